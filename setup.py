@@ -1,0 +1,51 @@
+"""Compiles the kernels. PG_ASSOC_BUILD=checked adds bounds checks, and =asan AddressSanitizer."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+KERNELS = Path("src/pg_assoc/core/kernels")
+BUILD = os.environ.get("PG_ASSOC_BUILD", "release")
+FLAGS = {
+    "release": ["-O3", "-g0"],
+    "checked": ["-O1", "-g0", "-DPG_ASSOC_CHECKED"],
+    "asan": ["-O1", "-g", "-DPG_ASSOC_CHECKED", "-fsanitize=address", "-fno-omit-frame-pointer"],
+}[BUILD]
+
+extensions = [
+    Extension(
+        f"pg_assoc.core.kernels.{source.stem}",
+        [str(source)],
+        include_dirs=[str(KERNELS)],
+        depends=[str(header) for header in KERNELS.glob("*.h")],
+        define_macros=[("Py_LIMITED_API", "0x030B0000")],
+        py_limited_api=True,
+        # A fused multiply-add would round a measure differently from PostgreSQL.
+        extra_compile_args=[*FLAGS, "-ffp-contract=off"],
+        extra_link_args=FLAGS,
+    )
+    for source in sorted(KERNELS.glob("[!_]*.py"))
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir=f"build/{BUILD}",
+        include_path=["src"],
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": BUILD != "release",
+            "initializedcheck": BUILD != "release",
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+    options={
+        "bdist_wheel": {"py_limited_api": "cp311"},
+        "build": {"build_base": f"build/{BUILD}"},
+        "build_ext": {"parallel": os.cpu_count()},
+    },
+)

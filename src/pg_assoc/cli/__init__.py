@@ -1,0 +1,1 @@
+"""The pg-assoc command, which runs on the client."""

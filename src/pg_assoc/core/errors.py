@@ -1,0 +1,24 @@
+"""The errors that a caller can act on."""
+
+
+class AssocError(Exception):
+    """A lower-case message that carries the offending value, and a sentence on what to do."""
+
+    def __init__(self, message: str, hint: str | None = None, detail: str | None = None) -> None:
+        super().__init__(message, hint, detail)
+        self.message, self.hint, self.detail = message, hint, detail
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, (self.message, self.detail, self.hint)))
+
+
+class BadArgument(AssocError, ValueError):
+    pass
+
+
+class LimitExceeded(AssocError):
+    pass
+
+
+class Stopped(Exception):
+    """Ends a loop whose work is no longer wanted. It never reaches a caller."""

@@ -1,0 +1,1 @@
+"""Runs inside the backend. The only code that touches plpy."""
