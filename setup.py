@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 
 KERNELS = Path("src/pg_assoc/core/kernels")
 BUILD = os.environ.get("PG_ASSOC_BUILD", "release")
@@ -30,6 +30,7 @@ extensions = [
 ]
 
 setup(
+    packages=[*find_packages("src"), "pg_assoc.sql"],
     ext_modules=cythonize(
         extensions,
         build_dir=f"build/{BUILD}",

@@ -1,9 +1,12 @@
 """Renders sql/ as one script: the extension's and the plain migration's."""
 
+import re
 from importlib.resources import files
+from pathlib import Path
 
 from psycopg import sql
 
+from pg_assoc.core.errors import AssocError
 from pg_assoc.options import OPTIONS, SIGNATURES, Signature
 from pg_assoc.version import VERSION
 
@@ -11,13 +14,78 @@ from pg_assoc.version import VERSION
 _FIRST = ("types.sql", "_assoc_python.sql")
 
 
-def objects(schema: str, library: str) -> str:
+def objects(schema: str, library: Path) -> str:
     """The statements that create every object. `schema` is SQL, already quoted."""
     sources = {f.name: f for f in files("pg_assoc.sql").iterdir() if f.name.endswith(".sql")}
     names = [*_FIRST, *sorted(sources.keys() - set(_FIRST))]
     script = "\n".join(_with_signature(name, sources[name].read_text("utf-8")) for name in names)
-    script = script.replace("@version@", VERSION).replace("@library@", ascii(library))
-    return script.replace("@schema@", schema)
+    return _filled(script, schema, library, VERSION)
+
+
+def way_into_python(schema: str, library: Path, version: str = VERSION) -> str:
+    """The statement that points an installation at its Python code."""
+    source = (files("pg_assoc.sql") / "_assoc_python.sql").read_text("utf-8")
+    return _filled(source, schema, library, version)
+
+
+def upgrades(schema: str, library: Path) -> dict[str, tuple[str, str]]:
+    """For each sql/upgrades/OLD--NEW.sql, OLD maps to NEW and the statements."""
+    folder = files("pg_assoc.sql") / "upgrades"
+    steps = {}
+    for source in folder.iterdir() if folder.is_dir() else ():
+        old, new = source.name.removesuffix(".sql").split("--")
+        changes = _filled(source.read_text("utf-8"), schema, library, new)
+        steps[old] = new, f"{changes}\n{way_into_python(schema, library, new)}"
+    return steps
+
+
+def upgrade_from(version: str, schema: str, library: Path) -> str:
+    """The statements of every step from that version to this one."""
+    steps, statements, reached = upgrades(schema, library), [], version
+    while reached != VERSION:
+        if reached not in steps:
+            raise AssocError(
+                f"pg-assoc {VERSION} cannot upgrade from version {version}",
+                f"Use pg-assoc {version} or a later release.",
+            )
+        reached, step = steps.pop(reached)
+        statements.append(step)
+    return "\n".join(statements)
+
+
+def quoted_schema(name: str) -> str:
+    """The name lands inside function bodies, so PostgreSQL's rule for extensions applies."""
+    if re.search(r"""["$'\\]""", name) or not name.isprintable() or not 0 < len(name.encode()) < 64:
+        raise AssocError(
+            f"cannot install in a schema named {name!r}",
+            "Choose a name of 1 to 63 bytes with no quote, dollar sign or backslash.",
+        )
+    return f'"{name}"'
+
+
+def prerequisites(schema: str) -> str:
+    """Creates PL/Python and the schema where they are missing. `schema` is SQL, already quoted."""
+    return f"""CREATE EXTENSION IF NOT EXISTS plpython3u;
+
+DO $$
+BEGIN
+    IF pg_catalog.to_regnamespace('{schema}') IS NULL THEN
+        CREATE SCHEMA {schema};
+        GRANT USAGE ON SCHEMA {schema} TO PUBLIC;
+    END IF;
+END
+$$;
+"""
+
+
+def _filled(source: str, schema: str, library: Path, version: str) -> str:
+    source = source.replace("@version@", version).replace("@library@", _python_literal(library))
+    return source.replace("@schema@", schema)
+
+
+def _python_literal(path: Path) -> str:
+    """Escapes whatever SQL, psql, Flyway or CREATE EXTENSION might read as more than text."""
+    return '"' + re.sub(r"[^A-Za-z0-9/._ -]", lambda c: f"\\U{ord(c[0]):08x}", str(path)) + '"'
 
 
 def _with_signature(file_name: str, source: str) -> str:

@@ -1,0 +1,1 @@
+"""The one source of the extension script and the plain migration: a function a file."""

@@ -1,0 +1,3 @@
+from pg_assoc.cli.main import main
+
+raise SystemExit(main())

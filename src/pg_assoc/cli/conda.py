@@ -1,0 +1,66 @@
+"""PostgreSQL with PL/Python from conda-forge: downloaded once, then linked out of a cache."""
+
+import asyncio
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fcntl import LOCK_EX, flock
+from pathlib import Path
+
+import rattler
+
+from pg_assoc.core.errors import AssocError
+
+VERSIONS = (14, 15, 16, 17, 18)
+PYTHON = "3.13"
+
+
+@contextmanager
+def locked_cache() -> Iterator[Path]:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pg_assoc")
+    cache.mkdir(parents=True, exist_ok=True)
+    with (cache / ".lock").open("w") as lock:
+        flock(lock, LOCK_EX)
+        yield cache
+
+
+def copy_into_cache(folder: Path, entry: Path) -> None:
+    """An interrupted copy must not pass for a whole one."""
+    draft = entry.with_name("draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    shutil.copytree(folder, draft)
+    draft.rename(entry)
+
+
+def link_postgres(version: int, prefix: Path) -> None:
+    """Gives a server programs of its own, because installing an extension writes among them."""
+    with locked_cache() as cache:
+        try:
+            asyncio.run(_link(version, prefix, cache))
+        except Exception as error:  # py-rattler's errors have no common base
+            raise AssocError(
+                f"could not get PostgreSQL {version} from conda-forge",
+                f"The first run needs a network. To start afresh, remove {cache}.",
+                str(error),
+            ) from error
+
+
+async def _link(version: int, prefix: Path, cache: Path) -> None:
+    # Keeping the solved list means that later runs need no network.
+    solved = cache / f"postgresql{version}-python{PYTHON}"
+    records: list[rattler.RepoDataRecord]
+    if solved.exists():
+        records = [rattler.PrefixRecord.from_path(path) for path in solved.glob("*.json")]
+    else:
+        print(f"downloading PostgreSQL {version} into {cache}", file=sys.stderr)
+        records = await rattler.solve(
+            ["conda-forge"],
+            [f"postgresql-plpython {version}.*", f"python {PYTHON}.*"],
+            gateway=rattler.Gateway(cache_dir=cache / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+    await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=False)
+    if not solved.exists():
+        copy_into_cache(prefix / "conda-meta", solved)

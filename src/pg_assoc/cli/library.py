@@ -1,0 +1,101 @@
+"""Places the Python code where the server loads it from.
+
+LIBRARY/0.1.0/current -> build-DIGEST     switched in one step
+LIBRARY/0.1.0/build-DIGEST/pg_assoc/      never changed, so a call in progress is safe
+LIBRARY/0.1.0/python3.11/numpy/           one folder for each version of Python
+"""
+
+import fcntl
+import hashlib
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pg_assoc
+from pg_assoc.cli.files import link_atomically
+from pg_assoc.cli.interpreter import Interpreter
+from pg_assoc.cli.permissions import refuse_if_others_can_write
+from pg_assoc.core.errors import AssocError
+from pg_assoc.server.loader import NUMPY_MAJOR
+from pg_assoc.version import VERSION
+
+DEFAULT_LIBRARY = Path("/opt/pg_assoc")
+
+_PACKAGE = Path(pg_assoc.__file__).parent
+_CLIENT_ONLY = ("cli", "spark", "sql")
+
+
+def place(library: Path, python: Interpreter, wheels: Path | None) -> None:
+    trusted_users = (os.geteuid(), python.uid)
+    refuse_if_others_can_write(library, trusted_users)
+    home = library / VERSION
+    home.mkdir(parents=True, exist_ok=True)
+    # Again: in a sticky directory, someone else may have created it first.
+    refuse_if_others_can_write(library, trusted_users)
+    python.require_readable(home)
+    with (home / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        numpy = numpy_folder(library, python)
+        if not numpy.exists():
+            with _staged(numpy) as draft:
+                _fetch_numpy(draft, python, wheels)
+        code = _server_code()
+        build = home / f"build-{_digest(code)}"
+        if not build.exists():
+            with _staged(build) as draft:
+                _write_tree(draft / "pg_assoc", code)
+        python.byte_compile(numpy)
+        python.byte_compile(build)
+        link_atomically(home / "current", build.name)
+
+
+def numpy_folder(library: Path, python: object) -> Path:
+    return library / VERSION / f"python{python}"
+
+
+@contextmanager
+def _staged(folder: Path) -> Iterator[Path]:
+    with TemporaryDirectory(prefix=".draft-", dir=folder.parent) as scratch:
+        draft = Path(scratch, folder.name)
+        yield draft
+        draft.rename(folder)
+
+
+def _server_code() -> dict[Path, bytes]:
+    paths = sorted(
+        p.relative_to(_PACKAGE) for p in _PACKAGE.rglob("*") if p.suffix in (".py", ".so")
+    )
+    return {p: (_PACKAGE / p).read_bytes() for p in paths if p.parts[0] not in _CLIENT_ONLY}
+
+
+def _digest(code: dict[Path, bytes]) -> str:
+    digest = hashlib.sha256()
+    for path, content in code.items():
+        digest.update(bytes(path) + hashlib.sha256(content).digest())
+    return digest.hexdigest()[:12]
+
+
+def _write_tree(root: Path, contents: dict[Path, bytes]) -> None:
+    for path, content in contents.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(content)
+
+
+def _fetch_numpy(target: Path, python: Interpreter, wheels: Path | None) -> None:
+    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile"]
+    command += ["--only-binary=:all:", f"--python-version={python}", f"--target={target}"]
+    if wheels:
+        command += ["--no-index", f"--find-links={wheels.absolute().as_uri()}"]
+    requirement = f"numpy=={NUMPY_MAJOR}.*"
+    pip = subprocess.run([*command, requirement], capture_output=True, text=True)
+    if pip.returncode:
+        raise AssocError(
+            f"could not get NumPy for Python {python}",
+            "Without a network, pass --wheels DIR, filled elsewhere by: pip download --dest DIR"
+            f" --only-binary :all: --python-version {python} '{requirement}'",
+            pip.stderr.strip(),
+        )
