@@ -1,0 +1,78 @@
+import sys
+
+import pytest
+from report.rule_tables import SHOP, create_rules
+
+
+@pytest.fixture
+def refusal(plain_db, write_report, capsys, tmp_path):
+    """The message of a run that fails, and so writes nothing."""
+    create_rules(plain_db, SHOP)
+
+    def refusal(*arguments):
+        assert write_report(*arguments) == 1
+        assert not (tmp_path / "rules.html").exists()
+        return capsys.readouterr().err
+
+    return refusal
+
+
+@pytest.mark.parametrize(
+    ("created", "asked"),
+    [("rules", "RULES"), ('"My %s.{x}"', '"My %s.{x}"'), ("shop.rules", "Shop.rules")],
+)
+def test_names_follow_sql(plain_db, write_report, capsys, created, asked):
+    plain_db.execute("CREATE SCHEMA shop")
+    create_rules(plain_db, SHOP, created)
+    assert write_report("--table", asked) == 0
+    assert "Showing 6 rules" in capsys.readouterr().out
+
+
+def test_a_view_on_the_search_path(plain_db, write_report, capsys):
+    create_rules(plain_db, SHOP)
+    plain_db.execute(f"""
+        CREATE SCHEMA shop;
+        CREATE VIEW shop.strong AS SELECT *, 'x' AS note FROM assoc_rules WHERE lift > 2;
+        ALTER DATABASE {plain_db.info.dbname} SET search_path = public, shop""")
+    assert write_report("--table", "strong") == 0
+    assert "Showing 2 rules; none left out." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "name", ["nowhere", '"ASSOC_RULES"', "assoc_rules; DROP TABLE assoc_rules", "a.b.c.d", '"', ""]
+)
+def test_a_name_is_never_run(plain_db, refusal, name):
+    assert f"table {name!r} does not exist" in refusal("--table", name)
+    assert plain_db.execute("SELECT count(*) FROM assoc_rules").fetchone() == (6,)
+
+
+def test_missing_columns_are_named(plain_db, refusal):
+    plain_db.execute("ALTER TABLE assoc_rules DROP post, DROP lift")
+    assert "assoc_rules is not a rules table: it lacks post, lift" in refusal()
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ("lift = NULL", "expected a positive lift in rule 3 of assoc_rules, got NULL"),
+        ("support = 'NaN'", "expected a positive support in rule 3 of assoc_rules, got nan"),
+        ("support = 0", "expected a positive support in rule 3 of assoc_rules, got 0"),
+        ("pre = '{}'", "expected items in pre of rule 3 of assoc_rules, got []"),
+        ("post = '{NULL}'", "expected items in post of rule 3 of assoc_rules, got [None]"),
+    ],
+)
+def test_a_row_that_is_no_rule(plain_db, refusal, edit, message):
+    plain_db.execute(f"UPDATE assoc_rules SET {edit} WHERE ruleid = 3")
+    assert message in refusal()
+
+
+def test_a_limit_of_zero(refusal):
+    assert "expected a --limit of 1 or more, got 0" in refusal("--limit", "0")
+
+
+def test_a_missing_library_names_the_extra(refusal, monkeypatch):
+    monkeypatch.delitem(sys.modules, "pg_assoc.cli.report.page", raising=False)
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    message = refusal()
+    assert "the report needs jinja2" in message
+    assert ".[report]" in message

@@ -1,0 +1,76 @@
+import pytest
+from playwright.sync_api import expect
+from report.reading import dots, ruleids, texts
+from report.rule_tables import Rule, create_rules
+
+STORES = [
+    Rule(["tea"], ["milk"], baskets=1000, group=("north", "2024-01-01")),
+    Rule(["gin"], ["tonic"], 30, baskets=1000, group=("north", "2024-01-01")),
+    Rule(["jam"], ["bread"], 20, baskets=1000, group=("north", "2024-01-01")),
+    Rule(["tea"], ["lemon"], baskets=300, group=("north", "2025-01-01")),
+    Rule(["gin"], ["lime"], baskets=200, group=(None, None)),
+]
+
+
+@pytest.fixture
+def stores(plain_db):
+    create_rules(plain_db, STORES, leading='"Store %s" text, place date,')
+
+
+def test_one_group_at_a_time_from_the_largest(stores, open_report):
+    page = open_report()
+    names = ["(no value), (no value)", "north, 2024-01-01", "north, 2025-01-01"]
+    assert texts(page, "#group option") == names
+    assert ruleids(page) == [1, 2, 3]
+    page.select_option("#group", label=names[0])
+    assert ruleids(page) == [5]
+    assert dots(page, "scatter").count() == page.locator("#graph .rule").count() == 1
+    assert texts(page, "#tally") == ["1 of 1 rule, from 200 baskets"]
+
+
+def test_the_chosen_item_follows_from_group_to_group(stores, open_report):
+    page = open_report()
+    page.select_option("#item", label="tea")
+    page.select_option("#group", label="north, 2025-01-01")
+    assert ruleids(page) == [4]
+    page.select_option("#group", index=0)
+    expect(page.locator("#nothing")).to_be_visible()
+
+
+def test_the_limit_is_for_each_group(stores, open_report):
+    page = open_report("--limit", "1")
+    expect(page.locator("#summary")).to_contain_text("best 3 of 5 rules in 3 groups")
+    expect(page.locator("#tally")).to_contain_text("2 more of this group left out")
+    assert ruleids(page) == [1]
+
+
+def test_groups_that_do_not_fit_are_counted(plain_db, open_report):
+    rules = [Rule(["tea"], ["milk"], n, group=(n,)) for n in range(1, 14)]
+    create_rules(plain_db, rules, leading="store int,")
+    page = open_report("--limit", "1")
+    expect(page.locator("#summary")).to_contain_text("3 left out, including 3 whole groups")
+    assert texts(page, "#group option") == [str(n) for n in range(4, 14)]
+
+
+@pytest.mark.parametrize(
+    ("sql_type", "values"),
+    [
+        ("text", [None, "", "NULL"]),
+        ("int[]", [None, "{}", "{1,2}"]),
+        ("json", [None, "null", "{}"]),
+        ("boolean", [None, True, False]),
+    ],
+)
+def test_groups_of_any_type(plain_db, open_report, sql_type, values):
+    rules = [Rule(["tea"], ["milk"], group=(value,)) for value in values]
+    create_rules(plain_db, rules, leading=f"labels {sql_type},")
+    page = open_report()
+    assert len(set(texts(page, "#group option"))) == 3
+    assert len(ruleids(page)) == 1
+
+
+def test_a_copy_that_lost_its_group_columns_warns(stores, plain_db, open_report, capsys):
+    plain_db.execute("""CREATE VIEW mixed AS
+        SELECT ruleid, pre, post, count, support, confidence, lift, conviction FROM assoc_rules""")
+    expect(open_report("--table", "mixed").locator("#warning")).to_contain_text("may mix groups")
+    assert "may mix groups" in capsys.readouterr().err

@@ -1,0 +1,63 @@
+"""Names from the database are shown as they are, wherever they appear."""
+
+import pytest
+from playwright.sync_api import expect
+from psycopg import sql
+from report.reading import dots, point_at, ruleids, texts
+from report.rule_tables import Rule, create_rules
+
+NAMES = [
+    "</script><img src=x onerror=alert(1)>",
+    '<a href="x">a</a><br><b>b',
+    "<!--<script>",
+    "&lt;i&gt; &amp; &#65;",
+    "%{x} $a^2$ {{ 1 }}",
+    "__proto__",
+    "\"'\\ 牛乳 🥛",
+    "007",
+]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_item_is_text(plain_db, open_report, name):
+    create_rules(plain_db, [Rule([name], ["tea"]), Rule(["gin"], [name], 20)])
+    page = open_report()
+    assert name in texts(page, "#item option")
+    assert texts(page, "#table .item") == [name, "tea", "gin", name]
+    assert texts(page, "#rule .item") == [name, "tea"]
+    assert texts(page, "#graph .node text").count(name) == 2
+    assert texts(page, "#plane .ytick") == [name, "gin"]
+    # A column's label may be broken at a space.
+    assert texts(page, "#plane .xtick")[1].replace(" ", "") == name.replace(" ", "")
+    for plot in ("plane", "scatter"):
+        point_at(page, dots(page, plot).first)
+        expect(page.locator("#tooltip")).to_contain_text(name)
+    assert page.locator("img, a").count() == 0
+    page.select_option("#item", label=name)
+    page.select_option("#side", label="then")
+    assert ruleids(page) == [2]
+
+
+def test_table_and_group_names_are_text(plain_db, open_report):
+    name = "</title></script><img src=x onerror=alert(1)>"
+    quoted = sql.Identifier(name).as_string()
+    create_rules(plain_db, [Rule(["tea"], ["milk"], group=(name,))], quoted, f"{quoted} text,")
+    page = open_report("--table", quoted)
+    assert page.title() == f"What goes with what: {quoted}"
+    assert texts(page, "#group option") == [name]
+    expect(page.locator("#filters")).to_contain_text(f"Group: {name}")
+    assert page.locator("img").count() == 0
+
+
+def test_an_empty_item_can_be_seen_and_chosen(plain_db, open_report):
+    create_rules(plain_db, [Rule(["gin"], ["tea"]), Rule([""], ["tea"])])
+    page = open_report()
+    page.select_option("#item", label="(blank)")
+    assert ruleids(page) == [2]
+
+
+def test_a_win1252_database(new_database, open_report):
+    db = new_database("WIN1252", schema=None)
+    create_rules(db, [Rule(["crème brûlée"], ["€5 voucher"])], "règles")
+    page = open_report("--table", "règles", db=db)
+    assert texts(page, "#table .item") == ["crème brûlée", "€5 voucher"]
