@@ -103,8 +103,8 @@ def _place_files(
     present: Installation | None,
     share_dir: Path | str | None,
 ) -> Path:
-    lib_dir: Path = args.lib_dir or (present.library if present else library.DEFAULT_LIBRARY)
-    lib_dir = lib_dir.absolute()
+    default = present.library if present else library.DEFAULT_LIBRARY
+    lib_dir = library.checked_path(args.lib_dir or default)
     try:
         library.place(lib_dir, python, args.wheels)
         if share_dir:

@@ -53,7 +53,7 @@ class Interpreter:
     @classmethod
     def of_server(cls, connection: psycopg.Connection[Any]) -> "Interpreter":
         """Valid until the caller's transaction ends, which should be by rollback."""
-        _require_plpython(connection)
+        require_plpython(connection)
         connection.execute(_PROBES)
         [(major, minor, uid)] = connection.execute("SELECT * FROM pg_temp.python()")
         return cls(major, minor, uid, connection)
@@ -90,7 +90,7 @@ class Interpreter:
         return answer
 
 
-def _require_plpython(connection: psycopg.Connection[Any]) -> None:
+def require_plpython(connection: psycopg.Connection[Any]) -> None:
     available = "SELECT FROM pg_available_extensions WHERE name = 'plpython3u'"
     if not connection.execute(available).rowcount:
         major = connection.info.server_version // 10000

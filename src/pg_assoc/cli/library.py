@@ -29,6 +29,17 @@ _PACKAGE = Path(pg_assoc.__file__).parent
 _CLIENT_ONLY = ("cli", "spark", "sql")
 
 
+def checked_path(library: Path) -> Path:
+    """In a database whose locale is C, the server's Python can open only ASCII paths."""
+    library = library.absolute()
+    if not str(library).isascii():
+        raise AssocError(
+            f"the library directory must have an ASCII path, got {library}",
+            "Choose another --lib-dir.",
+        )
+    return library
+
+
 def place(library: Path, python: Interpreter, wheels: Path | None) -> None:
     trusted_users = (os.geteuid(), python.uid)
     refuse_if_others_can_write(library, trusted_users)
@@ -88,6 +99,8 @@ def _write_tree(root: Path, contents: dict[Path, bytes]) -> None:
 def _fetch_numpy(target: Path, python: Interpreter, wheels: Path | None) -> None:
     command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile"]
     command += ["--only-binary=:all:", f"--python-version={python}", f"--target={target}"]
+    # pip would hold Requires-Python against its own Python. The wheel's tag is check enough.
+    command += ["--ignore-requires-python"]
     if wheels:
         command += ["--no-index", f"--find-links={wheels.absolute().as_uri()}"]
     requirement = f"numpy=={NUMPY_MAJOR}.*"

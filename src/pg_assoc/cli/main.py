@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import psycopg
 
-from pg_assoc.cli import install, migration, report
+from pg_assoc.cli import check, install, migration, report, sandbox, uninstall
 from pg_assoc.core.errors import AssocError
 from pg_assoc.version import VERSION
 
 # Each has a docstring, add_arguments(parser) and run(args).
-_COMMANDS = (install, migration, report)
+_COMMANDS = (install, migration, check, uninstall, sandbox, report)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

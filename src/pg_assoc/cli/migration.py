@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pg_assoc.cli import script
-from pg_assoc.cli.library import DEFAULT_LIBRARY
+from pg_assoc.cli.library import DEFAULT_LIBRARY, checked_path
 from pg_assoc.version import VERSION
 
 _HEADER = f"""-- pg_assoc {VERSION}. Run this as a superuser, in one transaction.
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    schema, library = script.quoted_schema(args.schema), args.lib_dir.absolute()
+    schema, library = script.quoted_schema(args.schema), checked_path(args.lib_dir)
     if args.old:
         parts = [script.upgrade_from(args.old, schema, library)]
     else:

@@ -13,6 +13,17 @@ from pg_assoc.version import VERSION
 # A SQL body is checked as it is created, so what it uses comes first: types, then helpers.
 _FIRST = ("types.sql", "_assoc_python.sql")
 
+# PL/Python reads a function's source as UTF-8, whatever the database's encoding.
+_ONLY_IN_UTF8 = """DO $$
+BEGIN
+    IF pg_catalog.getdatabaseencoding() <> 'UTF8' THEN
+        RAISE 'the schema needs an ASCII name in a % database', pg_catalog.getdatabaseencoding();
+    END IF;
+END
+$$;
+
+"""
+
 
 def objects(schema: str, library: Path) -> str:
     """The statements that create every object. `schema` is SQL, already quoted."""
@@ -65,7 +76,8 @@ def quoted_schema(name: str) -> str:
 
 def prerequisites(schema: str) -> str:
     """Creates PL/Python and the schema where they are missing. `schema` is SQL, already quoted."""
-    return f"""CREATE EXTENSION IF NOT EXISTS plpython3u;
+    guard = "" if schema.isascii() else _ONLY_IN_UTF8
+    return f"""{guard}CREATE EXTENSION IF NOT EXISTS plpython3u;
 
 DO $$
 BEGIN
@@ -85,7 +97,7 @@ def _filled(source: str, schema: str, library: Path, version: str) -> str:
 
 def _python_literal(path: Path) -> str:
     """Escapes whatever SQL, psql, Flyway or CREATE EXTENSION might read as more than text."""
-    return '"' + re.sub(r"[^A-Za-z0-9/._ -]", lambda c: f"\\U{ord(c[0]):08x}", str(path)) + '"'
+    return '"' + re.sub(r"[^A-Za-z0-9/._ -]", lambda c: f"\\x{ord(c[0]):02x}", str(path)) + '"'
 
 
 def _with_signature(file_name: str, source: str) -> str:
