@@ -1,0 +1,69 @@
+# Needs Python 3.11 or later, make and a C compiler. Everything else goes into $(VENV).
+PYTHON ?= python3
+VENV ?= .venv
+TESTS ?= tests
+ARGS ?=
+POSTGRES_VERSIONS = 14 15 16 17 18
+
+BIN = $(VENV)/bin
+PYTEST = $(BIN)/python -m pytest $(ARGS)
+KERNELS = $(wildcard $(addprefix src/pg_assoc/core/kernels/*.,py pxd h))
+TOOLS = $(VENV)/.extra-dev $(VENV)/.extra-report
+
+.PHONY: demo sandbox test lint test-all-versions test-checked test-asan clean
+
+demo: $(VENV)/.compiled
+	@$(BIN)/pg-assoc sandbox --demo
+
+sandbox: $(VENV)/.compiled
+	@$(BIN)/pg-assoc sandbox
+
+test: $(VENV)/.compiled $(TOOLS)
+	$(PYTEST) $(TESTS)
+
+lint: $(TOOLS)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+test-all-versions: $(VENV)/.compiled $(TOOLS)
+	for version in $(POSTGRES_VERSIONS); do \
+	    PG_ASSOC_TEST_PG=$$version $(PYTEST) $(TESTS) || exit; \
+	done
+
+test-checked: build-checked $(TOOLS)
+	PG_ASSOC_BUILD=checked PYTHONPATH="$(CURDIR)/build/checked/site" $(PYTEST) $(TESTS)
+
+# Python itself leaks at exit. --capture=sys lets a report through when the process aborts.
+test-asan: build-asan $(TOOLS)
+	PG_ASSOC_BUILD=asan PYTHONPATH="$(CURDIR)/build/asan/site" PYTHONMALLOC=malloc \
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys tests/core
+
+clean:
+	rm -rf build dist $(VENV) src/*.egg-info src/pg_assoc/core/kernels/*.so
+
+# A whole copy of the package, so that the release build in src/ is left alone.
+build-%: $(VENV)/.installed
+	mkdir -p build/$*/site && find build/$*/site -type f ! -name '*.so' -delete
+	PG_ASSOC_BUILD=$* $(BIN)/python setup.py --quiet build --build-lib build/$*/site
+
+# Prints the list under some keys of pyproject.toml, for pip: `pip install .[dev]` would recompile.
+listed = $(BIN)/python -c 'import tomllib; \
+    print(*tomllib.load(open("pyproject.toml", "rb"))$(1), sep="\n")'
+
+$(VENV)/.installed: pyproject.toml setup.py
+	$(PYTHON) -m venv $(VENV)
+	@$(call listed,["build-system"]["requires"]) > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
+	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	@touch $@ $(VENV)/.compiled
+
+$(VENV)/.extra-%: $(VENV)/.installed
+	@$(call listed,["project"]["optional-dependencies"]["$*"]) > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
+	@touch $@
+
+$(VENV)/.compiled: $(KERNELS) | $(VENV)/.installed
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
