@@ -9,7 +9,7 @@ from fixtures.installing import RULES, Command, mine, pg_assoc, run
 from pg_assoc.cli.conda import PYTHON
 from pg_assoc.version import VERSION
 
-AWKWARD = 'it\'s "a" ${lib} $python$ @schema@ @extschema@ \\n é'
+AWKWARD = 'it\'s "a" ${lib} $python$ @schema@ @extschema@ \\n'
 
 
 def is_installed(connection):
@@ -28,7 +28,7 @@ def test_installs_in_any_schema(host, schema):
 def test_names_outside_ascii_in_another_encoding(host):
     host.dsn = host.new_database("ENCODING 'WIN1252' LOCALE 'C'")
     assert "needs an ASCII name in a WIN1252" in host.install("--schema=règles", status=1)
-    host.library = host.new_library("règles")
+    assert "must have an ASCII path" in host.install(f"--lib-dir={host.library}/é", status=1)
     host.install()
     assert mine(host.connect()) == RULES
 

@@ -97,7 +97,7 @@ def _write_tree(root: Path, contents: dict[Path, bytes]) -> None:
 
 
 def _fetch_numpy(target: Path, python: Interpreter, wheels: Path | None) -> None:
-    command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile"]
+    command = [sys.executable, "-P", "-m", "pip", "install", "--quiet", "--no-compile"]
     command += ["--only-binary=:all:", f"--python-version={python}", f"--target={target}"]
     # pip would hold Requires-Python against its own Python. The wheel's tag is check enough.
     command += ["--ignore-requires-python"]

@@ -61,7 +61,7 @@ class PrivateServer(Cluster):
             cached = cache / f"numpy-python{conda.PYTHON}"
             if cached.exists() and not numpy.exists():
                 shutil.copytree(cached, numpy)
-        command = [sys.executable, "-m", "pg_assoc.cli", "install"]
+        command = [sys.executable, "-P", "-m", "pg_assoc.cli", "install"]
         command += [f"--dsn={self.dsn}", f"--lib-dir={self.library}"]
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
