@@ -3,11 +3,11 @@
 import shutil
 
 import pytest
-from fixtures.databases import dsn_of
-from fixtures.needs import need
 from playwright.sync_api import sync_playwright
 from report.rule_tables import SHOP, create_rules
 
+from fixtures.databases import dsn_of
+from fixtures.needs import need
 from pg_assoc.cli.main import main
 
 

@@ -152,3 +152,16 @@ def test_tangled_rules_with_long_names_stay_readable(plain_db, open_report):
     assert 2 <= page.locator("#graph .rule").count() <= 6
     assert overlapping(page, "#graph .node") == overlapping(page, "#plane .ytick text") == []
     assert dots(page, "scatter").count() == 126
+
+
+def test_the_axes_of_a_single_rule_stay_within_all_baskets(shop):
+    shop.select_option("#item", label="tea")
+    ticks = texts(shop, "#scatter .ytick")
+    assert (ticks[0], ticks[-1]) == ("0%", "100%")
+
+
+def test_the_plots_follow_a_narrower_window(shop):
+    shop.set_viewport_size({"width": 1150, "height": 900})
+    width = shop.locator("#scatter").evaluate("plot => plot.clientWidth")
+    expect(shop.locator("#scatter .main-svg").first).to_have_attribute("width", str(width))
+    assert shop.evaluate("document.documentElement.scrollWidth") == 1150

@@ -16,7 +16,7 @@ const view = {
   rules: [],
   selected: null,
   chooseItem(item) {
-    byId("item").value = item === view.item ? "" : view.groupItems.indexOf(item);
+    byId("item").value = item === null || item === view.item ? "" : view.groupItems.indexOf(item);
     byId("side").value = "items";
     applyFilters();
   },
@@ -76,7 +76,8 @@ function applyFilters() {
 function drawViews() {
   hideTooltip();
   if (!view.rules.length) return;
-  [drawTable, drawRule, drawGraph, markInGraph, drawPlane, drawScatter].forEach((draw) => draw(view));
+  const steps = [drawTable, drawRule, drawGraph, markInGraph, drawPlane, drawScatter];
+  steps.forEach((draw) => draw(view));
 }
 
 function followRank() {
@@ -103,13 +104,15 @@ function listen() {
   });
   byId("clear").addEventListener("click", () => {
     inputs.forEach((input) => (input.value = ""));
-    view.chooseItem(view.item);
+    view.chooseItem(null);
   });
   addEventListener("resize", oncePaused(drawViews));
 }
 
 const largest = groups.reduce((best, group) => (group.baskets > best.baskets ? group : best));
-groups.forEach((group, n) => byId("group")?.add(new Option(groupName(group), n, false, group === largest)));
+groups.forEach((group, n) => {
+  byId("group")?.add(new Option(groupName(group), n, false, group === largest));
+});
 setUpTable(view);
 followRank();
 openGroup(largest);

@@ -46,6 +46,7 @@ function sideAxis(sides, labelWidth, title) {
   return {
     ...AXIS,
     title: axisTitle(title),
+    automargin: true,
     fixedrange: true,
     tickvals: [...sides.values()].map((_, n) => n),
     ticktext: [...sides.values()].map((items) => sideLabel(items, labelWidth)),
@@ -55,7 +56,8 @@ function sideAxis(sides, labelWidth, title) {
 function drawPlane(view) {
   const width = byId("plane").clientWidth;
   const labelWidth = Math.min(290, width * 0.4);
-  const { rows, columns } = planeSides(view.rules, Math.floor((width - labelWidth - 60) / COLUMN_WIDTH));
+  const mostColumns = Math.floor((width - labelWidth - 60) / COLUMN_WIDTH);
+  const { rows, columns } = planeSides(view.rules, mostColumns);
   const [rowKeys, columnKeys] = [[...rows.keys()], [...columns.keys()]];
   const rules = view.rules.filter(
     (rule) => rows.has(sideKey(rule.pre)) && columns.has(sideKey(rule.post)),

@@ -3,7 +3,7 @@
 const PLOT_FONT = 12;
 const PLOT_HEIGHT = 600;
 const PLOT_CONFIG = { displayModeBar: false, showTips: false, showAxisDragHandles: false };
-const AXIS = { gridcolor: "#e7ebef", zeroline: false, automargin: true };
+const AXIS = { gridcolor: "#e7ebef", zeroline: false };
 
 // Plotly reads tags and entities in its labels.
 const asPlotlyText = (text) =>

@@ -1,12 +1,14 @@
 // The scatter: support across, confidence up, lift as colour.
 
-// Most rules sit just above the least support, so a wide range is spread on a log scale.
-function supportAxis(rules) {
-  const supports = rules.map((rule) => rule.support).sort((a, b) => a - b);
-  const spread = supports.at(-1) / supports[0];
-  const axis = { ...AXIS, title: axisTitle("Share of all baskets (support)"), tickformat: ".3~p" };
-  if (spread < 5) return { ...axis, type: "linear", nticks: 7 };
-  return { ...axis, type: "log", dtick: spread < 300 ? "D2" : 1, minorloglabels: "complete" };
+function shareAxis(title, rules, measure) {
+  const shares = rules.map((rule) => rule[measure]).sort((a, b) => a - b);
+  const axis = { ...AXIS, title: axisTitle(title), tickformat: ".3~p", type: "linear", nticks: 8 };
+  const spread = shares.at(-1) / shares[0];
+  // Around a single value, Plotly would run the axis from below 0% to above 100%.
+  if (spread === 1) return { ...axis, range: [0, shares[0] * 1.1] };
+  if (measure === "confidence" || spread < 5) return axis;
+  // Most rules sit just above the least support, and a log scale spreads them out.
+  return { ...axis, type: "log", nticks: 3, minorloglabels: "complete" };
 }
 
 function drawScatter(view) {
@@ -14,6 +16,11 @@ function drawScatter(view) {
   const size = isCrowded ? 6 : 10;
   const dotOf = (rule) => ({ x: rule.support, y: rule.confidence, size });
   const marker = () => ({ size, opacity: isCrowded ? 0.7 : 0.9 });
-  const yaxis = { ...AXIS, title: axisTitle("How often it holds (confidence)"), tickformat: ".3~p" };
-  drawDots("scatter", view.rules, dotOf, marker, { xaxis: supportAxis(view.rules), yaxis }, view);
+  const layout = {
+    xaxis: shareAxis("Share of all baskets (support)", view.rules, "support"),
+    yaxis: shareAxis("How often it holds (confidence)", view.rules, "confidence"),
+    // Margins that fit themselves to the labels would draw every dot again.
+    margin: { l: 68, r: 14, t: 10, b: 50 },
+  };
+  drawDots("scatter", view.rules, dotOf, marker, layout, view);
 }

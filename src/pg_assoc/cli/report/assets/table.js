@@ -8,15 +8,51 @@ function convictionText(conviction) {
 }
 
 const COLUMNS = [
-  { key: "pre", title: "If a basket has", term: "pre", cell: (r, view) => itemButtons(r.pre, view) },
-  { key: "post", title: "then it also has", term: "post", cell: (r, view) => itemButtons(r.post, view) },
-  { key: "confidence", title: "How often", term: "confidence", cell: (r) => [percent(r.confidence)] },
-  { key: "lift", title: "Times usual", term: "lift", cell: (r) => [ratio(r.lift), swatch(r.band)] },
-  { key: "count", title: "Baskets", term: "count", cell: (r) => [whole(r.count)] },
-  { key: "support", title: "Share of all", term: "support", cell: (r) => [percent(r.support)] },
-  { key: "leverage", title: "Extra baskets", term: "above chance", cell: (r) => [whole(r.leverage)] },
-  { key: "conviction", title: "Fewer misses", term: "conviction", cell: (r) => [convictionText(r.conviction)] },
-  { key: "ruleid", title: "Rule", term: "ruleid", cell: (r) => [String(r.ruleid)] },
+  {
+    key: "pre", title: "If a basket has", term: "pre",
+    help: "The items that the rule starts from",
+    cell: (rule, view) => itemButtons(rule.pre, view),
+  },
+  {
+    key: "post", title: "then it also has", term: "post",
+    help: "The items that come with them",
+    cell: (rule, view) => itemButtons(rule.post, view),
+  },
+  {
+    key: "confidence", title: "How often", term: "confidence",
+    help: "Of the baskets with the “if” items, the share with the “then” items too",
+    cell: (rule) => [percent(rule.confidence)],
+  },
+  {
+    key: "lift", title: "Times usual", term: "lift",
+    help: "How many times more often than among all baskets",
+    cell: (rule) => [ratio(rule.lift), swatch(rule.band)],
+  },
+  {
+    key: "count", title: "Baskets", term: "count",
+    help: "The baskets with all of the rule’s items",
+    cell: (rule) => [whole(rule.count)],
+  },
+  {
+    key: "support", title: "Share of all", term: "support",
+    help: "Those baskets as a share of all baskets",
+    cell: (rule) => [percent(rule.support)],
+  },
+  {
+    key: "leverage", title: "Extra baskets", term: "above chance",
+    help: "How many more baskets than if the two sides were unrelated",
+    cell: (rule) => [whole(rule.leverage)],
+  },
+  {
+    key: "conviction", title: "Fewer misses", term: "conviction",
+    help: "How many times less often the rule is wrong than chance would be; ∞ is never",
+    cell: (rule) => [convictionText(rule.conviction)],
+  },
+  {
+    key: "ruleid", title: "Rule", term: "ruleid",
+    help: "The rule’s number in the database",
+    cell: (rule) => [String(rule.ruleid)],
+  },
 ];
 
 const table = { key: null, descending: true, page: 0, rows: [] };
@@ -40,10 +76,10 @@ function sortBy(key, view) {
 }
 
 function setUpTable(view) {
-  const heading = ({ key, title, term }) => {
+  const heading = ({ key, title, term, help }) => {
     const button = { type: "button", "data-key": key, click: () => sortBy(key, view) };
     const words = [html("span", {}, title), html("small", {}, term)];
-    return html("th", { scope: "col" }, html("button", button, ...words));
+    return html("th", { scope: "col", title: help }, html("button", button, ...words));
   };
   byId("table").tHead.append(html("tr", {}, ...COLUMNS.map(heading)));
   for (const [id, step] of [["previous", -1], ["next", 1]]) {
@@ -69,7 +105,8 @@ function drawTable(view) {
     heading.setAttribute("aria-sort", COLUMNS[n].key === table.key ? direction : "none");
   });
   const last = first + shown.length;
-  byId("position").textContent = `${whole(first + 1)} to ${whole(last)} of ${whole(table.rows.length)}`;
+  byId("position").textContent =
+    `${whole(first + 1)} to ${whole(last)} of ${whole(table.rows.length)}`;
   byId("previous").disabled = first === 0;
   byId("next").disabled = last === table.rows.length;
 }

@@ -51,7 +51,8 @@ function textWidth(text, size) {
 function shorten(text, width, size) {
   const characters = [...text];
   let shown = text;
-  for (let kept = Math.min(characters.length >> 1, 60); kept && textWidth(shown, size) > width; kept--) {
+  const most = Math.min(characters.length >> 1, 60);
+  for (let kept = most; kept && textWidth(shown, size) > width; kept--) {
     shown = [...characters.slice(0, kept), "…", ...characters.slice(-kept)].join("");
   }
   return shown;

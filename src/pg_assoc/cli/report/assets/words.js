@@ -20,7 +20,8 @@ function drawRule(view) {
   const rule = view.selected;
   const usual = rule.confidence / rule.lift;
   const strong = (text) => html("strong", {}, text);
-  const difference = counted(Math.round(Math.abs(rule.leverage)), rule.lift < 1 ? "fewer basket" : "extra basket");
+  const noun = rule.lift < 1 ? "fewer basket" : "extra basket";
+  const difference = counted(Math.round(Math.abs(rule.leverage)), noun);
   byId("rule").replaceChildren(
     html("h3", {}, "If a basket has"),
     ...itemButtons(rule.pre, view),
