@@ -14,19 +14,22 @@ FLAGS = {
     "asan": ["-O1", "-g", "-DPG_ASSOC_CHECKED", "-fsanitize=address", "-fno-omit-frame-pointer"],
 }[BUILD]
 
+# Cython's memoryview code, compiled once instead of once a kernel.
+SOURCES = {"_cython": []} | {path.stem: [str(path)] for path in sorted(KERNELS.glob("[!_]*.py"))}
+
 extensions = [
     Extension(
-        f"pg_assoc.core.kernels.{source.stem}",
-        [str(source)],
+        f"pg_assoc.core.kernels.{name}",
+        sources,
         include_dirs=[str(KERNELS)],
         depends=[str(header) for header in KERNELS.glob("*.h")],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
         # A fused multiply-add would round a measure differently from PostgreSQL.
-        extra_compile_args=[*FLAGS, "-ffp-contract=off"],
+        extra_compile_args=[*FLAGS, "-ffp-contract=off", "-Wno-sign-compare", "-Wno-unused"],
         extra_link_args=FLAGS,
     )
-    for source in sorted(KERNELS.glob("[!_]*.py"))
+    for name, sources in SOURCES.items()
 ]
 
 setup(
@@ -35,8 +38,10 @@ setup(
         extensions,
         build_dir=f"build/{BUILD}",
         include_path=["src"],
+        shared_utility_qualified_name="pg_assoc.core.kernels._cython",
         compiler_directives={
             "language_level": 3,
+            "infer_types": True,
             "boundscheck": BUILD != "release",
             "initializedcheck": BUILD != "release",
             "wraparound": False,

@@ -150,3 +150,6 @@ SIGNATURES = {
         nullable=("tid_col",),
     ),
 }
+
+# The Python calls take the options that make sense without a database.
+PYTHON_SIGNATURE = Signature(("support", "confidence"), (*SIZES, *SEARCH), nullable=("support",))

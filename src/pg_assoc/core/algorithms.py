@@ -1,0 +1,54 @@
+"""Chooses an algorithm and runs it."""
+
+from pg_assoc.core import passes
+from pg_assoc.core.apriori import apriori
+from pg_assoc.core.baskets import Baskets
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.depth_first import eclat, fpgrowth
+from pg_assoc.core.itemsets import Itemsets, single_items
+from pg_assoc.core.search import Search
+
+IN_MEMORY = {"apriori": apriori, "fpgrowth": fpgrowth, "eclat": eclat}
+IN_PASSES = {"partition": passes.partition, "sampling": passes.sampling, "dic": passes.dic}
+# Sampling needs a sample, and DIC places to start from, even when everything would fit.
+LEAST_PARTS = {"partition": 1, "sampling": 4, "dic": 4}
+# With a lower threshold in each part, partition drowns in itemsets that are frequent by chance.
+_PARTITION_FROM = 50
+
+
+def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> str:
+    parts = len(baskets.parts)
+    if algorithm in IN_MEMORY and parts > 1:
+        refusal = budget.refusal(
+            f"the baskets do not fit in memory, as algorithm '{algorithm}' needs", "memory_limit"
+        )
+        refusal.hint = f"Use algorithm 'auto', or raise {budget.setting_prefix}memory_limit."
+        raise refusal
+    if algorithm != "auto":
+        return algorithm
+    if parts > 1:
+        return "partition" if search.min_count >= _PARTITION_FROM * parts else "sampling"
+    return "eclat"
+
+
+def frequent_itemsets(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
+    chosen = choose(algorithm, baskets, search, budget)
+    budget.reached = (
+        f", with {baskets.total} baskets and {search.ranks} items"
+        f" in {search.min_count} or more of them"
+    )
+    parts = len(baskets.parts)
+    why = f", in passes over {parts} parts" if parts > 1 else ""
+    if algorithm == "auto" and parts > 1:
+        why += ", because the baskets do not fit in memory"
+    budget.note(f"algorithm: {chosen}{why}{budget.reached}")
+    if not search.branches or search.ranks < 2:
+        return single_items(search, budget)
+    if chosen in IN_MEMORY:
+        itemsets = IN_MEMORY[chosen](baskets.parts[0], search, budget)
+    else:
+        itemsets = IN_PASSES[chosen](baskets, search, budget)
+    by_size = ", ".join(f"{len(nodes)} of size {size}" for size, nodes in itemsets.sizes())
+    budget.note(f"frequent itemsets: {by_size}")
+    budget.reached += f", in {len(itemsets) - 1} itemsets"
+    return itemsets

@@ -1,0 +1,47 @@
+"""The one counter of given itemsets, for Apriori, the strategies in passes and constraints."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from pg_assoc.core.arrays import Ints, Lists, Mask
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.itemsets import UNCOUNTED, Itemsets
+from pg_assoc.core.kernels.counting import Counter
+from pg_assoc.core.search import Search
+from pg_assoc.core.vertical import IdLists, ranked
+
+
+def count(
+    itemsets: Itemsets, wanted: Mask, parts: Iterable[Lists], search: Search, budget: Budget
+) -> Ints:
+    """By node, how many baskets hold each wanted itemset of two or more items."""
+    counts = budget.array(len(itemsets), np.int32, zeroed=True)
+    sizes = [size for size, nodes in itemsets.sizes(2) if wanted[nodes.start : nodes.stop].any()]
+    if not sizes:
+        return counts
+    marked = budget.array(len(itemsets), np.uint8)
+    marked[:] = wanted
+    in_use = np.zeros(search.ranks, np.bool_)
+    itemsets.trie.mark_paths(marked, in_use.view(np.uint8), budget)
+    first_branch = int(marked[1 : search.ranks + 1].argmax())
+    search = replace(search, first_required=first_branch)
+    for part in parts:
+        id_lists = IdLists.of(ranked(part, search, budget, sizes[0], in_use), search, budget)
+        counters = [
+            Counter(itemsets.trie, marked, counts, id_lists, budget).count
+            for _ in range(budget.threads_for(len(id_lists.ranked)))
+        ]
+        budget.share(counters, search.branches)
+        del part, id_lists, counters  # Before the next part is read.
+    return counts
+
+
+def count_uncounted(
+    itemsets: Itemsets, parts: Iterable[Lists], search: Search, budget: Budget
+) -> int:
+    """Fills in the missing counts, and returns how many there were."""
+    wanted = np.equal(itemsets.count, UNCOUNTED, out=budget.array(len(itemsets), np.bool_))
+    np.copyto(itemsets.count, count(itemsets, wanted, parts, search, budget), where=wanted)
+    return int(np.count_nonzero(wanted))

@@ -1,0 +1,18 @@
+cdef extern from "native.h" nogil:
+    const bint EXACT_BLOCKS
+    const long long LARGE_BLOCK
+    long long atomic_add(long long *place, long long amount)
+    long long atomic_read(long long *place)
+    long long coarse_ms()
+    char *block_resize(char *old, long long old_size, long long size)
+    void trim_heap()
+    int best_vector_path()
+    int and_count(int path, unsigned long long *out, const unsigned long long *a,
+                  const unsigned long long *b, long long words)
+    int lowest_bit "__builtin_ctzll"(unsigned long long bits)
+    int bit_count "__builtin_popcountll"(unsigned long long bits)
+    void prefetch "__builtin_prefetch"(const void *address)
+    ctypedef long long int128 "__int128"
+
+cdef extern from "pthread.h" nogil:
+    size_t this_thread "(size_t) pthread_self"()

@@ -1,0 +1,167 @@
+"""Builds and reads the prefix tree that `Itemsets` describes."""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+
+from pg_assoc.core.errors import LimitExceeded
+
+
+class Trie:
+    def __init__(self, itemsets: Any) -> None:
+        self.parent, self.item = itemsets.parent, itemsets.item
+        self.count, self.first_child = itemsets.count, itemsets.first_child
+
+    def lists(
+        self, nodes: cy.const[cy.int][::1], code_of: cy.const[cy.int][::1], meter: Meter
+    ) -> tuple[Any, Any]:
+        """The starts and items of these nodes' itemsets, as rising codes."""
+        starts = Buffer(meter, 4 * (nodes.shape[0] + 1)).array(np.int32)
+        ends: cy.int[::1] = starts
+        ends[0] = 0
+        out = Buffer(meter)
+        for index in range(nodes.shape[0]):
+            if index & 4095 == 0:
+                meter.tick()
+            node = nodes[index]
+            while node:
+                extend(out, 4)
+                codes, place = cy.cast(cy.p_int, out.block.data), out.size // 4 - 1
+                while place > ends[index] and codes[place - 1] > code_of[self.item[node]]:
+                    codes[place] = codes[place - 1]
+                    place -= 1
+                codes[place] = code_of[self.item[node]]
+                node = self.parent[node]
+            ends[index + 1] = out.size // 4
+        return starts, out.array(np.int32)
+
+    def mark_paths(self, marked: cy.uchar[::1], ranks: cy.uchar[::1], meter: Meter) -> None:
+        """Marks the ancestors of marked nodes, and every rank on the way."""
+        for node in range(marked.shape[0] - 1, 0, -1):
+            if node & 0xFFFFF == 0:
+                meter.tick()
+            marked[self.parent[node]] |= marked[node]
+            ranks[self.item[node]] |= marked[node]
+
+
+class NodeList:
+    """Nodes in any order. It starts with the root as node 0, and with rank r as node r + 1."""
+
+    def __init__(self, baskets: cy.int, counts: cy.const[cy.int][::1], meter: Meter) -> None:
+        super().__init__(meter)
+        self.nodes = Buffer(meter)
+        add_node(self, -1, -1, baskets)
+        for rank in range(counts.shape[0]):
+            add_node(self, 0, rank, counts[rank])
+        self.seeded = counts.shape[0] + 1
+
+    def __len__(self) -> int:
+        return self.nodes.size // cy.sizeof(Node)
+
+    def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        nodes = cy.cast(cy.pointer[Node], self.nodes.block.data)
+        return nodes[a].item < nodes[b].item
+
+    def refuse(self) -> cy.int:
+        with cy.gil:
+            raise LimitExceeded("more than 2 billion itemsets", "Raise support.")
+
+    def absorb(self, other: NodeList) -> None:
+        """Takes the nodes of a list that started like this one."""
+        shift: cy.int = len(self) - self.seeded
+        nodes = cy.cast(cy.pointer[Node], other.nodes.block.data)
+        for number in range(self.seeded, other.nodes.size // cy.sizeof(Node)):
+            if number & 65535 == 0:
+                self.meter.tick()
+            node = nodes[number]
+            parent = node.parent + (shift if node.parent >= self.seeded else 0)
+            add_node(self, parent, node.item, node.count)
+        other.nodes = Buffer(self.meter)
+
+    def add_trie(self, trie: Trie, kept: Any, skipped_from: cy.int, counted: cy.bint) -> None:
+        """Adds the kept nodes whose parents are kept, less any rank from `skipped_from` up.
+
+        When all are kept and nothing was added before, the nodes keep their numbers.
+        """
+        keep: cy.const[cy.uchar][::1] = kept
+        size = trie.item.shape[0]
+        added_as: cy.int[::1] = Buffer(self.meter, 4 * size).array(np.int32)
+        added_as[0] = 0
+        for node in range(1, size):
+            if node & 65535 == 0:
+                self.meter.tick()
+            parent, item = added_as[trie.parent[node]], trie.item[node]
+            if parent < 0 or (keep is not None and not keep[node]):
+                added_as[node] = -1
+            elif item >= skipped_from:
+                added_as[node] = parent
+            elif parent == 0:
+                added_as[node] = item + 1
+            else:
+                added_as[node] = add_node(self, parent, item, trie.count[node] if counted else -1)
+
+    def add_lists(self, starts: cy.const[cy.int][::1], ranks: cy.const[cy.int][::1]) -> Any:
+        """Adds itemsets, each given as rising ranks and not yet counted. Returns their nodes."""
+        found = Buffer(self.meter, 4 * (starts.shape[0] - 1)).array(np.int32)
+        nodes: cy.int[::1] = found
+        for index in range(nodes.shape[0]):
+            self.meter.tick()
+            node: cy.int = 0
+            for place in range(starts[index + 1] - 1, starts[index] - 1, -1):
+                node = add_node(self, node, ranks[place], -1) if node else ranks[place] + 1
+            nodes[index] = node
+        return found
+
+    def build(self) -> tuple[Any, ...]:
+        """The arrays of `Itemsets`, then where each node of this list went.
+
+        Goes breadth first. Nodes for one itemset merge, and keep their highest count.
+        """
+        size: cy.longlong = len(self)
+        nodes = cy.cast(cy.pointer[Node], self.nodes.block.data)
+        eldest: cy.int[::1] = Buffer(self.meter, 4 * size).filled(0).array(np.int32)
+        queue: cy.int[::1] = Buffer(self.meter, 4 * size).array(np.int32)
+        arrays = [Buffer(self.meter, 4 * (size + 1)).array(np.int32) for _ in range(5)]
+        parent: cy.int[::1] = arrays[0]
+        item: cy.int[::1] = arrays[1]
+        count: cy.int[::1] = arrays[2]
+        first_child: cy.int[::1] = arrays[3]
+        went_to: cy.int[::1] = arrays[4]
+        in_order: cy.bint
+        with cy.nogil:
+            # Until a node is queued, its entry in went_to links to its next sibling.
+            for node in range(size - 1, 0, -1):
+                if node & 65535 == 0:
+                    self.meter.tick()
+                went_to[node] = eldest[nodes[node].parent]
+                eldest[nodes[node].parent] = node
+            queue[0], went_to[0], parent[0], item[0], count[0] = 0, 0, 0, -1, nodes[0].count
+            head, tail, made, current = 0, 1, 1, 0
+            while current < made:
+                if current & 4095 == 0:
+                    self.meter.tick()
+                first = tail
+                in_order = True
+                while head < first and went_to[queue[head]] == current:
+                    node = eldest[queue[head]]
+                    while node:
+                        in_order &= tail == first or nodes[queue[tail - 1]].item <= nodes[node].item
+                        queue[tail] = node
+                        tail += 1
+                        node = went_to[node]
+                    head += 1
+                if not in_order:
+                    self.sort(cy.address(queue[first]), tail - first)
+                first_child[current] = made
+                for place in range(first, tail):
+                    node = queue[place]
+                    if place == first or nodes[node].item != item[made - 1]:
+                        parent[made], item[made], count[made] = current, nodes[node].item, -1
+                        made += 1
+                    count[made - 1] = max(count[made - 1], nodes[node].count)
+                    went_to[node] = made - 1
+                current += 1
+            first_child[made] = made
+        self.nodes = Buffer(self.meter)
+        return (*[array[:made] for array in arrays[:3]], arrays[3][: made + 1], arrays[4][:size])

@@ -1,0 +1,227 @@
+"""From batches of rows to the baskets of each group.
+
+Rows stay in memory while they fit. Past that they go to a `Store`, twice: first by a hash of the
+basket's key, which brings each basket together and makes every part a random sample; then as
+finished baskets by group, which is what each pass reads.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import itemgetter
+from typing import Any, Protocol
+
+import numpy as np
+
+from pg_assoc.core.arrays import Ints, Lists, Longs, Strings
+from pg_assoc.core.baskets import Baskets
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.kernels.baskets import recode
+from pg_assoc.core.kernels.dictionary import Dictionary
+from pg_assoc.core.kernels.fragments import Fragments, order_by_group
+
+_BUCKETS = 1024
+_DEAL_BYTES = 8 * 2**20
+# Offsets into the baskets in memory are 32 bits.
+_LARGEST_PART = 8 * 2**30
+ONE_GROUP = np.zeros(1, np.int32)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows. Equal keys are one basket; items and groups are codes in order of appearance."""
+
+    keys: Strings
+    items: Ints
+    groups: Ints | None = None
+
+
+class Shelf(Protocol):
+    def read(self, keys: range) -> Iterable[tuple[int, bytes]]:
+        """The bytes stored under these keys, by key and then as they came, cut anywhere."""
+
+    def close(self) -> None: ...
+
+
+class Store(Protocol):
+    """Temporary storage. Its host closes what is still open when the call ends."""
+
+    def keep(self, records: Iterable[tuple[int, bytes]]) -> Shelf: ...
+
+
+class MemoryStore:
+    """For a host with no temporary storage, whose input is in memory anyway."""
+
+    def __init__(self, records: Iterable[tuple[int, bytes]] = ()) -> None:
+        self._records = sorted(records, key=itemgetter(0))
+
+    def keep(self, records: Iterable[tuple[int, bytes]]) -> Shelf:
+        return MemoryStore(records)
+
+    def read(self, keys: range) -> Iterable[tuple[int, bytes]]:
+        return (record for record in self._records if record[0] in keys)
+
+    def close(self) -> None:
+        self._records.clear()
+
+
+@dataclass(frozen=True)
+class Assembled:
+    """Whole baskets, by group. Basket `position[i]` has the key `keys[i]`, if keys were kept."""
+
+    baskets: Lists
+    group_starts: Ints
+    position: Ints
+    keys: Strings | None
+
+    def groups(self) -> Iterator[tuple[int, Lists]]:
+        for group in np.flatnonzero(np.diff(self.group_starts)):
+            yield int(group), self.baskets.slice(*self.group_starts[group : group + 2])
+
+
+class Rows:
+    """Takes in every batch at once. `least_parts` forces passes, in that many parts or more."""
+
+    def __init__(
+        self, batches: Iterable[Batch], store: Store, budget: Budget, least_parts: int = 0
+    ) -> None:
+        self._store, self._budget, self._least_parts = store, budget, least_parts
+        # The other half is for the itemsets and rules.
+        self._room = min(budget.memory_limit // 2, _LARGEST_PART)
+        self._held = Fragments(budget)
+        self._totals = np.zeros((_BUCKETS, 3), np.int64)
+        self._shelf: Shelf | None = None
+        remaining = iter(batches)
+        for batch in remaining:
+            self._held.add_rows(batch)
+            if least_parts or self._held_weight(1) > self._room:
+                self._spill(remaining)
+                break
+
+    def groups(self, catalog: Catalog, group_of: Ints = ONE_GROUP) -> Iterator[tuple[int, Baskets]]:
+        """The baskets of each group that has any. `group_of` renumbers the batches' groups."""
+        parts, assembled = self._assemble_parts(catalog, group_of, keep_keys=False)
+        if self._shelf is None:
+            for group, baskets in next(assembled).groups():
+                yield group, Baskets.of([baskets], len(catalog), self._budget)
+            return
+
+        rows = np.zeros(len(group_of), np.int64)
+
+        def records() -> Iterator[tuple[int, bytes]]:
+            for part, each in enumerate(assembled):
+                for group, baskets in self._budget.each(each.groups()):
+                    rows[group] += len(baskets.entries)
+                    for piece in _serialized(baskets):
+                        yield group * parts + part, piece
+
+        with self._budget.step("spilling"):
+            shelf = self._store.keep(records())
+        self._shelf.close()
+        for group in map(int, np.flatnonzero(rows)):
+            wanted = max(math.ceil(parts * rows[group] / rows.sum()), self._least_parts)
+            runs = _even_runs(range(group * parts, (group + 1) * parts), wanted)
+            stored = _StoredParts(shelf, runs, self._budget)
+            in_parts = stored if len(stored) > 1 else [stored[0]]
+            yield group, Baskets.of(in_parts, len(catalog), self._budget)
+
+    def baskets(self, catalog: Catalog) -> Baskets:
+        """The baskets of an input that has no groups."""
+        for _, baskets in self.groups(catalog):
+            return baskets
+        return Baskets.of([Lists.of([])], len(catalog), self._budget)
+
+    def with_keys(self, catalog: Catalog, group_of: Ints = ONE_GROUP) -> Iterator[Assembled]:
+        """Every basket once, with its key, as many at a time as fit."""
+        return self._assemble_parts(catalog, group_of, keep_keys=True)[1]
+
+    def _assemble_parts(
+        self, catalog: Catalog, group_of: Ints, keep_keys: bool
+    ) -> tuple[int, Iterator[Assembled]]:
+        most_codes = int(catalog.codes.lengths.max(initial=1))
+        if self._shelf is None and self._held_weight(most_codes) > self._room:
+            self._spill(iter(()))
+        shelf = self._shelf
+        if shelf is None:
+            return 1, iter([self._assemble(catalog, group_of, keep_keys)])
+        weight = _weight(*self._totals.sum(axis=0), most_codes)
+        runs = _even_runs(range(_BUCKETS), max(math.ceil(weight / self._room), self._least_parts))
+
+        def assembled() -> Iterator[Assembled]:
+            for run in runs:
+                self._held.add_stored(piece for _, piece in shelf.read(run))
+                yield self._assemble(catalog, group_of, keep_keys)
+
+        return len(runs), assembled()
+
+    def _held_weight(self, codes_per_row: int) -> int:
+        return _weight(self._held.size, self._held.rows, self._held.count, codes_per_row)
+
+    def _spill(self, batches: Iterator[Batch]) -> None:
+        def dealt() -> Iterator[tuple[int, bytes]]:
+            done = 0
+            while done < self._held.size:
+                data, bounds = self._held.deal(done, _DEAL_BYTES, self._totals)
+                for bucket in self._budget.each(np.flatnonzero(np.diff(bounds)).tolist()):
+                    yield bucket, data[bounds[bucket] : bounds[bucket + 1]].tobytes()
+                done += len(data)
+            self._held = Fragments(self._budget)
+
+        def records() -> Iterator[tuple[int, bytes]]:
+            for batch in batches:
+                if self._held.size >= _DEAL_BYTES * 3 // 4:
+                    yield from dealt()
+                self._held.add_rows(batch)
+            yield from dealt()
+
+        self._shelf = self._store.keep(records())
+
+    def _assemble(self, catalog: Catalog, group_of: Ints, keep_keys: bool) -> Assembled:
+        budget, dictionary = self._budget, Dictionary(self._budget)
+        basket_of, groups = self._held.number_baskets(group_of, dictionary)
+        keys = Strings(*dictionary.finish()) if keep_keys else None
+        del dictionary
+        group_starts = budget.array(len(group_of) + 2, np.int32, zeroed=True)
+        position = budget.array(len(groups), np.int32)
+        order_by_group(groups, group_starts, position, budget)
+        as_seen = Lists(*self._held.collect(basket_of, position))
+        self._held = Fragments(budget)
+        baskets = Lists(*recode(as_seen, catalog.codes, len(catalog), budget))
+        return Assembled(baskets, group_starts[:-1], position, keys)
+
+
+def _weight(size: int, rows: int, fragments: int, codes_per_row: int) -> int:
+    """About the most bytes that it takes to assemble these rows and mine them."""
+    return int(size + 20 * rows * codes_per_row + 32 * fragments)
+
+
+def _even_runs(keys: range, runs: int) -> list[range]:
+    cuts: Longs = np.linspace(keys.start, keys.stop, min(runs, len(keys)) + 1).astype(np.int64)
+    return [range(first, end) for first, end in pairwise(cuts.tolist())]
+
+
+def _serialized(baskets: Lists) -> Iterator[bytes]:
+    """The number of baskets, their lengths, then their items."""
+    for numbers in (np.array([len(baskets)], np.int32), baskets.lengths, baskets.entries):
+        for first in range(0, len(numbers), 2**18):
+            yield numbers[first : first + 2**18].tobytes()
+
+
+class _StoredParts(Sequence[Lists]):
+    def __init__(self, shelf: Shelf, runs: list[range], budget: Budget) -> None:
+        self._shelf, self._runs, self._budget = shelf, runs, budget
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+    def __getitem__(self, index: Any) -> Any:
+        budget = self._budget
+        lengths, items = [np.zeros(1, np.int32)], []
+        for _, pieces in groupby(self._shelf.read(self._runs[index]), itemgetter(0)):
+            stored = budget.gathered(piece for _, piece in pieces).view(np.int32)
+            lengths.append(stored[1 : 1 + stored[0]])
+            items.append(stored[1 + stored[0] :])
+        starts = budget.joined(lengths, np.int32)
+        return Lists(np.cumsum(starts, out=starts), budget.joined(items, np.int32))

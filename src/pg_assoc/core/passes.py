@@ -1,0 +1,101 @@
+"""Three exact strategies for baskets that come in parts.
+
+Sampling and DIC first count the pairs in a pass of their own: as candidates in the tree, all pairs
+of frequent items would outgrow the baskets.
+"""
+
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+
+from pg_assoc.core.apriori import frequent_pairs, with_border
+from pg_assoc.core.arrays import Ints, Lists
+from pg_assoc.core.baskets import Baskets
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.counting import count, count_uncounted
+from pg_assoc.core.depth_first import eclat
+from pg_assoc.core.itemsets import Itemsets, single_items
+from pg_assoc.core.search import Search
+
+# Below this count in a part, chance alone makes long itemsets look frequent.
+_LEAST_EVIDENCE = 5
+
+
+def local_min_count(part: int, search: Search) -> int:
+    """An itemset that falls short of this in every part falls short overall."""
+    return (search.min_count - 1) * part // search.baskets + 1
+
+
+def local_itemsets(part: Lists, search: Search, budget: Budget) -> Itemsets:
+    return eclat(part, replace(search, min_count=local_min_count(len(part), search)), budget)
+
+
+def partition(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
+    """Savasere, Omiecinski and Navathe 1995: what is frequent is frequent in some part."""
+    candidates = single_items(search, budget)
+    for part in baskets.parts:
+        found = local_itemsets(part, search, budget)
+        candidates = candidates.with_candidates(found, search, budget)
+        del part, found
+    counted = count_uncounted(candidates, baskets.parts, search, budget)
+    budget.note(f"partition: {counted} candidates from {len(baskets.parts)} parts")
+    return candidates.frequent(search, budget)
+
+
+def sampling(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
+    """Toivonen 1996: nothing is missed once nothing on the negative border is frequent."""
+    known = frequent_pairs(baskets.parts, search, budget)
+    sample = baskets.parts[0]
+    expected = local_min_count(len(sample), search)
+    lowered = max(int(expected - 2 * expected**0.5), min(_LEAST_EVIDENCE, search.min_count))
+    guessed = eclat(sample, replace(search, min_count=lowered), budget)
+    known = known.with_candidates(guessed, search, budget)
+    del sample, guessed
+    large = budget.array(len(known), np.bool_)
+    large[:] = True
+    # Every frequent pair has been counted, so a guess at any other is wrong.
+    pairs_end = known.levels[min(3, len(known.levels) - 1)]
+    large[:pairs_end] = known.count[:pairs_end] >= search.min_count
+    known = known.only(large, search, budget)
+    large = known.at_least(-1, budget)
+    while True:
+        known, _, _ = with_border(known, large, search, budget)
+        counted = count_uncounted(known, baskets.parts, search, budget)
+        if not counted:
+            return known.frequent(search, budget)
+        budget.note(f"sampling: a pass verified {counted} candidates")
+        large = known.at_least(search.min_count, budget)
+
+
+def dic(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
+    """Brin, Motwani, Ullman and Tsur 1997: a candidate starts at any part and goes once round."""
+    known = frequent_pairs(baskets.parts, search, budget)
+    seen = budget.array(len(known), np.int32)
+    seen[:] = baskets.total
+    for parts_read, index in enumerate(cycle(range(len(baskets.parts)))):
+        with budget.holding(32 * len(known)):
+            on_course = known.count.astype(np.int64) * baskets.total >= seen * np.int64(
+                search.min_count
+            )
+            large = on_course & (known.count >= min(_LEAST_EVIDENCE, search.min_count))
+        known, went_to, _ = with_border(known, large, search, budget)
+        seen = _moved(seen, went_to, len(known), budget)
+        np.maximum(known.count, 0, out=known.count)
+        active = seen < baskets.total
+        if not active.any():
+            budget.note(f"dic: {parts_read / len(baskets.parts):.2f} passes after the pairs")
+            break
+        part = baskets.parts[index]
+        counts = count(known, active, [part], search, budget)
+        np.add(known.count, counts, out=known.count, where=active)
+        np.add(seen, len(part), out=seen, where=active)
+        del part
+    return known.frequent(search, budget)
+
+
+def _moved(values: Ints, went_to: Ints, length: int, budget: Budget) -> Ints:
+    moved = budget.array(length, np.int32, zeroed=True)
+    for first in budget.each(range(0, len(values), 2**20)):
+        moved[went_to[first : first + 2**20]] = values[first : first + 2**20]
+    return moved

@@ -1,0 +1,137 @@
+"""A caller's options in terms of item codes, and what they mean for the search."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from pg_assoc.core.arrays import Ints, Mask
+from pg_assoc.core.baskets import Baskets
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.search import NO_LIMIT, Search
+from pg_assoc.core.values import Number, SumBounds
+
+ITEM_OPTIONS = ("lhs_items", "rhs_items", "include_items", "exclude_items")
+
+
+def check_combination(options: Mapping[str, Any]) -> None:
+    """What can be refused before any row is read."""
+    if options.get("support", 1) is None and (
+        options.get("top_k") is None or options["order_by"] not in ("leverage", "support")
+    ):
+        raise BadArgument(
+            "support must not be NULL",
+            "Give a support, or give top_k with order_by 'leverage' or 'support'.",
+        )
+    has_bound = any(options.get(name) is not None for name in ("max_lhs_value", "min_rhs_value"))
+    if has_bound != (options.get("item_values") is not None):
+        raise BadArgument(
+            "item_values goes together with max_lhs_value or min_rhs_value",
+            "Give the values and at least one bound on their sum, or neither.",
+        )
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What makes a rule of an itemset. `roles` has a row for each rank: left, right, included."""
+
+    confidence: float
+    max_left: int
+    max_right: int
+    roles: np.ndarray[Any, np.dtype[np.uint8]]
+
+
+@dataclass(frozen=True)
+class Question:
+    catalog: Catalog
+    support: float | None
+    confidence: float = 1.0
+    algorithm: str = "auto"
+    max_itemset_size: int = NO_LIMIT
+    max_lhs_size: int = NO_LIMIT
+    max_rhs_size: int = NO_LIMIT
+    min_lift: float = 0.0
+    non_redundant: bool = False
+    top_k: int | None = None
+    order_by: str = "leverage"
+    kind: str = "frequent"
+    named: Mapping[str, Mask] = field(default_factory=dict)
+    sums: SumBounds | None = None
+
+    @classmethod
+    def of(
+        cls,
+        options: Mapping[str, Any],
+        catalog: Catalog,
+        budget: Budget,
+        tell: Callable[[str], None],
+        item_values: Sequence[tuple[str, Number | None]] | None = None,
+    ) -> Self:
+        """`options` are checked already. `tell` hears of named items that the data lacks."""
+        named = {}
+        for option in ITEM_OPTIONS:
+            if options.get(option) is not None:
+                names = [name for name in options[option] if name is not None]
+                named[option], unknown = catalog.mask(names, budget)
+                if unknown:
+                    tell(f"{option}: not in the data: {listed(unknown)}")
+        sums = None
+        if item_values is not None:
+            bounds = options["max_lhs_value"], options["min_rhs_value"]
+            sums = SumBounds(item_values, *bounds, catalog, budget)
+        plain = {name: options[name] for name in _PLAIN if options.get(name) is not None}
+        return cls(catalog, options.get("support"), named=named, sums=sums, **plain)
+
+    def candidates(self, baskets: Baskets, min_count: int) -> Ints:
+        """The codes of the frequent items that are not excluded."""
+        frequent = baskets.counts >= min_count
+        if "exclude_items" in self.named:
+            frequent &= ~self.named["exclude_items"]
+        return np.flatnonzero(frequent).astype(np.int32)
+
+    def for_itemsets(self, baskets: Baskets, min_count: int) -> Search:
+        codes = self.candidates(baskets, min_count)
+        required = self._among("include_items", codes)
+        return Search.of(
+            baskets,
+            min_count,
+            codes,
+            self.max_itemset_size,
+            required,
+            ancestors=self.catalog.ancestors,
+        )
+
+    def for_rules(self, baskets: Baskets, min_count: int) -> tuple[Search, Shape]:
+        """A rule has an item in each of three roles, so the search starts from the rarest role."""
+        codes = self.candidates(baskets, min_count)
+        max_size = min(self.max_itemset_size, self.max_lhs_size + self.max_rhs_size)
+        max_left = min(self.max_lhs_size, max_size - 1)
+        max_right = min(self.max_rhs_size, max_size - 1)
+        roles = np.array([self._among(option, codes) for option in ITEM_OPTIONS[:3]])
+        if self.sums:
+            roles[:2] &= self.sums.possible_sides(codes, max_left, max_right)
+        usable = roles[0] | roles[1]
+        codes, roles = codes[usable], roles[:, usable]
+        rarest = int((roles @ baskets.counts[codes]).argmin())
+        # An item that cannot be on one side is on the other, which has a size limit.
+        max_free = (max_right, max_left, NO_LIMIT)[rarest]
+        search = Search.of(
+            baskets, min_count, codes, max_size, roles[rarest], max_free, self.catalog.ancestors
+        )
+        by_rank = np.empty((len(codes), 3), np.uint8)
+        by_rank[search.rank_of[codes]] = roles.T
+        return search, Shape(self.confidence, max_left, max_right, by_rank)
+
+    def _among(self, option: str, codes: Ints) -> Mask:
+        return self.named[option][codes] if option in self.named else np.ones(len(codes), np.bool_)
+
+
+_PLAIN = Question.__dataclass_fields__.keys() - {"catalog", "support", "named", "sums"}
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(f'"{name}"' for name in names[:most]) + rest

@@ -1,0 +1,120 @@
+"""From baskets to rules: mines the itemsets, then splits them through filters into a sink."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pg_assoc.core.algorithms import frequent_itemsets
+from pg_assoc.core.arrays import Ints, Lists
+from pg_assoc.core.baskets import Baskets
+from pg_assoc.core.budget import UNLIMITED, Budget
+from pg_assoc.core.counting import count_uncounted
+from pg_assoc.core.itemsets import Itemsets
+from pg_assoc.core.kernels import filters
+from pg_assoc.core.kernels.memory import Quota
+from pg_assoc.core.kernels.rules import Splitter
+from pg_assoc.core.kernels.sinks import Count, Keep, Sink
+from pg_assoc.core.kernels.subsets import Subsets
+from pg_assoc.core.question import Question
+from pg_assoc.core.search import Search
+
+SinkType = TypeVar("SinkType", bound=Sink)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """`nodes` has a row for each rule, in the order of their ids: the nodes of X ∪ Y, X and Y."""
+
+    itemsets: Itemsets
+    code_of: Ints
+    nodes: Ints
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def baskets(self) -> int:
+        return int(self.itemsets.count[0])
+
+    def sides(self, nodes: Ints, budget: Budget) -> Lists:
+        return self.itemsets.lists(np.ascontiguousarray(nodes), self.code_of, budget)
+
+
+def subset_table(itemsets: Itemsets, budget: Budget) -> Subsets:
+    subsets = Subsets(itemsets.trie, itemsets.levels, budget)
+    for size, nodes in itemsets.sizes():
+        workers = [partial(subsets.fill, size)] * budget.threads_for(len(nodes))
+        budget.share(list(workers), nodes)
+    return subsets
+
+
+def with_free_subsets(
+    itemsets: Itemsets, baskets: Baskets, search: Search, budget: Budget
+) -> Itemsets:
+    """A side needs its count even if it has no required item, and so was not searched for."""
+    if search.first_required:
+        itemsets = itemsets.with_candidates(itemsets, search, budget, search.first_required)
+        count_uncounted(itemsets, baskets.parts, search, budget)
+    return itemsets
+
+
+class RuleSpace:
+    """The itemsets at one minimum count, ready to be split."""
+
+    def __init__(
+        self, baskets: Baskets, question: Question, min_count: int, budget: Budget
+    ) -> None:
+        self._question, self._budget = question, budget
+        with budget.step("mining itemsets"):
+            self.search, self._shape = question.for_rules(baskets, min_count)
+            found = frequent_itemsets(question.algorithm, baskets, self.search, budget)
+            self.itemsets = with_free_subsets(found, baskets, self.search, budget)
+
+    def all_rules(self) -> Rules:
+        _, pieces = self.split(partial(Keep, self._budget.rules, self._budget))
+        return self.rules(self._budget.joined(pieces, np.int32))
+
+    def count_rules(self, quota: Quota) -> int:
+        before = quota.used
+        self.split(partial(Count, quota, self._budget))
+        return int(quota.used - before)
+
+    def rules(self, nodes: Ints) -> Rules:
+        return Rules(self.itemsets, self.search.code_of, nodes.reshape(-1, 3))
+
+    def split(
+        self, make_sink: Callable[[], SinkType], effort: Quota | None = None
+    ) -> tuple[list[SinkType], list[Any]]:
+        """Returns each thread's sink, and what the sinks flushed, in the order of the itemsets."""
+        budget = self._budget
+        with budget.step("making rules"):
+            subsets = subset_table(self.itemsets, budget)
+            effort = effort or Quota(UNLIMITED, OverflowError)
+            sinks = [make_sink() for _ in range(budget.threads_for(8 * len(self.itemsets)))]
+            splitters = [
+                Splitter(subsets, self._shape, self._filtered(sink, subsets), effort)
+                for sink in sinks
+            ]
+
+            def split_slice(thread: int, first: int, end: int) -> Any:
+                splitters[thread].split(first, end)
+                return sinks[thread].flush()  # type: ignore[attr-defined]
+
+            workers = [partial(split_slice, thread) for thread in range(len(sinks))]
+            nodes = range(self.search.ranks + 1, len(self.itemsets))
+            return sinks, budget.share(list(workers), nodes)
+
+    def _filtered(self, sink: Sink, subsets: Subsets) -> Sink:
+        """The filter added last runs first, so the dearest is added first."""
+        question = self._question
+        if question.non_redundant:
+            sink = filters.NonRedundant(subsets, sink)
+        if question.sums:
+            for values, on_right in question.sums.tables(self.search.code_of):
+                sink = filters.SumAtMost(subsets, sink, values, on_right)
+        if question.min_lift:
+            sink = filters.MinLift(subsets, sink, question.min_lift)
+        return sink

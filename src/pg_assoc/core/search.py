@@ -1,0 +1,82 @@
+"""What a miner is asked for: the frequent items by rank, and the bounds on their combinations."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pg_assoc.core.arrays import Ints, Lists, Mask, starts_of
+from pg_assoc.core.baskets import Baskets
+
+NO_LIMIT = 2**30
+
+
+@dataclass(frozen=True)
+class Search:
+    """Ranks go by falling count and then by code, except that required items come last.
+
+    Only itemsets with a rank from `first_required` up are wanted, with at most `max_free` other
+    items. `conflicts` lists, for each rank, the lower ranks that may not share an itemset with it.
+    """
+
+    baskets: int
+    min_count: int
+    code_of: Ints
+    rank_of: Ints
+    counts: Ints
+    max_size: int = NO_LIMIT
+    first_required: int = 0
+    max_free: int = NO_LIMIT
+    conflicts: Lists | None = None
+
+    @classmethod
+    def of(
+        cls,
+        baskets: Baskets,
+        min_count: int,
+        codes: Ints,
+        max_size: int = NO_LIMIT,
+        required: Mask | None = None,
+        max_free: int = NO_LIMIT,
+        ancestors: Lists | None = None,
+    ) -> Self:
+        """`codes` are the items to use, rising, and `required` has an entry for each of them."""
+        keys, first_required = -baskets.counts[codes], 0
+        if required is not None:
+            keys += required * (baskets.total + 1)
+            first_required = len(codes) - int(required.sum())
+        code_of = codes[np.argsort(keys, kind="stable")]
+        rank_of = np.full(len(baskets.counts), -1, np.int32)
+        rank_of[code_of] = np.arange(len(code_of), dtype=np.int32)
+        return cls(
+            baskets.total,
+            min_count,
+            code_of,
+            rank_of,
+            baskets.counts[code_of].astype(np.int32),
+            max_size,
+            first_required,
+            max_free,
+            None if ancestors is None else _conflicts(ancestors, rank_of, len(code_of)),
+        )
+
+    @property
+    def ranks(self) -> int:
+        return len(self.code_of)
+
+    @property
+    def branches(self) -> range:
+        """The ranks that a wanted itemset can have as its highest."""
+        return range(self.first_required, self.ranks)
+
+    @property
+    def density(self) -> float:
+        """The share of the baskets that a frequent item is in, on average."""
+        return int(self.counts.sum()) / max(self.baskets * self.ranks, 1)
+
+
+def _conflicts(ancestors: Lists, rank_of: Ints, ranks: int) -> Lists:
+    items, above = np.repeat(rank_of, ancestors.lengths), rank_of[ancestors.items]
+    both_ranked = (items >= 0) & (above >= 0)
+    higher, lower = np.maximum(items, above)[both_ranked], np.minimum(items, above)[both_ranked]
+    return Lists(starts_of(np.bincount(higher, minlength=ranks)), lower[np.argsort(higher)])

@@ -1,0 +1,65 @@
+"""The forms of the baskets that the kernels read."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pg_assoc.core.arrays import Ints, Lists, Mask
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.kernels import baskets as basket_loops
+from pg_assoc.core.kernels import vertical
+from pg_assoc.core.search import Search
+
+# From here up, bitmaps over all baskets take no more room than the rows, and are faster.
+_DENSE = 1 / 8
+
+
+def is_dense(search: Search) -> bool:
+    return search.density >= _DENSE
+
+
+def ranked(
+    baskets: Lists, search: Search, budget: Budget, least_length: int = 2, only: Mask | None = None
+) -> Ints:
+    """The baskets that can still hold a wanted itemset, as rising ranks, each with an end mark.
+
+    `only` says which ranks are still of use.
+    """
+    rank_of = search.rank_of
+    if only is not None:
+        rank_of = rank_of.copy()
+        rank_of[search.code_of[~only]] = -1
+
+    def rank(first: int, end: int) -> Ints:
+        part, top = baskets.slice(first, end), search.first_required
+        ranks: Ints = basket_loops.rank(part, rank_of, search.ranks, least_length, top, budget)
+        return ranks
+
+    workers = [rank] * budget.threads_for(len(baskets.entries) // 8)
+    return budget.joined(budget.share(workers, range(len(baskets))), np.int32)
+
+
+@dataclass(frozen=True)
+class IdLists:
+    """For each of the search's branches, where its baskets start in `ranked`."""
+
+    ranked: Ints
+    starts: Ints
+    ids: Ints
+
+    @staticmethod
+    def of(ranks: Ints, search: Search, budget: Budget) -> "IdLists":
+        return IdLists(ranks, *vertical.index(ranks, search.ranks, search.first_required, budget))
+
+
+def bitmaps(baskets: Lists, search: Search, budget: Budget) -> NDArray[np.uint64]:
+    """A row of bits for each rank."""
+    words = vertical.bitmap_words(len(baskets))
+    space = budget.array(search.ranks * words + 8, np.uint64)
+    aligned = space[-space.ctypes.data % 64 // 8 :][: search.ranks * words]
+    rows = aligned.reshape(search.ranks, words)
+    fill = partial(vertical.fill_bitmaps, baskets, search.rank_of, rows, budget)
+    budget.share([fill] * budget.threads_for(len(baskets.entries) // 16), range(words))
+    return rows

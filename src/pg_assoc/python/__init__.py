@@ -1,0 +1,1 @@
+"""pg_assoc.mine: the core, on two columns in memory."""

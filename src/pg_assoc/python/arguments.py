@@ -1,0 +1,51 @@
+"""Checks the options of a Python call, and turns its items into labels."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from pg_assoc.core.arrays import Strings
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.question import ITEM_OPTIONS, Question, check_combination
+from pg_assoc.options import PYTHON_SIGNATURE
+from pg_assoc.python.columns import is_null, label
+
+
+def checked(given: Mapping[str, Any]) -> dict[str, Any]:
+    options = PYTHON_SIGNATURE.checked(given)
+    check_combination(options)
+    for name in ITEM_OPTIONS:
+        if isinstance(options[name], str):
+            raise BadArgument(f"{name} must be a list, got {options[name]!r}", "Put it in a list.")
+        if options[name] is not None:
+            options[name] = [label(item) for item in options[name] if not is_null(item)]
+    for name in ("taxonomy", "item_values"):
+        if options[name] is not None:
+            options[name] = _labelled_pairs(name, options[name])
+    return options
+
+
+def question(options: Mapping[str, Any], seen: Strings, budget: Budget) -> Question:
+    catalog = Catalog.of(seen, budget, taxonomy=options["taxonomy"])
+    return Question.of(options, catalog, budget, warnings.warn, options["item_values"])
+
+
+def _labelled_pairs(name: str, given: Any) -> list[tuple[str, str | None]]:
+    pairs = list(given.items() if hasattr(given, "items") else given)
+    for pair in pairs:
+        if isinstance(pair, str) or len(pair) != 2 or not is_single(pair[1]):
+            raise BadArgument(
+                f"{name} must be a mapping or a list of pairs of single values, got {pair!r}",
+                "For a DataFrame, pass frame.itertuples(index=False).",
+            )
+    return [
+        (label(item), None if is_null(other) else label(other))
+        for item, other in pairs
+        if not is_null(item)
+    ]
+
+
+def is_single(value: Any) -> bool:
+    return isinstance(value, str) or not hasattr(value, "__len__")

@@ -1,0 +1,47 @@
+"""The three limits on a call: settings in SQL, and keyword arguments in Python."""
+
+import os
+import re
+
+from pg_assoc.core.budget import DEFAULT_MAX_RULES, DEFAULT_MEMORY_LIMIT, UNLIMITED
+from pg_assoc.core.errors import BadArgument
+
+_UNITS = {"kb": 2**10, "mb": 2**20, "gb": 2**30, "tb": 2**40}
+_LEAST_MEMORY = 64 * 2**10
+# ruleid is an integer.
+_MOST_RULES = 2**31 - 1
+
+Given = str | int | None
+
+
+def memory_limit(given: Given, name: str = "memory_limit") -> int:
+    """Bytes. A bare number is refused: PostgreSQL would read it as kB, and Python as bytes."""
+    if given in (None, ""):
+        return DEFAULT_MEMORY_LIMIT
+    size = re.fullmatch(r"\s*(\d{1,18}(?:\.\d+)?)\s*([kmgt]b)\s*", str(given).lower())
+    if not size or (limit := int(float(size[1]) * _UNITS[size[2]])) < _LEAST_MEMORY:
+        raise BadArgument(
+            f"{name} must be a size of 64kB or more, got {given!r}",
+            "Give a number and a unit (kB, MB, GB or TB), such as '512MB'.",
+        )
+    return min(limit, UNLIMITED)
+
+
+def max_rules(given: Given, name: str = "max_rules") -> int:
+    return min(_positive(given, name, DEFAULT_MAX_RULES), _MOST_RULES)
+
+
+def threads(given: Given, name: str = "threads", default: int | None = None) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(_positive(given, name, default or cores or 1), cores or 1)
+
+
+def _positive(given: Given, name: str, default: int) -> int:
+    if given in (None, ""):
+        return default
+    if not re.fullmatch(r"\s*0*[1-9]\d{0,30}\s*", str(given)):
+        raise BadArgument(
+            f"{name} must be a whole number, 1 or more, got {given!r}",
+            f"Leave {name} unset for its default, {default}.",
+        )
+    return int(str(given))

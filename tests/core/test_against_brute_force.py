@@ -1,0 +1,84 @@
+from unittest.mock import patch
+
+import brute_force
+import core_calls
+import pytest
+import strategies
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pg_assoc.core import vertical
+from pg_assoc.core.algorithms import IN_MEMORY, IN_PASSES
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.kernels.memory import vector_paths
+
+cuts = st.lists(st.integers(1, 40), max_size=8)
+# Data this small is always dense, so each test also forces the way of sparse data.
+layouts = st.sampled_from([0.0, 2.0]).map(lambda at: patch.object(vertical, "_DENSE", at))
+
+
+def budget_with(threads, path=None):
+    budget = Budget(threads=threads)
+    budget.use_vectors(path or vector_paths()[-1])
+    return budget
+
+
+@pytest.mark.parametrize("path", vector_paths())
+@pytest.mark.parametrize("threads", [1, 2])
+@pytest.mark.parametrize("algorithm", IN_MEMORY)
+@settings(max_examples=40)
+@given(data=st.data(), times=st.sampled_from([1, 1, 37]), layout=layouts)
+def test_algorithms(algorithm, threads, path, data, times, layout):
+    # 37 times over, the bitmaps are long enough for the vector loops.
+    baskets = data.draw(strategies.baskets)
+    support, confidence = (
+        data.draw(strategies.supports(baskets)),
+        data.draw(strategies.fractions(6)),
+    )
+    budget = budget_with(threads, path)
+    with layout:
+        found = core_calls.rules(baskets * times, support, confidence, budget, algorithm=algorithm)
+    assert brute_force.comparable(found) == brute_force.rules(baskets * times, support, confidence)
+
+
+@pytest.mark.parametrize("algorithm", IN_PASSES)
+@given(data=st.data(), cuts=cuts, layout=layouts, sort=st.booleans())
+def test_passes_with_tiny_parts_and_unlucky_samples(algorithm, data, cuts, layout, sort):
+    baskets = data.draw(strategies.baskets)
+    baskets = sorted(baskets, key=sorted) if sort else baskets
+    support = data.draw(strategies.supports(baskets))
+    with layout:
+        found = core_calls.itemsets(baskets, support, cuts=cuts, algorithm=algorithm)
+    assert found == brute_force.itemsets(baskets, support)
+
+
+@pytest.mark.parametrize("option", strategies.RULE_OPTIONS)
+@given(data=st.data(), cuts=cuts, layout=layouts, threads=st.integers(1, 2))
+def test_each_option_with_others(option, data, cuts, layout, threads):
+    baskets, support, confidence, options = data.draw(strategies.rule_questions([option]))
+    cuts = () if options["algorithm"] in IN_MEMORY else cuts
+    with layout:
+        found = core_calls.rules(
+            baskets, support, confidence, budget_with(threads), cuts, **options
+        )
+    expected = brute_force.rules(baskets, support, confidence, **options)
+    assert brute_force.comparable(found, options) == expected
+
+
+@settings(max_examples=600)
+@given(strategies.itemset_questions(), cuts, layouts, st.integers(1, 2))
+def test_itemsets_of_each_kind(question, cuts, layout, threads):
+    baskets, support, options = question
+    cuts = () if options["algorithm"] in IN_MEMORY else cuts
+    with layout:
+        found = core_calls.itemsets(baskets, support, budget_with(threads), cuts, **options)
+    assert found == brute_force.itemsets(baskets, support, **options)
+
+
+@given(strategies.rule_questions(), st.randoms(), st.integers(1, 2))
+def test_ids_do_not_depend_on_order_algorithm_or_threads(question, random, threads):
+    baskets, support, confidence, options = question
+    shuffled = random.sample(baskets, len(baskets))
+    one_way = core_calls.rules(baskets, support, confidence, **options | {"algorithm": "eclat"})
+    another = core_calls.rules(shuffled, support, confidence, budget_with(threads), **options)
+    assert list(one_way) == list(another)

@@ -1,0 +1,62 @@
+"""The public data sets and their right answers, for the tests and the benchmarks."""
+
+import csv
+import gzip
+import hashlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+TID_TYPES = {"onlineretail": "text", "completejourney": "bigint"}
+
+
+@dataclass(frozen=True)
+class Workload:
+    data: str
+    support: float
+    confidence: float
+    max_itemset_size: int | None
+    baskets: int
+    itemsets: int
+    rules: int
+    single_rhs_rules: int
+    checksum: int
+
+    def __str__(self):
+        return f"{self.data}-{self.support}-{self.confidence}"
+
+
+def workloads(suite):
+    """Empty where the folder is absent."""
+    path = SHARED / "expected/rules.tsv"
+    lines = path.read_text().splitlines() if path.exists() else []
+    return [
+        Workload(data, float(support), float(confidence), *(int(n) if n else None for n in rest))
+        for in_suite, data, support, confidence, *rest in csv.reader(lines[1:], delimiter="\t")
+        if in_suite == suite
+    ]
+
+
+@cache
+def columns(data):
+    with gzip.open(SHARED / f"data/{data}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        rows = [row for row in list(csv.reader(file))[1:] if all(row)]
+    return [tid for tid, _ in rows], [item for _, item in rows]
+
+
+def load(db, data):
+    db.execute(f'CREATE TABLE "{data}" (tid {TID_TYPES.get(data, "integer")}, item text)')
+    with db.cursor().copy(f'COPY "{data}" FROM STDIN (FORMAT csv, HEADER)') as copy:
+        copy.write(gzip.decompress((SHARED / f"data/{data}.csv.gz").read_bytes()))
+
+
+def table_checksum(db):
+    """(rules, checksum) of the table assoc_rules."""
+    return db.execute((SHARED / "expected/checksum.sql").read_text()).fetchone()
+
+
+def checksum(rules):
+    """The same for rules in Python."""
+    lines = ("\t".join(r.pre) + " => " + "\t".join(r.post) + f" {r.count}" for r in rules)
+    return len(rules), sum(int(hashlib.md5(line.encode()).hexdigest()[:12], 16) for line in lines)
