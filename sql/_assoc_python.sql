@@ -17,7 +17,7 @@ if "loader" not in SD:
             "message": f"could not read the Python code of pg_assoc {version} in {library}",
             "detail": f"{error.strerror}: {path}",
             "hint": "Run pg-assoc install on the database host; pg-assoc check says more.",
-        }), None)]
+        }), None, None)]
     SD["loader"] = loader
 return SD["loader"].call(f"{library}/{version}", version, GD, function, arguments, '@schema@')
 $python$;

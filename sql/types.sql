@@ -22,8 +22,13 @@ CREATE TYPE @schema@.assoc_itemset AS (
     support double precision
 );
 
--- What Python hands back: an error to raise, or some rows with an array literal for each column.
-CREATE TYPE @schema@._assoc_chunk AS (problem pg_catalog.json, columns pg_catalog.text[]);
+-- What Python hands back: an error to raise, some rows as an array literal for each column, or
+-- bytes for temporary storage.
+CREATE TYPE @schema@._assoc_chunk AS (
+    problem pg_catalog.json,
+    columns pg_catalog.text[],
+    payload pg_catalog.bytea
+);
 
 -- An array of this domain holds lists of different lengths, which text[][] cannot.
 CREATE DOMAIN @schema@._assoc_side AS pg_catalog.text[];

@@ -96,6 +96,12 @@ _DECLARED = (
     Option("post", "text[]", "the rule's right side"),
     Option("basket", "text[]", "the items already in the basket"),
     Option("rules_table", "text", "a table or view of rules", "assoc_rules"),
+    Option("columns", "text[]", "the columns to make items of; NULL is all but tid_col"),
+    Option("bins", "int4", "the most bins for a column of numbers or dates", 4, _at_least(2)),
+    Option("bins_from", "text", "another relation to take the cut points from"),
+    Option("dimension_cols", "text[]", "the columns of the cube"),
+    Option("threshold", "numeric", "the least total of a cell", None, _FINITE),
+    Option("measure_col", "text", "the column to sum; NULL counts rows"),
     Option("k", "int4", "the most items to offer a basket", 5, _at_least(1)),
 )
 OPTIONS = {option.name: option for option in _DECLARED}
@@ -148,6 +154,21 @@ SIGNATURES = {
             *("include_items", "exclude_items", "taxonomy"),
         ),
         nullable=("tid_col",),
+    ),
+    "assoc_items": Signature(
+        ("input_table", "tid_col"), ("columns", "bins", "bins_from"), nullable=("tid_col",)
+    ),
+    "assoc_iceberg": Signature(("input_table", "dimension_cols", "threshold"), ("measure_col",)),
+    "assoc_preview": Signature(
+        INPUT, ("confidence", "time_budget", *SIZES, "algorithm", *FILTERS), nullable=("tid_col",)
+    ),
+    "assoc_explain": Signature(("pre", "post"), ("rules_table",)),
+    "assoc_recommend": Signature(("basket",), ("rules_table", "k", "taxonomy", "group_cols")),
+    "assoc_recommend_all": Signature(
+        INPUT, ("rules_table", "k", "taxonomy", "group_cols"), nullable=("tid_col",)
+    ),
+    "assoc_evaluate": Signature(
+        INPUT, ("rules_table", "taxonomy", "group_cols"), nullable=("tid_col",)
     ),
 }
 

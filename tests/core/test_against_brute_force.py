@@ -1,12 +1,12 @@
 from unittest.mock import patch
 
-import brute_force
-import core_calls
 import pytest
-import strategies
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import brute_force
+import core_calls
+import strategies
 from pg_assoc.core import vertical
 from pg_assoc.core.algorithms import IN_MEMORY, IN_PASSES
 from pg_assoc.core.budget import Budget

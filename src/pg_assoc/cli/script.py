@@ -11,7 +11,12 @@ from pg_assoc.options import OPTIONS, SIGNATURES, Signature
 from pg_assoc.version import VERSION
 
 # A SQL body is checked as it is created, so what it uses comes first: types, then helpers.
-_FIRST = ("types.sql", "_assoc_python.sql")
+_FIRST = ("types.sql", "_assoc_python.sql", "_assoc_raise.sql")
+
+# In force during a call, and undone after it. The first three keep PostgreSQL's own memory and
+# delays within bounds, the next two get the reader its plan, and the last prints floats exactly.
+_SETTINGS = """SET work_mem = '16MB' SET hash_mem_multiplier = 1 SET jit = off
+SET enable_tidscan = on SET cursor_tuple_fraction = 1 SET extra_float_digits = 3"""
 
 # PL/Python reads a function's source as UTF-8, whatever the database's encoding.
 _ONLY_IN_UTF8 = """DO $$
@@ -107,7 +112,8 @@ def _with_signature(file_name: str, source: str) -> str:
     signature = SIGNATURES[function]
     pairs = ", ".join(f"'{name}', ${n}" for n, name in enumerate(signature.names, 1))
     call = f"@schema@._assoc_call('{function}', pg_catalog.json_build_object({pairs}))"
-    return source.replace("@parameters@", _parameters(signature)).replace("@call@", call)
+    source = source.replace("@parameters@", _parameters(signature))
+    return source.replace("@settings@", _SETTINGS).replace("@call@", call)
 
 
 def _parameters(signature: Signature) -> str:

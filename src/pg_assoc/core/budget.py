@@ -3,8 +3,8 @@
 import signal
 import threading
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -43,7 +43,7 @@ class Budget(Meter):
         self.memory_limit, self.threads = memory_limit, threads
         self.rules = Quota(max_rules, self._too_many_rules)
         self.stage, self.reached = "starting", ""
-        self.seconds: Counter[str] = Counter()
+        self.seconds: dict[str, float] = defaultdict(float)
         self.started = time.perf_counter()
 
     def poll(self) -> None:
@@ -70,8 +70,8 @@ class Budget(Meter):
         finally:
             spent = time.perf_counter() - began
             self.stage = outer
-            self.seconds[stage] += spent  # type: ignore[assignment]
-            self.seconds[outer] -= spent  # type: ignore[assignment]
+            self.seconds[stage] += spent
+            self.seconds[outer] -= spent
 
     @property
     def free_memory(self) -> int:
@@ -129,7 +129,7 @@ class Budget(Meter):
     def threads_for(self, steps: int) -> int:
         return self.threads if steps >= WORTH_A_THREAD else 1
 
-    def share(self, workers: list[Callable[[int, int], Value]], span: range) -> list[Value]:
+    def share(self, workers: Sequence[Callable[[int, int], Value]], span: range) -> list[Value]:
         """Has each worker take slices of `span` on a thread of its own, from the top down.
 
         Returns the results in the order of the span. The first worker uses the calling thread.
@@ -177,9 +177,10 @@ class Budget(Meter):
 
     def refusal(self, message: str, setting: str, hint: str = "") -> LimitExceeded:
         elapsed = time.perf_counter() - self.started
+        setting = self.setting_prefix + setting
         return LimitExceeded(
             message,
-            f"Raise support, lower max_itemset_size, or raise {self.setting_prefix}{setting}.{hint}",
+            f"Raise support, lower max_itemset_size, or raise {setting}.{hint}",
             f"Stopped after {elapsed:.1f} s, while {self.stage}{self.reached}.",
         )
 

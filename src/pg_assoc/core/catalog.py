@@ -69,4 +69,4 @@ class Catalog:
         codes = self.find(names, budget)
         named = np.zeros(len(self), np.bool_)
         named[codes[codes >= 0]] = True
-        return named, [names[index] for index in np.flatnonzero(codes < 0)]
+        return named, [names[index] for index in np.flatnonzero(codes < 0).tolist()]

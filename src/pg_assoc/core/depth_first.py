@@ -9,7 +9,6 @@ from pg_assoc.core.budget import Budget
 from pg_assoc.core.itemsets import Itemsets
 from pg_assoc.core.kernels.eclat import DenseEclat, SparseEclat
 from pg_assoc.core.kernels.fpgrowth import FpGrowth, RootTree
-from pg_assoc.core.kernels.trie import NodeList
 from pg_assoc.core.search import Search
 from pg_assoc.core.vertical import IdLists, bitmaps, is_dense, ranked
 
@@ -32,5 +31,4 @@ def _mine_branches(
 ) -> Itemsets:
     miners = [make_miner() for _ in range(budget.threads_for(len(baskets.entries)))]
     budget.share([miner.mine for miner in miners], search.branches)
-    nodes: list[NodeList] = miners
-    return Itemsets.from_nodes(nodes)
+    return Itemsets.from_nodes(miners)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,8 @@ class Itemsets:
     first_child: Ints
 
     @staticmethod
-    def from_nodes(lists: Sequence[NodeList]) -> "Itemsets":
+    def from_nodes(lists: Sequence[Any]) -> "Itemsets":
+        """Spends one or more node lists: miners, or any other kind of NodeList."""
         for other in lists[1:]:
             lists[0].absorb(other)
         return Itemsets(*lists[0].build()[:4])

@@ -146,7 +146,8 @@ class Rows:
         shelf = self._shelf
         if shelf is None:
             return 1, iter([self._assemble(catalog, group_of, keep_keys)])
-        weight = _weight(*self._totals.sum(axis=0), most_codes)
+        size, rows, fragments = self._totals.sum(axis=0).tolist()
+        weight = _weight(size, rows, fragments, most_codes)
         runs = _even_runs(range(_BUCKETS), max(math.ceil(weight / self._room), self._least_parts))
 
         def assembled() -> Iterator[Assembled]:

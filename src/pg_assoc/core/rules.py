@@ -26,7 +26,7 @@ SinkType = TypeVar("SinkType", bound=Sink)
 
 @dataclass(frozen=True)
 class Rules:
-    """`nodes` has a row for each rule, in the order of their ids: the nodes of X ∪ Y, X and Y."""
+    """`nodes` has a row for each rule, in the order of their ids: the nodes of the whole, X and Y."""
 
     itemsets: Itemsets
     code_of: Ints
@@ -47,7 +47,7 @@ def subset_table(itemsets: Itemsets, budget: Budget) -> Subsets:
     subsets = Subsets(itemsets.trie, itemsets.levels, budget)
     for size, nodes in itemsets.sizes():
         workers = [partial(subsets.fill, size)] * budget.threads_for(len(nodes))
-        budget.share(list(workers), nodes)
+        budget.share(workers, nodes)
     return subsets
 
 
@@ -105,7 +105,7 @@ class RuleSpace:
 
             workers = [partial(split_slice, thread) for thread in range(len(sinks))]
             nodes = range(self.search.ranks + 1, len(self.itemsets))
-            return sinks, budget.share(list(workers), nodes)
+            return sinks, budget.share(workers, nodes)
 
     def _filtered(self, sink: Sink, subsets: Subsets) -> Sink:
         """The filter added last runs first, so the dearest is added first."""

@@ -25,7 +25,7 @@ class _Unusable(Exception):
 
 def call(
     home: str, version: str, session: dict[str, Any], function: str, arguments: str, schema: str
-) -> Iterable[tuple[str | None, Any]]:
+) -> Iterable[tuple[Any, ...]]:
     """The chunks of one call. `home` is this version's folder, and `session` is PL/Python's GD."""
     try:
         entry = _entry(home, version, session.setdefault("pg_assoc", {}))
@@ -33,13 +33,13 @@ def call(
         return _problem(*error.args)
     except (ImportError, OSError) as error:
         return _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
-    chunks: Iterable[tuple[str | None, Any]] = entry.call(function, arguments, schema)
+    chunks: Iterable[tuple[Any, ...]] = entry.call(function, arguments, schema)
     return chunks
 
 
-def _problem(message: str, hint: str, detail: str | None = None) -> list[tuple[str, None]]:
+def _problem(message: str, hint: str, detail: str | None = None) -> list[tuple[Any, ...]]:
     problem = {"sqlstate": "55000", "message": message, "detail": detail, "hint": hint}
-    return [(json.dumps(problem), None)]
+    return [(json.dumps(problem), None, None)]
 
 
 def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]]) -> ModuleType:

@@ -19,7 +19,7 @@ class Dictionary:
     """
 
     def __init__(self, meter: Meter) -> None:
-        self.meter, self.seed, self.shift = meter, SEED, 64 - 6
+        self.meter, self.seed, self.shift, self.size = meter, SEED, 64 - 6, 0
         self.slots = Buffer(meter, cy.sizeof(Slot) << 6).filled(255)
         self.data, self.bounds = Buffer(meter), Buffer(meter, 8).filled(0)
 

@@ -28,7 +28,7 @@ class Quota:
     """An amount that any thread may spend from. Overspending raises `refusal()`."""
 
     def __init__(self, limit: cy.longlong, refusal: Callable[[], Exception]) -> None:
-        self.limit, self.refusal = limit, refusal
+        self.limit, self.used, self.refusal = limit, 0, refusal
 
     def spend(self, amount: cy.longlong) -> cy.int:
         if native.atomic_add(cy.address(self.used), amount) > self.limit and amount > 0:
@@ -118,7 +118,7 @@ class Buffer:
 
     def array(self, dtype: Any) -> Any:
         self.meter.resize(cy.address(self.block), max(self.size, 1))
-        return np.frombuffer(self, dtype)
+        return np.frombuffer(self, dtype)  # type: ignore[call-overload]
 
 
 class Stack:

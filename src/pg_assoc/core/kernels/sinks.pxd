@@ -1,6 +1,6 @@
 from pg_assoc.core.kernels.sorting cimport Sorter
 
-# The nodes of X ∪ Y, X and Y.
+# The nodes of the whole itemset, X and Y.
 cdef struct Rule:
     int whole
     int pre

@@ -1,0 +1,38 @@
+-- Unpacks a chunk of rules: N, the first and last id, the distinct sides and their counts, and for
+-- each rule its two sides and its count. Each side is parsed once. array_append makes the sides an
+-- expanded array, in which a subscript takes constant time. Operators are spelled as functions
+-- because the caller's search_path is in force.
+CREATE FUNCTION @schema@._assoc_rule_rows(chunk pg_catalog.text[])
+RETURNS SETOF @schema@.assoc_rule
+LANGUAGE sql STABLE
+AS $$
+    SELECT ruleid, pre, post, count,
+        pg_catalog.float8div(count, total),
+        pg_catalog.float8div(count, x),
+        pg_catalog.float8div(pg_catalog.float8mul(count, total), pg_catalog.float8mul(x, y)),
+        CASE
+            WHEN pg_catalog.int4lt(count, x) THEN pg_catalog.float8div(
+                pg_catalog.float8mul(pg_catalog.int4mi(total, y), x),
+                pg_catalog.float8mul(total, pg_catalog.int4mi(x, count))
+            )
+            WHEN pg_catalog.int4lt(y, total) THEN 'Infinity'
+            ELSE 0
+        END
+    FROM (
+        SELECT ruleid, sides[pre]::pg_catalog.text[], sides[post]::pg_catalog.text[], count, total,
+            counts[pre], counts[post]
+        FROM (
+            SELECT total, sides, counts,
+                pg_catalog.generate_series(chunk[2]::integer, chunk[3]::integer) AS ruleid,
+                pg_catalog.unnest(chunk[6]::integer[]) AS pre,
+                pg_catalog.unnest(chunk[7]::integer[]) AS post,
+                pg_catalog.unnest(chunk[8]::integer[]) AS count
+            FROM (
+                SELECT chunk[1]::integer AS total,
+                    pg_catalog.array_append(chunk[4]::@schema@._assoc_side[], NULL) AS sides,
+                    chunk[5]::integer[] AS counts
+                OFFSET 0
+            ) AS parsed
+        ) AS numbered
+    ) AS rules (ruleid, pre, post, count, total, x, y)
+$$;

@@ -1,0 +1,83 @@
+"""One call of one of our functions: its budget, its cursors, and what it shows of itself."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import plpy
+
+from pg_assoc import settings
+from pg_assoc.core.budget import Budget
+from pg_assoc.server import spi
+
+Chunk = list[str | None]
+
+
+class Call(Budget):
+    """`schema` is where our functions are, quoted."""
+
+    setting_prefix = "pg_assoc."
+    rules_hint = (
+        " A higher confidence or top_k helps too, and assoc_preview counts the rules first."
+    )
+
+    def __init__(self, schema: str, verbose: bool) -> None:
+        memory, rules, threads = (f"pg_assoc.{n}" for n in ("memory_limit", "max_rules", "threads"))
+        workers = max(int(spi.setting("max_parallel_workers_per_gather")), 1)
+        super().__init__(
+            settings.memory_limit(spi.setting(memory), memory),
+            settings.max_rules(spi.setting(rules), rules),
+            settings.threads(spi.setting(threads), threads, workers),
+        )
+        self.schema, self._verbose = schema, verbose
+        self._own_name = spi.setting("application_name")
+        self._shows_progress = True
+        self._cursors: list[str] = []
+        self.note(
+            f"settings: {memory} = {self.memory_limit / 2**20:g}MB,"
+            f" {rules} = {self.rules.limit}, {threads} = {self.threads}"
+        )
+
+    def poll(self) -> None:
+        """Any query lets PostgreSQL act on a cancel. This one also shows the progress."""
+        progress = f"pg_assoc: {self.stage}, {time.perf_counter() - self.started:.0f} s"
+        spi.set_locally("application_name", progress if self._shows_progress else self._own_name)
+
+    def note(self, message: str) -> None:
+        if self._verbose:
+            self.tell(message)
+
+    def tell(self, message: str) -> None:
+        plpy.notice(message)
+
+    def warn(self, message: str) -> None:
+        plpy.warning(message)
+
+    @contextmanager
+    def under_own_name(self, wanted: bool) -> Iterator[None]:
+        """A view or a policy may read application_name, and must then see the caller's."""
+        self._shows_progress = not wanted
+        self.poll()
+        yield
+        self._shows_progress = True
+
+    def open_cursors(self, queries: list[str]) -> list[str]:
+        """Their names. They all see one snapshot, and are closed when the call ends."""
+        opened = spi.run(f"SELECT name FROM {self.schema}._assoc_open($1) AS name", queries)
+        return [self.track(row["name"]) for row in opened]
+
+    def track(self, cursor: str) -> str:
+        self._cursors.append(cursor)
+        return cursor
+
+    def close_cursor(self, cursor: str) -> None:
+        self._cursors.remove(cursor)
+        spi.run(f"CLOSE {spi.quoted(cursor)}")
+
+    def finish(self) -> None:
+        """Only for a call that worked. The rollback after a failure does the same."""
+        for cursor in list(self._cursors):
+            self.close_cursor(cursor)
+        times = ", ".join(f"{stage} {s:.4f} s" for stage, s in self.seconds.items() if s > 0)
+        self.note(f"times: {times}")
+        spi.set_locally("application_name", self._own_name)

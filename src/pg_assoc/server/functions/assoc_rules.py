@@ -1,0 +1,35 @@
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from pg_assoc.core.mining import find_rules
+from pg_assoc.core.question import check_combination
+from pg_assoc.server.call import Call, Chunk
+from pg_assoc.server.output import output_name
+from pg_assoc.server.read import Input, Source
+from pg_assoc.server.rule_chunks import rule_chunks
+from pg_assoc.server.summary import SummaryTable
+from pg_assoc.server.write import RulesTable
+
+
+def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
+    check_combination(options)
+    source = Source(options)
+    schema, name = output_name(options["output_schema"], options["output_table"])
+    table = RulesTable(schema, name, source.groups, source.relations)
+    summary = SummaryTable(schema, name, source.relations)
+
+    read = Input(source, call)
+    question, results = read.question(), []
+    for group, baskets in read.groups():
+        if rules := find_rules(baskets, question, call):
+            results.append((group, rules))
+    total = sum(len(rules) for _, rules in results)
+    call.note(f"rules: {total}")
+
+    with call.step("writing"):
+        call.poll()
+        table.make_empty()
+        summary.record(source, total)
+        table.insert(rule_chunks(results, read.catalog.labels, call), total, call)
+    yield [schema, name, str(total), f"{time.perf_counter() - call.started:.6f} seconds"]

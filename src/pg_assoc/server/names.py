@@ -1,0 +1,153 @@
+"""Finds relations and columns by the names that a caller gave, under SQL's rules."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import plpy
+
+from pg_assoc.server import errors, spi
+from pg_assoc.server.errors import SqlError
+
+_QUOTING_HINT = "A name is folded to lower case unless it is in double quotes"
+
+_RELATION = """
+    SELECT c.oid::int8, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
+        c.relispartition OR EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS in_family,
+        pg_get_userbyid(c.relowner) = current_user AS is_own,
+        row_security_active(c.oid) AS has_policy,
+        c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap')
+            AND has_table_privilege(c.oid, 'SELECT')
+            AND coalesce(pg_relation_size(nullif(c.reltoastrelid, 0)), 0) < 8e6 AS has_plain_pages
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.oid = $1::oid"""
+
+# `chain` goes down through domains, and once through an array to its elements.
+_COLUMNS = """
+    SELECT a.attname AS name, format_type(a.atttypid, a.atttypmod) AS declared,
+        CASE WHEN l.oid IS NULL THEN '' ELSE
+            format(' COLLATE %I.%I', (SELECT nspname FROM pg_namespace WHERE oid = l.collnamespace),
+                l.collname) END AS collate,
+        coalesce(l.collisdeterministic, true) AS is_deterministic, types.*
+    FROM pg_attribute a LEFT JOIN pg_collation l ON l.oid = a.attcollation, LATERAL (
+        WITH RECURSIVE chain (type, is_element) AS (
+            SELECT a.atttypid, false
+            UNION ALL
+            SELECT coalesce(nullif(t.typbasetype, 0), t.typelem), is_element OR t.typbasetype = 0
+            FROM chain JOIN pg_type t ON t.oid = chain.type
+            WHERE t.typbasetype <> 0 OR (t.typcategory = 'A' AND NOT is_element)
+        )
+        SELECT array_agg(format('%I.%I', n.nspname, t.typname) ORDER BY is_element) AS types,
+            array_agg(t.typtype = 'e' ORDER BY is_element) AS are_enums
+        FROM chain JOIN pg_type t ON t.oid = chain.type
+            JOIN pg_namespace n ON n.oid = t.typnamespace
+        WHERE t.typbasetype = 0
+    ) AS types
+    WHERE a.attrelid = $1::oid AND a.attnum > 0 AND NOT a.attisdropped
+    ORDER BY a.attnum"""
+
+
+@dataclass(frozen=True)
+class Type:
+    """A type with any domain taken off. `name` and `collate` are SQL."""
+
+    name: str
+    is_enum: bool = False
+    collate: str = ""
+    is_deterministic: bool = True
+
+
+@dataclass(frozen=True)
+class Column:
+    """`declared` is the type as CREATE TABLE takes it. An array has an `element` type."""
+
+    name: str
+    declared: str
+    type: Type
+    element: Type | None = None
+
+    @classmethod
+    def of(cls, row: spi.Row) -> Self:
+        types = [
+            Type(name, is_enum, row["collate"], row["is_deterministic"])
+            for name, is_enum in zip(row["types"], row["are_enums"], strict=True)
+        ]
+        return cls(row["name"], row["declared"], *types)
+
+    @property
+    def sql(self) -> str:
+        return spi.quoted(self.name)
+
+
+@dataclass(frozen=True)
+class Relation:
+    oid: int
+    schema: str
+    name: str
+    kind: str
+    in_family: bool
+    is_own: bool
+    has_policy: bool
+    has_plain_pages: bool | None
+    columns: tuple[Column, ...]
+
+    @property
+    def sql(self) -> str:
+        return spi.quoted(self.schema, self.name)
+
+    def column(self, text: str, argument: str) -> Column:
+        names = identifiers(text)
+        for column in self.columns:
+            if [column.name] == names:
+                return column
+        known = ", ".join(column.sql for column in self.columns[:20])
+        raise SqlError(
+            errors.NO_COLUMN,
+            f'{argument}: column "{text}" does not exist in {self.sql}',
+            f"{_QUOTING_HINT}. The columns are {known}{' ...' * (len(self.columns) > 20)}.",
+        )
+
+
+def identifiers(text: str) -> list[str]:
+    """The parts of a name, folded and truncated as SQL does. Empty if it is no name."""
+    try:
+        return list(spi.value("SELECT pg_catalog.parse_ident($1)::pg_catalog.name[]", text))
+    except plpy.spiexceptions.InvalidParameterValue:
+        return []
+
+
+def lookup(name: str) -> Relation | None:
+    """`name` is SQL, already quoted."""
+    oid = spi.value("SELECT pg_catalog.to_regclass($1)::pg_catalog.oid", name)
+    if oid is None:
+        return None
+    with spi.pinned():
+        described, columns = spi.ask(_RELATION, oid), spi.ask(_COLUMNS, oid)
+    if not described:
+        raise SqlError(
+            errors.SERIALIZATION_FAILURE,
+            f"could not serialize access: another transaction created or dropped {name}",
+            "Run the transaction again.",
+        )
+    return Relation(**described[0], columns=tuple(map(Column.of, columns)))
+
+
+def relation(text: str, argument: str) -> Relation:
+    names = identifiers(text)
+    found = lookup(spi.quoted(*names)) if 1 <= len(names) <= 3 else None
+    if found is None and len(names) in (2, 3):
+        require_schema(names[-2], argument)
+    if found is None or found.kind not in "rvmfp":
+        raise SqlError(
+            errors.NO_TABLE,
+            f'{argument}: table or view "{text}" does not exist',
+            f"{_QUOTING_HINT}, and is looked for on the search_path. Put a query in a view.",
+        )
+    return found
+
+
+def require_schema(name: str, argument: str) -> None:
+    missing = spi.value("SELECT pg_catalog.to_regnamespace($1) IS NULL", spi.quoted(name))
+    if missing and name != "pg_temp":
+        raise SqlError(
+            errors.NO_SCHEMA, f'{argument}: schema "{name}" does not exist', f"{_QUOTING_HINT}."
+        )

@@ -1,0 +1,141 @@
+"""A table that a call creates or replaces: whether it may, and making it ready for new rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import plpy
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.server import errors, names, spi
+from pg_assoc.server.errors import SqlError
+from pg_assoc.server.names import Relation
+
+_ELSEWHERE = "Choose another name with output_table, or another schema with output_schema."
+
+# Whether any of these relations is the table, or a view that reads it.
+_READS = """
+    WITH RECURSIVE reached (oid) AS (
+        SELECT unnest($2)::oid
+        UNION
+        SELECT d.refobjid
+        FROM reached JOIN pg_rewrite r ON r.ev_class = reached.oid
+            JOIN pg_class c ON c.oid = r.ev_class AND c.relkind = 'v'
+            JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+        WHERE d.refclassid = 'pg_class'::regclass
+    )
+    SELECT $1::oid IN (SELECT oid FROM reached)"""
+
+
+@dataclass(frozen=True)
+class OutputColumn:
+    name: str
+    declared: str
+    suffix: str = ""
+
+
+def output_name(schema_text: str | None, table_text: str) -> tuple[str, str]:
+    """The schema and the table's name. The table may bring its own schema."""
+    *qualifier, table = names.identifiers(table_text) or [""]
+    if not table or len(qualifier) > 1:
+        raise BadArgument(
+            f'output_table must be a name, got "{table_text}"', "Put it in double quotes."
+        )
+    if schema_text is not None:
+        given = names.identifiers(schema_text)
+        if len(given) != 1:
+            raise SqlError(
+                errors.NO_SCHEMA,
+                f'output_schema: schema "{schema_text}" does not exist',
+                "A name with spaces or punctuation needs double quotes.",
+            )
+        if qualifier not in ([], given):
+            raise BadArgument(
+                f'output_table "{table_text}" is not in output_schema "{schema_text}"',
+                "Name the schema in only one of them.",
+            )
+        qualifier = given
+    schema = qualifier[0] if qualifier else spi.value("SELECT pg_catalog.current_schema()")
+    if schema is None:
+        raise SqlError(
+            errors.NO_SCHEMA,
+            "output_schema is NULL, and the search_path has no schema to create in",
+            "Name a schema in output_schema.",
+        )
+    names.require_schema(schema, "output_schema")
+    return schema, table
+
+
+class OutputTable:
+    """Making one checks all that can be checked, and takes no lock."""
+
+    def __init__(
+        self, schema: str, name: str, columns: Sequence[OutputColumn], inputs: Sequence[Relation]
+    ) -> None:
+        self.schema, self.name, self.sql = schema, name, spi.quoted(schema, name)
+        self._columns, self._inputs = columns, inputs
+        if spi.setting("transaction_read_only") == "on":
+            raise SqlError(
+                errors.READ_ONLY,
+                f"cannot write {self.sql} in a read-only transaction",
+                "Use assoc_mine, which returns the rules and writes nothing.",
+            )
+        may_create = "SELECT pg_catalog.has_schema_privilege($1, 'CREATE')"
+        if not self._exists() and schema != "pg_temp" and not spi.value(may_create, schema):
+            raise SqlError(
+                errors.NO_RIGHT,
+                f'permission denied to create {self.sql} in schema "{schema}"',
+                "Name a schema in output_schema on which you have CREATE, or use assoc_mine.",
+            )
+
+    def make_empty(self) -> None:
+        """Readers go on seeing the old rows, and other writers wait, until the commit.
+
+        TRUNCATE would show a REPEATABLE READ reader an empty table, and a swap by rename would
+        leave views and grants behind.
+        """
+        if not self._exists() and self._create():
+            return
+        spi.run(f"LOCK TABLE ONLY {self.sql} IN EXCLUSIVE MODE")
+        self._exists()  # It may have been altered while we waited.
+        spi.run(f"DELETE FROM ONLY {self.sql}")
+
+    def _create(self) -> bool:
+        """False if another call got there first."""
+        listed = ", ".join(f"{spi.quoted(c.name)} {c.declared}{c.suffix}" for c in self._columns)
+        with spi.pinned():
+            try:
+                spi.run(f"CREATE TABLE {self.sql} ({listed})")
+            except plpy.SPIError as error:
+                if error.sqlstate not in ("23505", "42P07", "42710"):
+                    raise
+                created = False
+            else:
+                # Under a publication FOR ALL TABLES, DELETE needs a replica identity.
+                spi.run(f"ALTER TABLE {self.sql} REPLICA IDENTITY FULL")
+                created = True
+        if not created and not self._exists():
+            raise SqlError(errors.FOREIGN_TABLE, f"{self.sql} is the name of a type", _ELSEWHERE)
+        return created
+
+    def _exists(self) -> bool:
+        """Raises if the name is taken by something that this call may not replace."""
+        found = names.lookup(self.sql)
+        if found is None:
+            return False
+        wanted = [(column.name, column.declared) for column in self._columns]
+        with spi.pinned():
+            is_input = spi.value(_READS, found.oid, [str(each.oid) for each in self._inputs])
+        if is_input:
+            problem = "is an input of this call"
+        elif found.kind != "r" or found.in_family:
+            problem = "already exists, and is not an ordinary table"
+        elif [(column.name, column.declared) for column in found.columns] != wanted:
+            problem = "already exists, with other columns than this call writes"
+        elif not found.is_own:
+            raise SqlError(errors.NO_RIGHT, f"{self.sql} belongs to another role", _ELSEWHERE)
+        elif found.has_policy:
+            message = f"row-level security could hide old rows of {self.sql} from their deletion"
+            raise SqlError(errors.NO_RIGHT, message, _ELSEWHERE)
+        else:
+            return True
+        raise SqlError(errors.FOREIGN_TABLE, f"{self.sql} {problem}", _ELSEWHERE)

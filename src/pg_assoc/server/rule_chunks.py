@@ -1,0 +1,47 @@
+"""Packs rules as the chunks that _assoc_rule_rows unpacks."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pg_assoc.core.arrays import Strings
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.rules import Rules
+from pg_assoc.server import literals
+from pg_assoc.server.call import Chunk
+from pg_assoc.server.coding import Spellings
+
+# A group's values follow these in its chunks.
+RULE_FIELDS = 8
+_MOST_RULES = 65536
+
+
+def rule_chunks(
+    results: Sequence[tuple[Spellings, Rules]], labels: Strings, budget: Budget
+) -> Iterator[Chunk]:
+    writer = literals.ListWriter(labels, (rules.code_of for _, rules in results), budget)
+    written, size = 0, _MOST_RULES
+    for group, rules in results:
+        counts, slot = rules.itemsets.count, budget.array(len(rules.itemsets), np.int32)
+        rest = rules.nodes
+        while len(rest):
+            budget.check()
+            nodes = rest[:size]
+            # Numbers the distinct sides without a sort: of equal nodes, one wins the slot.
+            sides, places = nodes[:, 1:].T.ravel(), np.arange(2 * len(nodes), dtype=np.int32)
+            slot[sides] = places
+            distinct = sides[slot[sides] == places]
+            lists = rules.sides(distinct, budget)
+            if len(nodes) > 1 and not writer.fits(lists):
+                size = len(nodes) // 2
+                continue
+            slot[distinct] = places[: len(distinct)] + 1
+            numbers = counts[distinct], slot[nodes[:, 1]], slot[nodes[:, 2]], counts[nodes[:, 0]]
+            yield [
+                *map(str, (rules.baskets, written + 1, written + len(nodes))),
+                writer.literal(lists),
+                *(literals.integers(each, budget) for each in numbers),
+                *group,
+            ]
+            written, rest = written + len(nodes), rest[len(nodes) :]
+            size = min(size + size // 8 + 1, _MOST_RULES)

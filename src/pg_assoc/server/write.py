@@ -1,0 +1,57 @@
+"""Writes a table of rules, led by any group columns."""
+
+from collections.abc import Iterable, Sequence
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.server import errors, spi, streams
+from pg_assoc.server.call import Call, Chunk
+from pg_assoc.server.errors import SqlError
+from pg_assoc.server.names import Column, Relation
+from pg_assoc.server.output import OutputColumn, OutputTable
+from pg_assoc.server.rule_chunks import RULE_FIELDS
+
+RULE_COLUMNS = (
+    OutputColumn("ruleid", "integer"),
+    OutputColumn("pre", "text[]"),
+    OutputColumn("post", "text[]"),
+    OutputColumn("count", "integer"),
+    *(OutputColumn(n, "double precision") for n in ("support", "confidence", "lift", "conviction")),
+)
+
+
+class RulesTable(OutputTable):
+    def __init__(
+        self, schema: str, name: str, leading: Sequence[Column], inputs: Sequence[Relation]
+    ) -> None:
+        columns = [
+            *(OutputColumn(c.name, c.declared, c.type.collate) for c in leading),
+            *RULE_COLUMNS,
+        ]
+        taken = [column.name for column in columns]
+        for column in leading:
+            if taken.count(column.name) > 1:
+                raise BadArgument(
+                    f'group_cols: the result would have two columns named "{column.name}"',
+                    "Name each column once, and rename it in a view if it is one of the result's.",
+                )
+        super().__init__(schema, name, columns, inputs)
+        self._leading = leading
+
+    def insert(self, chunks: Iterable[Chunk], total: int, call: Call) -> None:
+        """One statement, so that it is one subtransaction however many chunks there are."""
+        values = [
+            f"chunk.columns[{place}]::{column.type.name}"
+            for place, column in enumerate(self._leading, RULE_FIELDS + 1)
+        ]
+        with streams.offering(((chunk, None) for chunk in chunks), call.schema) as stream:
+            inserted = spi.run(f"""
+                INSERT INTO {self.sql}
+                SELECT {", ".join([*values, "rules.*"])}
+                FROM {stream} AS chunk, {call.schema}._assoc_rule_rows(chunk.columns) AS rules
+            """).nrows()
+        if inserted != total:
+            raise SqlError(
+                errors.FOREIGN_TABLE,
+                f"a trigger or rule on {self.sql} let in only {inserted} of {total} rules",
+                "Drop it, or choose another name with output_table.",
+            )

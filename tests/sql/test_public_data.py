@@ -1,0 +1,47 @@
+import pytest
+
+import workloads
+from pg_assoc.core.algorithms import IN_PASSES
+from sql_calls import call, notices, run
+
+QUICK = workloads.workloads("quick")
+
+
+@pytest.mark.parametrize("data", sorted({workload.data for workload in QUICK}))
+def test_quick_rows_in_memory_and_in_passes(db, shared, data):
+    workloads.load(db, data)
+    (rows,) = db.execute(f'SELECT count(*) FROM "{data}"').fetchone()
+    heard = notices(db)
+    for row in (workload for workload in QUICK if workload.data == data):
+        for algorithm in ("auto", *IN_PASSES):
+            limit = "" if algorithm == "auto" else f"{rows * 20 // 1024}kB"
+            db.execute(f"SET pg_assoc.memory_limit = '{limit}'")
+            heard.clear()
+            run(
+                db,
+                row.support,
+                row.confidence,
+                table=f'"{data}"',
+                algorithm=algorithm,
+                verbose=True,
+            )
+            assert workloads.table_checksum(db) == (row.rules, row.checksum), (row, algorithm)
+            assert any("in passes over" in notice for notice in heard) == (algorithm != "auto")
+
+
+@pytest.mark.parametrize(
+    ("data", "support", "counts"),
+    [("groceries", 0.001, [13_492, 13_464, 7_794]), ("mushroom", 0.1, [574_431, 4_885, 547])],
+)
+def test_itemset_counts(db, shared, data, support, counts):
+    workloads.load(db, data)
+    query = "SELECT count(*) FROM assoc_itemsets(%s, 'tid', 'item', %s, kind => %s)"
+    kinds = ("frequent", "closed", "maximal")
+    assert [db.execute(query, [support, data, kind]).fetchone()[0] for kind in kinds] == counts
+
+
+def test_non_redundant_count(db, shared):
+    workloads.load(db, "groceries")
+    arguments = "assoc_mine", 0.001, 0.5, "tid", "item", "groceries"
+    assert len(call(db, *arguments, max_rhs_size=1)) == 5668
+    assert len(call(db, *arguments, max_rhs_size=1, non_redundant=True)) == 5096

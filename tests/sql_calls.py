@@ -1,0 +1,96 @@
+"""Calls the SQL functions on baskets given as sets of labels."""
+
+import psycopg
+import pytest
+from psycopg.sql import SQL, Identifier, Literal
+
+import brute_force
+
+BEER = [
+    {"beer", "diapers", "chips"},
+    *[{"beer", "diapers"}] * 2,
+    {"beer", "chips"},
+    {"beer"},
+    {"beer", "diapers", "chips"},
+    {"beer", "diapers"},
+]
+RULE_COLUMNS = "ruleid, pre, post, count, support, confidence, lift, conviction"
+
+
+def spelled(text):
+    """'ab*2 c' is two baskets of a and b, and one of c."""
+    runs = (word.partition("*") for word in text.split())
+    return [set(items) for items, _, times in runs for _ in range(int(times or 1))]
+
+
+def create(db, table, columns, rows):
+    db.execute(f"DROP TABLE IF EXISTS {table}; CREATE TABLE {table} ({columns})")
+    with db.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def load(db, baskets, table="sales"):
+    rows = ((tid, item) for tid, basket in enumerate(baskets, 1) for item in basket)
+    create(db, table, "tid integer, item text", rows)
+
+
+def as_relations(db, options):
+    """The options, with a taxonomy or values given as pairs put into tables."""
+    options = dict(options)
+    for name, second in (("taxonomy", "parent text"), ("item_values", "value numeric")):
+        if isinstance(options.get(name), list):
+            create(db, name, f"item text, {second}", options[name])
+            options[name] = name
+    return options
+
+
+def statement(function, *arguments, **options):
+    named = (SQL("{} => {}").format(Identifier(k), Literal(v)) for k, v in options.items())
+    listed = SQL(", ").join([*map(Literal, arguments), *named])
+    return SQL("SELECT * FROM {}({})").format(SQL(function), listed)
+
+
+def call(db, function, *arguments, **options):
+    return db.execute(statement(function, *arguments, **as_relations(db, options))).fetchall()
+
+
+def run(
+    db, support=0.25, confidence=0.5, tid="tid", item="item", table="sales", schema=None, **more
+):
+    """The row that assoc_rules returns."""
+    return call(db, "assoc_rules", support, confidence, tid, item, table, schema, **more)[0]
+
+
+def stored(db, table="assoc_rules", options=()):
+    return brute_force.comparable(db.execute(f"SELECT {RULE_COLUMNS} FROM {table}"), options)
+
+
+def rules(db, *arguments, **options):
+    """Runs assoc_rules, and returns its table in the form of brute_force.rules."""
+    total = run(db, *arguments, **options)[2]
+    found = stored(db, options=options)
+    assert len(found) == total
+    return found
+
+
+def arrows(found):
+    return {f"{''.join(pre)}>{''.join(post)}" for pre, post, *_ in found}
+
+
+def notices(db):
+    """A list that fills with the connection's notices and warnings."""
+    heard = []
+    db.add_notice_handler(lambda notice: heard.append(notice.message_primary))
+    return heard
+
+
+def refusal(sqlstate, action, *arguments, **options):
+    """Checks that the action fails cleanly, and returns the error's diagnostics."""
+    with pytest.raises(psycopg.Error) as caught:
+        action(*arguments, **options)
+    error = caught.value
+    assert error.sqlstate == sqlstate, str(error)
+    assert "Traceback" not in str(error)
+    assert "plpy" not in str(error)
+    return error.diag
