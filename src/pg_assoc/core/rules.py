@@ -26,7 +26,7 @@ SinkType = TypeVar("SinkType", bound=Sink)
 
 @dataclass(frozen=True)
 class Rules:
-    """`nodes` has a row for each rule, in the order of their ids: the nodes of the whole, X and Y."""
+    """`nodes` has a row for each rule, in order of id: the nodes of the whole, of X and of Y."""
 
     itemsets: Itemsets
     code_of: Ints
