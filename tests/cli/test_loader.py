@@ -97,6 +97,8 @@ def test_a_session_follows_the_current_build(installed, release):
     marked = "return hasattr(sys.modules['pg_assoc.version'], 'IS_ANOTHER_BUILD')"
     seen = []
     for options in ({}, {"command": release.command}, {}):
+        with pytest.raises(psycopg.Error):
+            mine(connection, source="a_failed_call_must_not_hold_on_to_its_build")
         installed.install(**options)
         assert mine(connection) == RULES
         seen.append(in_backend(connection, marked))
@@ -115,6 +117,8 @@ def test_installing_does_not_disturb_a_call_in_progress(installed, release, chan
     gate.execute("""CREATE VIEW gated AS
                     SELECT * FROM baskets WHERE pg_advisory_xact_lock_shared(1) IS NOT NULL""")
     gate.execute("SELECT pg_advisory_lock(1)")
+    way_in = "SELECT xmin::text FROM pg_proc WHERE proname = '_assoc_python'"
+    before = gate.execute(way_in).fetchall()
     with ThreadPoolExecutor() as pool:
         call = pool.submit(mine, miner, source="gated")
         try:
@@ -129,3 +133,4 @@ def test_installing_does_not_disturb_a_call_in_progress(installed, release, chan
             gate.close()
         assert call.result() == RULES
     assert mine(miner) == RULES
+    assert miner.execute(way_in).fetchall() == before

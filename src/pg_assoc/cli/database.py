@@ -19,7 +19,7 @@ FROM pg_proc p
 JOIN pg_namespace n ON n.oid = p.pronamespace
 JOIN pg_language l ON l.oid = p.prolang AND l.lanname = 'plpython3u'
 LEFT JOIN pg_extension e ON e.extname = 'pg_assoc' AND e.extnamespace = n.oid
-WHERE p.proname = '_assoc_python'
+WHERE p.proname = '_assoc_load'
 ORDER BY e.extversion IS NULL, n.nspname
 """
 

@@ -148,7 +148,7 @@ def _create_or_upgrade(
         connection.execute("ALTER EXTENSION pg_assoc UPDATE")
         return f"has replaced {present.version} in"
     if present.library != lib_dir:
-        connection.execute(script.way_into_python(quoted, lib_dir))
+        connection.execute(script.pointer_to_code(quoted, lib_dir))
     return "is up to date in"
 
 

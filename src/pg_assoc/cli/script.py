@@ -11,7 +11,7 @@ from pg_assoc.options import OPTIONS, SIGNATURES, Signature
 from pg_assoc.version import VERSION
 
 # A SQL body is checked as it is created, so what it uses comes first: types, then helpers.
-_FIRST = ("types.sql", "_assoc_python.sql", "_assoc_raise.sql")
+_FIRST = ("types.sql", "_assoc_load.sql", "_assoc_python.sql", "_assoc_raise.sql")
 
 # In force during a call, and undone after it. The first three keep PostgreSQL's own memory and
 # delays within bounds, the next two get the reader its plan, and the last prints floats exactly.
@@ -38,9 +38,9 @@ def objects(schema: str, library: Path) -> str:
     return _filled(script, schema, library, VERSION)
 
 
-def way_into_python(schema: str, library: Path, version: str = VERSION) -> str:
+def pointer_to_code(schema: str, library: Path, version: str = VERSION) -> str:
     """The statement that points an installation at its Python code."""
-    source = (files("pg_assoc.sql") / "_assoc_python.sql").read_text("utf-8")
+    source = (files("pg_assoc.sql") / "_assoc_load.sql").read_text("utf-8")
     return _filled(source, schema, library, version)
 
 
@@ -51,7 +51,7 @@ def upgrades(schema: str, library: Path) -> dict[str, tuple[str, str]]:
     for source in folder.iterdir() if folder.is_dir() else ():
         old, new = source.name.removesuffix(".sql").split("--")
         changes = _filled(source.read_text("utf-8"), schema, library, new)
-        steps[old] = new, f"{changes}\n{way_into_python(schema, library, new)}"
+        steps[old] = new, f"{changes}\n{pointer_to_code(schema, library, new)}"
     return steps
 
 

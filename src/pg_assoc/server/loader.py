@@ -1,6 +1,6 @@
 """Imports pg_assoc and NumPy into a backend from the library directory, and from nowhere else.
 
-_assoc_python runs this file by its path, before the package exists, so it needs only the standard
+_assoc_load runs this file by its path, before the package exists, so it needs only the standard
 library. It leaves sys.path alone. cli/library.py describes the directory.
 """
 
@@ -10,7 +10,7 @@ import importlib.util
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -25,25 +25,32 @@ class _Unusable(Exception):
 
 def call(
     home: str, version: str, session: dict[str, Any], function: str, arguments: str, schema: str
-) -> Iterable[tuple[Any, ...]]:
+) -> Iterator[tuple[Any, ...]]:
     """The chunks of one call. `home` is this version's folder, and `session` is PL/Python's GD."""
+    # A call inside a call keeps to the outer one's build, whatever is installed meanwhile.
+    running: list[ModuleType] = session.setdefault("pg_assoc.running", [])
+    set_aside = session.setdefault("pg_assoc.set_aside", {})
     try:
-        entry = _entry(home, version, session.setdefault("pg_assoc", {}))
+        entry = running[-1] if running else _entry(home, version, set_aside)
     except _Unusable as error:
-        return _problem(*error.args)
+        yield _problem(*error.args)
+        return
     except (ImportError, OSError) as error:
-        return _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
-    chunks: Iterable[tuple[Any, ...]] = entry.call(function, arguments, schema)
-    return chunks
+        yield _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
+        return
+    running.append(entry)
+    try:
+        yield from entry.call(function, arguments, schema)
+    finally:
+        running.pop()
 
 
-def _problem(message: str, hint: str, detail: str | None = None) -> list[tuple[Any, ...]]:
+def _problem(message: str, hint: str, detail: str | None = None) -> tuple[Any, ...]:
     problem = {"sqlstate": "55000", "message": message, "detail": detail, "hint": hint}
-    return [(json.dumps(problem), None, None)]
+    return json.dumps(problem), None, None
 
 
 def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]]) -> ModuleType:
-    # Following the link once pins a call to one build, whatever is installed meanwhile.
     build = os.path.realpath(f"{home}/current")
     if _loaded_from() != build:
         _import_numpy(home)
