@@ -64,6 +64,7 @@ $(VENV)/.extra-%: $(VENV)/.installed
 	$(BIN)/pip install --quiet --requirement $@.txt
 	@touch $@
 
+# make read this file's age before pip compiled everything, so find asks again.
 $(VENV)/.compiled: $(KERNELS) | $(VENV)/.installed
-	$(BIN)/python setup.py --quiet build_ext --inplace
+	@[ -z "$$(find $(KERNELS) -newer $@)" ] || $(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
