@@ -15,14 +15,14 @@ def ancestors(item, taxonomy):
     return parents.union(*(ancestors(parent, taxonomy) for parent in parents))
 
 
-def counts(baskets, taxonomy=None):
+def counts(baskets, taxonomy=None, most=99):
     """N, and the count of every itemset that occurs and holds no item with its own ancestor."""
     above = {item: ancestors(item, taxonomy or ()) for basket in baskets for item in basket}
     above |= {name: ancestors(name, taxonomy) for names in list(above.values()) for name in names}
     found = Counter()
     for basket in baskets:
         whole = set(basket).union(*(above[item] for item in basket))
-        found.update(subsets(whole, range(1, len(whole) + 1)))
+        found.update(subsets(whole, range(1, min(len(whole), most) + 1)))
     allowed = {s: n for s, n in found.items() if not any(above[item] & s for item in s)}
     return sum(map(bool, baskets)), allowed
 

@@ -15,7 +15,8 @@ def prepare(baskets, options, budget, cuts=()):
     """`cuts` are the baskets at which a new part starts."""
     seen = sorted({item for basket in baskets for item in basket}, reverse=True)
     catalog = Catalog.of(Strings.of(seen), budget, taxonomy=options.get("taxonomy"))
-    coded = [{int(c) for item in b for c in catalog.codes[seen.index(item)]} for b in baskets]
+    codes = {item: catalog.codes[place].tolist() for place, item in enumerate(seen)}
+    coded = [{code for item in basket for code in codes[item]} for basket in baskets]
     bounds = [0, *sorted({cut for cut in cuts if 0 < cut < len(baskets)}), len(baskets)]
     parts = [Lists.of(coded[first:end]) for first, end in pairwise(bounds)]
     options = {"max_lhs_value": None, "min_rhs_value": None, **options}

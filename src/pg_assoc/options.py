@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from numbers import Integral
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any
 
 from pg_assoc.core.errors import BadArgument
@@ -47,12 +48,13 @@ class Option:
             return self.default
         if self.is_keyword:
             value = str(value).lower()
-        if self.allowed and not self.allowed.holds(value):
+        is_number = isinstance(value, Real | Decimal)
+        if self.allowed and not ((is_number or self.is_keyword) and self.allowed.holds(value)):
             shown = repr(value) if isinstance(value, str) else value
             raise BadArgument(
                 f"{self.name} must be {self.allowed.description}, got {shown}", self.hint
             )
-        return value
+        return float(value) if self.sql_type == "float8" else value
 
     @property
     def hint(self) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
 import numpy as np
@@ -32,7 +32,7 @@ class SumBounds:
         self._values: dict[int, set[Decimal]] = defaultdict(set)
         codes = catalog.find([item for item, _ in values], budget).tolist()
         for code, (_, value) in budget.each(zip(codes, values, strict=True)):
-            if code >= 0 and value is not None and (number := Decimal(str(value))).is_finite():
+            if code >= 0 and value is not None and (number := _decimal(value)).is_finite():
                 self._values[code].add(number)
         self._bounds = {False: max_left, True: min_right}
 
@@ -56,7 +56,7 @@ class SumBounds:
         values = [Fraction(self._value(code)) for code in self._budget.each(codes.tolist())]
         for on_right, bound in self._bounds.items():
             if bound is not None:
-                numbers = [*values, Fraction(Decimal(str(bound)))]
+                numbers = [*values, Fraction(_decimal(bound))]
                 scale = math.lcm(*{n.denominator for n in numbers}) * (-1 if on_right else 1)
                 whole = [int(number * scale) for number in self._budget.each(numbers)]
                 if max(map(abs, whole)) > _LARGEST:
@@ -75,3 +75,11 @@ class SumBounds:
                 "Give each item one finite value, or leave it out with exclude_items.",
             )
         return next(iter(found))
+
+
+def _decimal(value: Number) -> Decimal:
+    """A float counts as the decimal that it prints as, so 0.1 and 0.2 make 0.3."""
+    try:
+        return Decimal(str(value))
+    except InvalidOperation:
+        raise BadArgument(f"item_values holds {value!r}, which is no number", "Mend it.") from None

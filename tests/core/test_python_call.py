@@ -1,0 +1,97 @@
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import brute_force
+import pg_assoc
+import strategies
+import workloads
+from pg_assoc.core.algorithms import IN_MEMORY
+from pg_assoc.core.errors import BadArgument, LimitExceeded
+
+
+@pytest.mark.filterwarnings("ignore:.*not in the data")
+@given(strategies.rule_questions(), st.randoms())
+def test_rows_in_any_order_and_repeated(question, random):
+    baskets, support, confidence, options = question
+    rows = [(f"basket number {n}", item) for n, basket in enumerate(baskets) for item in basket]
+    rows += [*rows[::3], (None, "a"), ("no basket", None)]
+    random.shuffle(rows)
+    found = pg_assoc.mine(*zip(*rows, strict=True), support, confidence, **options)
+    expected = brute_force.rules(baskets, support, confidence, **options)
+    assert brute_force.comparable(found, options) == expected
+    for name in ("count", "support", "confidence", "lift", "conviction"):
+        assert getattr(found, name).tolist() == [getattr(rule, name) for rule in found]
+
+
+@pytest.mark.parametrize(
+    ("tids", "items"),
+    [
+        ([1, 1, 2], [10, 9, 10]),
+        (np.array([1, 1, 2], np.uint8), np.array([10, 9, 10], ">i8")),
+        (np.array([1, 0, 1, 0, 2])[::2], np.array(["10", "9", "10"])),
+        (pd.Series([1, 1, 2, None], index=[4, 3, 2, 1]), pd.Series([10, 9, 10, 7])),
+        (pd.Series([1, 1, 2, 3]), pd.Series([10, 9, 10, None])),
+        (
+            pd.Series([2**62, 2**62, 2**62 + 1, None], dtype="Int64"),
+            pd.Series(["10", "9", "10", "7"]),
+        ),
+        (pd.to_datetime(["2020", "2020", "2021", None]), pd.Categorical(["10", "9", "10", "7"])),
+        (["x", "x", "y", "y"], [Decimal("10.0"), Decimal("9"), Decimal("10"), pd.NA]),
+        ([1, 1, 2, 3], np.ma.array([10, 9, 10, 7], mask=[0, 0, 0, 1])),
+    ],
+)
+def test_columns_of_any_kind(tids, items):
+    found = pg_assoc.mine(tids, items, 0.5, 0.5)
+    assert brute_force.comparable(found) == brute_force.rules([{"10", "9"}, {"10"}], 0.5, 0.5)
+
+
+def test_named_items_need_not_be_strings():
+    with pytest.warns(UserWarning, match='not in the data: "3"'):
+        found = pg_assoc.mine([1, 1], [1, 2], 1, 1, rhs_items=[7, 3], taxonomy={2: 7})
+    assert [(rule.pre, rule.post) for rule in found] == [(["1"], ["7"])]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"items": ["a"]}, "equally long, got 2 and 1"),
+        ({"items": [["a"], ["b"]]}, "single values"),
+        ({"support": 5}, "support must be above 0 and at most 1, got 5"),
+        ({"support": "5%"}, "got '5%'"),
+        ({"top_k": 2.5}, "whole number"),
+        ({"output_table": "t"}, "unknown option output_table"),
+        ({"rhs_items": "ab"}, "must be a list"),
+        ({"taxonomy": {"a": ["P", "Q"]}}, "list of pairs"),
+        ({"item_values": {"a": "cheap", "b": 1}, "max_lhs_value": 1}, "no number"),
+        ({"threads": 0}, "threads"),
+        ({"memory_limit": 1000}, "unit"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises(BadArgument, match=message):
+        pg_assoc.mine(
+            **{"tids": [1, 1], "items": ["a", "b"], "support": 1, "confidence": 1} | arguments
+        )
+
+
+def test_max_rules_is_exact():
+    assert len(pg_assoc.mine([1] * 9, range(9), 1, 1, max_rules=18660)) == 18660
+    with pytest.raises(LimitExceeded, match=r"max_rules \(18659\)"):
+        pg_assoc.mine([1] * 9, range(9), 1, 1, max_rules=18659)
+
+
+@pytest.mark.parametrize("row", workloads.workloads("quick"), ids=str)
+def test_quick_rows(shared, row):
+    first, *others = (
+        pg_assoc.mine(
+            *workloads.columns(row.data), row.support, row.confidence, algorithm=algorithm
+        )
+        for algorithm in IN_MEMORY
+    )
+    assert workloads.checksum(first) == (row.rules, row.checksum)
+    assert all(np.array_equal(first.lift, other.lift) for other in others)
