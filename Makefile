@@ -10,7 +10,7 @@ PYTEST = $(BIN)/python -m pytest $(ARGS)
 KERNELS = $(wildcard $(addprefix src/pg_assoc/core/kernels/*.,py pxd h))
 TOOLS = $(VENV)/.extra-dev $(VENV)/.extra-report
 
-.PHONY: demo sandbox test lint test-all-versions test-checked test-asan clean
+.PHONY: demo sandbox test lint test-all-versions test-checked test-asan bench clean
 
 demo: $(VENV)/.compiled
 	@$(BIN)/pg-assoc sandbox --demo
@@ -40,8 +40,16 @@ test-asan: build-asan $(TOOLS)
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys tests/core
 
+bench: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-bench $(VENV)-peers/.installed
+	PYTHONPATH=tests PG_ASSOC_PEERS_PYTHON=$(VENV)-peers/bin/python $(BIN)/python -m benchmarks $(ARGS)
+
+$(VENV)-peers/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	@touch $@
+
 clean:
-	rm -rf build dist $(VENV) src/*.egg-info src/pg_assoc/core/kernels/*.so
+	rm -rf build dist $(VENV) $(VENV)-peers src/*.egg-info src/pg_assoc/core/kernels/*.so
 
 # A whole copy of the package, so that the release build in src/ is left alone.
 build-%: $(VENV)/.installed

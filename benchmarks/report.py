@@ -1,4 +1,4 @@
-"""Times writing and opening the report of a million rules: python -m benchmarks.report"""
+"""Times writing and opening the report of a million rules."""
 
 import argparse
 import shutil

@@ -1,0 +1,16 @@
+"""Runs the named benchmarks, or all but Spark's: make bench, or make bench ARGS="peers safety"."""
+
+import sys
+from importlib import import_module
+
+from benchmarks.harness import RUNS, machine
+
+DEFAULT = (
+    *("answers", "peers", "algorithms", "questions", "safety", "scaling", "counters"),
+    *("analysis", "decisions", "report"),
+)
+
+names, sys.argv[1:] = sys.argv[1:] or DEFAULT, []
+print(f"{machine()}. Times are medians of {RUNS} runs, in ms, unless a table says otherwise.")
+for name in names:
+    import_module(f"benchmarks.{name}").main()
