@@ -58,6 +58,14 @@ def test_readers_see_the_old_result_or_the_new(db, connect, level):
     assert stored(reader) == (NEW if level == "READ COMMITTED" else OLD)
 
 
+def test_a_serializable_call_takes_a_predicate_lock_on_its_input(db):
+    load(db, BEER * 3000)
+    db.execute("BEGIN ISOLATION LEVEL SERIALIZABLE")
+    run(db)
+    modes = db.execute("SELECT mode FROM pg_locks WHERE relation = 'sales'::regclass").fetchall()
+    assert ("SIReadLock",) in modes
+
+
 def test_a_rollback_restores_the_old_result(db):
     load(db, BEER)
     run(db)

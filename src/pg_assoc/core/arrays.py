@@ -50,6 +50,12 @@ class Lists:
         """A view, whose starts do not begin at 0."""
         return Lists(self.starts[first : end + 1], self.items)
 
+    def take(self, indexes: Ints) -> "Lists":
+        lengths = self.starts[indexes + 1] - self.starts[indexes]
+        starts = starts_of(lengths)
+        shifts = np.repeat(self.starts[indexes] - starts[:-1], lengths)
+        return Lists(starts, self.items[np.arange(starts[-1]) + shifts])
+
     @property
     def entries(self) -> Ints:
         return self.items[self.starts[0] : self.starts[-1]]

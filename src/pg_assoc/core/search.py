@@ -57,7 +57,7 @@ class Search:
             max_size,
             first_required,
             max_free,
-            None if ancestors is None else _conflicts(ancestors, rank_of, len(code_of)),
+            None if ancestors is None else _conflicts(ancestors.take(code_of), rank_of),
         )
 
     @property
@@ -75,8 +75,8 @@ class Search:
         return int(self.counts.sum()) / max(self.baskets * self.ranks, 1)
 
 
-def _conflicts(ancestors: Lists, rank_of: Ints, ranks: int) -> Lists:
-    items, above = np.repeat(rank_of, ancestors.lengths), rank_of[ancestors.items]
-    both_ranked = (items >= 0) & (above >= 0)
-    higher, lower = np.maximum(items, above)[both_ranked], np.minimum(items, above)[both_ranked]
+def _conflicts(ancestors_by_rank: Lists, rank_of: Ints) -> Lists:
+    ranks, above = len(ancestors_by_rank), rank_of[ancestors_by_rank.items]
+    items = np.repeat(np.arange(ranks, dtype=np.int32), ancestors_by_rank.lengths)
+    higher, lower = np.maximum(items, above)[above >= 0], np.minimum(items, above)[above >= 0]
     return Lists(starts_of(np.bincount(higher, minlength=ranks)), lower[np.argsort(higher)])

@@ -45,6 +45,8 @@ class Scan:
             and bool(relation.has_plain_pages)
             and not (relation.in_family or relation.has_policy)
             and all(field.row_by_row for field in fields)
+            # A scan by page range takes no predicate lock.
+            and spi.setting("transaction_isolation") != "serializable"
         )
         self._names = [f"f{number}" for number in range(len(fields))]
 
