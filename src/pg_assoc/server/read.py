@@ -70,7 +70,7 @@ class Input:
         self._options, self._call = source.options, call
         items, groups = ValueCoder(source.item_type, call), GroupCoder(source.groups, call)
         item = f"pg_catalog.unnest({source.item.sql})" if source.item.element else source.item.sql
-        fields = [_key(source.tid, text_ids), items.field(item, not source.item.element)]
+        fields = [basket_key(source.tid, text_ids), items.field(item, not source.item.element)]
         scan = Scan(source.relation, fields + groups.fields, call)
 
         with call.step("reading"):
@@ -129,7 +129,7 @@ class Input:
         return {name for some in listed for name in some if name is not None}
 
 
-def _key(tid: Column | None, as_text: bool) -> Field:
+def basket_key(tid: Column | None, as_text: bool) -> Field:
     """A field whose bytes are equal exactly when the ids are."""
     if tid is None:
         numbered = "pg_catalog.row_number() OVER ()"
