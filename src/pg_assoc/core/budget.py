@@ -31,6 +31,7 @@ class Budget(Meter):
     """Limits, threads and the way to stop. A host overrides `poll` and `note`."""
 
     setting_prefix = ""
+    remedies = "Raise support, lower max_itemset_size"
     rules_hint = ""
 
     def __init__(
@@ -180,7 +181,7 @@ class Budget(Meter):
         setting = self.setting_prefix + setting
         return LimitExceeded(
             message,
-            f"Raise support, lower max_itemset_size, or raise {setting}.{hint}",
+            f"{self.remedies}, or raise {setting}.{hint}",
             f"Stopped after {elapsed:.1f} s, while {self.stage}{self.reached}.",
         )
 
