@@ -38,7 +38,7 @@ def has_one_spelling(type: Type) -> bool:
 def require_groupable(column: Column, type: Type, argument: str) -> None:
     if not has_one_spelling(type):
         try:
-            plpy.prepare(f"SELECT NULL::{type.name} AS value GROUP BY 1")
+            spi.run(f"SELECT NULL::{type.name} AS value GROUP BY 1")
         except plpy.spiexceptions.UndefinedFunction:
             raise BadArgument(
                 f'{argument}: column "{column.name}" has type {column.declared},'

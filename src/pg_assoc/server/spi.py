@@ -4,6 +4,7 @@ The caller's search_path stays in force wherever their data is read or written, 
 qualify every name of ours and of pg_catalog's. Catalog queries run `pinned` instead.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -13,6 +14,7 @@ import plpy
 
 Row = dict[str, Any]
 _TYPES = {str: "text", int: "int8", list: "text[]", bool: "bool"}
+_QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
 
 
 def quoted(*names: str) -> str:
@@ -20,14 +22,15 @@ def quoted(*names: str) -> str:
 
 
 def literal(text: str) -> str:
-    return str(plpy.quote_literal(text))
+    """Not plpy.quote_literal, which garbles text in a database that is not in UTF-8."""
+    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'"
 
 
 def run(query: str, *values: Any) -> Any:
     """A statement with text, integer, boolean or text[] parameters."""
     if not values:
-        return plpy.execute(query)
-    return plpy.prepare(query, _types(values)).execute(values)
+        return plpy.execute(_sendable(query))
+    return plpy.prepare(_sendable(query), _types(values)).execute(values)
 
 
 def ask(query: str, *values: Any) -> Any:
@@ -58,10 +61,26 @@ def pinned() -> Iterator[None]:
     set_locally("search_path", path)
 
 
+def _sendable(query: str) -> str:
+    """plpy converts parameters to the database's encoding, but sends a query's text as UTF-8."""
+    if query.isascii() or setting("server_encoding") in ("UTF8", "SQL_ASCII"):
+        return query
+    return _QUOTED.sub(lambda found: _in_ascii(found[0]), query)
+
+
+def _in_ascii(token: str) -> str:
+    """The token comes from `literal` or `quoted`."""
+    if token.isascii():
+        return token
+    if token.startswith("'"):
+        return "".join(c if c.isascii() else f"\\U{ord(c):08x}" for c in token)
+    return "U&" + "".join(c if c.isascii() and c != "\\" else f"\\+{ord(c):06x}" for c in token)
+
+
 def _types(values: tuple[Any, ...]) -> tuple[str, ...]:
     return tuple(f"pg_catalog.{_TYPES[type(each)]}" for each in values)
 
 
 @lru_cache(maxsize=64)
 def _plan(query: str, types: tuple[str, ...]) -> Any:
-    return plpy.prepare(query, types)
+    return plpy.prepare(_sendable(query), types)
