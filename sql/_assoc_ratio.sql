@@ -1,0 +1,10 @@
+-- A division in which x/0 is Infinity and 0/0 is NULL.
+CREATE FUNCTION @schema@._assoc_ratio(above double precision, below double precision)
+RETURNS double precision
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+AS $$
+    SELECT CASE
+        WHEN pg_catalog.float8ne(below, 0) THEN pg_catalog.float8div(above, below)
+        WHEN pg_catalog.float8gt(above, 0) THEN 'Infinity'
+    END
+$$;
