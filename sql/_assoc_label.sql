@@ -1,0 +1,8 @@
+-- A value as text that is the same in every session. The settings cannot go on the calling
+-- function, where they would also change what a user's view computes.
+CREATE FUNCTION @schema@._assoc_label(value anyelement) RETURNS pg_catalog.text
+LANGUAGE sql STABLE STRICT
+SET DateStyle = 'ISO' SET TimeZone = 'UTC' SET IntervalStyle = 'postgres' SET bytea_output = 'hex'
+AS $$
+    SELECT value::pg_catalog.text
+$$;

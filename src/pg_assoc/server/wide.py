@@ -1,0 +1,38 @@
+"""The columns of a wide table, as assoc_items and assoc_iceberg take them."""
+
+from collections.abc import Iterable
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.server import equality
+from pg_assoc.server.names import Column, Relation
+
+_FLOATS = {"pg_catalog.float4", "pg_catalog.float8"}
+_NUMBERS = {*equality.INTEGER_WIDTHS, *_FLOATS, equality.NUMERIC, "pg_catalog.money"}
+
+
+def named_columns(relation: Relation, texts: Iterable[str | None], argument: str) -> list[Column]:
+    columns = []
+    for text in texts:
+        if text is None:
+            raise BadArgument(f"{argument} holds a NULL", "Name a column in each element.")
+        columns.append(relation.column(text, argument))
+    return groupable(columns, argument)
+
+
+def groupable(columns: list[Column], argument: str) -> list[Column]:
+    """Each column once."""
+    if not columns:
+        raise BadArgument(f"{argument} comes to no column", "Name at least one column.")
+    for column in columns:
+        equality.require_groupable(column, column.type, argument)
+    return list(dict.fromkeys(columns))
+
+
+def is_number(column: Column) -> bool:
+    return column.type.name in _NUMBERS
+
+
+def as_numeric(column: Column) -> str:
+    """A float is the decimal that it prints as. The direct cast would keep only 15 digits."""
+    through = "::pg_catalog.text" if column.type.name in _FLOATS else ""
+    return f"{column.sql}{through}::{equality.NUMERIC}"
