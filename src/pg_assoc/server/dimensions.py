@@ -1,0 +1,89 @@
+"""A dimension of a cube: codes for its values on the way in, and JSON on the way out."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pg_assoc.core.arrays import Ints, Mask, Strings
+from pg_assoc.core.kernels.memory import Buffer
+from pg_assoc.server import equality, spi
+from pg_assoc.server.call import Call
+from pg_assoc.server.coding import NullableCoder
+from pg_assoc.server.names import Column
+
+_CODES_PER_STEP = 2**20
+_VALUES_PER_QUERY = 4096
+
+
+@dataclass(frozen=True)
+class _InIsoStyle(Column):
+    """Other date styles abbreviate the time zone, and may not read back as the same instant."""
+
+    schema: str = ""
+
+    @property
+    def sql(self) -> str:
+        return f"{self.schema}._assoc_label({super().sql})"
+
+
+class Dimension:
+    def __init__(self, column: Column, call: Call) -> None:
+        self._column, self._call = column, call
+        is_iso = spi.setting("DateStyle").startswith("ISO")
+        if not (is_iso or column.type.collate or column.type.name in equality.INTEGER_WIDTHS):
+            column = _InIsoStyle(column.name, column.declared, column.type, schema=call.schema)
+        self._coder, self._codes = NullableCoder(column, call), Buffer(call)
+        self._spellings: list[str | None] = []
+        self.fields = self._coder.fields
+        self.span = range(0)
+
+    def add(self, values: Strings, present: Strings) -> None:
+        self._codes.append(self._coder.encode(values, present).astype(np.int32).tobytes())
+
+    def finish(self, first_code: int) -> Ints:
+        """Each row's code, within `span`. Values that GROUP BY finds equal share one."""
+        self._spellings = self._coder.spellings()
+        self.span = range(first_code, first_code + len(self._spellings))
+        codes: Ints = self._codes.array(np.int32)
+        final = np.arange(self.span.start, self.span.stop, dtype=np.int32)
+        if not equality.has_one_spelling(self._column.type):
+            # The coder also lists the text that stands in for NULL, which may be no value.
+            used = np.flatnonzero(codes_in(codes, len(final), self._call)).tolist()
+            code_of = {str(self._spellings[code]): code for code in self._call.each(used) if code}
+            aliases = equality.aliases(self._column.type, list(code_of), (), self._call)
+            for alias, label in self._call.each(aliases.items()):
+                final[code_of[alias]] = first_code + code_of[label]
+        for piece in _pieces(codes, self._call):
+            piece[:] = final[piece]
+        return codes
+
+    def members(self, wanted: Mask) -> Iterator[str]:
+        """For each wanted code of this dimension, its name and value as they stand in an object."""
+        key = json.dumps(self._column.name, ensure_ascii=False)
+        # The text of a char(n) has lost its padding, which only the declared type puts back.
+        is_padded = self._column.type.name == "pg_catalog.bpchar"
+        type = self._column.declared if is_padded else self._column.type.name
+        query = f"""
+            SELECT CASE WHEN spelling IS NULL THEN 'null'
+                ELSE pg_catalog.to_jsonb(spelling::{type})::pg_catalog.text END AS value
+            FROM pg_catalog.unnest($1) WITH ORDINALITY AS given (spelling, place) ORDER BY place"""
+        codes = np.flatnonzero(wanted[self.span.start : self.span.stop])
+        for first in range(0, len(codes), _VALUES_PER_QUERY):
+            spellings = [self._spellings[code] for code in codes[first : first + _VALUES_PER_QUERY]]
+            for row in spi.run(query, spellings):
+                self._call.charge(3 * (len(key) + len(row["value"])) + 100)
+                yield f"{key}:{row['value']}"
+
+
+def codes_in(codes: Ints, how_many: int, call: Call) -> Mask:
+    found = call.array(how_many, np.bool_, zeroed=True)
+    for piece in _pieces(codes, call):
+        found[piece] = True
+    return found
+
+
+def _pieces(codes: Ints, call: Call) -> Iterator[Ints]:
+    for first in call.each(range(0, len(codes), _CODES_PER_STEP)):
+        yield codes[first : first + _CODES_PER_STEP]
