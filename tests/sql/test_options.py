@@ -97,6 +97,14 @@ def test_group_columns_keep_their_types_and_equality(db, algorithm):
     ).fetchone() == (1,)
 
 
+def test_a_group_keeps_its_instant_under_any_date_style(db):
+    # PostgreSQL may read India's "IST" back as Israel's.
+    create(db, "sales", "at timestamptz, tid int, item text", [("2020-01-01Z", 1, i) for i in "ab"])
+    db.execute("SET DateStyle = 'SQL'; SET TimeZone = 'Asia/Kolkata'")
+    run(db, group_cols=["at"])
+    assert db.execute("SELECT bool_and(at = '2020-01-01Z') FROM assoc_rules").fetchone() == (True,)
+
+
 def test_side_relations_by_name_or_position(db):
     load(db, spelled("ac*2 bc"))
     expected = brute_force.rules(spelled("ac*2 bc"), 1, 1, taxonomy=[("a", "P"), ("b", "P")])

@@ -6,10 +6,10 @@ import numpy as np
 
 from pg_assoc.core.arrays import Coder, Ints, Strings
 from pg_assoc.core.loading import ONE_GROUP
-from pg_assoc.server import equality
+from pg_assoc.server import equality, spi
 from pg_assoc.server.call import Call
 from pg_assoc.server.names import Column, Type
-from pg_assoc.server.scan import Field
+from pg_assoc.server.scan import TEXT, Field
 
 Spellings = tuple[str | None, ...]
 # A group's spellings, and what its result holds on to.
@@ -44,9 +44,13 @@ class NullableCoder:
 
     def __init__(self, column: Column, call: Call) -> None:
         self._call, self._values = call, ValueCoder(column.type, call)
-        field = self._values.field(column.sql)
+        value, type = column.sql, self._values.field(column.sql).type
+        # Other date styles abbreviate the time zone, and may not read back as the same instant.
+        is_iso = spi.setting("DateStyle").startswith("ISO")
+        if type == TEXT and not (is_iso or column.type.collate):
+            value = f"{call.schema}._assoc_label({value})"
         self.fields = [
-            Field(f"COALESCE({column.sql}::{field.type}, '0')", field.type),
+            Field(f"COALESCE({value}::{type}, '0')", type),
             Field(f"{column.sql} IS DISTINCT FROM NULL", "pg_catalog.bool"),
         ]
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,23 +16,9 @@ _CODES_PER_STEP = 2**20
 _VALUES_PER_QUERY = 4096
 
 
-@dataclass(frozen=True)
-class _InIsoStyle(Column):
-    """Other date styles abbreviate the time zone, and may not read back as the same instant."""
-
-    schema: str = ""
-
-    @property
-    def sql(self) -> str:
-        return f"{self.schema}._assoc_label({super().sql})"
-
-
 class Dimension:
     def __init__(self, column: Column, call: Call) -> None:
         self._column, self._call = column, call
-        is_iso = spi.setting("DateStyle").startswith("ISO")
-        if not (is_iso or column.type.collate or column.type.name in equality.INTEGER_WIDTHS):
-            column = _InIsoStyle(column.name, column.declared, column.type, schema=call.schema)
         self._coder, self._codes = NullableCoder(column, call), Buffer(call)
         self._spellings: list[str | None] = []
         self.fields = self._coder.fields
