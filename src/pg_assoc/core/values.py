@@ -29,12 +29,12 @@ class SumBounds:
         budget: Budget,
     ) -> None:
         self._labels, self._budget = catalog.labels, budget
-        self._values: dict[int, set[Decimal]] = defaultdict(set)
+        self.values: dict[int, set[Decimal]] = defaultdict(set)
         codes = catalog.find([item for item, _ in values], budget).tolist()
         for code, (_, value) in budget.each(zip(codes, values, strict=True)):
             if code >= 0 and value is not None and (number := _decimal(value)).is_finite():
-                self._values[code].add(number)
-        self._bounds = {False: max_left, True: min_right}
+                self.values[code].add(number)
+        self.bounds = {False: max_left, True: min_right}
 
     def possible_sides(self, codes: Ints, max_left: int, max_right: int) -> Mask:
         """Whether each item could be on the left, and on the right, in the kindest company."""
@@ -54,7 +54,7 @@ class SumBounds:
     def _as_upper_bounds(self, codes: Ints) -> Iterator[tuple[bool, list[int]]]:
         """The values and then the bound, as integers. A lower bound has every sign turned."""
         values = [Fraction(self._value(code)) for code in self._budget.each(codes.tolist())]
-        for on_right, bound in self._bounds.items():
+        for on_right, bound in self.bounds.items():
             if bound is not None:
                 numbers = [*values, Fraction(_decimal(bound))]
                 scale = math.lcm(*{n.denominator for n in numbers}) * (-1 if on_right else 1)
@@ -67,7 +67,7 @@ class SumBounds:
                 yield on_right, whole
 
     def _value(self, code: int) -> Decimal:
-        found = self._values.get(code, set())
+        found = self.values.get(code, set())
         if len(found) != 1:
             what = f"the values {min(found)} and {max(found)}" if found else "no value"
             raise BadArgument(

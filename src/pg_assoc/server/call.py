@@ -1,5 +1,6 @@
 """One call of one of our functions: its budget, its cursors, and what it shows of itself."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,10 @@ from pg_assoc.core.budget import Budget
 from pg_assoc.server import spi
 
 Chunk = list[str | None]
+
+
+class OutOfTime(Exception):
+    """Ends the work that runs past a call's `deadline`. Whoever set that catches it."""
 
 
 class Call(Budget):
@@ -33,6 +38,7 @@ class Call(Budget):
         self._own_name = spi.setting("application_name")
         self._shows_progress = True
         self._cursors: list[str] = []
+        self.deadline = math.inf
         self.note(
             f"settings: {memory} = {self.memory_limit / 2**20:g}MB,"
             f" {rules} = {self.rules.limit}, {threads} = {self.threads}"
@@ -42,6 +48,8 @@ class Call(Budget):
         """Any query lets PostgreSQL act on a cancel. This one also shows the progress."""
         progress = f"pg_assoc: {self.stage}, {time.perf_counter() - self.started:.0f} s"
         spi.set_locally("application_name", progress if self._shows_progress else self._own_name)
+        if time.perf_counter() > self.deadline:
+            raise OutOfTime
 
     def note(self, message: str) -> None:
         if self._verbose:

@@ -15,6 +15,7 @@ NO_COLUMN = "42703"
 NO_TABLE = "42P01"
 FOREIGN_TABLE = "42P07"
 LIMIT = "54000"
+NO_RECORD = "55000"
 
 
 class SqlError(AssocError):

@@ -92,6 +92,10 @@ class Input:
                 aliases = equality.aliases(source.item_type, seen.texts(call), named, call)
             self.catalog = Catalog.of(seen, call, aliases, self._sides.get("taxonomy"))
 
+    @property
+    def item_values(self) -> Pairs:
+        return self._sides.get("item_values", [])
+
     def question(self) -> Question:
         call = self._call
         return Question.of(

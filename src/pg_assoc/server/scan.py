@@ -15,7 +15,7 @@ from pg_assoc.server.call import Call
 from pg_assoc.server.equality import FIXED_WIDTHS
 from pg_assoc.server.names import Relation
 
-TEXT = "pg_catalog.text"
+TEXT, FLOAT = "pg_catalog.text", "pg_catalog.float8"
 _PAGES_PER_BATCH = 256
 _FIRST_FETCH, _LARGEST_FETCH, _BYTES_PER_FETCH = 64, 65536, 2**21
 _ZERO = "pg_catalog.decode('00', 'hex')"
@@ -127,6 +127,6 @@ class Scan:
             if field.type == TEXT:
                 columns.append(Strings.zero_separated(data, row["kept"]))
             else:
-                width = FIXED_WIDTHS[field.type]
+                width = 8 if field.type == FLOAT else FIXED_WIDTHS[field.type]
                 columns.append(Strings.fixed_width(data[-row["kept"] * width :], width))
         return columns
