@@ -77,7 +77,8 @@ class Input:
             side_queries = [_side_query(*side) for side in source.sides.items()]
             with call.under_own_name(True):
                 cursor, *side_cursors = call.open_cursors([scan.query, *side_queries])
-                self._sides = dict(zip(source.sides, map(self._pairs, side_cursors), strict=True))
+                pairs = [_pairs(each, call) for each in side_cursors]
+                self._sides = dict(zip(source.sides, pairs, strict=True))
             batches = (
                 Batch(keys, items.encode(values), groups.encode(rest) if rest else None)
                 for keys, values, *rest in scan.batches(cursor)
@@ -117,20 +118,27 @@ class Input:
                 return
             yield self.group_values[found[0]], found[1]
 
-    def _pairs(self, cursor: str) -> Pairs:
-        pairs: Pairs = []
-        while rows := spi.run(f"FETCH 1000 FROM {spi.quoted(cursor)}"):
-            fetched = [(row["item"], row["other"]) for row in rows]
-            size = sum(len(item) + len(other or "") for item, other in fetched)
-            self._call.charge(2 * size + _BYTES_PER_PAIR * len(fetched))
-            pairs += fetched
-        return pairs
-
     def _named_in_options(self) -> set[str]:
         listed: list[Sequence[str | None]] = [self._options.get(o) or () for o in ITEM_OPTIONS]
         listed += self._sides.get("taxonomy", ())
         listed += (pair[:1] for pair in self._sides.get("item_values", ()))
         return {name for some in listed for name in some if name is not None}
+
+
+def read_taxonomy(name: str, call: Call) -> Pairs:
+    """For a call that reads no input."""
+    (cursor,) = call.open_cursors([_side_query("taxonomy", names.relation(name, "taxonomy"))])
+    return _pairs(cursor, call)
+
+
+def _pairs(cursor: str, call: Call) -> Pairs:
+    pairs: Pairs = []
+    while rows := spi.run(f"FETCH 1000 FROM {spi.quoted(cursor)}"):
+        fetched = [(row["item"], row["other"]) for row in rows]
+        size = sum(len(item) + len(other or "") for item, other in fetched)
+        call.charge(2 * size + _BYTES_PER_PAIR * len(fetched))
+        pairs += fetched
+    return pairs
 
 
 def basket_key(tid: Column | None, as_text: bool) -> Field:
