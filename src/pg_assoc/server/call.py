@@ -64,10 +64,11 @@ class Call(Budget):
     @contextmanager
     def under_own_name(self, wanted: bool) -> Iterator[None]:
         """A view or a policy may read application_name, and must then see the caller's."""
-        self._shows_progress = not wanted
+        before = self._shows_progress
+        self._shows_progress = before and not wanted
         self.poll()
         yield
-        self._shows_progress = True
+        self._shows_progress = before
 
     def open_cursors(self, queries: list[str]) -> list[str]:
         """Their names. They all see one snapshot, and are closed when the call ends."""
