@@ -1,44 +1,84 @@
-"""The record of the call that wrote a table of rules, in <output_table>_summary."""
+"""The record of the call that wrote a table of rules, in <output_table>_summary.
+
+This is a stored format: every later release must read it. What a release adds goes into
+`arguments` under a new FORMAT_VERSION, so the columns stay as they are.
+"""
 
 import json
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from typing import Any
 
 import plpy
 
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.server import errors, spi
+from pg_assoc.core.fingerprints import Fingerprinter
+from pg_assoc.core.rules import Rules
+from pg_assoc.options import OPTIONS
+from pg_assoc.server import equality, errors, names, spi
 from pg_assoc.server.errors import SqlError
-from pg_assoc.server.names import Relation
+from pg_assoc.server.names import Relation, Type
 from pg_assoc.server.output import OutputColumn, OutputTable
 from pg_assoc.server.read import Source
 
 SUFFIX = "_summary"
+FORMAT_VERSION = 1
 _COLUMNS = (
     OutputColumn("method", "text", " PRIMARY KEY"),
+    OutputColumn("format_version", "integer"),
+    OutputColumn("mined_at", "timestamp with time zone"),
     OutputColumn("arguments", "jsonb"),
+    OutputColumn("item_type", "text"),
+    OutputColumn("item_collation", "text"),
+    OutputColumn("total_baskets", "bigint"),
     OutputColumn("total_rules", "integer"),
+    OutputColumn("input_fingerprint", "text"),
+    OutputColumn("rules_fingerprint", "text"),
 )
+_NOT_RECORDED = ("verbose", "output_schema", "output_table")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(E[-+]\d{1,6})?")
+# All that a role learns who may read the rules but not their record: that it need not.
+_SELF_CONTAINED = "The call of assoc_rules. Its rules can be applied without it."
+
+_ACCESS = """
+    SELECT s.relowner = r.relowner AS has_same_owner,
+        has_table_privilege(s.oid, 'SELECT') AND has_table_privilege(r.oid, 'SELECT') AS may_read,
+        coalesce(obj_description(s.oid, 'pg_class') = $3, false) AS is_self_contained
+    FROM pg_class s, pg_class r WHERE s.oid = $1::oid AND r.oid = $2::oid"""
+_TYPE = """
+    SELECT format('%I.%I', n.nspname, t.typname)
+    FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
+    WHERE ARRAY[n.nspname, t.typname]::text[] = $1 COLLATE "C" AND t.typbasetype = 0"""
 
 
 class SummaryTable(OutputTable):
     def __init__(self, schema: str, rules_name: str, inputs: Sequence[Relation]) -> None:
-        name = rules_name + SUFFIX
-        if spi.value("SELECT $1::pg_catalog.name", name) != name:
+        if not _has_room(rules_name):
             raise BadArgument(
-                f'output_table "{rules_name}" leaves no room for the name "{name}"',
+                f'output_table "{rules_name}" leaves no room for the name "{rules_name}{SUFFIX}"',
                 "Choose a name of at most 55 bytes.",
             )
-        super().__init__(schema, name, _COLUMNS, inputs)
+        super().__init__(schema, rules_name + SUFFIX, _COLUMNS, inputs)
 
-    def record(self, source: Source, total_rules: int) -> None:
+    def record(self, source: Source, seen: Fingerprinter, results: Sequence[Rules]) -> None:
         """Above READ COMMITTED, this row is where the second of two queued calls fails."""
         self.make_empty()
-        arguments = json.dumps(source.options, default=str, ensure_ascii=False)
+        type = source.item_type
+        is_text = equality.has_one_spelling(type)
         try:
             spi.run(
-                f"INSERT INTO {self.sql} VALUES ('assoc_rules', $1::pg_catalog.jsonb, $2)",
-                arguments,
-                total_rules,
+                f"""
+                INSERT INTO {self.sql} VALUES (
+                    'assoc_rules', {FORMAT_VERSION}, pg_catalog.clock_timestamp(),
+                    $1::pg_catalog.jsonb, ($2)[1], ($2)[2], $3, $4, $5, $6)""",
+                json.dumps(_arguments(source), default=str, ensure_ascii=False),
+                [None, None] if is_text else [type.name, _collation(type)],
+                seen.baskets,
+                sum(map(len, results)),
+                seen.of_input(),
+                seen.of_rules(results),
             )
         except plpy.spiexceptions.UniqueViolation:
             raise SqlError(
@@ -46,3 +86,128 @@ class SummaryTable(OutputTable):
                 f"could not serialize access: another transaction wrote {self.sql}",
                 "Run the transaction again.",
             ) from None
+        comment = _SELF_CONTAINED if is_text and "taxonomy" not in source.sides else ""
+        described = "SELECT pg_catalog.obj_description($1::pg_catalog.regclass, 'pg_class')"
+        if (spi.value(described, self.sql) == _SELF_CONTAINED) != bool(comment):
+            spi.run(f"COMMENT ON TABLE {self.sql} IS {spi.literal(comment)}")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A summary's row. `item_type` is None where items are equal exactly when their text is."""
+
+    arguments: dict[str, Any]
+    mined_at: str
+    item_type: str | None
+    item_collation: str | None
+    total_rules: int
+    input_fingerprint: str
+    rules_fingerprint: str
+
+    @classmethod
+    def of(cls, row: spi.Row) -> "Record | None":
+        arguments = json.loads(row["arguments"] or "null")
+        if row["format_version"] != FORMAT_VERSION or not isinstance(arguments, dict):
+            return None
+        if not all(map(_is_sound, arguments.items())):
+            return None
+        for name, value in arguments.items():
+            if OPTIONS[name].sql_type == "numeric":
+                arguments[name] = Decimal(value)
+        return cls(arguments, *(row[field.name] for field in fields(cls)[1:]))
+
+    def matching_type(self) -> Type | None:
+        """The names are only looked up. What goes into a query is quoted afresh."""
+        if self.item_type is None:
+            return None
+        parts = names.identifiers(self.item_type)
+        with spi.pinned():
+            found = spi.ask(_TYPE, parts)
+        if not found:
+            raise BadArgument(
+                f"the rules' items had type {self.item_type}, which does not exist",
+                "Mine again, or use a copy of the rules, whose items are matched as text.",
+            )
+        collation = names.identifiers(self.item_collation or "")
+        collate = f" COLLATE {spi.quoted(*collation)}" if collation else ""
+        return Type(found[0]["format"], collate=collate, is_deterministic=not collation)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A table that has the name and columns of the summary of `rules`. It may yet be of others."""
+
+    rules: Relation
+    table: Relation
+    has_same_owner: bool
+    may_read: bool
+    is_self_contained: bool
+
+    @classmethod
+    def of(cls, rules: Relation) -> "Summary | None":
+        if rules.kind != "r" or not _has_room(rules.name):
+            return None
+        table = names.lookup(spi.quoted(rules.schema, rules.name + SUFFIX))
+        if table is None or table.kind != "r":
+            return None
+        if [(c.name, c.declared) for c in table.columns] != [
+            (c.name, c.declared) for c in _COLUMNS
+        ]:
+            return None
+        with spi.pinned():
+            access = spi.ask(_ACCESS, table.oid, rules.oid, _SELF_CONTAINED)[0]
+        # A policy would hide rows, and run its author's code.
+        access["may_read"] &= not table.has_policy
+        return cls(rules, table, **access)
+
+    def read(self) -> Record | None:
+        if not self.may_read:
+            return None
+        rows = spi.run(f"SELECT * FROM ONLY {self.table.sql} LIMIT 2")
+        record = Record.of(rows[0]) if len(rows) == 1 else None
+        if record is None and rows and self.has_same_owner:
+            raise SqlError(
+                errors.NO_RECORD,
+                f"{self.table.sql} was edited, or written by a later release of pg_assoc",
+                "Run assoc_rules again, or drop that table.",
+            )
+        return record
+
+
+def _has_room(rules_name: str) -> bool:
+    name = rules_name + SUFFIX
+    return bool(spi.value("SELECT $1::pg_catalog.name", name) == name)
+
+
+def _collation(type: Type) -> str | None:
+    return None if type.is_deterministic else type.collate.removeprefix(" COLLATE ")
+
+
+def _arguments(source: Source) -> dict[str, Any]:
+    """With every name as it was resolved, so that another search_path cannot redirect it."""
+    resolved = {
+        "input_table": _lasting_name(source.relation),
+        "tid_col": source.tid and source.tid.sql,
+        "item_col": source.item.sql,
+        "group_cols": [column.sql for column in source.groups] or None,
+        **{option: _lasting_name(relation) for option, relation in source.sides.items()},
+    }
+    arguments = {**source.options, **resolved}
+    return {k: v for k, v in arguments.items() if v is not None and k not in _NOT_RECORDED}
+
+
+def _lasting_name(relation: Relation) -> str:
+    is_temporary = relation.schema.startswith("pg_temp_")
+    return spi.quoted("pg_temp" if is_temporary else relation.schema, relation.name)
+
+
+def _is_sound(argument: tuple[str, Any]) -> bool:
+    """Whether it is as `record` writes it. The table's owner can have put anything there."""
+    name, value = argument
+    sql_type = OPTIONS[name].sql_type if name in OPTIONS else None
+    if sql_type == "text[]":
+        return isinstance(value, list) and all(isinstance(each, str | None) for each in value)
+    if sql_type == "numeric":
+        return isinstance(value, str) and _NUMBER.fullmatch(value) is not None
+    kinds = {"text": str, "bool": bool, "int4": int, "float8": (int, float)}
+    return sql_type in kinds and isinstance(value, kinds[sql_type])  # type: ignore[arg-type]

@@ -2,6 +2,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from pg_assoc.core.fingerprints import Fingerprinter
 from pg_assoc.core.mining import find_rules
 from pg_assoc.core.question import check_combination
 from pg_assoc.server.call import Call, Chunk
@@ -21,7 +22,9 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
 
     read = Input(source, call)
     question, results = read.question(), []
+    seen = Fingerprinter(read.catalog.labels, read.item_values, call)
     for group, baskets in read.groups():
+        seen.add_group(baskets)
         if rules := find_rules(baskets, question, call):
             results.append((group, rules))
     total = sum(len(rules) for _, rules in results)
@@ -30,6 +33,6 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     with call.step("writing"):
         call.poll()
         table.make_empty()
-        summary.record(source, total)
+        summary.record(source, seen, [rules for _, rules in results])
         table.insert(rule_chunks(results, read.catalog.labels, call), total, call)
     yield [schema, name, str(total), f"{time.perf_counter() - call.started:.6f} seconds"]
