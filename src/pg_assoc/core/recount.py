@@ -1,0 +1,87 @@
+"""Counts given rules on some baskets."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pg_assoc.core.arrays import Ints, Lists
+from pg_assoc.core.baskets import Baskets
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.counting import count
+from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.core.given_rules import GivenRules, order_of, rising
+from pg_assoc.core.itemsets import Itemsets
+from pg_assoc.core.kernels.baskets import recode
+from pg_assoc.core.search import Search
+
+# The counter recurses once for each item of an itemset.
+LONGEST_ITEMSET = 1000
+_MOST_ITEMS_AT_ONCE, _BYTES_PER_ITEM = 2**21, 256
+_RUN = 2**20
+
+
+def count_itemsets(lists: Lists, codes: Ints, baskets: Baskets, budget: Budget) -> Ints:
+    """How many baskets hold each list. Its entries index `codes`, which may be past the catalog."""
+    if (longest := int(lists.lengths.max(initial=0))) > LONGEST_ITEMSET:
+        raise LimitExceeded(
+            f"a rule has {longest} items, and at most {LONGEST_ITEMSET} can be counted",
+            "Leave that rule out.",
+        )
+    counts = np.zeros(max(len(baskets.counts), int(codes.max(initial=0)) + 1), np.int64)
+    counts[: len(baskets.counts)] = baskets.counts
+    used = np.zeros(len(counts), np.bool_)
+    used[codes[lists.entries]] = True
+    search = Search.of(replace(baskets, counts=counts), 1, np.flatnonzero(used).astype(np.int32))
+    ranks = rising(lists, Lists.of_singles(search.rank_of[codes]), search.ranks, budget)
+    itemsets, nodes = Itemsets.from_lists(ranks, search, budget)
+    wanted = budget.array(len(itemsets), np.bool_, zeroed=True)
+    wanted[nodes] = True
+    counted = count(itemsets, wanted, baskets.parts, search, budget)
+    counted[: search.ranks + 1] = itemsets.count[: search.ranks + 1]
+    return counted[nodes]
+
+
+def count_rules(
+    rules: GivenRules, chosen: Ints, codes: Ints, baskets: Baskets, budget: Budget
+) -> Iterator[tuple[Ints, Ints]]:
+    """For some of the chosen rules at a time: those, and rows of n(X and Y), n(X) and n(Y)."""
+    for some in _batches(rules, chosen, budget):
+        pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
+        # Numbers the distinct sides without a sort: of equal sides, one wins the slot.
+        slot, places = budget.array(len(rules.sides), np.int32), np.arange(len(pairs))
+        slot[pairs] = places
+        distinct = pairs[slot[pairs] == places]
+        slot[distinct] = places[: len(distinct)] + len(some)
+        starts = np.concatenate([places[::2], len(pairs) + np.arange(len(distinct) + 1)])
+        of_sides = Lists(starts.astype(np.int32), np.concatenate([pairs, distinct]))
+        lists = Lists(*recode(of_sides, rules.sides, len(rules.labels), budget))
+        counts = count_itemsets(lists, codes, baskets, budget)
+        yield some, np.vstack([counts[: len(some)], counts[slot[pairs]].reshape(-1, 2).T])
+
+
+def holm(p_values: NDArray[np.float64], budget: Budget) -> NDArray[np.float64]:
+    """Holm 1979: the i-th least of m p-values times m - i, and never less than the one before."""
+    # Floats that are not negative sort as their bits do.
+    order = order_of(p_values.view(np.int64), budget)
+    adjusted, floor = budget.array(len(order), np.float64), 0.0
+    for first in budget.each(range(0, len(order), _RUN)):
+        run = order[first : first + _RUN]
+        scaled = p_values[run] * (len(order) - first - np.arange(len(run)))
+        adjusted[run] = np.maximum.accumulate(scaled.clip(floor, 1))
+        floor = adjusted[run[-1]]
+    return adjusted
+
+
+def _batches(rules: GivenRules, chosen: Ints, budget: Budget) -> Iterator[Ints]:
+    starts, pending = rules.sides.starts, chosen
+    room = min(budget.free_memory // _BYTES_PER_ITEM, _MOST_ITEMS_AT_ONCE)
+    while len(pending):
+        budget.check()
+        some = pending[: room // 2 + 1]
+        pre, post = rules.pre[some], rules.post[some]
+        sizes = np.cumsum(starts[pre + 1] - starts[pre] + starts[post + 1] - starts[post])
+        taken = max(int(np.searchsorted(sizes, room)), 1)
+        yield pending[:taken]
+        pending = pending[taken:]
