@@ -1,0 +1,120 @@
+"""Times recommending and evaluating against their goals: python -m benchmarks.decisions"""
+
+from benchmarks import quest
+from benchmarks.harness import (
+    Connection,
+    database,
+    machine,
+    ms,
+    print_table,
+    require,
+    seconds,
+    side_by_side,
+)
+
+BASKETS, LEAST_RULES, CONFIDENCE = 100_000, 50_000, 0.5
+SAMPLED_BASKETS = 100
+
+_INPUT = "'tid', 'item', 'sales'"
+# Both sides compute every column of every row, and send only this.
+_DIGEST = "SELECT count(*), sum(hashtext(concat(tid, item, pre, ruleid))), max(lift) FROM ({}) AS o"
+_OURS = f"SELECT * FROM assoc_recommend_all({_INPUT})"
+
+# Each plain join gets its tables, index and memory for free.
+_PREPARED = """
+SET work_mem = '1GB'; SET jit = off;
+CREATE TABLE baskets AS SELECT tid, array_agg(item::text) AS items FROM sales GROUP BY tid;
+CREATE INDEX ON baskets USING gin (items);
+CREATE TABLE keyed AS
+    WITH sold AS (SELECT item::text, count(*) FROM sales GROUP BY item)
+    SELECT DISTINCT ON (ruleid) item AS rarest, ruleid, pre, post, confidence, lift
+    FROM assoc_rules, unnest(pre) AS item JOIN sold USING (item) ORDER BY ruleid, sold.count;
+CREATE INDEX ON keyed (rarest)"""
+_JOINS = {
+    "a GIN index on the baskets": "assoc_rules JOIN baskets ON items @> pre",
+    "each rule's rarest item": """baskets CROSS JOIN unnest(items) AS held
+        JOIN keyed ON rarest = held AND pre <@ items""",
+}
+_PLAIN = """
+SELECT * FROM (
+    SELECT *, row_number() OVER (
+        PARTITION BY tid ORDER BY confidence DESC, lift DESC, ruleid, item COLLATE "C") AS place
+    FROM (
+        SELECT DISTINCT ON (tid, item) tid, item COLLATE "C", confidence, lift, pre, ruleid
+        FROM {} CROSS JOIN unnest(post) AS item WHERE item <> ALL (items)
+        ORDER BY tid, item, confidence DESC, lift DESC, ruleid
+    ) AS best
+) AS placed WHERE place <= 5"""
+
+
+def _support_for_enough_rules(db: Connection) -> float:
+    """The highest that gives LEAST_RULES, to the basket."""
+    preview = f"SELECT support FROM assoc_preview({_INPUT}, %s, '10s') WHERE rules >= %s"
+    low = db.execute(preview, [CONFIDENCE, LEAST_RULES]).fetchall()[0][0]
+    last = f"""SELECT support FROM assoc_mine(%s, %s, {_INPUT})
+        ORDER BY support DESC OFFSET {LEAST_RULES - 1} LIMIT 1"""
+    return float(db.execute(last, [low, CONFIDENCE]).fetchall()[0][0])
+
+
+def _recommend_all(db: Connection) -> list[tuple[str, str, str]]:
+    def digest(query: str) -> object:
+        return db.execute(_DIGEST.format(query)).fetchone()
+
+    expected, plain = digest(_OURS), {}
+    # These take long, so each runs once, and that run is also the check.
+    for name, join in _JOINS.items():
+        plain[name] = seconds(lambda j=join: require(digest(_PLAIN.format(j)), expected, j))
+    ours = side_by_side({"ours": lambda: digest(_OURS)})["ours"]
+    return [
+        ("`assoc_recommend_all`", ms(ours), "10,000 ms"),
+        *(
+            (f"plain SQL, by {name}", f"{ms(each)} ({each / ours:.1f} times ours)", "10 times ours")
+            for name, each in plain.items()
+        ),
+    ]
+
+
+def _recommend(db: Connection) -> list[tuple[str, str, str]]:
+    db.execute(f"CREATE TABLE offers AS {_OURS} WHERE tid::int <= {SAMPLED_BASKETS}")
+    one = "SELECT * FROM assoc_recommend(%s)"
+    of_basket = "SELECT item, confidence, lift, pre, ruleid FROM offers WHERE tid::int = %s"
+    times = []
+    for tid, items in db.execute(f"SELECT * FROM baskets WHERE tid <= {SAMPLED_BASKETS}"):
+        found = db.execute(one, [items]).fetchall()
+        require(found, db.execute(of_basket, [tid]).fetchall(), f"basket {tid}")
+        times.append(seconds(lambda basket=items: db.execute(one, [basket]).fetchall()))
+    times.sort()
+    median, slow = ms(times[len(times) // 2]), ms(times[len(times) * 95 // 100])
+    return [("one `assoc_recommend`", f"{median} (95th percentile {slow})", "20 ms")]
+
+
+def _evaluate(db: Connection, mine: str, rules: int) -> list[tuple[str, str, str]]:
+    evaluate = f"SELECT count(*) FROM assoc_evaluate({_INPUT})"
+    same = f"{evaluate} JOIN assoc_rules USING (ruleid, count, support, confidence, lift)"
+    require(db.execute(same).fetchone(), (rules,), "assoc_evaluate")
+    times = side_by_side(
+        {"evaluate": lambda: db.execute(evaluate), "mine": lambda: db.execute(mine)},
+        before_each=lambda: db.execute("VACUUM assoc_rules"),
+    )
+    return [
+        ("`assoc_evaluate`", ms(times["evaluate"]), "no slower than mining"),
+        ("mining those rules", ms(times["mine"]), ""),
+    ]
+
+
+def main() -> None:
+    with database() as db:
+        quest.load(db, "sales", BASKETS)
+        db.execute("VACUUM ANALYZE sales")
+        support = _support_for_enough_rules(db)
+        mine = f"SELECT total_rules FROM assoc_rules({support}, {CONFIDENCE}, {_INPUT}, NULL)"
+        rules = db.execute(mine).fetchall()[0][0]
+        db.execute(_PREPARED)
+        db.execute("VACUUM ANALYZE")
+        rows = [*_recommend(db), *_recommend_all(db), *_evaluate(db, mine, rules)]
+    title = f"{rules:,} rules and {BASKETS:,} Quest baskets (T10 I4), on {machine()}"
+    print_table(title, ("call", "ms", "goal"), rows)
+
+
+if __name__ == "__main__":
+    main()
