@@ -26,12 +26,14 @@ class Field:
     """An expression over the relation, read as UTF-8 text or as a type of fixed width.
 
     A row in which any field is NULL is dropped. A field that is not `row_by_row` has a
-    set-returning or window function in it.
+    set-returning or window function in it. One that `is_costly` is worked out once for each
+    row, and not again for each test for NULL.
     """
 
     expression: str
     type: str = TEXT
     row_by_row: bool = True
+    is_costly: bool = False
 
 
 class Scan:
@@ -73,6 +75,7 @@ class Scan:
                     SELECT {listed} FROM ONLY {self._relation.sql}
                     WHERE ctid OPERATOR(pg_catalog.>=) pg_assoc_range.pg_assoc_first
                         AND ctid OPERATOR(pg_catalog.<) pg_assoc_range.pg_assoc_end
+                    {"OFFSET 0" if any(field.is_costly for field in self._fields) else ""}
                 ) AS fields
             ) AS batch"""
 
