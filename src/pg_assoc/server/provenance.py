@@ -95,7 +95,8 @@ class Claim:
         if not present >= {(column.name, column.declared) for column in RULE_COLUMNS}:
             return False
         measures = (Field(name, FLOAT) for name in ("count", "support", "confidence", "lift"))
-        fields = [Field("ruleid", "pg_catalog.int4"), Field("pre"), Field("post"), *measures]
+        arrays = (Field(name, is_costly=True) for name in ("pre", "post"))
+        fields = [Field("ruleid", "pg_catalog.int4"), *arrays, *measures]
         scan, total = Scan(rules, fields, call), 0
         for ids, pre, post, *numbers in scan.batches(call.open_cursors([scan.query])[0]):
             floats = (column.data.view(np.float64).copy() for column in numbers)

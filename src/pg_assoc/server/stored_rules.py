@@ -36,7 +36,7 @@ class StoredRules:
     def __init__(self, source: RuleSource, order: Field, shown: Sequence[str], call: Call) -> None:
         self.source, groups = source, GroupCoder(source.groups, call)
         sides, coders = Coder(call), [Coder(call) for _ in shown]
-        fields = [order, Field(PRE), Field(POST), *map(Field, shown)]
+        fields = [order, *(Field(side, is_costly=True) for side in (PRE, POST)), *map(Field, shown)]
         scan = Scan(source.relation, fields + groups.fields, call)
         pieces: list[list[Ints]] = [[] for _ in range(len(fields) + 1)]
         with call.under_own_name(True):
