@@ -4,7 +4,6 @@ from benchmarks import quest
 from benchmarks.harness import (
     Connection,
     database,
-    machine,
     ms,
     print_table,
     require,
@@ -20,31 +19,32 @@ _INPUT = "'tid', 'item', 'sales'"
 _DIGEST = "SELECT count(*), sum(hashtext(concat(tid, item, pre, ruleid))), max(lift) FROM ({}) AS o"
 _OURS = f"SELECT * FROM assoc_recommend_all({_INPUT})"
 
-# Each plain join gets its tables, index and memory for free.
+# The plain joins get their tables, indexes, integer items, ranked rules and memory for free.
 _PREPARED = """
 SET work_mem = '1GB'; SET jit = off;
-CREATE TABLE baskets AS SELECT tid, array_agg(item::text) AS items FROM sales GROUP BY tid;
+CREATE TABLE baskets AS SELECT tid, array_agg(item) AS items FROM sales GROUP BY tid;
 CREATE INDEX ON baskets USING gin (items);
-CREATE TABLE keyed AS
-    WITH sold AS (SELECT item::text, count(*) FROM sales GROUP BY item)
-    SELECT DISTINCT ON (ruleid) item AS rarest, ruleid, pre, post, confidence, lift
-    FROM assoc_rules, unnest(pre) AS item JOIN sold USING (item) ORDER BY ruleid, sold.count;
-CREATE INDEX ON keyed (rarest)"""
+CREATE TABLE ranked AS
+    WITH sold AS (SELECT item, count(*) FROM sales GROUP BY item)
+    SELECT DISTINCT ON (ruleid) ruleid, pre, confidence, lift, sold.item AS rarest,
+        pre::int[] AS wants, post::int[] AS gives,
+        dense_rank() OVER (ORDER BY confidence DESC, lift DESC, ruleid)::int AS rank
+    FROM assoc_rules, unnest(pre::int[]) AS item JOIN sold USING (item) ORDER BY ruleid, sold.count;
+CREATE INDEX ON ranked (rarest)"""
 _JOINS = {
-    "a GIN index on the baskets": "assoc_rules JOIN baskets ON items @> pre",
-    "each rule's rarest item": """baskets CROSS JOIN unnest(items) AS held
-        JOIN keyed ON rarest = held AND pre <@ items""",
+    "a GIN index on the baskets": "ranked JOIN baskets ON items @> wants",
+    "each rule's rarest item": """(SELECT *, unnest(items) AS held FROM baskets) AS baskets
+        JOIN ranked ON rarest = held AND wants <@ items""",
 }
 _PLAIN = """
-SELECT * FROM (
-    SELECT *, row_number() OVER (
-        PARTITION BY tid ORDER BY confidence DESC, lift DESC, ruleid, item COLLATE "C") AS place
+SELECT tid, item, confidence, lift, pre, ruleid FROM (
+    SELECT *, row_number() OVER (PARTITION BY tid ORDER BY rank, item::text COLLATE "C") AS place
     FROM (
-        SELECT DISTINCT ON (tid, item) tid, item COLLATE "C", confidence, lift, pre, ruleid
-        FROM {} CROSS JOIN unnest(post) AS item WHERE item <> ALL (items)
-        ORDER BY tid, item, confidence DESC, lift DESC, ruleid
+        SELECT tid, item, min(rank) AS rank
+        FROM (SELECT tid, items, rank, unnest(gives) AS item FROM {} WHERE NOT gives <@ items) AS o
+        WHERE item <> ALL (items) GROUP BY tid, item
     ) AS best
-) AS placed WHERE place <= 5"""
+) AS placed JOIN ranked USING (rank) WHERE place <= 5"""
 
 
 def _support_for_enough_rules(db: Connection) -> float:
@@ -78,8 +78,9 @@ def _recommend(db: Connection) -> list[tuple[str, str, str]]:
     db.execute(f"CREATE TABLE offers AS {_OURS} WHERE tid::int <= {SAMPLED_BASKETS}")
     one = "SELECT * FROM assoc_recommend(%s)"
     of_basket = "SELECT item, confidence, lift, pre, ruleid FROM offers WHERE tid::int = %s"
+    sampled = f"SELECT tid, items::text[] FROM baskets WHERE tid <= {SAMPLED_BASKETS}"
     times = []
-    for tid, items in db.execute(f"SELECT * FROM baskets WHERE tid <= {SAMPLED_BASKETS}"):
+    for tid, items in db.execute(sampled):
         found = db.execute(one, [items]).fetchall()
         require(found, db.execute(of_basket, [tid]).fetchall(), f"basket {tid}")
         times.append(seconds(lambda basket=items: db.execute(one, [basket]).fetchall()))
@@ -112,7 +113,7 @@ def main() -> None:
         db.execute(_PREPARED)
         db.execute("VACUUM ANALYZE")
         rows = [*_recommend(db), *_recommend_all(db), *_evaluate(db, mine, rules)]
-    title = f"{rules:,} rules and {BASKETS:,} Quest baskets (T10 I4), on {machine()}"
+    title = f"{rules:,} rules and {BASKETS:,} Quest baskets (T10 I4)"
     print_table(title, ("call", "ms", "goal"), rows)
 
 
