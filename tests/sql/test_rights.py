@@ -123,6 +123,15 @@ def test_objects_on_the_search_path_cannot_stand_in_for_ours(db):
         "assoc_itemsets(.25, 'tid', 'item', 'sales')",
     ):
         assert db.execute(f"SELECT * FROM public.{statement}").fetchall()
+    db.execute("CREATE VIEW public.one AS SELECT * FROM grouped")
+    for statement in (
+        "assoc_preview('tid', 'item', 'typed')",
+        "assoc_explain('{chips}', '{beer}', 'one')",
+        "assoc_recommend('{chips}', 'one')",
+        "assoc_recommend_all('tid', 'item', 'typed', 'grouped')",
+        "assoc_evaluate('tid', 'item', 'typed', 'grouped')",
+    ):
+        assert db.execute(f"SELECT * FROM public.{statement}").fetchall()
     assert stored(db) == stored(db, "grouped") == EXPECTED
 
 
