@@ -11,7 +11,8 @@ from benchmarks.harness import (
     side_by_side,
 )
 
-BASKETS, LEAST_RULES, CONFIDENCE = 100_000, 50_000, 0.5
+# A few generated baskets are empty, so this leaves a little over 100,000.
+BASKETS, LEAST_RULES, CONFIDENCE = 100_500, 50_000, 0.5
 SAMPLED_BASKETS = 100
 
 _INPUT = "'tid', 'item', 'sales'"
@@ -112,8 +113,9 @@ def main() -> None:
         rules = db.execute(mine).fetchall()[0][0]
         db.execute(_PREPARED)
         db.execute("VACUUM ANALYZE")
+        baskets = db.execute("SELECT count(*) FROM baskets").fetchall()[0][0]
         rows = [*_recommend(db), *_recommend_all(db), *_evaluate(db, mine, rules)]
-    title = f"{rules:,} rules and {BASKETS:,} Quest baskets (T10 I4)"
+    title = f"{rules:,} rules and {baskets:,} Quest baskets (T10 I4)"
     print_table(title, ("call", "ms", "goal"), rows)
 
 
