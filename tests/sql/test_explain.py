@@ -145,6 +145,14 @@ def test_a_view_picks_the_group(db):
     assert "which group" in refusal("22023", explain, db, "a", "b", "west").message_primary
 
 
+def test_a_group_keeps_its_instant_under_any_date_style(db):
+    db.execute("SET DateStyle = 'SQL'; SET TimeZone = 'Asia/Kolkata'")
+    create(db, "sales", "day timestamptz, tid int, item text", [("2025-01-02", 1, i) for i in "ab"])
+    run(db, group_cols=["day"])
+    assert explain(db, "a", "b").count == 1
+    assert [row[1] for row in call(db, "assoc_evaluate", "tid", "item", "sales")] == [1, 1]
+
+
 def test_items_match_as_in_mining(db):
     db.execute("CREATE EXTENSION citext")
     create(db, "sales", "tid int, item citext", [(1, "Beer"), (1, "Chips"), (2, "beer")])

@@ -70,7 +70,8 @@ class Claim:
         assert self.record
         rules = self.summary.rules
         columns = [rules.column(c, "group_cols").sql for c in self.record.arguments["group_cols"]]
-        spellings = (f"pg_catalog.min({c}::pg_catalog.text) AS c{n}" for n, c in enumerate(columns))
+        label = f"{self.call.schema}._assoc_label"
+        spellings = (f"{label}({c}) AS c{n}" for n, c in enumerate(columns))
         ids = f"SELECT ruleid::integer FROM {self.relation.sql}"
         query = f"""
             SELECT {", ".join(spellings)} FROM {rules.sql}

@@ -75,6 +75,7 @@ class Application:
         call: Call,
         text_ids: bool = False,
     ) -> None:
+        call.remedies = "Apply fewer rules at a time, through a view"
         own_type = Source({**options, "taxonomy": None, "group_cols": None}).item_type
         relation = rules_relation(options["rules_table"], needed)
 

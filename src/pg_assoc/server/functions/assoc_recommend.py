@@ -22,6 +22,7 @@ _SHOWN = ("item", "confidence", "lift", "pre", "ruleid")
 
 
 def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
+    call.remedies = "Use a smaller taxonomy or fewer rules"
     relation = rules_relation(options["rules_table"], _NEEDED)
     with call.under_own_name(True):
         offers = with_claims(
