@@ -47,6 +47,7 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,
+            "show_performance_hints": BUILD == "release",
         },
     ),
     options={
