@@ -14,7 +14,7 @@ from pg_assoc.core.kernels.memory import vector_paths
 
 cuts = st.lists(st.integers(1, 40), max_size=8)
 # Data this small is always dense, so each test also forces the way of sparse data.
-layouts = st.sampled_from([0.0, 2.0]).map(lambda at: patch.object(vertical, "_DENSE", at))
+layouts = st.sampled_from([0, 99]).map(lambda at: patch.object(vertical, "_DENSE", at))
 
 
 def budget_with(threads, path=None):

@@ -12,12 +12,15 @@ from pg_assoc.core.kernels import baskets as basket_loops
 from pg_assoc.core.kernels import vertical
 from pg_assoc.core.search import Search
 
-# From here up, bitmaps over all baskets take no more room than the rows, and are faster.
+# From this density up, bitmaps over all baskets take less room than the rows, and are faster.
 _DENSE = 1 / 8
+_HIGH_SUPPORT = 0.005
 
 
 def is_dense(search: Search) -> bool:
-    return search.density >= _DENSE
+    """At a high support most of the work is on pairs, where bitmaps pay at a lower density."""
+    is_shallow = search.min_count >= _HIGH_SUPPORT * search.baskets
+    return search.density >= (_DENSE / 5 if is_shallow else _DENSE)
 
 
 def ranked(

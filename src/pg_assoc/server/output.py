@@ -93,10 +93,10 @@ class OutputTable:
         TRUNCATE would show a REPEATABLE READ reader an empty table, and a swap by rename would
         leave views and grants behind.
         """
-        if not self._exists() and self._create():
+        if spi.value("SELECT pg_catalog.to_regclass($1) IS NULL", self.sql) and self._create():
             return
         spi.run(f"LOCK TABLE ONLY {self.sql} IN EXCLUSIVE MODE")
-        self._exists()  # It may have been altered while we waited.
+        self._exists()  # It may have been altered since the call began.
         spi.run(f"DELETE FROM ONLY {self.sql}")
 
     def _create(self) -> bool:

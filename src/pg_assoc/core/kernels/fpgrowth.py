@@ -52,6 +52,9 @@ class RootTree:
                     meter.tick()
                 node = 0 if ranked[place] == ranks else _descend(tree, node, ranked[place], 1)
 
+    def __len__(self) -> int:
+        return self.tree.size
+
 
 @cy.final
 @cy.cclass

@@ -46,10 +46,8 @@ cdef inline void *extend(Buffer buffer, long long size) except? NULL nogil:
     buffer.size += size
     return buffer.block.data + buffer.size - size
 
-@cython.boundscheck(False)
 cdef inline const unsigned char *first_byte(const unsigned char[::1] view) noexcept:
-    return &view[0]
+    return &view[0] if view.shape[0] else NULL
 
-@cython.boundscheck(False)
 cdef inline const int *first_int(const int[::1] view) noexcept:
-    return &view[0]
+    return &view[0] if view.shape[0] else NULL
