@@ -1,5 +1,7 @@
 """Chooses an algorithm and runs it."""
 
+from functools import partial
+
 from pg_assoc.core import passes
 from pg_assoc.core.apriori import apriori
 from pg_assoc.core.baskets import Baskets
@@ -13,11 +15,11 @@ IN_PASSES = {"partition": passes.partition, "sampling": passes.sampling, "dic": 
 # Sampling needs a sample, and DIC places to start from, even when everything would fit.
 LEAST_PARTS = {"partition": 1, "sampling": 4, "dic": 4}
 # With a lower threshold in each part, partition drowns in itemsets that are frequent by chance.
-_PARTITION_FROM = 50
+PARTITION_FROM = 50
 
 
 def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> str:
-    parts = len(baskets.parts)
+    parts = baskets.part_count
     if algorithm in IN_MEMORY and parts > 1:
         refusal = budget.refusal(
             f"the baskets do not fit in memory, as algorithm '{algorithm}' needs", "memory_limit"
@@ -27,7 +29,7 @@ def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> 
     if algorithm != "auto":
         return algorithm
     if parts > 1:
-        return "partition" if search.min_count >= _PARTITION_FROM * parts else "sampling"
+        return "partition" if search.min_count >= PARTITION_FROM * parts else "sampling"
     return "eclat"
 
 
@@ -37,7 +39,7 @@ def frequent_itemsets(algorithm: str, baskets: Baskets, search: Search, budget: 
         f", with {baskets.total} baskets and {search.ranks} items"
         f" in {search.min_count} or more of them"
     )
-    parts = len(baskets.parts)
+    parts = baskets.part_count
     why = f", in passes over {parts} parts" if parts > 1 else ""
     if algorithm == "auto" and parts > 1:
         why += ", because the baskets do not fit in memory"
@@ -45,7 +47,11 @@ def frequent_itemsets(algorithm: str, baskets: Baskets, search: Search, budget: 
     if not search.branches or search.ranks < 2:
         return single_items(search, budget)
     if chosen in IN_MEMORY:
-        itemsets = IN_MEMORY[chosen](baskets.parts[0], search, budget)
+        itemsets: Itemsets = baskets.apply(
+            lambda only, budget: IN_MEMORY[chosen](only[0], search, budget),
+            partial(passes.united, search),
+            budget,
+        )
     else:
         itemsets = IN_PASSES[chosen](baskets, search, budget)
     by_size = ", ".join(f"{len(nodes)} of size {size}" for size, nodes in itemsets.sizes())

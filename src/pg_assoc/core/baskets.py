@@ -1,8 +1,8 @@
 """The baskets to mine, whole in memory or in parts that are read again at each pass."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,10 @@ from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.kernels.baskets import add_counts
 
 MOST_BASKETS = 2**31 - 1
+
+Value = TypeVar("Value")
+Work = Callable[[Sequence[Lists], Budget], Value]
+Combine = Callable[[Value, Value, Budget], Value]
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,26 @@ class Baskets:
         for part in parts:
             add_counts(part.entries, counts, budget)
             total += len(part)
-        if total > MOST_BASKETS:
+        return cls(parts, total, counts)
+
+    def __post_init__(self) -> None:
+        if self.total > MOST_BASKETS:
             raise LimitExceeded(
-                f"{total} baskets are more than the {MOST_BASKETS} that a count can hold",
+                f"{self.total} baskets are more than the {MOST_BASKETS} that a count can hold",
                 "Mine a sample, or mine by group.",
             )
-        return cls(parts, total, counts)
+
+    @property
+    def part_count(self) -> int:
+        return len(self.parts)
+
+    def apply(self, work: Work[Value], combine: Combine[Value], budget: Budget) -> Value:
+        """`work` on all the parts.
+
+        A host whose parts are on other machines overrides this and `part_count`: it pickles both
+        functions, runs `work` where each part is, and combines the results in any order.
+        """
+        return work(self.parts, budget)
 
 
 def min_count(support: float, baskets: int) -> int:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from pg_assoc.core.arrays import Ints, Lists, Mask
+from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.itemsets import UNCOUNTED, Itemsets
 from pg_assoc.core.kernels.counting import Counter
@@ -39,9 +41,26 @@ def count(
 
 
 def count_uncounted(
-    itemsets: Itemsets, parts: Iterable[Lists], search: Search, budget: Budget
+    itemsets: Itemsets, baskets: Baskets | Iterable[Lists], search: Search, budget: Budget
 ) -> int:
     """Fills in the missing counts, and returns how many there were."""
     wanted = np.equal(itemsets.count, UNCOUNTED, out=budget.array(len(itemsets), np.bool_))
-    np.copyto(itemsets.count, count(itemsets, wanted, parts, search, budget), where=wanted)
+    if wanted.any():
+        # The copy shares the arrays and leaves out the cached trie, which does not pickle.
+        work = partial(_count_in, replace(itemsets), wanted, search)
+        if isinstance(baskets, Baskets):
+            counts = baskets.apply(work, _added, budget)
+        else:
+            counts = work(baskets, budget)
+        np.copyto(itemsets.count, counts, where=wanted)
     return int(np.count_nonzero(wanted))
+
+
+def _count_in(
+    itemsets: Itemsets, wanted: Mask, search: Search, parts: Iterable[Lists], budget: Budget
+) -> Ints:
+    return count(itemsets, wanted, parts, search, budget)
+
+
+def _added(some: Ints, others: Ints, budget: Budget) -> Ints:
+    return np.add(some, others, out=budget.array(len(some), np.int32))

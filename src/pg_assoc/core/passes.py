@@ -4,7 +4,9 @@ Sampling and DIC first count the pairs in a pass of their own: as candidates in 
 of frequent items would outgrow the baskets.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -33,14 +35,24 @@ def local_itemsets(part: Lists, search: Search, budget: Budget) -> Itemsets:
 
 def partition(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
     """Savasere, Omiecinski and Navathe 1995: what is frequent is frequent in some part."""
-    candidates = single_items(search, budget)
-    for part in baskets.parts:
-        found = local_itemsets(part, search, budget)
-        candidates = candidates.with_candidates(found, search, budget)
-        del part, found
-    counted = count_uncounted(candidates, baskets.parts, search, budget)
-    budget.note(f"partition: {counted} candidates from {len(baskets.parts)} parts")
+    candidates: Itemsets = baskets.apply(
+        partial(_candidates, search), partial(united, search), budget
+    )
+    counted = count_uncounted(candidates, baskets, search, budget)
+    budget.note(f"partition: {counted} candidates from {baskets.part_count} parts")
     return candidates.frequent(search, budget)
+
+
+def _candidates(search: Search, parts: Iterable[Lists], budget: Budget) -> Itemsets:
+    candidates = single_items(search, budget)
+    for part in parts:
+        candidates = united(search, candidates, local_itemsets(part, search, budget), budget)
+        del part
+    return candidates
+
+
+def united(search: Search, some: Itemsets, others: Itemsets, budget: Budget) -> Itemsets:
+    return some.with_candidates(others, search, budget)
 
 
 def sampling(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:

@@ -57,7 +57,7 @@ def with_free_subsets(
     """A side needs its count even if it has no required item, and so was not searched for."""
     if search.first_required:
         itemsets = itemsets.with_candidates(itemsets, search, budget, search.first_required)
-        count_uncounted(itemsets, baskets.parts, search, budget)
+        count_uncounted(itemsets, baskets, search, budget)
     return itemsets
 
 
