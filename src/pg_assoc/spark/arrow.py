@@ -1,0 +1,39 @@
+"""Between Arrow's arrays and the core's."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from pg_assoc.core.arrays import Strings
+
+_COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+
+
+def strings(array: pa.Array) -> Strings:
+    """The bytes of each integer, string or binary value."""
+    if pa.types.is_integer(array.type):
+        return Strings.fixed_width(array.to_numpy().view(np.uint8), array.type.byte_width)
+    wide = array.cast(pa.large_binary())
+    _, bounds, data = wide.buffers()
+    return Strings(
+        np.frombuffer(data or b"", np.uint8),
+        np.frombuffer(bounds, np.int64)[wide.offset : wide.offset + len(wide) + 1],
+    )
+
+
+def texts(values: Strings) -> pa.Array:
+    ends = values.bounds - values.gap * np.arange(len(values) + 1)
+    data = np.delete(values.data, values.bounds[1:-1] - 1) if values.gap else values.data
+    return pa.LargeStringArray.from_buffers(len(values), pa.py_buffer(ends), pa.py_buffer(data))
+
+
+def packed(batch: pa.RecordBatch) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema, options=_COMPRESSED) as writer:
+        writer.write_batch(batch)
+    return bytes(sink.getvalue())
+
+
+def unpacked(data: Any) -> pa.RecordBatch:
+    return pa.ipc.open_stream(pa.py_buffer(data)).read_next_batch()

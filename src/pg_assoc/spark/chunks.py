@@ -1,0 +1,104 @@
+"""Reads the input once, into packed chunks that stay on the executors, and takes its census."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pyspark import RDD
+from pyspark.sql import DataFrame, Row
+
+from pg_assoc.spark import arrow
+
+_CHUNK_BYTES = 16 * 2**20
+_SKETCH = 256
+
+
+@dataclass(frozen=True)
+class Census:
+    """`items` has each label, with the sum of its rows' key hashes: no row order changes that.
+
+    `least_hashes` are the smallest distinct hashes, whose spacing tells how many keys there are.
+    """
+
+    rows: int
+    key_bytes: int
+    items: pa.Table
+    least_hashes: NDArray[np.uint32]
+
+    @staticmethod
+    def of(stored: Row) -> "Census":
+        chunk = arrow.unpacked(stored.chunk)
+        labels = chunk["item"].dictionary
+        sums = np.zeros(len(labels), np.uint64)
+        np.add.at(sums, chunk["item"].indices.to_numpy(), key_hashes(chunk).astype(np.uint64))
+        least = np.sort(chunk["hash"].unique().to_numpy().view(np.uint32))[:_SKETCH]
+        items = pa.table({"label": labels, "sum": sums})
+        return Census(len(chunk), chunk["key"].nbytes, items, least)
+
+    def __add__(self, other: "Census") -> "Census":
+        both = pa.concat_tables([self.items, other.items])
+        summed = both.group_by("label", use_threads=False).aggregate([("sum", "sum")])
+        return Census(
+            self.rows + other.rows,
+            self.key_bytes + other.key_bytes,
+            summed.rename_columns({"sum_sum": "sum"}),
+            np.union1d(self.least_hashes, other.least_hashes)[:_SKETCH],
+        )
+
+    @property
+    def estimated_baskets(self) -> int:
+        if len(self.least_hashes) < _SKETCH:
+            return len(self.least_hashes)
+        return (_SKETCH - 1) * 2**32 // int(self.least_hashes[-1])
+
+
+def read(rows: DataFrame) -> "RDD[Row]":
+    return rows.mapInArrow(pack, "chunk binary").rdd
+
+
+def take_census(chunks: "RDD[Row]") -> Census:
+    no_items = pa.schema({"label": pa.large_string(), "sum": pa.uint64()}).empty_table()
+    nothing = Census(0, 0, no_items, np.zeros(0, np.uint32))
+    census: Census = chunks.map(Census.of).treeAggregate(nothing, Census.__add__, Census.__add__)
+    return census
+
+
+def key_hashes(chunk: pa.RecordBatch) -> NDArray[np.uint32]:
+    hashes: NDArray[np.uint32] = chunk["hash"].to_numpy().view(np.uint32)
+    return hashes
+
+
+def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    held, size = [], 0
+    for batch in filter(len, batches):
+        held.append(batch)
+        size += batch.get_total_buffer_size()
+        if size >= _CHUNK_BYTES:
+            yield _chunk(held)
+            held, size = [], 0
+    if held:
+        yield _chunk(held)
+
+
+def _chunk(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
+    key, hashes, item = pa.concat_batches(batches).columns
+    coded = item.dictionary_encode()
+    labels = coded.dictionary
+    if pa.types.is_floating(labels.type):
+        labels = pa.array(map(_float_label, labels.to_numpy()))
+    item = pa.DictionaryArray.from_arrays(coded.indices, labels.cast(pa.large_string()))
+    chunk = pa.record_batch({"key": key, "hash": hashes, "item": item})
+    return pa.record_batch({"chunk": [arrow.packed(chunk)]})
+
+
+def _float_label(value: np.floating[Any]) -> str:
+    """As PostgreSQL prints it."""
+    if not np.isfinite(value):
+        return {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}[str(value)]
+    scientific = np.format_float_scientific(value, trim="-")
+    if -4 <= int(scientific.partition("e")[2]) < np.finfo(value.dtype).precision:
+        return np.format_float_positional(value, trim="-")
+    return scientific

@@ -1,0 +1,200 @@
+"""Baskets whose parts live on the executors.
+
+A hash of its key gives each basket its part, so that every part is a random sample whatever the
+order of the input. When an executor is lost, Spark rebuilds its parts from the input, which may
+have changed by then. So a part carries a checksum of its rows, and every pass checks it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NoReturn
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pyspark import RDD, StorageLevel, TaskContext
+from pyspark.sql import Row
+
+from pg_assoc.core.arrays import Coder, Lists, Longs, Strings
+from pg_assoc.core.baskets import Baskets, Combine, Value, Work
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.errors import AssocError, LimitExceeded
+from pg_assoc.core.loading import Batch, Rows
+from pg_assoc.spark import arrow
+from pg_assoc.spark.chunks import Census, key_hashes
+
+_MODULUS = 2**64
+
+
+class InputChanged(AssocError):
+    """Rows that were read again are not those that were read first."""
+
+
+@dataclass(frozen=True)
+class Part:
+    number: int
+    checksum: int
+    baskets: Lists
+
+
+@dataclass(frozen=True)
+class SpreadBaskets(Baskets):
+    """`parts` is empty, since none is here. `checksums` is by part number."""
+
+    spread: "RDD[Part | AssocError]"
+    checksums: dict[int, int]
+
+    @staticmethod
+    def checked(
+        spread: "RDD[Part | AssocError]", census: Census, catalog: Catalog, budget: Budget
+    ) -> "SpreadBaskets":
+        items = len(catalog)
+
+        def tally(part: Part, budget: Budget) -> tuple[int, Longs, dict[int, int]]:
+            own = Baskets.of([part.baskets], items, budget)
+            return own.total, own.counts, {part.number: part.checksum}
+
+        total, counts, checksums = _run(
+            spread, tally, lambda a, b, _: (a[0] + b[0], a[1] + b[1], a[2] | b[2]), budget
+        )
+        sums = census.items["sum"].to_numpy()
+        if sum(checksums.values()) % _MODULUS != int(sums @ _weights(len(sums))):
+            raise _changed()
+        return SpreadBaskets((), total, counts, spread, checksums)
+
+    @property
+    def part_count(self) -> int:
+        return len(self.checksums)
+
+    def apply(self, work: Work[Value], combine: Combine[Value], budget: Budget) -> Value:
+        checksums = self.checksums
+
+        def checked_work(part: Part, budget: Budget) -> Value:
+            if part.checksum != checksums[part.number]:
+                raise _changed()
+            budget.charge(part.baskets.starts.nbytes + part.baskets.items.nbytes)
+            return work([part.baskets], budget)
+
+        return _run(self.spread, checked_work, combine, budget)
+
+
+def spread(
+    chunks: "RDD[Row]", count: int, seen: Strings, catalog: Catalog, budget: Budget
+) -> "RDD[Part | AssocError]":
+    """One part in each partition, kept until the caller unpersists them."""
+    deal = partial(_deal, count, seen, _task_budget(budget))
+    if count == 1 and chunks.getNumPartitions():
+        pieces = chunks.coalesce(1).mapPartitions(deal)
+    else:
+        pieces = chunks.mapPartitions(deal).partitionBy(count, int)
+    assemble = partial(_assemble, catalog, _task_budget(budget))
+    return pieces.mapPartitionsWithIndex(assemble).persist(StorageLevel.MEMORY_AND_DISK)
+
+
+def _deal(
+    count: int, seen: Strings, new_budget: Callable[[], Budget], chunks: Iterable[Row]
+) -> Iterator[tuple[int, bytes]]:
+    """Gives the items their places in `seen`, and cuts each chunk into a piece for each part."""
+    # The driver has held these labels within the limit already.
+    coder = Coder(new_budget())
+    coder.encode(seen)
+    for stored in chunks:
+        chunk = arrow.unpacked(stored.chunk)
+        places = coder.encode(arrow.strings(chunk["item"].dictionary))
+        chunk = chunk.set_column(2, "item", pa.array(places[chunk["item"].indices.to_numpy()]))
+        part_of = (key_hashes(chunk) % count).astype(np.min_scalar_type(count))
+        if count > 1:
+            chunk = chunk.take(np.argsort(part_of, kind="stable"))
+        sizes = np.bincount(part_of)
+        ends = np.cumsum(sizes)
+        for part in np.flatnonzero(sizes).tolist():
+            yield part, arrow.packed(chunk[ends[part] - sizes[part] : ends[part]])
+
+
+def _assemble(
+    catalog: Catalog,
+    new_budget: Callable[[], Budget],
+    number: int,
+    pieces: Iterable[tuple[int, bytes]],
+) -> Iterator[Part | AssocError]:
+    weights, checksum = _weights(len(catalog.codes)), 0
+
+    def batches() -> Iterator[Batch]:
+        nonlocal checksum
+        for _, data in pieces:
+            piece = arrow.unpacked(data)
+            items = piece["item"].to_numpy()
+            if items.max() >= len(weights):
+                raise _changed()
+            checksum += int(key_hashes(piece) @ weights[items])
+            yield Batch(arrow.strings(piece["key"]), items)
+
+    try:
+        [baskets] = Rows(batches(), _NoStore(), new_budget()).baskets(catalog).parts
+        yield Part(number, checksum % _MODULUS, baskets)
+    except AssocError as error:
+        yield error
+
+
+class _NoStore:
+    def keep(self, records: Iterable[tuple[int, bytes]]) -> NoReturn:
+        raise LimitExceeded(
+            "a part of the baskets does not fit in memory_limit", "Raise memory_limit or parts."
+        )
+
+
+def _run(
+    spread: "RDD[Part | AssocError]",
+    work: Callable[[Part, Budget], Value],
+    combine: Combine[Value],
+    budget: Budget,
+) -> Value:
+    """Our errors travel as results: Spark would retry one that is raised, and lose its type."""
+    new_budget = _task_budget(budget)
+
+    def guarded(action: Callable[..., Value], *values: Any) -> Value | AssocError:
+        for value in values:
+            if isinstance(value, AssocError):
+                return value
+        try:
+            return action(*values, new_budget())
+        except AssocError as error:
+            return error
+
+    results = spread.map(partial(guarded, work))
+    result: Value | AssocError = results.treeReduce(partial(guarded, combine))
+    if isinstance(result, AssocError):
+        raise result
+    return result
+
+
+def _task_budget(budget: Budget) -> Callable[[], Budget]:
+    """Makes a budget like the driver's as it is now, which top_k may have lowered for a try."""
+    limit, allowed, stage, reached = (
+        budget.memory_limit,
+        budget.memory.limit,
+        budget.stage,
+        budget.reached,
+    )
+
+    def new_budget() -> Budget:
+        task = TaskContext.get()
+        own = Budget(limit, threads=task.cpus() if task else 1)
+        own.memory.limit, own.stage, own.reached = allowed, stage, reached
+        return own
+
+    return new_budget
+
+
+def _weights(items: int) -> NDArray[np.uint64]:
+    """A checksum is the sum over the rows of the key's hash times the item's weight."""
+    return np.random.PCG64(0).random_raw(items)
+
+
+def _changed() -> InputChanged:
+    return InputChanged(
+        "the input gave other rows when Spark read it again",
+        "Mine a copy that stays as it is: df.checkpoint(), or a Parquet file.",
+    )

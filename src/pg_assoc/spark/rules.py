@@ -1,0 +1,133 @@
+"""The Spark call. The driver runs the ordinary search, and sends each pass to the executors."""
+
+import logging
+import math
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+from pyspark import StorageLevel
+from pyspark.sql import DataFrame
+
+from pg_assoc import settings
+from pg_assoc.core.algorithms import PARTITION_FROM
+from pg_assoc.core.budget import Budget
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.mining import find_rules
+from pg_assoc.core.question import Question
+from pg_assoc.python import arguments
+from pg_assoc.spark import arrow, chunks, columns, result
+from pg_assoc.spark.parts import InputChanged, SpreadBaskets, spread
+
+_ATTEMPTS = 3
+# With fewer rows in a part, the shuffle and the second pass cost more than another core saves.
+_WORTH_A_PART = 2_000_000
+# What assembling a row can take, besides its key and for each code that it puts in a basket.
+_ROW_BYTES, _CODE_BYTES = 56, 20
+# A part has half the memory limit, less a margin for parts of uneven size.
+_PART_SHARE, _LARGEST_PART = 0.4, 4 * 2**30
+
+_log = logging.getLogger("pg_assoc.spark")
+
+
+class _DriverBudget(Budget):
+    def __init__(self, memory_limit: int, max_rules: int, threads: int) -> None:
+        super().__init__(memory_limit, max_rules, threads)
+        # Parts smaller than the least working memory would only weaken their thresholds.
+        self.memory_limit = int(self.memory.limit)
+
+    def note(self, message: str) -> None:
+        _log.info("%s", message)
+
+
+def assoc_rules(
+    df: DataFrame,
+    support: float | None,
+    confidence: float,
+    tid_col: str | None,
+    item_col: str,
+    *,
+    parts: int | None = None,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+    max_rules: int | None = None,
+    **options: Any,
+) -> DataFrame:
+    """The association rules of `df`, as the SQL function would find them. It mines at once.
+
+    `options` are those of `pg_assoc.mine`. `memory_limit` holds for the driver and for each task,
+    and `parts` is chosen to fit it. Raises BadArgument or LimitExceeded, from pg_assoc.core.errors.
+    """
+    options = _checked({"support": support, "confidence": confidence, **options}, parts)
+    limits = (
+        settings.memory_limit(memory_limit),
+        settings.max_rules(max_rules),
+        settings.threads(threads),
+    )
+    rows = columns.rows(df, tid_col, item_col)
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return _mine(rows, options, parts, _DriverBudget(*limits))
+        except InputChanged as error:
+            _log.warning("%s: starting again", error.message)
+    return _mine(rows, options, parts, _DriverBudget(*limits))
+
+
+def _checked(given: dict[str, Any], parts: int | None) -> dict[str, Any]:
+    if (group_cols := given.pop("group_cols", None)) is not None:
+        raise BadArgument(
+            f"group_cols is not available on Spark, got {group_cols!r}",
+            "Filter the DataFrame and call once for each group.",
+        )
+    if parts is not None and not (isinstance(parts, Integral) and parts >= 1):
+        raise BadArgument(
+            f"parts must be a whole number, 1 or more, got {parts!r}",
+            "Leave parts unset to have it chosen.",
+        )
+    options = arguments.checked(given)
+    if options["algorithm"] not in ("auto", "partition"):
+        raise BadArgument(
+            f"algorithm must be 'auto' or 'partition' on Spark, got {options['algorithm']!r}",
+            "Leave algorithm unset: every algorithm gives the same rules.",
+        )
+    return options
+
+
+def _mine(
+    rows: DataFrame, options: Mapping[str, Any], parts: int | None, budget: Budget
+) -> DataFrame:
+    with ExitStack() as caches:
+        stored = chunks.read(rows).persist(StorageLevel.MEMORY_AND_DISK)
+        caches.callback(stored.unpersist)
+        with budget.step("reading"):
+            census = chunks.take_census(stored)
+            budget.charge(census.items.nbytes)
+            seen = arrow.strings(census.items["label"].combine_chunks())
+            question = arguments.question(options, seen, budget)
+        with budget.step("making baskets"):
+            cores = stored.context.defaultParallelism
+            count = int(parts or part_count(census, question, cores, budget))
+            budget.note(f"read {census.rows} rows with {len(seen)} items, for {count} parts")
+            in_parts = spread(stored, count, seen, question.catalog, budget)
+            caches.callback(in_parts.unpersist)
+            baskets = SpreadBaskets.checked(in_parts, census, question.catalog, budget)
+        if count > 1:
+            question = replace(question, algorithm="partition")
+        rules = find_rules(baskets, question, budget)
+    with budget.step("writing"):
+        frame = result.data_frame(rows.sparkSession, rules, question.catalog.labels, budget)
+    spent = (f"{step} {took:.2f} s" for step, took in budget.seconds.items() if took > 0)
+    budget.note(f"{len(rules)} rules: {', '.join(spent)}")
+    return frame
+
+
+def part_count(census: chunks.Census, question: Question, cores: int, budget: Budget) -> int:
+    """As many as memory needs. More, up to one a core, while each keeps a telling threshold."""
+    codes = int(question.catalog.codes.lengths.max(initial=1))
+    weight = census.key_bytes + census.rows * (_ROW_BYTES + _CODE_BYTES * codes)
+    needed = math.ceil(weight / min(_PART_SHARE * budget.memory_limit, _LARGEST_PART))
+    least_count = (question.support or 0) * census.estimated_baskets
+    useful = min(cores, int(least_count / PARTITION_FROM), census.rows // _WORTH_A_PART)
+    return max(needed, useful, 1)

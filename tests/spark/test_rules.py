@@ -1,0 +1,94 @@
+"""Each call costs a second or two, so the cases are few and each holds several things."""
+
+import logging
+import random
+import re
+
+import pytest
+
+import brute_force
+import pg_assoc
+import spark_cluster
+import workloads
+from pg_assoc.core.errors import LimitExceeded
+
+_random = random.Random(0)
+BASKETS = sorted(
+    (set(_random.sample("abBcdéf", _random.randint(1, 5))) for _ in range(60)), key=sorted
+)
+TIDS, ITEMS = zip(*((n, item) for n, b in enumerate(BASKETS) for item in sorted(b)), strict=True)
+OPTIONS = {
+    "plain": (0.1, {}),
+    "constrained": (
+        0.05,
+        {
+            "rhs_items": ["a", "P"],
+            "exclude_items": ["f"],
+            "non_redundant": True,
+            "taxonomy": [("b", "P"), ("c", "P"), ("P", "Q")],
+            "item_values": dict(zip("abBcdéPQ", range(8), strict=True)),
+            "max_lhs_value": 9,
+        },
+    ),
+    "best": (0.1, {"top_k": 5, "order_by": "lift", "max_lhs_size": 2}),
+}
+
+
+def rows(rules):
+    return sorted(map(tuple, rules.collect()))
+
+
+@pytest.mark.parametrize(("support", "options"), OPTIONS.values(), ids=OPTIONS)
+def test_the_rules_and_ids_of_the_core(frame, assoc_rules, support, options):
+    found = rows(assoc_rules(frame(TIDS, ITEMS), support, 0.3, "tid", "item", parts=3, **options))
+    assert found
+    assert found == list(pg_assoc.mine(TIDS, ITEMS, support, 0.3, **options))
+    expected = brute_force.rules(BASKETS, support, 0.3, **options)
+    assert brute_force.comparable(found, options) == expected
+
+
+def test_top_k_finds_its_own_support(frame, assoc_rules):
+    columns = [1, 1, 2, 2, 3, 3, 4], list("ababacd")
+    found = rows(assoc_rules(frame(*columns), None, 0.1, "tid", "item", top_k=2, parts=2))
+    assert found == list(pg_assoc.mine(*columns, None, 0.1, top_k=2))
+
+
+def test_no_rows_give_the_eight_columns(spark, assoc_rules):
+    nothing = spark.sql("SELECT 1 AS tid, 'a' AS item WHERE false")
+    rules = assoc_rules(nothing, 0.5, 0.5, "tid", "item")
+    assert rules.collect() == []
+    assert rules.schema.simpleString() == (
+        "struct<ruleid:int,pre:array<string>,post:array<string>,count:int,"
+        "support:double,confidence:double,lift:double,conviction:double>"
+    )
+
+
+def test_a_limit_met_in_a_task_keeps_its_type_and_frees_the_caches(spark, assoc_rules):
+    wide = spark.sql("SELECT id, sequence(1, 40) AS items FROM range(4)")
+    with pytest.raises(LimitExceeded, match=r"more memory than memory_limit \(32 MB\)"):
+        assoc_rules(wide, 1, 1, "id", "items", memory_limit="32MB", parts=2)
+    assert not spark.sparkContext._jsc.getPersistentRDDs()
+
+
+def test_sorted_input_in_parts_that_fit_the_memory_limit(spark, assoc_rules, caplog):
+    # Each stretch of the input has 20 items of its own, frequent there and nowhere else.
+    by_date = spark.sql("""
+        SELECT id, concat(sequence(id DIV 500 * 20, id DIV 500 * 20 + 19), array(-1, -2)) AS items
+        FROM range(0, 20000, 1, 2)""")
+    with caplog.at_level(logging.INFO, "pg_assoc.spark"):
+        rules = assoc_rules(by_date, 0.05, 0.5, "id", "items", memory_limit="32MB")
+    assert re.search(r"partition: 1 candidates from 3 parts", caplog.text)
+    assert not spark.sparkContext._jsc.getPersistentRDDs()
+    assert sorted(row[1:4] for row in rows(rules)) == [
+        (["-1"], ["-2"], 20000),
+        (["-2"], ["-1"], 20000),
+    ]
+
+
+@pytest.mark.parametrize("workload", workloads.workloads("quick"), ids=str)
+def test_public_data(cluster, frame, assoc_rules, workload):
+    if not cluster and str(workload) != "groceries-0.001-0.5":
+        pytest.skip("runs on the cluster: make test-spark-cluster")
+    df = frame(*workloads.columns(workload.data))
+    rules = assoc_rules(df, workload.support, workload.confidence, "tid", "item", parts=2)
+    assert spark_cluster.checksum(rules) == (workload.rules, workload.checksum)
