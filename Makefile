@@ -11,6 +11,7 @@ KERNELS = $(wildcard $(addprefix src/pg_assoc/core/kernels/*.,py pxd h))
 TOOLS = $(VENV)/.extra-dev $(VENV)/.extra-report
 
 .PHONY: demo sandbox test lint test-all-versions test-checked test-asan bench clean
+.PHONY: spark-cluster test-spark test-spark-cluster bench-spark
 
 demo: $(VENV)/.compiled
 	@$(BIN)/pg-assoc sandbox --demo
@@ -47,6 +48,19 @@ $(VENV)-peers/.installed: benchmarks/peers.txt
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<
 	@touch $@
+
+# These four need Java 17 or later.
+spark-cluster: $(VENV)/.compiled $(VENV)/.extra-spark
+	@exec $(BIN)/python tests/spark_cluster.py
+
+test-spark: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-spark
+	$(PYTEST) tests/spark
+
+test-spark-cluster: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-spark
+	PG_ASSOC_TEST_SPARK=cluster $(PYTEST) tests/spark
+
+bench-spark: $(VENV)/.compiled $(VENV)/.extra-spark
+	PYTHONPATH=tests $(BIN)/python -m benchmarks spark
 
 clean:
 	rm -rf build dist $(VENV) $(VENV)-peers src/*.egg-info src/pg_assoc/core/kernels/*.so
