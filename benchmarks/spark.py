@@ -122,7 +122,7 @@ def quick_rows(cluster: spark_cluster.Cluster, spark: SparkSession, folder: str)
 
 
 def main() -> None:
-    print(f"\nSpark, on a master and two workers: ours is the median of {RUNS}, and MLlib runs once.")
+    print(f"\nSpark, with two workers: ours is the median of {RUNS}, and MLlib runs once.")
     with (
         tempfile.TemporaryDirectory() as folder,
         spark_cluster.Cluster() as cluster,

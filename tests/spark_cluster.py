@@ -38,6 +38,7 @@ def session(master, settings=None):
     settings = {
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
+        "spark.ui.liveUpdate.period": "0",  # Or the status tracker never shows a short task.
         "spark.log.level": "ERROR",
         "spark.driver.host": LOOPBACK,
         "spark.driver.memory": "2g",
