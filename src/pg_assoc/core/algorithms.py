@@ -6,7 +6,7 @@ from pg_assoc.core import passes
 from pg_assoc.core.apriori import apriori
 from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
-from pg_assoc.core.depth_first import eclat, fpgrowth
+from pg_assoc.core.depth_first import eclat, fp_tree_pays, fpgrowth
 from pg_assoc.core.itemsets import Itemsets, single_items
 from pg_assoc.core.search import Search
 
@@ -30,7 +30,9 @@ def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> 
         return algorithm
     if parts > 1:
         return "partition" if search.min_count >= PARTITION_FROM * parts else "sampling"
-    return "eclat"
+    # A host that keeps its parts elsewhere has none here to sample.
+    pays = any(fp_tree_pays(part, search, budget) for part in baskets.parts)
+    return "fpgrowth" if pays else "eclat"
 
 
 def frequent_itemsets(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
