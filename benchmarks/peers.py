@@ -103,7 +103,9 @@ def in_the_database(db, row, script):
             "reading": partial(step, "reading"),
             "writing": partial(step, "writing"),
             "CREATE TABLE AS": copy,
-        }
+        },
+        # So that each meets recycled WAL segments, as on a server that has been up for a while.
+        before_each=lambda: db.execute("CHECKPOINT"),
     )
 
 

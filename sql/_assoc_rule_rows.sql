@@ -7,20 +7,20 @@ RETURNS SETOF @schema@.assoc_rule
 LANGUAGE sql STABLE
 AS $$
     SELECT ruleid, pre, post, count,
-        pg_catalog.float8div(count, total),
-        pg_catalog.float8div(count, x),
-        pg_catalog.float8div(pg_catalog.float8mul(count, total), pg_catalog.float8mul(x, y)),
+        pg_catalog.float8div(xy, total),
+        pg_catalog.float8div(xy, x),
+        pg_catalog.float8div(pg_catalog.float8mul(xy, total), pg_catalog.float8mul(x, y)),
         CASE
-            WHEN pg_catalog.int4lt(count, x) THEN pg_catalog.float8div(
-                pg_catalog.float8mul(pg_catalog.int4mi(total, y), x),
-                pg_catalog.float8mul(total, pg_catalog.int4mi(x, count))
+            WHEN pg_catalog.float8lt(xy, x) THEN pg_catalog.float8div(
+                pg_catalog.float8mul(pg_catalog.float8mi(total, y), x),
+                pg_catalog.float8mul(total, pg_catalog.float8mi(x, xy))
             )
-            WHEN pg_catalog.int4lt(y, total) THEN 'Infinity'
+            WHEN pg_catalog.float8lt(y, total) THEN 'Infinity'
             ELSE 0
         END
     FROM (
         SELECT ruleid, sides[pre]::pg_catalog.text[], sides[post]::pg_catalog.text[], count, total,
-            counts[pre], counts[post]
+            count::double precision, counts[pre], counts[post]
         FROM (
             SELECT total, sides, counts,
                 pg_catalog.generate_series(chunk[2]::integer, chunk[3]::integer) AS ruleid,
@@ -28,11 +28,12 @@ AS $$
                 pg_catalog.unnest(chunk[7]::integer[]) AS post,
                 pg_catalog.unnest(chunk[8]::integer[]) AS count
             FROM (
-                SELECT chunk[1]::integer AS total,
+                SELECT chunk[1]::double precision AS total,
                     pg_catalog.array_append(chunk[4]::@schema@._assoc_side[], NULL) AS sides,
-                    chunk[5]::integer[] AS counts
+                    chunk[5]::integer[]::double precision[] AS counts
                 OFFSET 0
             ) AS parsed
         ) AS numbered
-    ) AS rules (ruleid, pre, post, count, total, x, y)
+        OFFSET 0
+    ) AS rules (ruleid, pre, post, count, total, xy, x, y)
 $$;

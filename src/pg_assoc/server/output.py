@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import plpy
 
@@ -30,7 +31,6 @@ _READS = """
 class OutputColumn:
     name: str
     declared: str
-    suffix: str = ""
 
 
 def output_name(schema_text: str | None, table_text: str) -> tuple[str, str]:
@@ -87,35 +87,33 @@ class OutputTable:
                 "Name a schema in output_schema on which you have CREATE, or use assoc_mine.",
             )
 
-    def make_empty(self) -> None:
+    def create(self, definition: str) -> Any:
+        """The result of CREATE TABLE, or None if the table is there, if only since a moment."""
+        if not spi.value("SELECT pg_catalog.to_regclass($1) IS NULL", self.sql):
+            return None
+        result = None
+        with spi.pinned():
+            try:
+                result = spi.run(f"CREATE TABLE {self.sql} {definition}")
+            except plpy.SPIError as error:
+                if error.sqlstate not in ("23505", "42P07", "42710"):
+                    raise
+            else:
+                # Under a publication FOR ALL TABLES, DELETE needs a replica identity.
+                spi.run(f"ALTER TABLE {self.sql} REPLICA IDENTITY FULL")
+        if result is None and not self._exists():
+            raise SqlError(errors.FOREIGN_TABLE, f"{self.sql} is the name of a type", _ELSEWHERE)
+        return result
+
+    def clear(self) -> None:
         """Readers go on seeing the old rows, and other writers wait, until the commit.
 
         TRUNCATE would show a REPEATABLE READ reader an empty table, and a swap by rename would
         leave views and grants behind.
         """
-        if spi.value("SELECT pg_catalog.to_regclass($1) IS NULL", self.sql) and self._create():
-            return
         spi.run(f"LOCK TABLE ONLY {self.sql} IN EXCLUSIVE MODE")
         self._exists()  # It may have been altered since the call began.
         spi.run(f"DELETE FROM ONLY {self.sql}")
-
-    def _create(self) -> bool:
-        """False if another call got there first."""
-        listed = ", ".join(f"{spi.quoted(c.name)} {c.declared}{c.suffix}" for c in self._columns)
-        with spi.pinned():
-            try:
-                spi.run(f"CREATE TABLE {self.sql} ({listed})")
-            except plpy.SPIError as error:
-                if error.sqlstate not in ("23505", "42P07", "42710"):
-                    raise
-                created = False
-            else:
-                # Under a publication FOR ALL TABLES, DELETE needs a replica identity.
-                spi.run(f"ALTER TABLE {self.sql} REPLICA IDENTITY FULL")
-                created = True
-        if not created and not self._exists():
-            raise SqlError(errors.FOREIGN_TABLE, f"{self.sql} is the name of a type", _ELSEWHERE)
-        return created
 
     def _exists(self) -> bool:
         """Raises if the name is taken by something that this call may not replace."""

@@ -13,7 +13,7 @@ from pg_assoc.server.coding import Spellings
 
 # A group's values follow these in its chunks.
 RULE_FIELDS = 8
-_MOST_RULES = 65536
+_MOST_RULES = 16384
 
 
 def rule_chunks(

@@ -26,7 +26,7 @@ from pg_assoc.server.read import Source
 SUFFIX = "_summary"
 FORMAT_VERSION = 1
 _COLUMNS = (
-    OutputColumn("method", "text", " PRIMARY KEY"),
+    OutputColumn("method", "text"),
     OutputColumn("format_version", "integer"),
     OutputColumn("mined_at", "timestamp with time zone"),
     OutputColumn("arguments", "jsonb"),
@@ -64,7 +64,9 @@ class SummaryTable(OutputTable):
 
     def record(self, source: Source, seen: Fingerprinter, results: Sequence[Rules]) -> None:
         """Above READ COMMITTED, this row is where the second of two queued calls fails."""
-        self.make_empty()
+        listed = ", ".join(f"{c.name} {c.declared}" for c in _COLUMNS)
+        if self.create(f"({listed}, PRIMARY KEY (method))") is None:
+            self.clear()
         type = source.item_type
         is_text = equality.has_one_spelling(type)
         try:

@@ -24,7 +24,7 @@ class RulesTable(OutputTable):
         self, schema: str, name: str, leading: Sequence[Column], inputs: Sequence[Relation]
     ) -> None:
         columns = [
-            *(OutputColumn(c.name, c.declared, c.type.collate) for c in leading),
+            *(OutputColumn(c.name, c.declared) for c in leading),
             *RULE_COLUMNS,
         ]
         taken = [column.name for column in columns]
@@ -37,18 +37,26 @@ class RulesTable(OutputTable):
         super().__init__(schema, name, columns, inputs)
         self._leading = leading
 
-    def insert(self, chunks: Iterable[Chunk], total: int, call: Call) -> None:
+    def write(self, chunks: Iterable[Chunk], total: int, call: Call) -> None:
         """One statement, so that it is one subtransaction however many chunks there are."""
-        values = [
-            f"chunk.columns[{place}]::{column.type.name}"
-            for place, column in enumerate(self._leading, RULE_FIELDS + 1)
-        ]
         with streams.offering(((chunk, None) for chunk in chunks), call.schema) as stream:
-            inserted = spi.run(f"""
-                INSERT INTO {self.sql}
-                SELECT {", ".join([*values, "rules.*"])}
-                FROM {stream} AS chunk, {call.schema}._assoc_rule_rows(chunk.columns) AS rules
-            """).nrows()
+
+            def rows(leading: Iterable[str]) -> str:
+                return f"""
+                    SELECT {", ".join([*leading, "rules.*"])} FROM {stream} AS chunk,
+                        {call.schema}._assoc_rule_rows(chunk.columns) AS rules"""
+
+            values = {
+                column: f"chunk.columns[{place}]::{column.type.name}"
+                for place, column in enumerate(self._leading, RULE_FIELDS + 1)
+            }
+            # Unlike INSERT, CREATE TABLE AS writes in bulk and spares the shared buffers.
+            typed = (f"{v}::{c.declared}{c.type.collate} AS {c.sql}" for c, v in values.items())
+            result = self.create(f"AS {rows(typed)}")
+            if result is None:
+                self.clear()
+                result = spi.run(f"INSERT INTO {self.sql} {rows(values.values())}")
+        inserted = result.nrows()
         if inserted != total:
             raise SqlError(
                 errors.FOREIGN_TABLE,

@@ -5,10 +5,12 @@ space goes through pointers, which AddressSanitizer checks. A .pxd file declares
 kernels use. A function that returns a C int raises by returning -1.
 """
 
+import os
 from importlib.machinery import EXTENSION_SUFFIXES
-from pathlib import Path
 
 # Interpreted, a kernel would be hundreds of times slower, or wrong.
-for _source in Path(__file__).parent.glob("[!_]*.py"):
-    if not any(_source.with_suffix(suffix).exists() for suffix in EXTENSION_SUFFIXES):
-        raise ImportError(f"{_source} is not compiled: install pg_assoc with pip, or run make")
+_files = set(os.listdir(__path__[0]))
+for _file in _files:
+    _is_kernel = _file.endswith(".py") and not _file.startswith("_")
+    if _is_kernel and _files.isdisjoint(_file[:-3] + suffix for suffix in EXTENSION_SUFFIXES):
+        raise ImportError(f"{_file} is not compiled: install pg_assoc with pip, or run make")

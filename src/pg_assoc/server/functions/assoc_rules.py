@@ -32,7 +32,6 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
 
     with call.step("writing"):
         call.poll()
-        table.make_empty()
+        table.write(rule_chunks(results, read.catalog.labels, call), total, call)
         summary.record(source, seen, [rules for _, rules in results])
-        table.insert(rule_chunks(results, read.catalog.labels, call), total, call)
     yield [schema, name, str(total), f"{time.perf_counter() - call.started:.6f} seconds"]
