@@ -16,7 +16,12 @@ from pg_assoc.cli.private_server import PrivateServer
 
 RUNS = int(os.environ.get("PG_ASSOC_BENCH_RUNS", "3"))
 # A checkpoint or an autovacuum in the middle of a run would land on one contestant.
-_QUIET = {"autovacuum": "off", "min_wal_size": "4GB", "max_wal_size": "32GB", "checkpoint_timeout": "1d"}
+_QUIET = {
+    "autovacuum": "off",
+    "min_wal_size": "4GB",
+    "max_wal_size": "32GB",
+    "checkpoint_timeout": "1d",
+}
 
 Connection = psycopg.Connection[Any]
 

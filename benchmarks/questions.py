@@ -74,6 +74,10 @@ def closed_and_maximal():
         with peers(("pyfim closed", "pyfim maximal"), data, ours.baskets.total, support) as peer:
             for kind in ("closed", "maximal"):
                 pyfim = peer[f"pyfim {kind}"]
+                pyfim()
+                # pyfim leaves out the itemset that is in every basket, which is a closed one.
+                left_out = kind == "closed" and ours.baskets.counts.max() == ours.baskets.total
+                require(mine(kind), pyfim.found + left_out, f"{kind} itemsets of {data}")
                 times = side_by_side({"ours": partial(mine, kind), "pyfim": pyfim})
                 counts, ratio = (
                     (f"{mine(kind):,}", f"{pyfim.found:,}"),
@@ -84,25 +88,26 @@ def closed_and_maximal():
 
 def many_groups(db):
     quest.load(db, "plain", 100_000)
-    db.execute("CREATE TABLE stores AS SELECT tid % 1000 AS store, * FROM plain; VACUUM ANALYZE")
-    calls = {
-        "groups": partial(
-            assoc_rules, db, "stores", 0.03, 0.5, group_cols=["store"], max_itemset_size=4
-        ),
-        "one": partial(assoc_rules, db, "stores", 0.001, 0.5, max_itemset_size=4),
+    db.execute("CREATE TABLE stores AS SELECT tid % 1000 AS store, * FROM plain")
+    db.execute("VACUUM ANALYZE")
+    mine = partial(assoc_rules, db, "stores", confidence=0.5, max_itemset_size=4)
+    in_groups = partial(mine, 0.04, group_cols=["store"])
+    totals = [in_groups()["rules"]]
+    db.execute("CREATE VIEW seventh AS SELECT * FROM stores WHERE store = 7")
+    apart = "assoc_mine(0.04, 0.5, 'tid', 'item', 'seventh', max_itemset_size => 4)"
+    among = "assoc_rules WHERE store = 7 ORDER BY ruleid"
+    found = [
+        db.execute(f"SELECT pre, post, lift FROM {each}").fetchall() for each in (among, apart)
+    ]
+    require(*found, "one of the groups")
+    drop_result(db)
+    # The support at which one group has the nearest number of rules.
+    rules_at = {
+        support: mine(support)["rules"] for support in np.geomspace(3e-4, 5e-3, 12).tolist()
     }
-    totals = []
-    for call in calls.values():
-        drop_result(db)
-        totals.append(call()["rules"])
-        if len(totals) == 1:
-            db.execute("CREATE VIEW seventh AS SELECT * FROM stores WHERE store = 7")
-            apart = db.execute(
-                "SELECT pre, post, lift"
-                " FROM assoc_mine(0.03, 0.5, 'tid', 'item', 'seventh', max_itemset_size => 4)"
-            ).fetchall()
-            among = "SELECT pre, post, lift FROM assoc_rules WHERE store = 7 ORDER BY ruleid"
-            require(db.execute(among).fetchall(), apart, "one of the groups")
+    support = min(rules_at, key=lambda support: abs(rules_at[support] - totals[0]))
+    totals.append(rules_at[support])
+    calls = {"groups": in_groups, "one": partial(mine, support)}
     times = side_by_side(calls, before_each=partial(drop_result, db))
     ratio = times["groups"] / times["one"]
     yield *(f"{total:,}" for total in totals), *map(ms, times.values()), f"{ratio:.1f}"

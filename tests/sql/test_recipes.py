@@ -1,0 +1,27 @@
+"""Each example in docs/recipes.md finds what was planted in the sample shop."""
+
+from doc_examples import DOCS, run_examples
+from pg_assoc.cli import shop
+
+
+def sides(rows):
+    return [(tuple(row[0]), tuple(row[1])) for row in rows]
+
+
+def test_recipes(db):
+    shop.load(db)
+    blocks = run_examples(db, DOCS / "recipes.md")
+    leads, best, stores, levels, prefixed, cheap, people, chance, sets, cells, monthly = blocks
+    assert {("laptop",), ("television",)} <= {tuple(row[0]) for row in leads}
+    assert len(best) == 50
+    assert (("diapers",), ("beer",)) in sides(best)
+    assert ("Harbour", ["sunscreen"], ["ice cream"]) in stores
+    assert (("bakery",), ("spreads",)) in sides(levels)
+    assert (("category: bakery",), ("category: spreads",)) in sides(prefixed)
+    assert (("hdmi cable",), ("television",)) in sides(cheap)
+    assert [item.partition("=")[0] for item in people[0][0]][:2] == ["age", "income"]
+    assert all(row[-1] < -50 for row in chance)
+    assert ["parmesan", "pasta", "tomato sauce"] in [items for items, _ in sets]
+    assert cells[-1][1] >= 1000
+    assert any(set(cell) == {"store"} for cell, _ in cells)
+    assert (("cereal",), ("milk",)) in sides(monthly)
