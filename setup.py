@@ -36,7 +36,7 @@ setup(
     packages=[*find_packages("src"), "pg_assoc.sql"],
     ext_modules=cythonize(
         extensions,
-        build_dir=f"build/{BUILD}",
+        build_dir="build/c" if BUILD == "release" else "build/c-with-checks",
         include_path=["src"],
         shared_utility_qualified_name="pg_assoc.core.kernels._cython",
         compiler_directives={

@@ -48,6 +48,8 @@ def test_dump_and_restore(installed, tmp_path):
     restored = installed.connect(copy)
     assert restored.execute("SELECT pre, post, count FROM assoc_rules").fetchall() == RULES
     assert restored.execute("TABLE live").fetchall() == RULES
+    explained = f'SELECT reason FROM assoc_rules, "{SCHEMA}".assoc_explain(pre, post)'
+    assert restored.execute(explained).fetchall() == connection.execute(explained).fetchall()
     assert mine(restored, SCHEMA) == RULES
 
 

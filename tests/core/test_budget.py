@@ -4,33 +4,33 @@ import threading
 
 import pytest
 
+import brute_force
 import core_calls
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.core.mining import find_rules
 from pg_assoc.options import ALGORITHMS
 
-BASKETS = [set(map(str, range(start, start + 12))) for start in range(6)] * 50
+BASKETS = [set(map(str, range(start, start + 7))) for start in range(6)] * 10
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_running_out_at_any_point_gives_back_every_byte(algorithm):
-    outcomes = set()
-    for allowed in (int(1.5**power) for power in range(15, 44)):
-        budget = Budget(threads=2)
-        baskets, _ = core_calls.prepare(BASKETS, {"support": 0.1}, budget)
-        del baskets, _
-        charged = budget.memory.used
-        budget.memory.used, budget.memory.limit = 0, allowed
+    outcomes, budget = set(), Budget(threads=2)
+    options = {"support": 0.1, "confidence": 1, "algorithm": algorithm}
+    baskets, question = core_calls.prepare(BASKETS, options, budget)
+    held = budget.memory.used
+    gc.freeze()  # So that each collection looks only at what is new.
+    for allowed in (int(1.5**power) for power in range(10, 40)):
         try:
-            outcomes.add(
-                len(core_calls.rules(BASKETS, 0.1, 1, budget, algorithm=algorithm, max_rhs_size=1))
-            )
+            with budget.allowing(allowed):
+                outcomes.add(len(find_rules(baskets, question, budget)))
         except LimitExceeded:
             outcomes.add("refused")
         gc.collect()
-        assert budget.memory.used in (0, charged)
-    assert len(outcomes) == 2
-    assert "refused" in outcomes
+        assert budget.memory.used == held
+    gc.unfreeze()
+    assert outcomes == {"refused", len(brute_force.rules(BASKETS, 0.1, 1))}
 
 
 def test_a_failed_poll_stops_every_thread():

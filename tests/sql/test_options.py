@@ -105,6 +105,13 @@ def test_a_group_keeps_its_instant_under_any_date_style(db):
     assert db.execute("SELECT bool_and(at = '2020-01-01Z') FROM assoc_rules").fetchone() == (True,)
 
 
+def test_a_refusal_names_its_group(db):
+    rows = [("Malta", 1, item) for item in range(40)] + [("Spain", 1, 1)]
+    create(db, "sales", "country text, tid int, item int", rows)
+    error = refusal("54000", run, db, group_cols=["country"])
+    assert error.message_primary.endswith('in the group "Malta"')
+
+
 def test_side_relations_by_name_or_position(db):
     load(db, spelled("ac*2 bc"))
     expected = brute_force.rules(spelled("ac*2 bc"), 1, 1, taxonomy=[("a", "P"), ("b", "P")])

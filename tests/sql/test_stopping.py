@@ -52,7 +52,7 @@ def test_progress_shows_no_data_and_terminate_ends_only_this_backend(
 
 
 def test_cancels_at_random_moments(db, connect, background):
-    load_noise(db, 2000, 24, 0.5)
+    load_noise(db, 2000, 17, 0.5)
     miner, random = connect(), Random(0)
     arguments = {"support": 0.05, "confidence": 0.5, "table": "noise"}
     took = {}
