@@ -3,7 +3,6 @@
 import gc
 import json
 import os
-import resource
 import signal
 import sys
 import time
@@ -29,13 +28,14 @@ PYFIM = {
 }
 RUSKET = ("fpgrowth", "eclat", "fin", "negfin")
 MEASURES = ["support", "confidence", "lift", "conviction"]
-TRIAL_MEMORY = 12 * 2**30
+# These only add a fixed step to another task, so the same variant is the fastest.
+SAME_CHOICE = {"rusket rules": "rusket itemsets", "script": "pyfim rules"}
 
 
 class Peers:
     def __init__(self, data, support, min_count, confidence, max_size, dsn):
         self.data, self.support, self.confidence, self.dsn = data, support, confidence, dsn
-        self.max_size = max_size
+        self.max_size, self.chosen = max_size, {}
         self.bounds = {"supp": -min_count} | ({"zmax": max_size} if max_size else {})
         codes, baskets = {}, defaultdict(set)
         for tid, item in zip(*workloads.columns(data), strict=True):
@@ -113,12 +113,13 @@ class Peers:
 
     def fastest(self, task):
         """Tries each variant in a child, which is ended once it is clearly not the fastest."""
-        best = (60.0, None)
+        if task in SAME_CHOICE:
+            return self.chosen[SAME_CHOICE[task]]
+        best = (5.0, None)
         for variant in self.variants(task):
             reader, writer = os.pipe()
             if not (child := os.fork()):
                 try:
-                    resource.setrlimit(resource.RLIMIT_AS, (TRIAL_MEMORY, TRIAL_MEMORY))
                     signal.setitimer(signal.ITIMER_REAL, 3 * best[0] + 0.3)
                     os.write(writer, str(min(self.timed(task, variant)[0] for _ in "12")).encode())
                 finally:
@@ -128,6 +129,7 @@ class Peers:
             with os.fdopen(reader) as answer:
                 if (text := answer.read()) and float(text) < best[0]:
                     best = float(text), variant
+        self.chosen[task] = best[1]
         return best[1]
 
     def peak(self, task, variant):

@@ -1,5 +1,6 @@
 """Against pyfim and rusket, in memory and table to table, on the bench rows of rules.tsv."""
 
+import sys
 from functools import partial
 from statistics import geometric_mean
 
@@ -130,6 +131,7 @@ def main() -> None:
                 times[row.data], our_peak = in_memory(row, peer)
                 times[row.data] |= in_the_database(db, row, peer["script"])
                 peaks = f"{our_peak:.0f}", f"{peer['rusket rules'].peak_mb():.0f}"
+            print(f"{row} is done", file=sys.stderr)
             right = row.itemsets, row.itemsets, row.single_rhs_rules, row.itemsets, row.rules
             found = (
                 f"{each.variant}{f' ({each.found - count:+})' * (each.found != count)}"

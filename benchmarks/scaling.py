@@ -34,8 +34,10 @@ def start(miner, size, algorithm):
 def measure(db, cases):
     """For each (size, limit, algorithm): median seconds and peak MB, and how it was mined."""
     runs, answers = {case: [] for case in cases}, {}
-    for _ in range(RUNS):
+    for number in range(RUNS):
         for size, limit, algorithm in cases:
+            if size == "100 M" and number != RUNS // 2:
+                continue
             drop_result(db)
             with connect(db, limit) as miner:
                 call = start(miner, size, algorithm)
@@ -82,6 +84,6 @@ def main() -> None:
             *("rows", "memory_limit", "algorithm", "parts", "time", "peak MB"),
             *("time over unlimited", "time, memory over a tenth"),
         )
-        title = f"Quest T10I4 at {SUPPORT}, table to table: medians of {RUNS}"
+        title = f"Quest T10I4 at {SUPPORT}, table to table: medians of {RUNS}, one run at 100 M"
         print_table(title, header, lines(measure(db, cases)))
         print_table("A cancel at 100 M rows and 256MB", ("while", "delay"), cancels(db))

@@ -30,6 +30,14 @@ def create(db, table, columns, rows):
             copy.write_row(row)
 
 
+def create_case_blind_collation(db, name):
+    options = "provider = icu, locale = 'und-u-ks-level2', deterministic = false"
+    try:
+        db.execute(f"CREATE COLLATION {name} ({options})")
+    except psycopg.errors.FeatureNotSupported:
+        pytest.skip("this server has no ICU")
+
+
 def load(db, baskets, table="sales"):
     rows = ((tid, item) for tid, basket in enumerate(baskets, 1) for item in basket)
     create(db, table, "tid integer, item text", rows)

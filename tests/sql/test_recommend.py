@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import given_rules
 import strategies
 from given_rules import AWKWARD, mined, offers, store
-from sql_calls import call, create, load, refusal, run, spelled
+from sql_calls import call, create, create_case_blind_collation, load, refusal, run, spelled
 
 
 def recommend(db, basket, **options):
@@ -103,10 +103,7 @@ def test_a_taxonomy_comes_from_the_summary_also_through_a_view(db):
 def test_items_match_as_in_mining(db, type, first, second, first_again, second_again):
     db.execute("CREATE EXTENSION citext")
     if "blind" in type:
-        if not db.execute("SELECT FROM pg_collation WHERE collprovider = 'i' LIMIT 1").rowcount:
-            pytest.skip("this server has no ICU")
-        locale = "provider = icu, locale = 'und-u-ks-level2', deterministic = false"
-        db.execute(f"CREATE COLLATION blind ({locale})")
+        create_case_blind_collation(db, "blind")
     create(db, "sales", f"tid int, item {type}", [(1, first), (1, second)])
     run(db, 1, 1)
     assert items(recommend(db, [first_again, "other"])) == [second]

@@ -3,7 +3,19 @@
 import pytest
 
 import brute_force
-from sql_calls import BEER, call, create, load, notices, refusal, rules, run, spelled, stored
+from sql_calls import (
+    BEER,
+    call,
+    create,
+    create_case_blind_collation,
+    load,
+    notices,
+    refusal,
+    rules,
+    run,
+    spelled,
+    stored,
+)
 
 EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
 # The odd rows spell the same id in another way, wherever the type allows.
@@ -65,11 +77,8 @@ def test_ids_of_any_groupable_type(db):
 )
 def test_items_are_equal_as_group_by_sees_them(db, type, spellings):
     db.execute("CREATE EXTENSION citext; CREATE TYPE product AS ENUM ('diapers', 'chips', 'beer')")
-    db.execute(
-        "CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
-        if "blind" in type
-        else "SELECT"
-    )
+    if "blind" in type:
+        create_case_blind_collation(db, "blind")
     rows = [
         (tid, spellings[item][-1 if tid % 2 else 0])
         for tid, basket in enumerate(BEER, 1)
