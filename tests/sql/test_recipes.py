@@ -1,4 +1,4 @@
-"""Each example in docs/recipes.md finds what was planted in the sample shop."""
+"""The README's example runs, and each recipe finds what was planted in the sample shop."""
 
 from doc_examples import DOCS, run_examples
 from pg_assoc.cli import shop
@@ -25,3 +25,10 @@ def test_recipes(db):
     assert cells[-1][1] >= 1000
     assert any(set(cell) == {"store"} for cell, _ in cells)
     assert (("cereal",), ("milk",)) in sides(monthly)
+
+
+def test_the_readmes_example(db, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "orders.csv").write_text("order,product\nA1,gin\nA1,tonic\nA2,gin\nA3,tea\n")
+    (rows,) = run_examples(db, DOCS.parent / "README.md")
+    assert sorted(rows) == [(["gin"], ["tonic"], 0.5, 1.5), (["tonic"], ["gin"], 1, 1.5)]
