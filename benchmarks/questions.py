@@ -87,6 +87,7 @@ def closed_and_maximal():
 
 
 def many_groups(db):
+    drop_result(db)
     quest.load(db, "plain", 100_000)
     db.execute("CREATE TABLE stores AS SELECT tid % 1000 AS store, * FROM plain")
     db.execute("VACUUM ANALYZE")
