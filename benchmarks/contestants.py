@@ -17,9 +17,10 @@ from pg_assoc.core.arrays import Strings
 from pg_assoc.core.baskets import Baskets, min_count
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.catalog import Catalog
-from pg_assoc.core.loading import Batch, MemoryStore, Rows
+from pg_assoc.core.loading import Batch, Rows
 from pg_assoc.core.mining import find_rules
 from pg_assoc.core.question import Question
+from pg_assoc.core.storage import MemoryStore
 from pg_assoc.python import columns
 from pg_assoc.python.result import RuleTable
 from sql_calls import statement

@@ -49,7 +49,7 @@ def compare(library, data, support, size):
         return counts
 
     contestants = {
-        "bitmaps": lambda: count(tree, wanted, [part], search, budget)[nodes],
+        "bitmaps": lambda: count(tree, wanted, search, [part], budget)[nodes],
         "trie": partial(in_c, library.by_trie),
         "hash tree": partial(in_c, library.by_hash_tree),
     }

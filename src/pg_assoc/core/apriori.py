@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pg_assoc.core.arrays import Ints, Lists, Mask
+from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.counting import count_uncounted
 from pg_assoc.core.itemsets import Itemsets
@@ -16,12 +17,13 @@ from pg_assoc.core.vertical import ranked
 
 
 def apriori(baskets: Lists, search: Search, budget: Budget) -> Itemsets:
-    itemsets, size = frequent_pairs([baskets], search, budget), 2
+    whole = Baskets.of([baskets], len(search.rank_of), budget)
+    itemsets, size = frequent_pairs(whole.parts, search, budget), 2
     while last_level := dict(itemsets.sizes()).get(size):
         size += 1
         large = itemsets.at_least(search.min_count, budget)
         itemsets, _, joined = with_border(itemsets, large, search, budget, last_level)
-        candidates = count_uncounted(itemsets, [baskets], search, budget)
+        candidates = count_uncounted(itemsets, whole, search, budget)
         budget.note(f"size {size}: {joined} candidates joined, {candidates} left after pruning")
         itemsets = itemsets.frequent(search, budget)
     return itemsets

@@ -24,6 +24,15 @@ def starts_of(lengths: NDArray[Any], dtype: type[np.integer[Any]] = np.int32) ->
     return starts
 
 
+def number_distinct(values: Ints, number_of: Ints, first: int) -> Ints:
+    """The distinct values, unsorted. `number_of`, by value, gets their places from `first`."""
+    places = np.arange(len(values), dtype=np.int32)
+    number_of[values] = places  # Of equal values, one wins.
+    distinct: Ints = values[number_of[values] == places]
+    number_of[distinct] = places[: len(distinct)] + first
+    return distinct
+
+
 @dataclass(frozen=True)
 class Lists:
     """List i is items[starts[i] : starts[i + 1]]. Baskets are such lists, of item codes."""

@@ -34,6 +34,10 @@ class Baskets:
             total += len(part)
         return cls(parts, total, counts)
 
+    @classmethod
+    def none(cls, items: int, budget: Budget) -> Self:
+        return cls.of([Lists.of([])], items, budget)
+
     def __post_init__(self) -> None:
         if self.total > MOST_BASKETS:
             raise LimitExceeded(
@@ -44,6 +48,11 @@ class Baskets:
     @property
     def part_count(self) -> int:
         return len(self.parts)
+
+    @property
+    def highest_pair_count(self) -> int:
+        """A bound on the count of any two items together."""
+        return int(np.sort(self.counts)[-2:].min(initial=self.total))
 
     def apply(self, work: Work[Value], combine: Combine[Value], budget: Budget) -> Value:
         """`work` on all the parts.

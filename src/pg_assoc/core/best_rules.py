@@ -8,8 +8,6 @@ It ends where the two meet. A round that turns out too large is tried again with
 import math
 from bisect import bisect_left
 
-import numpy as np
-
 from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.errors import LimitExceeded
@@ -39,7 +37,7 @@ def _in_rounds(baskets: Baskets, question: Question, least: int, budget: Budget)
         limit = _EFFORT * max(budget.rules.limit, 10**6)
         message = f"the search for the best rules weighed {limit} rules and did not end"
         effort = Quota(limit, lambda: budget.refusal(message, "max_rules"))
-    reached = max(int(np.sort(baskets.counts)[-2:].min(initial=baskets.total)), least)
+    reached = max(baskets.highest_pair_count, least)
     rules = _best_at(RuleSpace(baskets, question, reached, budget), question, budget, effort)
     rows, step = int(baskets.counts.sum()), _FIRST_STEP
     while reached > (needed := max(least, _count_to_enter(rules, question))):

@@ -56,6 +56,11 @@ class Catalog:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def most_codes(self) -> int:
+        """The most items that one row puts in its basket."""
+        return int(self.codes.lengths.max(initial=1))
+
     def find(self, names: Sequence[str], budget: Budget) -> Ints:
         """The code of each name, or -1."""
         coder = Coder(budget)

@@ -16,7 +16,7 @@ from pg_assoc.core.vertical import IdLists, ranked
 
 
 def count(
-    itemsets: Itemsets, wanted: Mask, parts: Iterable[Lists], search: Search, budget: Budget
+    itemsets: Itemsets, wanted: Mask, search: Search, parts: Iterable[Lists], budget: Budget
 ) -> Ints:
     """By node, how many baskets hold each wanted itemset of two or more items."""
     counts = budget.array(len(itemsets), np.int32, zeroed=True)
@@ -40,26 +40,14 @@ def count(
     return counts
 
 
-def count_uncounted(
-    itemsets: Itemsets, baskets: Baskets | Iterable[Lists], search: Search, budget: Budget
-) -> int:
+def count_uncounted(itemsets: Itemsets, baskets: Baskets, search: Search, budget: Budget) -> int:
     """Fills in the missing counts, and returns how many there were."""
     wanted = np.equal(itemsets.count, UNCOUNTED, out=budget.array(len(itemsets), np.bool_))
     if wanted.any():
         # The copy shares the arrays and leaves out the cached trie, which does not pickle.
-        work = partial(_count_in, replace(itemsets), wanted, search)
-        if isinstance(baskets, Baskets):
-            counts = baskets.apply(work, _added, budget)
-        else:
-            counts = work(baskets, budget)
-        np.copyto(itemsets.count, counts, where=wanted)
+        work = partial(count, replace(itemsets), wanted, search)
+        np.copyto(itemsets.count, baskets.apply(work, _added, budget), where=wanted)
     return int(np.count_nonzero(wanted))
-
-
-def _count_in(
-    itemsets: Itemsets, wanted: Mask, search: Search, parts: Iterable[Lists], budget: Budget
-) -> Ints:
-    return count(itemsets, wanted, parts, search, budget)
 
 
 def _added(some: Ints, others: Ints, budget: Budget) -> Ints:

@@ -6,11 +6,9 @@ finished baskets by group, which is what each pass reads.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
-from operator import itemgetter
-from typing import Any, Protocol
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,7 +18,8 @@ from pg_assoc.core.budget import Budget
 from pg_assoc.core.catalog import Catalog
 from pg_assoc.core.kernels.baskets import recode
 from pg_assoc.core.kernels.dictionary import Dictionary
-from pg_assoc.core.kernels.fragments import Fragments, order_by_group
+from pg_assoc.core.kernels.fragments import MOST_BYTES_BESIDE_KEY, Fragments, order_by_group
+from pg_assoc.core.storage import Shelf, Store, StoredParts, serialized
 
 _BUCKETS = 1024
 _DEAL_BYTES = 8 * 2**20
@@ -36,35 +35,6 @@ class Batch:
     keys: Strings
     items: Ints
     groups: Ints | None = None
-
-
-class Shelf(Protocol):
-    def read(self, keys: range) -> Iterable[tuple[int, bytes]]:
-        """The bytes stored under these keys, by key and then as they came, cut anywhere."""
-
-    def close(self) -> None: ...
-
-
-class Store(Protocol):
-    """Temporary storage. Its host closes what is still open when the call ends."""
-
-    def keep(self, records: Iterable[tuple[int, bytes]]) -> Shelf: ...
-
-
-class MemoryStore:
-    """For a host with no temporary storage, whose input is in memory anyway."""
-
-    def __init__(self, records: Iterable[tuple[int, bytes]] = ()) -> None:
-        self._records = sorted(records, key=itemgetter(0))
-
-    def keep(self, records: Iterable[tuple[int, bytes]]) -> Shelf:
-        return MemoryStore(records)
-
-    def read(self, keys: range) -> Iterable[tuple[int, bytes]]:
-        return (record for record in self._records if record[0] in keys)
-
-    def close(self) -> None:
-        self._records.clear()
 
 
 @dataclass(frozen=True)
@@ -88,8 +58,7 @@ class Rows:
         self, batches: Iterable[Batch], store: Store, budget: Budget, least_parts: int = 0
     ) -> None:
         self._store, self._budget, self._least_parts = store, budget, least_parts
-        # The other half is for the itemsets and rules.
-        self._room = min(budget.memory_limit // 2, _LARGEST_PART)
+        self._room = room_for_a_part(budget)
         self._held = Fragments(budget)
         self._totals = np.zeros((_BUCKETS, 3), np.int64)
         self._shelf: Shelf | None = None
@@ -114,7 +83,7 @@ class Rows:
             for part, each in enumerate(assembled):
                 for group, baskets in self._budget.each(each.groups()):
                     rows[group] += len(baskets.entries)
-                    for piece in _serialized(baskets):
+                    for piece in serialized(baskets):
                         yield group * parts + part, piece
 
         with self._budget.step("spilling"):
@@ -123,7 +92,7 @@ class Rows:
         for group in map(int, np.flatnonzero(rows)):
             wanted = max(math.ceil(parts * rows[group] / rows.sum()), self._least_parts)
             runs = _even_runs(range(group * parts, (group + 1) * parts), wanted)
-            stored = _StoredParts(shelf, runs, self._budget)
+            stored = StoredParts(shelf, runs, self._budget)
             in_parts = stored if len(stored) > 1 else [stored[0]]
             yield group, Baskets.of(in_parts, len(catalog), self._budget)
 
@@ -131,7 +100,7 @@ class Rows:
         """The baskets of an input that has no groups."""
         for _, baskets in self.groups(catalog):
             return baskets
-        return Baskets.of([Lists.of([])], len(catalog), self._budget)
+        return Baskets.none(len(catalog), self._budget)
 
     def with_keys(self, catalog: Catalog, group_of: Ints = ONE_GROUP) -> Iterator[Assembled]:
         """Every basket once, with its key, as many at a time as fit."""
@@ -140,7 +109,7 @@ class Rows:
     def _assemble_parts(
         self, catalog: Catalog, group_of: Ints, keep_keys: bool
     ) -> tuple[int, Iterator[Assembled]]:
-        most_codes = int(catalog.codes.lengths.max(initial=1))
+        most_codes = catalog.most_codes
         if self._shelf is None and self._held_weight(most_codes) > self._room:
             self._spill(iter(()))
         shelf = self._shelf
@@ -193,6 +162,16 @@ class Rows:
         return Assembled(baskets, group_starts[:-1], position, keys)
 
 
+def room_for_a_part(budget: Budget) -> int:
+    """The other half of the memory is for the itemsets and rules."""
+    return min(budget.memory_limit // 2, _LARGEST_PART)
+
+
+def scattered_weight(rows: int, key_bytes: int, catalog: Catalog) -> int:
+    """The weight of rows in the worst order, in which each is a fragment of its own."""
+    return _weight(key_bytes + rows * MOST_BYTES_BESIDE_KEY, rows, rows, catalog.most_codes)
+
+
 def _weight(size: int, rows: int, fragments: int, codes_per_row: int) -> int:
     """About the most bytes that it takes to assemble these rows and mine them."""
     return int(size + 20 * rows * codes_per_row + 32 * fragments)
@@ -201,28 +180,3 @@ def _weight(size: int, rows: int, fragments: int, codes_per_row: int) -> int:
 def _even_runs(keys: range, runs: int) -> list[range]:
     cuts: Longs = np.linspace(keys.start, keys.stop, min(runs, len(keys)) + 1).astype(np.int64)
     return [range(first, end) for first, end in pairwise(cuts.tolist())]
-
-
-def _serialized(baskets: Lists) -> Iterator[bytes]:
-    """The number of baskets, their lengths, then their items."""
-    for numbers in (np.array([len(baskets)], np.int32), baskets.lengths, baskets.entries):
-        for first in range(0, len(numbers), 2**18):
-            yield numbers[first : first + 2**18].tobytes()
-
-
-class _StoredParts(Sequence[Lists]):
-    def __init__(self, shelf: Shelf, runs: list[range], budget: Budget) -> None:
-        self._shelf, self._runs, self._budget = shelf, runs, budget
-
-    def __len__(self) -> int:
-        return len(self._runs)
-
-    def __getitem__(self, index: Any) -> Any:
-        budget = self._budget
-        lengths, items = [np.zeros(1, np.int32)], []
-        for _, pieces in groupby(self._shelf.read(self._runs[index]), itemgetter(0)):
-            stored = budget.gathered(piece for _, piece in pieces).view(np.int32)
-            lengths.append(stored[1 : 1 + stored[0]])
-            items.append(stored[1 + stored[0] :])
-        starts = budget.joined(lengths, np.int32)
-        return Lists(np.cumsum(starts, out=starts), budget.joined(items, np.int32))

@@ -73,7 +73,7 @@ def sampling(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
     large = known.at_least(-1, budget)
     while True:
         known, _, _ = with_border(known, large, search, budget)
-        counted = count_uncounted(known, baskets.parts, search, budget)
+        counted = count_uncounted(known, baskets, search, budget)
         if not counted:
             return known.frequent(search, budget)
         budget.note(f"sampling: a pass verified {counted} candidates")
@@ -99,7 +99,7 @@ def dic(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
             budget.note(f"dic: {parts_read / len(baskets.parts):.2f} passes after the pairs")
             break
         part = baskets.parts[index]
-        counts = count(known, active, [part], search, budget)
+        counts = count(known, active, search, [part], budget)
         np.add(known.count, counts, out=known.count, where=active)
         np.add(seen, len(part), out=seen, where=active)
         del part

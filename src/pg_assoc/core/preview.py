@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import count
 
-import numpy as np
-
 from pg_assoc.core.baskets import Baskets, min_count
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.question import Question
@@ -17,7 +15,7 @@ _TENTHS_OF_A_DECADE = (20, 15, 10, 7, 5, 3)
 
 def falling_supports(baskets: Baskets) -> Iterator[tuple[float, int]]:
     """Round supports and their distinct counts, from where two items are frequent down to 1."""
-    above = int(np.sort(baskets.counts)[-2:].min(initial=baskets.total)) + 1
+    above = baskets.highest_pair_count + 1
     for support in _round_supports():
         least = min_count(support, baskets.total)
         if least < above or least == 1:

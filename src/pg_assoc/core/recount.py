@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pg_assoc.core.arrays import Ints, Lists
+from pg_assoc.core.arrays import Ints, Lists, number_distinct, starts_of
 from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.counting import count
@@ -38,7 +38,7 @@ def count_itemsets(lists: Lists, codes: Ints, baskets: Baskets, budget: Budget) 
     itemsets, nodes = Itemsets.from_lists(ranks, search, budget)
     wanted = budget.array(len(itemsets), np.bool_, zeroed=True)
     wanted[nodes] = True
-    counted = count(itemsets, wanted, baskets.parts, search, budget)
+    counted = count(itemsets, wanted, search, baskets.parts, budget)
     counted[: search.ranks + 1] = itemsets.count[: search.ranks + 1]
     return counted[nodes]
 
@@ -49,13 +49,11 @@ def count_rules(
     """For some of the chosen rules at a time: those, and rows of n(X and Y), n(X) and n(Y)."""
     for some in _batches(rules, chosen, budget):
         pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
-        # Numbers the distinct sides without a sort: of equal sides, one wins the slot.
-        slot, places = budget.array(len(rules.sides), np.int32), np.arange(len(pairs))
-        slot[pairs] = places
-        distinct = pairs[slot[pairs] == places]
-        slot[distinct] = places[: len(distinct)] + len(some)
-        starts = np.concatenate([places[::2], len(pairs) + np.arange(len(distinct) + 1)])
-        of_sides = Lists(starts.astype(np.int32), np.concatenate([pairs, distinct]))
+        slot = budget.array(len(rules.sides), np.int32)
+        distinct = number_distinct(pairs, slot, first=len(some))
+        # Each rule as its two sides, and then each side alone.
+        starts = starts_of(np.repeat([2, 1], [len(some), len(distinct)]))
+        of_sides = Lists(starts, np.concatenate([pairs, distinct]))
         lists = Lists(*recode(of_sides, rules.sides, len(rules.labels), budget))
         counts = count_itemsets(lists, codes, baskets, budget)
         yield some, np.vstack([counts[: len(some)], counts[slot[pairs]].reshape(-1, 2).T])

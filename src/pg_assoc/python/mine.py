@@ -10,8 +10,9 @@ from pg_assoc.core.algorithms import LEAST_PARTS
 from pg_assoc.core.arrays import Strings
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.loading import Batch, MemoryStore, Rows
+from pg_assoc.core.loading import Batch, Rows
 from pg_assoc.core.mining import find_rules
+from pg_assoc.core.storage import MemoryStore
 from pg_assoc.python import arguments, columns
 from pg_assoc.python.result import RuleTable
 

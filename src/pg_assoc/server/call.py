@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import plpy
 
@@ -12,6 +13,7 @@ from pg_assoc.core.budget import Budget
 from pg_assoc.server import spi
 
 Chunk = list[str | None]
+_BYTES_PER_TEXT = 250
 
 
 class OutOfTime(Exception):
@@ -62,7 +64,7 @@ class Call(Budget):
         plpy.warning(message)
 
     @contextmanager
-    def under_own_name(self, wanted: bool) -> Iterator[None]:
+    def under_own_name(self, wanted: bool = True) -> Iterator[None]:
         """A view or a policy may read application_name, and must then see the caller's."""
         before = self._shows_progress
         self._shows_progress = before and not wanted
@@ -72,8 +74,19 @@ class Call(Budget):
 
     def open_cursors(self, queries: list[str]) -> list[str]:
         """Their names. They all see one snapshot, and are closed when the call ends."""
-        opened = spi.run(f"SELECT name FROM {self.schema}._assoc_open($1) AS name", queries)
+        with self.under_own_name():
+            opened = spi.run(f"SELECT name FROM {self.schema}._assoc_open($1) AS name", queries)
         return [self.track(row["name"]) for row in opened]
+
+    def text_rows(self, cursor: str) -> list[Any]:
+        """All the rows of a cursor over text columns. They count against the memory limit."""
+        rows: list[tuple[str | None, ...]] = []
+        with self.under_own_name():
+            while fetched := spi.run(f"FETCH 1000 FROM {spi.quoted(cursor)}"):
+                some = [tuple(row.values()) for row in fetched]
+                self.charge(sum(4 * len(t or "") + _BYTES_PER_TEXT for row in some for t in row))
+                rows += some
+        return rows
 
     def track(self, cursor: str) -> str:
         self._cursors.append(cursor)

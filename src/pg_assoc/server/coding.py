@@ -8,10 +8,10 @@ from pg_assoc.core.arrays import Coder, Ints, Strings
 from pg_assoc.core.loading import ONE_GROUP
 from pg_assoc.server import equality, spi
 from pg_assoc.server.call import Call
+from pg_assoc.server.equality import Spellings
 from pg_assoc.server.names import Column, Type
 from pg_assoc.server.scan import TEXT, Field
 
-Spellings = tuple[str | None, ...]
 # A group's spellings, and what its result holds on to.
 _BYTES_PER_GROUP = 4000
 
@@ -88,9 +88,10 @@ class GroupCoder:
             list(map(coder.spellings().__getitem__, codes[:, number].tolist()))
             for number, coder in enumerate(self._coders)
         ]
-        groups = equality.ranks([column.type for column in self._columns], columns)
+        rows = list(zip(*columns, strict=True))
+        groups = equality.ranks(self._columns, rows)
         values: dict[int, Spellings] = {}
-        for group, row in self._call.each(zip(groups, zip(*columns, strict=True), strict=True)):
+        for group, row in self._call.each(zip(groups, rows, strict=True)):
             # Rows of one group have their NULLs in the same places, so they can be compared.
             values[group] = min(values.get(group, row), row)
         return np.array(groups, np.int32), [values[group] for group in range(len(values))]

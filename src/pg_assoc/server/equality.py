@@ -4,14 +4,17 @@ Rows are matched by their bytes, which is fast. For most types that is the whole
 rest (citext, numeric, a case-blind collation), PostgreSQL then groups the distinct spellings.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import plpy
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.server import spi
 from pg_assoc.server.call import Call
-from pg_assoc.server.names import Column, Type
+from pg_assoc.server.names import Column, Relation, Type
+
+# A row of values, each as text.
+Spellings = tuple[str | None, ...]
 
 
 def _builtin(**widths: int) -> dict[str, int]:
@@ -47,6 +50,18 @@ def require_groupable(column: Column, type: Type, argument: str) -> None:
             ) from None
 
 
+def groupable_columns(
+    relation: Relation, texts: Iterable[str | None], argument: str
+) -> list[Column]:
+    columns = []
+    for text in texts:
+        if text is None:
+            raise BadArgument(f"{argument} holds a NULL", "Name a column in each element.")
+        columns.append(relation.column(text, argument))
+        require_groupable(columns[-1], columns[-1].type, argument)
+    return columns
+
+
 def aliases(type: Type, seen: Sequence[str], named: Collection[str], call: Call) -> dict[str, str]:
     """Maps other spellings of a value to its label: the least that was `seen`, or else `named`."""
     spellings = [*seen, *set(named).difference(seen)]
@@ -74,8 +89,11 @@ def aliases(type: Type, seen: Sequence[str], named: Collection[str], call: Call)
     return found
 
 
-def ranks(types: Sequence[Type], columns: Sequence[list[str | None]]) -> list[int]:
-    """The place of each row of spellings in the types' own order, from 0. Equal rows share one."""
+def ranks(columns: Sequence[Column], rows: Sequence[Spellings]) -> list[int]:
+    """The place of each row in the columns' own order, from 0. Equal rows share one."""
+    if not (columns and rows):
+        return [0] * len(rows)
+    types = [column.type for column in columns]
     names = [f"c{number}" for number in range(len(types))]
     arrays = ", ".join(f"pg_catalog.unnest(${number + 1})" for number in range(len(types)))
     order = ", ".join(f"{n}::{t.name}{t.collate}" for n, t in zip(names, types, strict=True))
@@ -84,4 +102,5 @@ def ranks(types: Sequence[Type], columns: Sequence[list[str | None]]) -> list[in
             SELECT place, pg_catalog.dense_rank() OVER (ORDER BY {order}) AS rank
             FROM ROWS FROM ({arrays}) WITH ORDINALITY AS given ({", ".join(names)}, place)
         ) AS ranked"""
-    return [rank - 1 for rank in spi.run(query, *columns)[0]["ranks"] or ()]
+    (found,) = spi.run(query, *map(list, zip(*rows, strict=True)))
+    return [rank - 1 for rank in found["ranks"]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.server import errors, spi
 from pg_assoc.server.call import Call
-from pg_assoc.server.coding import Spellings
+from pg_assoc.server.equality import Spellings
 from pg_assoc.server.errors import SqlError
 from pg_assoc.server.names import Relation
 from pg_assoc.server.provenance import Claim

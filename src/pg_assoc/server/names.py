@@ -1,7 +1,8 @@
 """Finds relations and columns by the names that a caller gave, under SQL's rules."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import plpy
 
@@ -44,6 +45,25 @@ _COLUMNS = """
     ) AS types
     WHERE a.attrelid = $1::oid AND a.attnum > 0 AND NOT a.attisdropped
     ORDER BY a.attnum"""
+
+_REACHED = """
+    WITH RECURSIVE reached (oid) AS (
+        SELECT unnest($1)::oid
+        UNION
+        SELECT d.refobjid
+        FROM reached JOIN pg_rewrite r ON r.ev_class = reached.oid
+            JOIN pg_class c ON c.oid = r.ev_class AND c.relkind::text = ANY ($2)
+            JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+        WHERE d.refclassid = 'pg_class'::regclass
+    )
+    SELECT oid::int8 FROM reached"""
+
+
+class Declaration(NamedTuple):
+    """A column as CREATE TABLE takes it."""
+
+    name: str
+    declared: str
 
 
 @dataclass(frozen=True)
@@ -94,6 +114,10 @@ class Relation:
     def sql(self) -> str:
         return spi.quoted(self.schema, self.name)
 
+    @property
+    def declarations(self) -> tuple[Declaration, ...]:
+        return tuple(Declaration(column.name, column.declared) for column in self.columns)
+
     def column(self, text: str, argument: str) -> Column:
         names = identifiers(text)
         for column in self.columns:
@@ -143,6 +167,13 @@ def relation(text: str, argument: str) -> Relation:
             f"{_QUOTING_HINT}, and is looked for on the search_path. Put a query in a view.",
         )
     return found
+
+
+def reached_from(relations: Iterable[Relation], through: str) -> list[int]:
+    """Their OIDs, and those of all that they read by way of relations of these kinds."""
+    with spi.pinned():
+        rows = spi.ask(_REACHED, [str(each.oid) for each in relations], list(through))
+    return [row["oid"] for row in rows]
 
 
 def require_schema(name: str, argument: str) -> None:

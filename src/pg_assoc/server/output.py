@@ -1,7 +1,6 @@
 """A table that a call creates or replaces: whether it may, and making it ready for new rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import plpy
@@ -9,28 +8,9 @@ import plpy
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.server import errors, names, spi
 from pg_assoc.server.errors import SqlError
-from pg_assoc.server.names import Relation
+from pg_assoc.server.names import Declaration, Relation
 
 _ELSEWHERE = "Choose another name with output_table, or another schema with output_schema."
-
-# Whether any of these relations is the table, or a view that reads it.
-_READS = """
-    WITH RECURSIVE reached (oid) AS (
-        SELECT unnest($2)::oid
-        UNION
-        SELECT d.refobjid
-        FROM reached JOIN pg_rewrite r ON r.ev_class = reached.oid
-            JOIN pg_class c ON c.oid = r.ev_class AND c.relkind = 'v'
-            JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
-        WHERE d.refclassid = 'pg_class'::regclass
-    )
-    SELECT $1::oid IN (SELECT oid FROM reached)"""
-
-
-@dataclass(frozen=True)
-class OutputColumn:
-    name: str
-    declared: str
 
 
 def output_name(schema_text: str | None, table_text: str) -> tuple[str, str]:
@@ -69,10 +49,10 @@ class OutputTable:
     """Making one checks all that can be checked, and takes no lock."""
 
     def __init__(
-        self, schema: str, name: str, columns: Sequence[OutputColumn], inputs: Sequence[Relation]
+        self, schema: str, name: str, columns: Sequence[Declaration], inputs: Sequence[Relation]
     ) -> None:
         self.schema, self.name, self.sql = schema, name, spi.quoted(schema, name)
-        self._columns, self._inputs = columns, inputs
+        self._columns, self._inputs = tuple(columns), inputs
         if spi.setting("transaction_read_only") == "on":
             raise SqlError(
                 errors.READ_ONLY,
@@ -120,14 +100,11 @@ class OutputTable:
         found = names.lookup(self.sql)
         if found is None:
             return False
-        wanted = [(column.name, column.declared) for column in self._columns]
-        with spi.pinned():
-            is_input = spi.value(_READS, found.oid, [str(each.oid) for each in self._inputs])
-        if is_input:
+        if found.oid in names.reached_from(self._inputs, through="v"):
             problem = "is an input of this call"
         elif found.kind != "r" or found.in_family:
             problem = "already exists, and is not an ordinary table"
-        elif [(column.name, column.declared) for column in found.columns] != wanted:
+        elif found.declarations != self._columns:
             problem = "already exists, with other columns than this call writes"
         elif not found.is_own:
             raise SqlError(errors.NO_RIGHT, f"{self.sql} belongs to another role", _ELSEWHERE)

@@ -22,19 +22,12 @@ from pg_assoc.server.write import RULE_COLUMNS
 Result = TypeVar("Result")
 _TRIES = 5
 
-_TABLES_UNDER = """
-    WITH RECURSIVE reached (oid) AS (
-        SELECT $1::oid
-        UNION
-        SELECT d.refobjid
-        FROM reached JOIN pg_rewrite r ON r.ev_class = reached.oid
-            JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
-        WHERE d.refclassid = 'pg_class'::regclass
-    )
+_WITH_SUMMARIES = """
     SELECT c.oid::regclass::text AS name
-    FROM reached JOIN pg_class c USING (oid)
+    FROM pg_class c
         JOIN pg_class s ON s.relnamespace = c.relnamespace AND s.relname = c.relname || '_summary'
-    WHERE c.relkind = 'r' AND has_schema_privilege(c.relnamespace, 'USAGE')
+    WHERE c.oid = ANY ($1::oid[]) AND c.relkind = 'r'
+        AND has_schema_privilege(c.relnamespace, 'USAGE')
     ORDER BY 1"""
 
 
@@ -92,14 +85,13 @@ class Claim:
 
     def _is_unchanged(self, record: Record) -> bool:
         rules, call = self.summary.rules, self.call
-        present = {(column.name, column.declared) for column in rules.columns}
-        if not present >= {(column.name, column.declared) for column in RULE_COLUMNS}:
+        if not set(rules.declarations).issuperset(RULE_COLUMNS):
             return False
         measures = (Field(name, FLOAT) for name in ("count", "support", "confidence", "lift"))
         arrays = (Field(name, is_costly=True) for name in ("pre", "post"))
         fields = [Field("ruleid", "pg_catalog.int4"), *arrays, *measures]
         scan, total = Scan(rules, fields, call), 0
-        for ids, pre, post, *numbers in scan.batches(call.open_cursors([scan.query])[0]):
+        for ids, pre, post, *numbers in scan.batches():
             floats = (column.data.view(np.float64).copy() for column in numbers)
             sides = self._hashes(pre), self._hashes(post)
             total += fingerprints.of_stored_rules(ids.data.view(np.int32).copy(), *sides, *floats)
@@ -117,8 +109,9 @@ def with_claims(relation: Relation, call: Call, action: Callable[[list[Claim]], 
     """
     tables = [relation]
     if relation.kind in "vm":
+        oids = list(map(str, names.reached_from([relation], through="vm")))
         with spi.pinned():
-            under = [row["name"] for row in spi.ask(_TABLES_UNDER, relation.oid)]
+            under = [row["name"] for row in spi.ask(_WITH_SUMMARIES, oids)]
         tables = list(filter(None, map(names.lookup, under)))
     summaries = list(filter(None, map(Summary.of, tables)))
     records = [summary.read() for summary in summaries]

@@ -9,9 +9,10 @@ from pg_assoc.core.catalog import Catalog
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.loading import Batch, Rows
 from pg_assoc.core.question import ITEM_OPTIONS, Question
-from pg_assoc.server import equality, names, spi
+from pg_assoc.server import equality, names
 from pg_assoc.server.call import Call
-from pg_assoc.server.coding import GroupCoder, Spellings, ValueCoder
+from pg_assoc.server.coding import GroupCoder, ValueCoder
+from pg_assoc.server.equality import Spellings
 from pg_assoc.server.names import Column, Relation
 from pg_assoc.server.scan import Field, Scan
 from pg_assoc.server.store import CursorStore
@@ -19,7 +20,6 @@ from pg_assoc.server.store import CursorStore
 Pairs = list[tuple[str, str | None]]
 # The second column of each side relation, and the type that it is read through.
 _SIDE_COLUMNS = {"taxonomy": ("parent", "text"), "item_values": ("value", "numeric")}
-_BYTES_PER_PAIR = 500
 
 
 class Source:
@@ -33,13 +33,14 @@ class Source:
         equality.require_groupable(self.item, self.item_type, "item_col")
         self.tid = None
         if options["tid_col"] is not None:
-            self.tid = self._groupable(options["tid_col"], "tid_col")
+            (self.tid,) = equality.groupable_columns(self.relation, [options["tid_col"]], "tid_col")
         elif not self.item.element:
             raise BadArgument(
                 f'tid_col is NULL, but item_col "{self.item.name}" is not an array',
                 "Name the column that says which basket a row belongs to.",
             )
-        self.groups = [self._groupable(c, "group_cols") for c in options.get("group_cols") or ()]
+        group_cols = options.get("group_cols") or ()
+        self.groups = equality.groupable_columns(self.relation, group_cols, "group_cols")
         self.sides = {
             option: names.relation(options[option], option)
             for option in _SIDE_COLUMNS
@@ -49,13 +50,6 @@ class Source:
     @property
     def relations(self) -> list[Relation]:
         return [self.relation, *self.sides.values()]
-
-    def _groupable(self, text: str | None, argument: str) -> Column:
-        if text is None:
-            raise BadArgument(f"{argument} holds a NULL", "Name a column in each element.")
-        column = self.relation.column(text, argument)
-        equality.require_groupable(column, column.type, argument)
-        return column
 
 
 class Input:
@@ -75,10 +69,9 @@ class Input:
 
         with call.step("reading"):
             side_queries = [_side_query(*side) for side in source.sides.items()]
-            with call.under_own_name(True):
-                cursor, *side_cursors = call.open_cursors([scan.query, *side_queries])
-                pairs = [_pairs(each, call) for each in side_cursors]
-                self._sides = dict(zip(source.sides, pairs, strict=True))
+            cursor, *side_cursors = call.open_cursors([scan.query, *side_queries])
+            pairs: list[Pairs] = [call.text_rows(each) for each in side_cursors]
+            self._sides = dict(zip(source.sides, pairs, strict=True))
             batches = (
                 Batch(keys, items.encode(values), groups.encode(rest) if rest else None)
                 for keys, values, *rest in scan.batches(cursor)
@@ -128,17 +121,7 @@ class Input:
 def read_taxonomy(name: str, call: Call) -> Pairs:
     """For a call that reads no input."""
     (cursor,) = call.open_cursors([_side_query("taxonomy", names.relation(name, "taxonomy"))])
-    return _pairs(cursor, call)
-
-
-def _pairs(cursor: str, call: Call) -> Pairs:
-    pairs: Pairs = []
-    while rows := spi.run(f"FETCH 1000 FROM {spi.quoted(cursor)}"):
-        fetched = [(row["item"], row["other"]) for row in rows]
-        size = sum(len(item) + len(other or "") for item, other in fetched)
-        call.charge(2 * size + _BYTES_PER_PAIR * len(fetched))
-        pairs += fetched
-    return pairs
+    return call.text_rows(cursor)
 
 
 def basket_key(tid: Column | None, as_text: bool) -> Field:

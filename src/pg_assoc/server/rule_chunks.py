@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pg_assoc.core.arrays import Strings
+from pg_assoc.core.arrays import Strings, number_distinct
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.rules import Rules
 from pg_assoc.server import literals
 from pg_assoc.server.call import Chunk
-from pg_assoc.server.coding import Spellings
+from pg_assoc.server.equality import Spellings
 
 # A group's values follow these in its chunks.
 RULE_FIELDS = 8
@@ -27,15 +27,11 @@ def rule_chunks(
         while len(rest):
             budget.check()
             nodes = rest[:size]
-            # Numbers the distinct sides without a sort: of equal nodes, one wins the slot.
-            sides, places = nodes[:, 1:].T.ravel(), np.arange(2 * len(nodes), dtype=np.int32)
-            slot[sides] = places
-            distinct = sides[slot[sides] == places]
+            distinct = number_distinct(nodes[:, 1:].T.ravel(), slot, first=1)
             lists = rules.sides(distinct, budget)
             if len(nodes) > 1 and not writer.fits(lists):
                 size = len(nodes) // 2
                 continue
-            slot[distinct] = places[: len(distinct)] + 1
             numbers = counts[distinct], slot[nodes[:, 1]], slot[nodes[:, 2]], counts[nodes[:, 0]]
             yield [
                 *map(str, (rules.baskets, written + 1, written + len(nodes))),

@@ -7,7 +7,7 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.server import equality, errors, names, spi
 from pg_assoc.server.call import Call
 from pg_assoc.server.errors import SqlError
-from pg_assoc.server.names import Column, Relation, Type
+from pg_assoc.server.names import Relation, Type
 from pg_assoc.server.provenance import Claim
 from pg_assoc.server.write import RULE_COLUMNS
 
@@ -16,6 +16,9 @@ PRE, POST = (f'({side}::pg_catalog.text[] COLLATE pg_catalog."C")' for side in (
 # The sides only decide between rules that share an id.
 BEST_FIRST = f"""confidence::pg_catalog.float8 DESC, lift::pg_catalog.float8 DESC,
     ruleid::integer, {PRE}, {POST}"""
+# The columns that a relation needs for its rules to be recounted, and to be ranked by BEST_FIRST.
+TO_COUNT = ("ruleid", "pre", "post")
+TO_RANK = (*TO_COUNT, "confidence", "lift")
 
 
 def rules_relation(text: str, needed: Sequence[str]) -> Relation:
@@ -69,7 +72,7 @@ class RuleSource:
             self._take_meaning(claim, wants_type)
             if options["group_cols"] is None:
                 self._take_groups(claim)
-        self.groups = [self._group_column(name) for name in self._group_names]
+        self.groups = equality.groupable_columns(relation, self._group_names, "group_cols")
         self._refuse_other_leading_columns()
 
     def _take_meaning(self, claim: Claim, wants_type: bool) -> None:
@@ -105,13 +108,6 @@ class RuleSource:
                 )
             self._group_names = [name for name in recorded if name in present]
 
-    def _group_column(self, name: str | None) -> Column:
-        if name is None:
-            raise BadArgument("group_cols holds a NULL", "Name a column in each element.")
-        column = self.relation.column(name, "group_cols")
-        equality.require_groupable(column, column.type, "group_cols")
-        return column
-
     def _refuse_other_leading_columns(self) -> None:
         listed = [column.name for column in self.relation.columns]
         known = {column.name for column in RULE_COLUMNS} | {column.name for column in self.groups}
@@ -130,9 +126,5 @@ def stored_spellings(
     items = f"SELECT pg_catalog.unnest(pg_catalog.array_cat({PRE}, {POST})) FROM {relation.sql}"
     query = f"SELECT DISTINCT item FROM ({items}) AS items (item) WHERE item IS NOT NULL"
     (cursor,) = call.open_cursors([query])
-    stored: list[str] = []
-    while rows := spi.run(f"FETCH 1000 FROM {spi.quoted(cursor)}"):
-        fetched = [row["item"] for row in rows]
-        call.charge(sum(4 * len(item) + 200 for item in fetched))
-        stored += fetched
+    stored = [item for (item,) in call.text_rows(cursor)]
     return stored, equality.aliases(type, [], {*stored, *named}, call)

@@ -37,8 +37,6 @@ class Field:
 
 
 class Scan:
-    """Open `query` with Call.open_cursors, and hand the cursor to `batches`."""
-
     def __init__(self, relation: Relation, fields: Sequence[Field], call: Call) -> None:
         self._relation, self._fields, self._call = relation, fields, call
         self.rows_read = self.rows_kept = 0
@@ -79,7 +77,9 @@ class Scan:
                 ) AS fields
             ) AS batch"""
 
-    def batches(self, cursor: str) -> Iterator[list[Strings]]:
+    def batches(self, cursor: str | None = None) -> Iterator[list[Strings]]:
+        """A caller that needs one snapshot for several queries opens `query` itself."""
+        cursor = cursor or self._call.open_cursors([self.query])[0]
         runs_users_code = self._relation.kind in "vf" or self._relation.has_policy
         with self._call.under_own_name(runs_users_code):
             for row in self._pages(cursor) if self._by_pages else self._fetches(cursor):

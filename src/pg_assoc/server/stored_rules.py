@@ -39,9 +39,7 @@ class StoredRules:
         fields = [order, *(Field(side, is_costly=True) for side in (PRE, POST)), *map(Field, shown)]
         scan = Scan(source.relation, fields + groups.fields, call)
         pieces: list[list[Ints]] = [[] for _ in range(len(fields) + 1)]
-        with call.under_own_name(True):
-            (cursor,) = call.open_cursors([scan.query])
-        for keys, *texts in scan.batches(cursor):
+        for keys, *texts in scan.batches():
             call.charge(_WORKING_BYTES_PER_RULE * len(keys))
             rest = texts[len(fields) - 1 :]
             columns = [
@@ -96,17 +94,12 @@ class Application:
         self.has_groups = bool(group_cols)
 
         groups = [*self.input.group_values, *stored.group_values]
-        ranks = [0] * len(groups)
-        if group_cols and groups:
-            columns = [list(column) for column in zip(*groups, strict=True)]
-            ranks = equality.ranks([column.type for column in source.groups], columns)
+        ranks = equality.ranks(source.groups, groups)
         self._ranks = dict(zip(groups, ranks, strict=True))
-        rank_of_rule = np.array(ranks[len(self.input.group_values) :], np.int32)[
-            stored.group_of_rule
-        ]
+        stored_ranks = np.array(ranks[len(self.input.group_values) :], np.int32)
         keys = stored.order.astype(np.int64) + 2**31
-        self._by_rank = by_group(rank_of_rule, len(groups), keys, call)
+        self._by_rank = by_group(stored_ranks[stored.group_of_rule], len(groups), keys, call)
 
-    def rules_of(self, group: tuple[str | None, ...]) -> Ints:
+    def rules_of(self, group: equality.Spellings) -> Ints:
         """In their order."""
         return self._by_rank[self._ranks[group]]

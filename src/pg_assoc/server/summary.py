@@ -19,23 +19,23 @@ from pg_assoc.core.rules import Rules
 from pg_assoc.options import OPTIONS
 from pg_assoc.server import equality, errors, names, spi
 from pg_assoc.server.errors import SqlError
-from pg_assoc.server.names import Relation, Type
-from pg_assoc.server.output import OutputColumn, OutputTable
+from pg_assoc.server.names import Declaration, Relation, Type
+from pg_assoc.server.output import OutputTable
 from pg_assoc.server.read import Source
 
 SUFFIX = "_summary"
 FORMAT_VERSION = 1
 _COLUMNS = (
-    OutputColumn("method", "text"),
-    OutputColumn("format_version", "integer"),
-    OutputColumn("mined_at", "timestamp with time zone"),
-    OutputColumn("arguments", "jsonb"),
-    OutputColumn("item_type", "text"),
-    OutputColumn("item_collation", "text"),
-    OutputColumn("total_baskets", "bigint"),
-    OutputColumn("total_rules", "integer"),
-    OutputColumn("input_fingerprint", "text"),
-    OutputColumn("rules_fingerprint", "text"),
+    Declaration("method", "text"),
+    Declaration("format_version", "integer"),
+    Declaration("mined_at", "timestamp with time zone"),
+    Declaration("arguments", "jsonb"),
+    Declaration("item_type", "text"),
+    Declaration("item_collation", "text"),
+    Declaration("total_baskets", "bigint"),
+    Declaration("total_rules", "integer"),
+    Declaration("input_fingerprint", "text"),
+    Declaration("rules_fingerprint", "text"),
 )
 _NOT_RECORDED = ("verbose", "output_schema", "output_table")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(E[-+]\d{1,6})?")
@@ -150,11 +150,7 @@ class Summary:
         if rules.kind != "r" or not _has_room(rules.name):
             return None
         table = names.lookup(spi.quoted(rules.schema, rules.name + SUFFIX))
-        if table is None or table.kind != "r":
-            return None
-        if [(c.name, c.declared) for c in table.columns] != [
-            (c.name, c.declared) for c in _COLUMNS
-        ]:
+        if table is None or table.kind != "r" or table.declarations != _COLUMNS:
             return None
         with spi.pinned():
             access = spi.ask(_ACCESS, table.oid, rules.oid, _SELF_CONTAINED)[0]

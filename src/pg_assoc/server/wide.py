@@ -11,20 +11,10 @@ _NUMBERS = {*equality.INTEGER_WIDTHS, *_FLOATS, equality.NUMERIC, "pg_catalog.mo
 
 
 def named_columns(relation: Relation, texts: Iterable[str | None], argument: str) -> list[Column]:
-    columns = []
-    for text in texts:
-        if text is None:
-            raise BadArgument(f"{argument} holds a NULL", "Name a column in each element.")
-        columns.append(relation.column(text, argument))
-    return groupable(columns, argument)
-
-
-def groupable(columns: list[Column], argument: str) -> list[Column]:
     """Each column once."""
+    columns = equality.groupable_columns(relation, texts, argument)
     if not columns:
         raise BadArgument(f"{argument} comes to no column", "Name at least one column.")
-    for column in columns:
-        equality.require_groupable(column, column.type, argument)
     return list(dict.fromkeys(columns))
 
 

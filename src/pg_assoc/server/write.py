@@ -6,16 +6,16 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.server import errors, spi, streams
 from pg_assoc.server.call import Call, Chunk
 from pg_assoc.server.errors import SqlError
-from pg_assoc.server.names import Column, Relation
-from pg_assoc.server.output import OutputColumn, OutputTable
+from pg_assoc.server.names import Column, Declaration, Relation
+from pg_assoc.server.output import OutputTable
 from pg_assoc.server.rule_chunks import RULE_FIELDS
 
 RULE_COLUMNS = (
-    OutputColumn("ruleid", "integer"),
-    OutputColumn("pre", "text[]"),
-    OutputColumn("post", "text[]"),
-    OutputColumn("count", "integer"),
-    *(OutputColumn(n, "double precision") for n in ("support", "confidence", "lift", "conviction")),
+    Declaration("ruleid", "integer"),
+    Declaration("pre", "text[]"),
+    Declaration("post", "text[]"),
+    Declaration("count", "integer"),
+    *(Declaration(n, "double precision") for n in ("support", "confidence", "lift", "conviction")),
 )
 
 
@@ -23,10 +23,7 @@ class RulesTable(OutputTable):
     def __init__(
         self, schema: str, name: str, leading: Sequence[Column], inputs: Sequence[Relation]
     ) -> None:
-        columns = [
-            *(OutputColumn(c.name, c.declared) for c in leading),
-            *RULE_COLUMNS,
-        ]
+        columns = [*(Declaration(c.name, c.declared) for c in leading), *RULE_COLUMNS]
         taken = [column.name for column in columns]
         for column in leading:
             if taken.count(column.name) > 1:

@@ -15,6 +15,7 @@ from pg_assoc import settings
 from pg_assoc.core.algorithms import PARTITION_FROM
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.loading import room_for_a_part, scattered_weight
 from pg_assoc.core.mining import find_rules
 from pg_assoc.core.question import Question
 from pg_assoc.python import arguments
@@ -24,10 +25,8 @@ from pg_assoc.spark.parts import InputChanged, SpreadBaskets, spread
 _ATTEMPTS = 3
 # With fewer rows in a part, the shuffle and the second pass cost more than another core saves.
 _WORTH_A_PART = 2_000_000
-# What assembling a row can take, besides its key and for each code that it puts in a basket.
-_ROW_BYTES, _CODE_BYTES = 56, 20
-# A part has half the memory limit, less a margin for parts of uneven size.
-_PART_SHARE, _LARGEST_PART = 0.4, 4 * 2**30
+# Leaves a margin for parts of uneven size.
+_PART_FILL = 0.8
 
 _log = logging.getLogger("pg_assoc.spark")
 
@@ -108,7 +107,7 @@ def _mine(
             question = arguments.question(options, seen, budget)
         with budget.step("making baskets"):
             cores = stored.context.defaultParallelism
-            count = int(parts or part_count(census, question, cores, budget))
+            count = int(parts or _part_count(census, question, cores, budget))
             budget.note(f"read {census.rows} rows with {len(seen)} items, for {count} parts")
             in_parts = spread(stored, count, seen, question.catalog, budget)
             caches.callback(in_parts.unpersist)
@@ -123,11 +122,10 @@ def _mine(
     return frame
 
 
-def part_count(census: chunks.Census, question: Question, cores: int, budget: Budget) -> int:
+def _part_count(census: chunks.Census, question: Question, cores: int, budget: Budget) -> int:
     """As many as memory needs. More, up to one a core, while each keeps a telling threshold."""
-    codes = int(question.catalog.codes.lengths.max(initial=1))
-    weight = census.key_bytes + census.rows * (_ROW_BYTES + _CODE_BYTES * codes)
-    needed = math.ceil(weight / min(_PART_SHARE * budget.memory_limit, _LARGEST_PART))
+    weight = scattered_weight(census.rows, census.key_bytes, question.catalog)
+    needed = math.ceil(weight / (_PART_FILL * room_for_a_part(budget)))
     least_count = (question.support or 0) * census.estimated_baskets
     useful = min(cores, int(least_count / PARTITION_FROM), census.rows // _WORTH_A_PART)
     return max(needed, useful, 1)

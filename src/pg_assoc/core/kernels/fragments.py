@@ -17,6 +17,8 @@ from cython.cimports.pg_assoc.core.kernels.dictionary import Dictionary, fingerp
 from cython.cimports.pg_assoc.core.kernels.memory import Buffer, Meter, extend, first_byte
 
 HEADER = cy.declare(cy.int, 3)
+# In a fragment of one row: the header, the item, and the key's padding.
+MOST_BYTES_BESIDE_KEY = 4 * HEADER + 4 + 3
 
 
 @cy.final

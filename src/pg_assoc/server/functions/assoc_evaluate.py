@@ -9,6 +9,7 @@ from pg_assoc.core.question import listed
 from pg_assoc.core.recount import count_rules, holm
 from pg_assoc.server import array_text, literals
 from pg_assoc.server.call import Call, Chunk
+from pg_assoc.server.rule_source import TO_COUNT
 from pg_assoc.server.scan import Field
 from pg_assoc.server.stored_rules import INTEGER, Application
 
@@ -16,7 +17,7 @@ _CHUNK = 2**15
 
 
 def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
-    applied = Application(options, Field("ruleid", INTEGER), (), ("ruleid", "pre", "post"), call)
+    applied = Application(options, Field("ruleid", INTEGER), (), TO_COUNT, call)
     rules, ids, read = applied.stored.rules, applied.stored.order, applied.input
     codes = rules.codes(read.catalog, call)
     if lacking := np.flatnonzero(codes >= len(read.catalog)).tolist():

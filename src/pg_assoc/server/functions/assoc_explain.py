@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from typing import Any
 
-from pg_assoc.core.arrays import Lists
 from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.explaining import Counts, Trial
@@ -11,12 +10,12 @@ from pg_assoc.core.question import check_combination, listed
 from pg_assoc.options import OPTIONS, SIGNATURES
 from pg_assoc.server import equality, errors, spi
 from pg_assoc.server.call import Call, Chunk
-from pg_assoc.server.coding import Spellings
+from pg_assoc.server.equality import Spellings
 from pg_assoc.server.errors import SqlError
 from pg_assoc.server.mined_rules import MinedRules
 from pg_assoc.server.provenance import with_claims
 from pg_assoc.server.read import Input, Source
-from pg_assoc.server.rule_source import rules_relation
+from pg_assoc.server.rule_source import TO_COUNT, rules_relation
 
 _RANKED = ("support", "confidence", "lift")
 _GONE = (errors.NO_TABLE, errors.NO_SCHEMA, errors.NO_COLUMN)
@@ -27,9 +26,9 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     for side in ("pre", "post"):
         if not options[side] or None in options[side]:
             raise BadArgument(f"{side} must hold one or more items and no NULL", OPTIONS[side].hint)
-    relation = rules_relation(options["rules_table"], ("ruleid", "pre", "post"))
+    relation = rules_relation(options["rules_table"], TO_COUNT)
     pre, post = options["pre"], options["post"]
-    with call.under_own_name(True):
+    with call.under_own_name():
         row = with_claims(
             relation,
             call,
@@ -71,13 +70,10 @@ def _baskets_of_group(
     read: Input, source: Source, group: Spellings, call: Call
 ) -> tuple[Baskets, str]:
     """And the fingerprint of the whole input."""
-    wanted = {group} if not group else set()
-    if group:
-        columns = [list(column) for column in zip(*read.group_values, group, strict=True)]
-        *ranks, own = equality.ranks([column.type for column in source.groups], columns)
-        wanted = {each for each, rank in zip(read.group_values, ranks, strict=True) if rank == own}
+    *ranks, own = equality.ranks(source.groups, [*read.group_values, group])
+    wanted = {each for each, rank in zip(read.group_values, ranks, strict=True) if rank == own}
     seen = Fingerprinter(read.catalog.labels, read.item_values, call)
-    found = Baskets.of([Lists.of([])], len(read.catalog), call)
+    found = Baskets.none(len(read.catalog), call)
     for values, baskets in read.groups():
         seen.add_group(baskets)
         found = baskets if values in wanted else found

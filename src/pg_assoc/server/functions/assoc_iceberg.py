@@ -35,9 +35,7 @@ def _read(
     fields = [field for dimension in dimensions for field in dimension.fields]
     scan = Scan(relation, [*fields, _measure_field(measure)] if measure else fields, call)
     measures = Measures(call) if measure else None
-    with call.under_own_name(True):
-        (cursor,) = call.open_cursors([scan.query])
-    for batch in scan.batches(cursor):
+    for batch in scan.batches():
         for number, dimension in call.each(enumerate(dimensions)):
             dimension.add(*batch[2 * number : 2 * number + 2])
         if measures:

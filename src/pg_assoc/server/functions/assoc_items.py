@@ -23,10 +23,10 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     tid = reference = None
     if options["tid_col"] is not None:
         (tid,) = wide.named_columns(relation, [options["tid_col"]], "tid_col")
-    if options["columns"] is None:
-        columns = wide.groupable([c for c in relation.columns if c != tid], "columns")
-    else:
-        columns = wide.named_columns(relation, options["columns"], "columns")
+    named = options["columns"]
+    if named is None:
+        named = [column.sql for column in relation.columns if column != tid]
+    columns = wide.named_columns(relation, named, "columns")
     if options["bins_from"] is not None:
         reference = names.relation(options["bins_from"], "bins_from")
     yield [_Query(columns, reference, call.schema).over(relation, tid, options["bins"])]

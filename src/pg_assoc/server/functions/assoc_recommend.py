@@ -10,6 +10,7 @@ from pg_assoc.server.rule_source import (
     BEST_FIRST,
     POST,
     PRE,
+    TO_RANK,
     RuleSource,
     holds_null,
     rules_relation,
@@ -17,14 +18,13 @@ from pg_assoc.server.rule_source import (
     stored_spellings,
 )
 
-_NEEDED = ("ruleid", "pre", "post", "confidence", "lift")
 _SHOWN = ("item", "confidence", "lift", "pre", "ruleid")
 
 
 def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     call.remedies = "Use a smaller taxonomy or fewer rules"
-    relation = rules_relation(options["rules_table"], _NEEDED)
-    with call.under_own_name(True):
+    relation = rules_relation(options["rules_table"], TO_RANK)
+    with call.under_own_name():
         offers = with_claims(
             relation,
             call,

@@ -8,17 +8,16 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.recommending import Recommender
 from pg_assoc.server import array_text
 from pg_assoc.server.call import Call, Chunk
-from pg_assoc.server.rule_source import BEST_FIRST
+from pg_assoc.server.rule_source import BEST_FIRST, TO_RANK
 from pg_assoc.server.scan import Field
 from pg_assoc.server.stored_rules import INTEGER, Application
 
-_NEEDED = ("ruleid", "pre", "post", "confidence", "lift")
 _MERIT = Field(f"pg_catalog.row_number() OVER (ORDER BY {BEST_FIRST})", INTEGER, row_by_row=False)
 _SHOWN = ("confidence::pg_catalog.float8", "lift::pg_catalog.float8", "ruleid::integer")
 
 
 def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
-    applied = Application(options, _MERIT, _SHOWN, _NEEDED, call, text_ids=True)
+    applied = Application(options, _MERIT, _SHOWN, TO_RANK, call, text_ids=True)
     stored, read = applied.stored, applied.input
     recommender = Recommender(stored.rules, read.catalog, options["k"], call)
     with call.step("recommending"):

@@ -8,7 +8,7 @@ from pg_assoc.core.fingerprints import Fingerprinter
 from pg_assoc.core.mining import find_rules
 from pg_assoc.core.question import check_combination
 from pg_assoc.server.call import Call, Chunk
-from pg_assoc.server.coding import Spellings
+from pg_assoc.server.equality import Spellings
 from pg_assoc.server.output import output_name
 from pg_assoc.server.read import Input, Source
 from pg_assoc.server.rule_chunks import rule_chunks
