@@ -50,6 +50,23 @@ def test_columns_of_any_kind(tids, items):
     assert brute_force.comparable(found) == brute_force.rules([{"10", "9"}, {"10"}], 0.5, 0.5)
 
 
+@pytest.mark.parametrize(
+    ("item", "label"),
+    [
+        (np.float32(0.1), "0.1"),
+        (1e15, "1000000000000000"),
+        (1e20, "1e+20"),
+        (-np.inf, "-Infinity"),
+        (Decimal("1E-8"), "0.00000001"),
+        (b"az", "\\x617a"),
+    ],
+)
+@pytest.mark.parametrize("column", [list, np.array, pd.Series])
+def test_an_item_has_one_label_in_columns_and_options(item, label, column):
+    found = pg_assoc.mine([1, 1], column([item, type(item)(7)]), 1, 1, rhs_items=[item])
+    assert [rule.post for rule in found] == [[label]]
+
+
 def test_named_items_need_not_be_strings():
     with pytest.warns(UserWarning, match='not in the data: "3"'):
         found = pg_assoc.mine([1, 1], [1, 2], 1, 1, rhs_items=[7, 3], taxonomy={2: 7})

@@ -10,7 +10,7 @@ from pg_assoc.core.catalog import Catalog
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.question import ITEM_OPTIONS, Question, check_combination
 from pg_assoc.options import PYTHON_SIGNATURE
-from pg_assoc.python.columns import is_null, label
+from pg_assoc.python.labels import is_null, label
 
 
 def checked(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def question(options: Mapping[str, Any], seen: Strings, budget: Budget) -> Quest
 def _labelled_pairs(name: str, given: Any) -> list[tuple[str, str | None]]:
     pairs = list(given.items() if hasattr(given, "items") else given)
     for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2 or not is_single(pair[1]):
+        if isinstance(pair, str) or len(pair) != 2 or not _is_single(pair[1]):
             raise BadArgument(
                 f"{name} must be a mapping or a list of pairs of single values, got {pair!r}",
                 "For a DataFrame, pass frame.itertuples(index=False).",
@@ -47,5 +47,5 @@ def _labelled_pairs(name: str, given: Any) -> list[tuple[str, str | None]]:
     ]
 
 
-def is_single(value: Any) -> bool:
+def _is_single(value: Any) -> bool:
     return isinstance(value, str) or not hasattr(value, "__len__")

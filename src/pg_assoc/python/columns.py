@@ -12,6 +12,7 @@ import numpy as np
 from pg_assoc.core.arrays import Coder, Ints, Mask, Strings
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.errors import BadArgument
+from pg_assoc.python.labels import is_null, label
 
 
 @dataclass(frozen=True)
@@ -20,21 +21,6 @@ class Coded:
 
     codes: Ints
     labels: Strings
-
-
-def label(value: Any) -> str:
-    """The value as PostgreSQL would print it, where the two differ."""
-    if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
-
-
-def is_null(value: Any) -> bool:
-    """None, or a value that does not equal itself: NaN, NaT and pandas' NA."""
-    same = value == value
-    return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
 def keys(column: Collection[Any], name: str) -> tuple[np.ndarray[Any, Any], Mask | None]:
@@ -53,6 +39,8 @@ def items(column: Collection[Any], name: str, budget: Budget) -> Coded:
         distinct_numbers = coder.finish().data.view(numbers.dtype)
         return Coded(codes, Strings.of(map(str, distinct_numbers.tolist())))
     codes, distinct = _factorized(column, name)
+    if _kind(column) == "f":
+        distinct = list(np.array(distinct, np.asarray(column).dtype))  # A float32 prints shorter.
     present = [code for code, value in enumerate(distinct) if not is_null(value)]
     labels = [label(value) for value in distinct]
     if any(isinstance(value, Decimal) for value in distinct):
@@ -64,11 +52,14 @@ def items(column: Collection[Any], name: str, budget: Budget) -> Coded:
     return Coded(by_label[codes], coder.finish())
 
 
-def _holds_integers(column: Any) -> bool:
+def _kind(column: Any) -> str | None:
+    """NumPy's letter for the column's type, if it has one of NumPy's."""
     dtype = getattr(column, "dtype", None)
-    return (
-        isinstance(dtype, np.dtype) and dtype.kind in "iu" and type(column) is not np.ma.MaskedArray
-    )
+    return dtype.kind if isinstance(dtype, np.dtype) else None
+
+
+def _holds_integers(column: Any) -> bool:
+    return _kind(column) in ("i", "u") and not isinstance(column, np.ma.MaskedArray)
 
 
 def _factorized(column: Any, name: str) -> tuple[Ints, list[Any]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from pyspark import RDD
 from pyspark.sql import DataFrame, Row
 
+from pg_assoc.python.labels import float_label
 from pg_assoc.spark import arrow
 
 _CHUNK_BYTES = 16 * 2**20
@@ -88,17 +88,7 @@ def _chunk(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
     coded = item.dictionary_encode()
     labels = coded.dictionary
     if pa.types.is_floating(labels.type):
-        labels = pa.array(map(_float_label, labels.to_numpy()))
+        labels = pa.array(map(float_label, labels.to_numpy()))
     item = pa.DictionaryArray.from_arrays(coded.indices, labels.cast(pa.large_string()))
     chunk = pa.record_batch({"key": key, "hash": hashes, "item": item})
     return pa.record_batch({"chunk": [arrow.packed(chunk)]})
-
-
-def _float_label(value: np.floating[Any]) -> str:
-    """As PostgreSQL prints it."""
-    if not np.isfinite(value):
-        return {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}[str(value)]
-    scientific = np.format_float_scientific(value, trim="-")
-    if -4 <= int(scientific.partition("e")[2]) < np.finfo(value.dtype).precision:
-        return np.format_float_positional(value, trim="-")
-    return scientific
