@@ -10,7 +10,6 @@ DEFAULT = (
     *("analysis", "decisions", "report"),
 )
 
-names, sys.argv[1:] = sys.argv[1:] or DEFAULT, []
 print(f"{machine()}. Times are medians of {RUNS} runs, in ms, unless a table says otherwise.")
-for name in names:
+for name in sys.argv[1:] or DEFAULT:
     import_module(f"benchmarks.{name}").main()

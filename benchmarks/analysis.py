@@ -1,4 +1,4 @@
-"""Times the iceberg cube, and ranking by the measures: python -m benchmarks.analysis"""
+"""Times the iceberg cube, and ranking by the measures."""
 
 from collections.abc import Callable
 from typing import Any
@@ -92,7 +92,3 @@ def main() -> None:
     with harness.database() as db:
         rankings(db)
         iceberg(db)
-
-
-if __name__ == "__main__":
-    main()

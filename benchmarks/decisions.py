@@ -117,7 +117,3 @@ def main() -> None:
         rows = [*_recommend(db), *_recommend_all(db), *_evaluate(db, mine, rules)]
     title = f"{rules:,} rules and {baskets:,} Quest baskets (T10 I4)"
     print_table(title, ("call", "ms", "goal"), rows)
-
-
-if __name__ == "__main__":
-    main()

@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -17,11 +18,15 @@ import workloads
 from benchmarks import harness, quest
 from pg_assoc.spark import assoc_rules
 
-GOAL = 5
 QUEST_BASKETS = 1_000_000
-# Those of the quick T10I4D100K workload. At a tenth of this support MLlib needs many minutes.
-QUEST_THRESHOLDS = 0.005, 0.5
-RUNS = min(harness.RUNS, 3)
+# MLlib's best of the settings tried: small map tasks, few trees, Kryo, and room not to spill.
+MLLIB_ROWS_PER_TASK, MLLIB_TREES = 60_000, (1, 2)
+MEMORY = "8g"
+SETTINGS = {
+    "spark.executor.memory": MEMORY,
+    "spark.serializer": "org.apache.spark.serializer.KryoSerializer",
+    "spark.kryoserializer.buffer.max": "2047m",
+}
 
 
 def cached(spark: SparkSession, tids: object, items: object, folder: str) -> DataFrame:
@@ -53,10 +58,13 @@ def ours(df: DataFrame, support: float, confidence: float) -> tuple[int, int]:
     return summed_up(rules, "pre", "post")
 
 
-def mllib(df: DataFrame, support: float, confidence: float) -> tuple[int, int]:
+def mllib(
+    df: DataFrame, support: float, confidence: float, tasks: int, trees: int
+) -> tuple[int, int]:
     # Its rules read the itemsets twice and its fit reads the baskets twice, so both are cached.
-    baskets = df.groupBy("tid").agg(sf.collect_set("item").alias("items")).cache()
-    model = FPGrowth(minSupport=support, minConfidence=confidence).fit(baskets)
+    baskets = df.repartition(tasks, "tid").groupBy("tid").agg(sf.collect_set("item").alias("items"))
+    miner = FPGrowth(minSupport=support, minConfidence=confidence, numPartitions=trees)
+    model = miner.fit(baskets.cache())
     itemsets = model.freqItemsets.cache()
     totals = summed_up(model.associationRules, "antecedent", "consequent")
     itemsets.unpersist()
@@ -66,68 +74,52 @@ def mllib(df: DataFrame, support: float, confidence: float) -> tuple[int, int]:
 
 def race(name: str, df: DataFrame, support: float, confidence: float, rules: int) -> list[object]:
     """MLlib is too slow to repeat, so the run that is timed is also the one that is checked."""
-    answer, theirs = ours(df, support, confidence), []
+    answer, fast, slow = ours(df, support, confidence), [], []
     harness.require(answer[0], rules, name)
-    slow = harness.seconds(lambda: theirs.append(mllib(df, support, confidence)))
-    harness.require(theirs[0], answer, f"MLlib on {name}")
-    fast = harness.side_by_side({"ours": partial(ours, df, support, confidence)}, RUNS)["ours"]
-    return [name, f"{support} / {confidence}", rules, f"{fast:.2f}", f"{slow:.2f}", slow / fast]
+    tasks = df.count() // MLLIB_ROWS_PER_TASK
+
+    def theirs(trees: int) -> None:
+        harness.require(mllib(df, support, confidence, tasks, trees), answer, f"MLlib on {name}")
+
+    for trees in MLLIB_TREES:
+        fast.append(harness.seconds(partial(ours, df, support, confidence)))
+        slow.append(harness.seconds(partial(theirs, trees)))
+    fast.append(harness.seconds(partial(ours, df, support, confidence)))
+    times = statistics.median(fast), *slow
+    return [name, f"{support}, {confidence}", f"{rules:,}", *times, min(slow) / times[0]]
 
 
-def print_races(title: str, rows: list[list[object]]) -> None:
-    header = ["data", "support / confidence", "rules", "pg_assoc, s", "MLlib, s", "times faster"]
-    harness.print_table(title, header, ([*row, f"{ratio:.1f}"] for *row, ratio in rows))
-    mean = statistics.geometric_mean(row[-1] for row in rows)
-    print(f"\nGeometric mean: {mean:.1f} times faster; the goal is {GOAL}.", flush=True)
-
-
-def against_mllib(spark: SparkSession, folder: str) -> None:
-    """From a cached (tid, item) DataFrame to all the rules with one item on the right."""
-    frames = {data: public(spark, data, folder) for data in ("retail", "T10I4D100K")}
-    for warm_up in (ours, mllib):
-        warm_up(frames["retail"], 0.005, 0.3)
-
-    def races(suite: str) -> list[list[object]]:
-        last = {each.data: each for each in workloads.workloads(suite) if each.data in frames}
-        return [
-            race(data, frames[data], each.support, each.confidence, each.single_rhs_rules)
-            for data, each in last.items()
-        ]
-
-    quick = races("quick")
+def races(spark: SparkSession, folder: str) -> Iterator[list[object]]:
+    """At high supports, where starting jobs weighs most against us."""
+    quick = {each.data: each for each in workloads.workloads("quick")}
+    for data in ("retail", "T10I4D100K"):
+        df, row = public(spark, data, folder), quick[data]
+        mllib(df, 0.03, row.confidence, 2, 2)  # Warms up the JVMs.
+        yield race(data, df, row.support, row.confidence, row.single_rhs_rules)
+        df.unpersist()
     tids, items = quest.generate(QUEST_BASKETS, 10, 4)
-    rules = len(pg_assoc.mine(tids, items, *QUEST_THRESHOLDS, max_rhs_size=1))
+    thresholds = row.support, row.confidence
+    rules = len(pg_assoc.mine(tids, items, *thresholds, max_rhs_size=1))
     df = cached(spark, tids, items, folder)
-    large = race(f"Quest T10I4, {len(tids):,} rows", df, *QUEST_THRESHOLDS, rules)
-    df.unpersist()
-    print_races("Against MLlib at high supports, where starting jobs weighs most", [*quick, large])
-    print_races("Against MLlib at the benchmarks' usual supports", [*races("bench"), large])
+    yield race(f"Quest T10I4, {len(tids):,} rows", df, *thresholds, rules)
 
 
-def quick_rows(cluster: spark_cluster.Cluster, spark: SparkSession, folder: str) -> None:
-    def checked(each: workloads.Workload, df: DataFrame, note: str) -> list[object]:
-        found = []
-        mine = partial(assoc_rules, df, each.support, each.confidence, "tid", "item", parts=2)
-        took = harness.seconds(lambda: found.append(mine()))
-        harness.require(spark_cluster.checksum(found[0]), (each.rules, each.checksum), str(each))
-        return [each, note, each.rules, f"{took:.2f}"]
-
-    quick = workloads.workloads("quick")
-    frames = {data: public(spark, data, folder) for data in {each.data for each in quick}}
-    rows = [checked(each, frames[each.data], "") for each in quick]
-    with cluster.killing_a_worker(spark, job=3):
-        rows.append(checked(quick[-1], frames[quick[-1].data], "killed while mining"))
-    header = ["workload", "a worker", "rules, all as expected", "s"]
-    harness.print_table("The quick workloads, in two parts", header, rows)
+def lines(results: Iterator[list[object]]) -> Iterator[list[object]]:
+    ratios = []
+    for result in results:
+        ratios.append(result[-1])
+        yield [f"{cell:.1f}" if isinstance(cell, float) else cell for cell in result]
+    yield ["geometric mean", *[""] * 5, f"{statistics.geometric_mean(ratios):.1f}"]
 
 
 def main() -> None:
-    print(f"\nSpark, with two workers: ours is the median of {RUNS}, and MLlib runs once.")
     with (
         tempfile.TemporaryDirectory() as folder,
-        spark_cluster.Cluster() as cluster,
-        spark_cluster.session(cluster.url) as spark,
+        spark_cluster.Cluster(MEMORY) as cluster,
+        spark_cluster.session(cluster.url, SETTINGS) as spark,
     ):
         spark_cluster.wait_for_executors(spark)
-        against_mllib(spark, folder)
-        quick_rows(cluster, spark, folder)
+        header = ["data", "support, confidence", "rules", "ours"]
+        header += [*(f"MLlib, numPartitions {trees}" for trees in MLLIB_TREES), "times faster"]
+        title = "From cached rows to rules with one item on the right, in seconds"
+        harness.print_table(title, header, lines(races(spark, folder)))

@@ -53,6 +53,9 @@ def session(master, settings=None):
 class Cluster:
     """A master and two workers, which share the machine's cores."""
 
+    def __init__(self, worker_memory=_WORKER_MEMORY):
+        self._worker_memory = worker_memory
+
     def __enter__(self):
         self._folder = tempfile.TemporaryDirectory(
             prefix="pg-assoc-spark-", ignore_cleanup_errors=True
@@ -79,7 +82,7 @@ class Cluster:
         cores = max(os.cpu_count() // _WORKERS, 1)
         while len(self._workers) < _WORKERS:
             folder = tempfile.mkdtemp(dir=self._folder.name)
-            options = ("--cores", cores, "--memory", _WORKER_MEMORY, "--work-dir", folder)
+            options = ("--cores", cores, "--memory", self._worker_memory, "--work-dir", folder)
             options += ("--webui-port", free_port())
             self._workers.append(self._start("worker.Worker", *options, self.url))
         self._wait_for(lambda status: status["aliveworkers"] == _WORKERS)
