@@ -34,7 +34,7 @@ def compare(library, data, support, size):
     search = ours.question(support=support).for_itemsets(baskets, min_count(support, baskets.total))
     known = eclat(part, replace(search, max_size=size - 1), budget)
     level = dict(known.sizes())[size - 1]
-    tree, _, _ = with_border(known, known.at_least(search.min_count, budget), search, budget, level)
+    tree, *_ = with_border(known, known.at_least(search.min_count, budget), search, budget, level)
     wanted = tree.count == UNCOUNTED
     nodes, ranks = np.flatnonzero(wanted).astype(np.int32), np.arange(search.ranks, dtype=np.int32)
     candidates = tree.lists(nodes, ranks, budget).items.reshape(-1, size)

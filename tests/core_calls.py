@@ -1,5 +1,7 @@
 """Calls the core on baskets given as sets of labels."""
 
+from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 
 from pg_assoc.core.arrays import Lists, Strings
@@ -11,7 +13,27 @@ from pg_assoc.core.question import Question
 from pg_assoc.python.result import RuleTable
 
 
-def prepare(baskets, options, budget, cuts=()):
+@dataclass(frozen=True)
+class BasketsElsewhere(Baskets):
+    """As on Spark: the parts are reached only through `apply`, one at a time."""
+
+    elsewhere: list
+
+    @classmethod
+    def of(cls, parts, items, budget):
+        here = Baskets.of(parts, items, budget)
+        return cls((), here.total, here.counts, parts)
+
+    @property
+    def part_count(self):
+        return len(self.elsewhere)
+
+    def apply(self, work, combine, budget):
+        results = (work([part], budget) for part in self.elsewhere)
+        return reduce(lambda some, others: combine(some, others, budget), results)
+
+
+def prepare(baskets, options, budget, cuts=(), host=Baskets):
     """`cuts` are the baskets at which a new part starts."""
     seen = sorted({item for basket in baskets for item in basket}, reverse=True)
     catalog = Catalog.of(Strings.of(seen), budget, taxonomy=options.get("taxonomy"))
@@ -21,7 +43,7 @@ def prepare(baskets, options, budget, cuts=()):
     parts = [Lists.of(coded[first:end]) for first, end in pairwise(bounds)]
     options = {"max_lhs_value": None, "min_rhs_value": None, **options}
     question = Question.of(options, catalog, budget, print, options.get("item_values"))
-    return Baskets.of(parts, len(catalog), budget), question
+    return host.of(parts, len(catalog), budget), question
 
 
 def rules(baskets, support, confidence, budget=None, cuts=(), **options):
@@ -31,9 +53,9 @@ def rules(baskets, support, confidence, budget=None, cuts=(), **options):
     return RuleTable(find_rules(prepared, question, budget), question.catalog.labels)
 
 
-def itemsets(baskets, support, budget=None, cuts=(), **options):
+def itemsets(baskets, support, budget=None, cuts=(), host=Baskets, **options):
     budget = budget or Budget()
-    prepared, question = prepare(baskets, {"support": support, **options}, budget, cuts)
+    prepared, question = prepare(baskets, {"support": support, **options}, budget, cuts, host)
     found = [
         (tuple(question.catalog.labels[code] for code in lists[index]), int(counts[index]))
         for lists, counts in find_itemsets(prepared, question, budget)

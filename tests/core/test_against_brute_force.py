@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 import brute_force
 import core_calls
 import strategies
-from pg_assoc.core import vertical
+from pg_assoc.core import apriori, pairs, vertical
 from pg_assoc.core.algorithms import IN_MEMORY, IN_PASSES
+from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
+from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.kernels.memory import vector_paths
 
 cuts = st.lists(st.integers(1, 40), max_size=8)
@@ -50,6 +52,28 @@ def test_passes_with_tiny_parts_and_unlucky_samples(algorithm, data, cuts, layou
     with layout:
         found = core_calls.itemsets(baskets, support, cuts=cuts, algorithm=algorithm)
     assert found == brute_force.itemsets(baskets, support)
+
+
+@given(strategies.itemset_questions(), cuts, st.integers(0, 3), st.booleans())
+def test_size_by_size_a_few_candidates_at_a_time(question, cuts, most_branches, are_parts_here):
+    def never_fits(*_):
+        raise LimitExceeded("too many candidates")
+
+    def few_branches_fit(parts, branches, *rest):
+        return (
+            never_fits() if len(branches) > most_branches + 1 else counted(parts, branches, *rest)
+        )
+
+    baskets, support, options = question
+    counted, options = pairs._counted, options | {"algorithm": "dic"}
+    host = Baskets if are_parts_here else core_calls.BasketsElsewhere
+    with (
+        patch.dict(IN_PASSES, dic=never_fits),
+        patch.object(pairs, "_counted", few_branches_fit),
+        patch.object(apriori, "_BYTES_PER_NODE", 2**40),
+    ):
+        found = core_calls.itemsets(baskets, support, cuts=cuts, host=host, **options)
+    assert found == brute_force.itemsets(baskets, support, **options)
 
 
 @pytest.mark.parametrize("option", strategies.RULE_OPTIONS)

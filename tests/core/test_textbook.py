@@ -9,10 +9,11 @@ import pytest
 import brute_force
 import core_calls
 from pg_assoc.core.algorithms import IN_MEMORY
-from pg_assoc.core.apriori import frequent_pairs, with_border
+from pg_assoc.core.apriori import with_border
 from pg_assoc.core.arrays import Lists
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.itemsets import UNCOUNTED, Itemsets
+from pg_assoc.core.pairs import frequent_pairs
 from pg_assoc.core.search import Search
 
 
@@ -25,7 +26,7 @@ def test_join_and_prune():
     known, _ = Itemsets.from_lists(triples, search, budget)
     known.count[:] = 1
     level = dict(known.sizes())[3]
-    wider, _, joined = with_border(known, known.at_least(1, budget), search, budget, level)
+    wider, _, joined, _ = with_border(known, known.at_least(1, budget), search, budget, level)
     left = wider.lists(np.flatnonzero(wider.count == UNCOUNTED).astype(np.int32), ranks, budget)
     assert joined == 2
     assert left.items.tolist() == sorted(map(rank.get, "abcd"))

@@ -92,3 +92,13 @@ def test_public_data(cluster, frame, assoc_rules, workload):
     df = frame(*workloads.columns(workload.data))
     rules = assoc_rules(df, workload.support, workload.confidence, "tid", "item", parts=2)
     assert spark_cluster.checksum(rules) == (workload.rules, workload.checksum)
+
+
+def test_parts_too_small_for_their_threshold(frame, assoc_rules, caplog):
+    # At a count of 1 in its part, each subset of the long basket is a candidate.
+    columns = [0] * 40 + [1, 1, 1] + [n // 2 for n in range(4, 40)], [*range(40), 0, 1, 2]
+    columns[1].extend(range(4, 40))
+    with caplog.at_level(logging.INFO, "pg_assoc.spark"):
+        rules = assoc_rules(frame(*columns), 0.1, 1, "tid", "item", parts=2)
+    assert "size by size" in caplog.text
+    assert rows(rules) == list(pg_assoc.mine(*columns, 0.1, 1))

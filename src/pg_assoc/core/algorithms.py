@@ -14,8 +14,6 @@ IN_MEMORY = {"apriori": apriori, "fpgrowth": fpgrowth, "eclat": eclat}
 IN_PASSES = {"partition": passes.partition, "sampling": passes.sampling, "dic": passes.dic}
 # Sampling needs a sample, and DIC places to start from, even when everything would fit.
 LEAST_PARTS = {"partition": 1, "sampling": 4, "dic": 4}
-# With a lower threshold in each part, partition drowns in itemsets that are frequent by chance.
-PARTITION_FROM = 50
 
 
 def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> str:
@@ -29,7 +27,7 @@ def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> 
     if algorithm != "auto":
         return algorithm
     if parts > 1:
-        return "partition" if search.min_count >= PARTITION_FROM * parts else "sampling"
+        return "partition" if passes.are_telling(baskets, search) else "sampling"
     # A host that keeps its parts elsewhere has none here to sample.
     pays = any(fp_tree_pays(part, search, budget) for part in baskets.parts)
     return "fpgrowth" if pays else "eclat"
@@ -55,7 +53,7 @@ def frequent_itemsets(algorithm: str, baskets: Baskets, search: Search, budget: 
             budget,
         )
     else:
-        itemsets = IN_PASSES[chosen](baskets, search, budget)
+        itemsets = passes.in_passes(IN_PASSES[chosen], baskets, search, budget)
     by_size = ", ".join(f"{len(nodes)} of size {size}" for size, nodes in itemsets.sizes())
     budget.note(f"frequent itemsets: {by_size}")
     budget.reached += f", in {len(itemsets) - 1} itemsets"

@@ -1,27 +1,61 @@
 """Three exact strategies for baskets that come in parts.
 
-Sampling and DIC first count the pairs in a pass of their own: as candidates in the tree, all pairs
-of frequent items would outgrow the baskets.
+Each saves passes by holding more candidates than turn out to be frequent. Where those do not fit,
+`in_passes` goes on with Apriori, which takes more passes and holds little but the answer.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import cycle
 
 import numpy as np
 
-from pg_assoc.core.apriori import frequent_pairs, with_border
+from pg_assoc.core.apriori import size_by_size, with_border
 from pg_assoc.core.arrays import Ints, Lists
 from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.counting import count, count_uncounted
 from pg_assoc.core.depth_first import eclat
+from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.itemsets import Itemsets, single_items
+from pg_assoc.core.pairs import frequent_pairs
 from pg_assoc.core.search import Search
 
 # Below this count in a part, chance alone makes long itemsets look frequent.
 _LEAST_EVIDENCE = 5
+# From this count in a part up, what is frequent there is close to what is frequent overall.
+TELLING_COUNT = 50
+
+Strategy = Callable[[Baskets, Search, Budget], Itemsets]
+
+
+def are_telling(baskets: Baskets, search: Search) -> bool:
+    """Whether the parts are large enough for partition not to drown in chance itemsets."""
+    return search.min_count >= TELLING_COUNT * baskets.part_count
+
+
+def in_passes(strategy: Strategy, baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
+    try:
+        return strategy(baskets, search, budget)
+    except LimitExceeded:
+        if strategy is partition and baskets.part_count == 1:
+            raise
+    if are_telling(baskets, search):
+        baskets.apply(partial(_refuse_if_hopeless, search), lambda *_: None, budget)
+    budget.note(f"{strategy.__name__}: the candidates do not fit, so it goes size by size")
+    if baskets.parts:
+        pairs = frequent_pairs(baskets.parts, search, budget)
+    else:  # Parts on other machines cannot share a table of pairs.
+        pairs = partition(baskets, replace(search, max_size=2), budget)
+    return size_by_size(pairs, baskets, search, budget)
+
+
+def _refuse_if_hopeless(search: Search, parts: Sequence[Lists], budget: Budget) -> None:
+    """What a part holds four standard deviations above its share is all but surely frequent."""
+    part = parts[0]
+    share = local_min_count(len(part), search)
+    eclat(part, replace(search, min_count=int(share + 4 * share**0.5)), budget)
 
 
 def local_min_count(part: int, search: Search) -> int:
@@ -72,7 +106,7 @@ def sampling(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
     known = known.only(large, search, budget)
     large = known.at_least(-1, budget)
     while True:
-        known, _, _ = with_border(known, large, search, budget)
+        known = with_border(known, large, search, budget).itemsets
         counted = count_uncounted(known, baskets, search, budget)
         if not counted:
             return known.frequent(search, budget)
@@ -91,7 +125,7 @@ def dic(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
                 search.min_count
             )
             large = on_course & (known.count >= min(_LEAST_EVIDENCE, search.min_count))
-        known, went_to, _ = with_border(known, large, search, budget)
+        known, went_to, *_ = with_border(known, large, search, budget)
         seen = _moved(seen, went_to, len(known), budget)
         np.maximum(known.count, 0, out=known.count)
         active = seen < baskets.total

@@ -12,11 +12,11 @@ from pyspark import StorageLevel
 from pyspark.sql import DataFrame
 
 from pg_assoc import settings
-from pg_assoc.core.algorithms import PARTITION_FROM
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.loading import room_for_a_part, scattered_weight
 from pg_assoc.core.mining import find_rules
+from pg_assoc.core.passes import TELLING_COUNT
 from pg_assoc.core.question import Question
 from pg_assoc.python import arguments
 from pg_assoc.spark import arrow, chunks, columns, result
@@ -127,5 +127,5 @@ def _part_count(census: chunks.Census, question: Question, cores: int, budget: B
     weight = scattered_weight(census.rows, census.key_bytes, question.catalog)
     needed = math.ceil(weight / (_PART_FILL * room_for_a_part(budget)))
     least_count = (question.support or 0) * census.estimated_baskets
-    useful = min(cores, int(least_count / PARTITION_FROM), census.rows // _WORTH_A_PART)
+    useful = min(cores, int(least_count / TELLING_COUNT), census.rows // _WORTH_A_PART)
     return max(needed, useful, 1)

@@ -22,13 +22,19 @@ class Candidates(Collector):
         self.trie, self.large = trie, large
         self.add_trie(trie, None, search.ranks, True)
 
-    def join_step(self, first: cy.int, end: cy.int) -> None:
-        """Joins each of these itemsets with those that differ from it only in the last item."""
+    def join_step(self, first: cy.int, end: cy.int, enough: cy.longlong) -> int:
+        """Joins each of these itemsets with those that differ from it only in the last item.
+
+        Pauses once it has `enough` candidates. Returns the itemset to go on from, or `end`.
+        """
         items = cy.declare(cy.int[33])
         with cy.nogil:
             for node in range(first, end):
                 if not self.large[node]:
                     continue
+                if enough <= 0:
+                    end = node
+                    break
                 self.meter.tick()
                 size, room = read_path(self.trie, node, items + 1), self.max_size
                 self.reach(size)
@@ -46,6 +52,8 @@ class Candidates(Collector):
                         self.joined += 1
                         if self.prune_step(items, size + 1):
                             add_node(self, node, items[0], -1)
+                            enough -= 1
+        return end
 
     @cy.cfunc
     @cy.nogil

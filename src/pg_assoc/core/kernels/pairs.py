@@ -10,14 +10,22 @@ from cython.cimports.pg_assoc.core.kernels.memory import Buffer, Meter, extend
 from cython.cimports.pg_assoc.core.kernels.trie import add_node
 
 
+def pairs_in(branches: Any) -> int:
+    return _row(branches.stop) - _row(branches.start)
+
+
 @cy.cclass
 class _PairCounter:
+    """Counts the pairs whose higher rank is among the `branches`."""
+
     meter: Meter
     ranks: cy.int
-    first_required: cy.int
+    first: cy.int
+    end: cy.int
 
-    def __init__(self, search: Any, meter: Meter) -> None:
-        self.meter, self.ranks, self.first_required = meter, search.ranks, search.first_required
+    def __init__(self, search: Any, branches: Any, meter: Meter) -> None:
+        self.meter, self.ranks = meter, search.ranks
+        self.first, self.end = branches.start, branches.stop
 
     def add(self, ranked: cy.const[cy.int][::1]) -> None:
         first: cy.longlong = 0
@@ -27,7 +35,7 @@ class _PairCounter:
                     self.meter.tick()
                 if ranked[place] == self.ranks:
                     first = place + 1
-                elif ranked[place] >= self.first_required:
+                elif self.first <= ranked[place] < self.end:
                     self.count(ranked[place], cy.address(ranked[first]), place - first)
 
     @cy.cfunc
@@ -45,23 +53,23 @@ class PairTable(_PairCounter):
 
     counts: cy.int[::1]
 
-    def __init__(self, search: Any, meter: Meter) -> None:
-        super().__init__(search, meter)
-        self.counts = Buffer(meter, 4 * _row(self.ranks)).filled(0).array(np.int32)
+    def __init__(self, search: Any, branches: Any, meter: Meter) -> None:
+        super().__init__(search, branches, meter)
+        self.counts = Buffer(meter, 4 * pairs_in(branches)).filled(0).array(np.int32)
 
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
     def count(self, item: cy.int, lower: cy.p_const_int, length: cy.int) -> cy.int:
-        row = _row(item)
+        row = _row(item) - _row(self.first)
         for index in range(length):
             self.counts[row + lower[index]] += 1
         return 0
 
     def emit(self, out: Collector) -> None:
-        for item in range(self.first_required, self.ranks):
+        for item in range(self.first, self.end):
             self.meter.tick()
-            row = _row(item)
+            row = _row(item) - _row(self.first)
             for lower in range(item):
                 _offer(out, item, lower, self.counts[row + lower])
 
@@ -74,8 +82,8 @@ class BucketFilter(_PairCounter):
     counts: cy.int[::1]
     min_count: cy.int
 
-    def __init__(self, search: Any, buckets: cy.longlong, meter: Meter) -> None:
-        super().__init__(search, meter)
+    def __init__(self, search: Any, branches: Any, buckets: cy.longlong, meter: Meter) -> None:
+        super().__init__(search, branches, meter)
         self.min_count = search.min_count
         self.counts = Buffer(meter, 4 * buckets).filled(0).array(np.int32)
 
@@ -105,8 +113,8 @@ class FilteredPairs(_PairCounter):
     pairs: Dictionary
     counts: Buffer
 
-    def __init__(self, search: Any, buckets: BucketFilter, meter: Meter) -> None:
-        super().__init__(search, meter)
+    def __init__(self, search: Any, branches: Any, buckets: BucketFilter, meter: Meter) -> None:
+        super().__init__(search, branches, meter)
         self.buckets, self.pairs, self.counts = buckets, Dictionary(meter), Buffer(meter)
 
     @cy.cfunc
