@@ -129,3 +129,9 @@ def test_two_equal_baskets_of_a_hundred_items_are_refused(db):
     refusal("54000", run, db)
     assert "assoc_preview" in refusal("54000", run, db, max_itemset_size=4).message_hint
     assert run(db, max_itemset_size=2)[2] == 9900
+
+
+def test_too_many_distinct_items_are_not_blamed_on_the_support(db):
+    db.execute("CREATE VIEW sales AS SELECT 1 AS tid, generate_series(1, 1000000) AS item")
+    db.execute("SET pg_assoc.memory_limit = '32MB'")
+    assert refusal("54000", run, db).message_hint.startswith("Read fewer distinct items")

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import psycopg
-
+from pg_assoc.cli.database import Connection
 from pg_assoc.cli.files import write_atomically
 from pg_assoc.core.errors import AssocError
 
@@ -38,7 +37,7 @@ class Interpreter:
     major: int
     minor: int
     uid: int = 0
-    connection: psycopg.Connection[Any] | None = None
+    connection: Connection | None = None
 
     def __post_init__(self) -> None:
         if (self.major, self.minor) < OLDEST:
@@ -51,7 +50,7 @@ class Interpreter:
         return f"{self.major}.{self.minor}"
 
     @classmethod
-    def of_server(cls, connection: psycopg.Connection[Any]) -> "Interpreter":
+    def of_server(cls, connection: Connection) -> "Interpreter":
         """Valid until the caller's transaction ends, which should be by rollback."""
         require_plpython(connection)
         connection.execute(_PROBES)
@@ -90,7 +89,7 @@ class Interpreter:
         return answer
 
 
-def require_plpython(connection: psycopg.Connection[Any]) -> None:
+def require_plpython(connection: Connection) -> None:
     available = "SELECT FROM pg_available_extensions WHERE name = 'plpython3u'"
     if not connection.execute(available).rowcount:
         major = connection.info.server_version // 10000

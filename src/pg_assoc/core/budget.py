@@ -63,14 +63,15 @@ class Budget(Meter):
             yield value
 
     @contextmanager
-    def step(self, stage: str) -> Iterator[None]:
+    def step(self, stage: str, remedies: str = "") -> Iterator[None]:
         """Names what is going on, and times it apart from the steps inside it."""
         outer, self.stage, began = self.stage, stage, time.perf_counter()
+        usual, self.remedies = self.remedies, remedies or self.remedies
         try:
             yield
         finally:
             spent = time.perf_counter() - began
-            self.stage = outer
+            self.stage, self.remedies = outer, usual
             self.seconds[stage] += spent
             self.seconds[outer] -= spent
 

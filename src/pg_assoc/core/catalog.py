@@ -12,6 +12,8 @@ from pg_assoc.core.taxonomy import Taxonomy
 
 # The arrays by item that NumPy makes along the way.
 _WORKING_BYTES_PER_ITEM = 48
+# Every item is held, frequent or not, so a higher support would not help.
+FEWER_ITEMS = "Read fewer distinct items, groups or taxonomy rows"
 
 
 @dataclass(frozen=True)

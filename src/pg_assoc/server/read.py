@@ -5,7 +5,7 @@ from typing import Any
 
 from pg_assoc.core.algorithms import LEAST_PARTS
 from pg_assoc.core.baskets import Baskets
-from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.catalog import FEWER_ITEMS, Catalog
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.loading import Batch, Rows
 from pg_assoc.core.question import ITEM_OPTIONS, Question
@@ -67,7 +67,7 @@ class Input:
         fields = [basket_key(source.tid, text_ids), items.field(item, not source.item.element)]
         scan = Scan(source.relation, fields + groups.fields, call)
 
-        with call.step("reading"):
+        with call.step("reading", FEWER_ITEMS):
             side_queries = [_side_query(*side) for side in source.sides.items()]
             cursor, *side_cursors = call.open_cursors([scan.query, *side_queries])
             pairs: list[Pairs] = [call.text_rows(each) for each in side_cursors]

@@ -13,6 +13,7 @@ from pyspark.sql import DataFrame
 
 from pg_assoc import settings
 from pg_assoc.core.budget import Budget
+from pg_assoc.core.catalog import FEWER_ITEMS
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.loading import room_for_a_part, scattered_weight
 from pg_assoc.core.mining import find_rules
@@ -100,7 +101,7 @@ def _mine(
     with ExitStack() as caches:
         stored = chunks.read(rows).persist(StorageLevel.MEMORY_AND_DISK)
         caches.callback(stored.unpersist)
-        with budget.step("reading"):
+        with budget.step("reading", FEWER_ITEMS):
             census = chunks.take_census(stored)
             budget.charge(census.items.nbytes)
             seen = arrow.strings(census.items["label"].combine_chunks())
