@@ -60,7 +60,7 @@ test-spark-cluster: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-spark
 	PG_ASSOC_TEST_SPARK=cluster $(PYTEST) tests/spark
 
 bench-spark: $(VENV)/.compiled $(VENV)/.extra-spark
-	PYTHONPATH=tests $(BIN)/python -m benchmarks spark
+	PYTHONPATH=tests $(BIN)/python -m benchmarks $(or $(ARGS),spark_scaling mllib)
 
 clean:
 	rm -rf build dist $(VENV) $(VENV)-peers src/*.egg-info src/pg_assoc/core/kernels/*.so

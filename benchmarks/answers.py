@@ -1,15 +1,13 @@
 """Every row of rules.tsv: through SQL with the time of each step, then by every way to mine it."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
-import psycopg
 
 import workloads
 from backends import peak_growth
 from benchmarks.contestants import InMemory, assoc_rules, drop_result, options_of
-from benchmarks.harness import database, ms, print_table, require
+from benchmarks.harness import connect, database, ms, pool, print_table, require
 from pg_assoc.core.algorithms import IN_MEMORY
 from pg_assoc.core.kernels.memory import vector_paths
 
@@ -22,7 +20,7 @@ def through_sql(db):
     db.execute("VACUUM ANALYZE")
     for row in ROWS:
         drop_result(db)
-        with psycopg.connect(db.info.dsn, autocommit=True) as miner, ThreadPoolExecutor() as pool:
+        with connect(db) as miner:
             call = pool.submit(assoc_rules, miner, row.data, **options_of(row))
             growth, steps = peak_growth(db, miner.info.backend_pid, call), call.result()
         require(workloads.table_checksum(db), (row.rules, row.checksum), str(row))

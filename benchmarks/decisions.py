@@ -1,4 +1,4 @@
-"""Times recommending and evaluating against their goals: python -m benchmarks.decisions"""
+"""Times recommending and evaluating against their goals."""
 
 from benchmarks import quest
 from benchmarks.harness import (

@@ -6,12 +6,13 @@ import re
 import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import psycopg
 
+from pg_assoc.cli.database import Connection
 from pg_assoc.cli.private_server import PrivateServer
 
 RUNS = int(os.environ.get("PG_ASSOC_BENCH_RUNS", "3"))
@@ -23,7 +24,7 @@ _QUIET = {
     "checkpoint_timeout": "1d",
 }
 
-Connection = psycopg.Connection[Any]
+pool = ThreadPoolExecutor()
 
 
 @contextmanager
@@ -34,6 +35,13 @@ def database() -> Iterator[Connection]:
         psycopg.connect(server.dsn, autocommit=True) as db,
     ):
         yield db
+
+
+def connect(db: Connection, memory_limit: str = "") -> Connection:
+    """Another connection to the same database."""
+    miner = psycopg.connect(db.info.dsn, autocommit=True)
+    miner.execute(f"SET pg_assoc.memory_limit = '{memory_limit}'")
+    return miner
 
 
 class SelfTimed(float):

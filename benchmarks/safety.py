@@ -2,25 +2,17 @@
 
 import statistics
 import time
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
-
-import psycopg
 
 import workloads
 from backends import peak_growth, status
 from benchmarks import quest
-from benchmarks.harness import database, ms, print_table, require, seconds
+from benchmarks.harness import connect, database, ms, pool, print_table, require, seconds
 from pg_assoc.options import ALGORITHMS
 from sql_calls import BEER, load, run
 from stress import mine_beside_a_writer
 
-pool = ThreadPoolExecutor()
 CANCELS = 8
-
-
-def connect(db):
-    return psycopg.connect(db.info.dsn, autocommit=True)
 
 
 def refusals(db):
@@ -28,8 +20,7 @@ def refusals(db):
     for table, support in (("twins", 0.5), ("connect", 0.1)):
         for limit in ("2GB", "256MB"):
             for algorithm in ("auto", "apriori", "fpgrowth"):
-                with connect(db) as miner:
-                    miner.execute(f"SET pg_assoc.memory_limit = '{limit}'")
+                with connect(db, limit) as miner:
                     pid, began = miner.info.backend_pid, time.perf_counter()
                     call = pool.submit(run, miner, support, table=table, algorithm=algorithm)
                     growth, took = peak_growth(db, pid, call), time.perf_counter() - began

@@ -1,30 +1,21 @@
 """Ten times the baskets, and a table larger than the memory limit. Needs 10 GB of disk."""
 
 import statistics
-from concurrent.futures import ThreadPoolExecutor
-
-import psycopg
 
 import workloads
 from backends import peak_growth, wait_until
 from benchmarks import quest
 from benchmarks.contestants import assoc_rules, drop_result
-from benchmarks.harness import database, ms, print_table, require, seconds
+from benchmarks.harness import connect, database, ms, pool, print_table, require, seconds
 from pg_assoc.core.algorithms import IN_PASSES
 
 SUPPORT, CONFIDENCE, RUNS = 0.001, 0.9, 3
 SIZES = {"1 M": 100_000, "10 M": 1_000_000, "100 M": 10_000_000}
 UNLIMITED = "16GB"
-pool = ThreadPoolExecutor()
-
-
-def connect(db, limit):
-    miner = psycopg.connect(db.info.dsn, autocommit=True)
-    miner.execute(f"SET pg_assoc.memory_limit = '{limit}'; SELECT assoc_rules()")
-    return miner
 
 
 def start(miner, size, algorithm):
+    miner.execute("SELECT assoc_rules()")  # Loading the code is no part of the figures.
     table = f"quest_{SIZES[size]}"
     return pool.submit(
         assoc_rules, miner, table, SUPPORT, CONFIDENCE, max_rhs_size=1, algorithm=algorithm

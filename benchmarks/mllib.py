@@ -1,4 +1,4 @@
-"""Against MLlib's FPGrowth on a standalone cluster: make bench-spark"""
+"""Against MLlib's FPGrowth on a standalone cluster."""
 
 import statistics
 import tempfile
