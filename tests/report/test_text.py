@@ -6,9 +6,11 @@ from psycopg import sql
 from report.reading import dots, point_at, ruleids, texts
 from report.rule_tables import Rule, create_rules
 
+# Each is short enough to be drawn whole in a wide font, such as DejaVu Sans.
 NAMES = [
     "</script><img src=x onerror=alert(1)>",
-    '<a href="x">a</a><br><b>b',
+    '<a href="x">a</a>',
+    "a<br><b>b",
     "<!--<script>",
     "&lt;i&gt; &amp; &#65;",
     "%{x} $a^2$ {{ 1 }}",
