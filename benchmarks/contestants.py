@@ -16,7 +16,7 @@ from pg_assoc.core.algorithms import frequent_itemsets
 from pg_assoc.core.arrays import Strings
 from pg_assoc.core.baskets import Baskets, min_count
 from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.catalog import Catalog, Items
 from pg_assoc.core.loading import Batch, Rows
 from pg_assoc.core.mining import find_rules
 from pg_assoc.core.question import Question
@@ -33,7 +33,7 @@ class InMemory:
         budget = Budget(settings.memory_limit("16GB"))
         keys, coded = columns.keys(tids, "tids")[0], columns.items(items, "items", budget)
         batch = Batch(Strings.fixed_width(keys.view(np.uint8), keys.itemsize), coded.codes)
-        self.catalog = Catalog.of(coded.labels, budget)
+        self.catalog = Catalog.of(Items(coded.labels), budget)
         self.baskets = Rows([batch], MemoryStore(), budget).baskets(self.catalog)
 
     def question(self, **options) -> Question:

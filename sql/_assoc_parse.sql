@@ -4,7 +4,9 @@ LANGUAGE plpgsql STABLE
 AS $$
 BEGIN
     example := spelling;
-EXCEPTION WHEN data_exception OR syntax_error THEN
+EXCEPTION WHEN data_exception OR syntax_error_or_access_rule_violation OR feature_not_supported
+    OR integrity_constraint_violation OR invalid_schema_name
+THEN
     example := NULL;
 END
 $$;

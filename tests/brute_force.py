@@ -24,7 +24,7 @@ def counts(baskets, taxonomy=None, most=99):
         whole = set(basket).union(*(above[item] for item in basket))
         found.update(subsets(whole, range(1, min(len(whole), most) + 1)))
     allowed = {s: n for s, n in found.items() if not any(above[item] & s for item in s)}
-    return sum(map(bool, baskets)), allowed
+    return len(baskets), allowed
 
 
 def in_order(items):

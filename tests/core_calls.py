@@ -7,7 +7,7 @@ from itertools import pairwise
 from pg_assoc.core.arrays import Lists, Strings
 from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.catalog import Catalog, Items
 from pg_assoc.core.mining import find_itemsets, find_rules
 from pg_assoc.core.question import Question
 from pg_assoc.python.result import RuleTable
@@ -36,7 +36,7 @@ class BasketsElsewhere(Baskets):
 def prepare(baskets, options, budget, cuts=(), host=Baskets):
     """`cuts` are the baskets at which a new part starts."""
     seen = sorted({item for basket in baskets for item in basket}, reverse=True)
-    catalog = Catalog.of(Strings.of(seen), budget, taxonomy=options.get("taxonomy"))
+    catalog = Catalog.of(Items(Strings.of(seen)), budget, taxonomy=options.get("taxonomy"))
     codes = {item: catalog.codes[place].tolist() for place, item in enumerate(seen)}
     coded = [{code for item in basket for code in codes[item]} for basket in baskets]
     bounds = [0, *sorted({cut for cut in cuts if 0 < cut < len(baskets)}), len(baskets)]

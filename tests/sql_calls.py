@@ -102,3 +102,32 @@ def refusal(sqlstate, action, *arguments, **options):
     assert "Traceback" not in str(error)
     assert "plpy" not in str(error)
     return error.diag
+
+
+# A call of each function that writes nothing, on the tables that `load_shop` makes.
+READERS = {
+    "mine": "assoc_mine(0.25, 0.5, 'tid', 'item', 'sales', taxonomy => 'kinds',"
+    " item_values => 'prices', max_lhs_value => 2)",
+    "mine in passes": "assoc_mine(0.25, 0.5, 'tid', 'item', 'sales', algorithm => 'partition')",
+    "itemsets": "assoc_itemsets(0.25, 'tid', 'item', 'sales', taxonomy => 'kinds')",
+    "preview": "assoc_preview('tid', 'item', 'sales', taxonomy => 'kinds')",
+    "items": "assoc_items('sales', NULL, '{tid}', 2, bins_from => 'earlier')",
+    "iceberg": "assoc_iceberg('sales', '{tid,item}', 2)",
+    "explain": "assoc_explain('{snack}', '{beer}', 'rules')",
+    "recommend": "assoc_recommend('{chips}', 'rules')",
+    "recommend_all": "assoc_recommend_all('tid', 'item', 'sales', 'rules')",
+    "evaluate": "assoc_evaluate('tid', 'item', 'sales', 'rules', taxonomy => 'kinds')",
+}
+
+
+def load_shop(db):
+    load(db, BEER)
+    db.execute("CREATE TABLE earlier AS SELECT * FROM sales WHERE tid < 6")
+    create(db, "kinds", "item text, parent text", [("chips", "snack")])
+    prices = [("beer", 2), ("chips", 1), ("diapers", 5), ("snack", 1)]
+    create(db, "prices", "item text, value numeric", prices)
+    run(db, taxonomy="kinds", output_table="rules")
+
+
+def rows_of(db, relation):
+    return sorted(db.execute(f"SELECT * FROM {relation}").fetchall(), key=repr)

@@ -46,9 +46,11 @@ class Option:
         """The value to use: NULL means the default, and a keyword's letter case is ignored."""
         if value is None:
             return self.default
+        if self.sql_type == "bool" and value not in (True, False):
+            raise BadArgument(f"{self.name} must be True or False, got {value!r}", self.hint)
         if self.is_keyword:
             value = str(value).lower()
-        is_number = isinstance(value, Real | Decimal)
+        is_number = isinstance(value, Real | Decimal) and not isinstance(value, bool)
         if self.allowed and not ((is_number or self.is_keyword) and self.allowed.holds(value)):
             shown = repr(value) if isinstance(value, str) else value
             raise BadArgument(
@@ -71,7 +73,7 @@ _DECLARED = (
     Option("confidence", "float8", "the least confidence, such as 0.5", 0.5, _FRACTION),
     Option("tid_col", "text", "the column that names the basket; may be NULL with array items"),
     Option("item_col", "text", "the column of items, or of arrays of items"),
-    Option("input_table", "text", "the table or view to read"),
+    Option("input_table", "regclass", "the table or view to read"),
     Option("output_schema", "text", "the schema of the result; NULL is the current schema"),
     Option("verbose", "bool", "report each step as a NOTICE", False),
     Option("max_itemset_size", "int4", "the most items in a rule or itemset", None, _at_least(2)),
@@ -88,8 +90,8 @@ _DECLARED = (
     Option("top_k", "int4", "keep only this many of the best rules", None, _at_least(1)),
     _keyword("order_by", "what top_k ranks by", "leverage", "support", "confidence", "lift"),
     Option("group_cols", "text[]", "the columns whose groups are mined apart"),
-    Option("taxonomy", "text", "a relation (item, parent); ancestors join each basket"),
-    Option("item_values", "text", "a relation (item, value), for the two bounds on sums"),
+    Option("taxonomy", "regclass", "a relation (item, parent); ancestors join each basket"),
+    Option("item_values", "regclass", "a relation (item, value), for the two bounds on sums"),
     Option("max_lhs_value", "numeric", "the most that the left side may sum to", None, _FINITE),
     Option("min_rhs_value", "numeric", "the least that the right side may sum to", None, _FINITE),
     _keyword("kind", "which itemsets", "frequent", "closed", "maximal"),
@@ -97,10 +99,10 @@ _DECLARED = (
     Option("pre", "text[]", "the rule's left side"),
     Option("post", "text[]", "the rule's right side"),
     Option("basket", "text[]", "the items already in the basket"),
-    Option("rules_table", "text", "a table or view of rules", "assoc_rules"),
+    Option("rules_table", "regclass", "a table or view of rules", "assoc_rules"),
     Option("columns", "text[]", "the columns to make items of; NULL is all but tid_col"),
     Option("bins", "int4", "the most bins for a column of numbers or dates", 4, _at_least(2)),
-    Option("bins_from", "text", "another relation to take the cut points from"),
+    Option("bins_from", "regclass", "another relation to take the cut points from"),
     Option("dimension_cols", "text[]", "the columns of the cube"),
     Option("threshold", "numeric", "the least total of a cell", None, _FINITE),
     Option("measure_col", "text", "the column to sum; NULL counts rows"),
@@ -116,10 +118,16 @@ class Signature:
     positional: tuple[str, ...]
     optional: tuple[str, ...] = ()
     nullable: tuple[str, ...] = ()
+    writes: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.positional + self.optional
+
+    def sql_type(self, name: str) -> str:
+        """A function that writes stands in no view, so it has no need to bind its relations."""
+        declared = OPTIONS[name].sql_type
+        return "text" if self.writes and declared == "regclass" else declared
 
     def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
         for name in given.keys() - set(self.names):
@@ -143,6 +151,7 @@ SIGNATURES = {
         ("support", "confidence", *INPUT, "output_schema"),
         ("verbose", *SIZES, "output_table", *SEARCH, "group_cols"),
         nullable=("support", "tid_col", "output_schema"),
+        writes=True,
     ),
     "assoc_mine": Signature(
         ("support", "confidence", *INPUT),

@@ -136,6 +136,12 @@ def test_refuses_too_old_a_python(tmp_path):
     assert "3.11 or later in the server, got 3.9" in pg_assoc("install", *options, status=1)
 
 
+def test_pips_own_settings_on_where_to_install_do_not_apply(host, tmp_path):
+    host.library = host.new_library(with_numpy=False)
+    host.install(command=Command(PIP_USER="1", PIP_ROOT=str(tmp_path), PIP_DRY_RUN="1"))
+    assert mine(host.connect()) == RULES
+
+
 def test_installs_offline_from_wheels(host, tmp_path):
     host.library = host.new_library(with_numpy=False)
     wheels = tmp_path / "my wheels"

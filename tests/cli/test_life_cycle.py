@@ -4,6 +4,7 @@ import pytest
 
 from fixtures.installing import RULES, mine, pg_assoc, run
 from pg_assoc.version import VERSION
+from sql_calls import READERS, load_shop, rows_of
 
 SCHEMA = "My Lib"
 VIEW = f"""CREATE VIEW live AS
@@ -51,6 +52,19 @@ def test_dump_and_restore(installed, tmp_path):
     explained = f'SELECT reason FROM assoc_rules, "{SCHEMA}".assoc_explain(pre, post)'
     assert restored.execute(explained).fetchall() == connection.execute(explained).fetchall()
     assert mine(restored, SCHEMA) == RULES
+
+
+def test_each_reader_is_restored_as_a_materialized_view(host, tmp_path):
+    host.install()
+    db, programs, copy = host.connect(), host.server.programs, host.new_database()
+    load_shop(db)
+    for number, call in enumerate(READERS.values()):
+        db.execute(f"CREATE MATERIALIZED VIEW kept{number} AS SELECT * FROM {call}")
+    run(programs / "pg_dump", "--format=custom", f"--file={tmp_path}/dump", host.dsn)
+    run(programs / "pg_restore", "--exit-on-error", f"--dbname={copy}", tmp_path / "dump")
+    restored = host.connect(copy)
+    for number, call in enumerate(READERS.values()):
+        assert rows_of(restored, f"kept{number}") == rows_of(db, call)
 
 
 def test_uninstall_never_cascades_and_leaves_what_is_not_ours(installed):

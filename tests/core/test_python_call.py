@@ -1,7 +1,10 @@
+from datetime import date
 from decimal import Decimal
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -43,6 +46,9 @@ def test_rows_in_any_order_and_repeated(question, random):
         (pd.to_datetime(["2020", "2020", "2021", None]), pd.Categorical(["10", "9", "10", "7"])),
         (["x", "x", "y", "y"], [Decimal("10.0"), Decimal("9"), Decimal("10"), pd.NA]),
         ([1, 1, 2, 3], np.ma.array([10, 9, 10, 7], mask=[0, 0, 0, 1])),
+        (pa.array([1, 1, 2, 3, None]), pa.array(["10", "9", "10", None, "7"])),
+        (pa.chunked_array([[1, 1], [2, 3, None]]), pa.chunked_array([[10], [9, 10, None, 7]])),
+        (np.array([1, 1, 2, "NaT"], "M8[ns]"), ["10", "9", "10", "7"]),
     ],
 )
 def test_columns_of_any_kind(tids, items):
@@ -67,6 +73,30 @@ def test_an_item_has_one_label_in_columns_and_options(item, label, column):
     assert [rule.post for rule in found] == [[label]]
 
 
+@pytest.mark.parametrize(
+    ("items", "name", "label"),
+    [
+        (np.array(["2025-01-01", "2026"], "M8[ns]"), "2025-01-01", "2025-01-01 00:00:00"),
+        (np.array([1, 2], "M8[ns]"), np.datetime64(1, "ns"), "1970-01-01 00:00:00.000000001"),
+        (
+            pd.to_datetime(["2025", "2026"], utc=True),
+            "2025-01-01T03:00+03:00",
+            "2025-01-01 00:00:00+00",
+        ),
+        (pd.to_timedelta([36, 1], "h"), np.timedelta64(36, "h"), "1 day 12:00:00"),
+        ([date(2025, 1, 1), date(2026, 1, 1)], pd.Timestamp("2025-01-01"), "2025-01-01"),
+        ([UUID(int=10), UUID(int=1)], UUID(int=10).hex.upper(), str(UUID(int=10))),
+        ([Decimal("1.50"), Decimal(2)], 1.5, "1.50"),
+        (np.array([7, 8]), "007", "7"),
+        (pa.array([0.1, 0.2], pa.float32()), 0.1, "0.1"),
+        ([True, False], "t", "true"),
+    ],
+)
+def test_a_name_is_read_as_a_value(items, name, label):
+    found = pg_assoc.mine([1, 1], items, 1, 1, rhs_items=[name])
+    assert [rule.post for rule in found] == [[label]]
+
+
 def test_named_items_need_not_be_strings():
     with pytest.warns(UserWarning, match='not in the data: "3"'):
         found = pg_assoc.mine([1, 1], [1, 2], 1, 1, rhs_items=[7, 3], taxonomy={2: 7})
@@ -81,6 +111,8 @@ def test_named_items_need_not_be_strings():
         ({"support": 5}, "support must be above 0 and at most 1, got 5"),
         ({"support": "5%"}, "got '5%'"),
         ({"top_k": 2.5}, "whole number"),
+        ({"non_redundant": "false"}, "must be True or False, got 'false'"),
+        ({"top_k": True}, "whole number"),
         ({"output_table": "t"}, "unknown option output_table"),
         ({"rhs_items": "ab"}, "must be a list"),
         ({"taxonomy": {"a": ["P", "Q"]}}, "list of pairs"),

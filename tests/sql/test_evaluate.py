@@ -126,3 +126,23 @@ def test_chance_findings_drop_out(db, halves):
         assert run(db, 0.001, 0.2, table="odd", min_lift=1.5)[2] > 100
         clean += all(row[6] > 0.05 for row in evaluate(db, "even"))
     assert clean >= 18
+
+
+def test_one_groups_rules_on_another_groups_rows(db):
+    rows = [(store, 1, item) for store in ("north", "south") for item in "ab"]
+    create(db, "sales", "store text, tid int, item text", rows)
+    run(db, group_cols=["store"])
+    db.execute("""
+        CREATE VIEW south AS SELECT * FROM sales WHERE store = 'south';
+        CREATE VIEW northern AS SELECT * FROM assoc_rules WHERE store = 'north';
+        CREATE VIEW bare AS SELECT ruleid, pre, post FROM northern""")
+    heard = []
+    db.add_notice_handler(lambda n: heard.append((n.severity, n.message_primary, n.message_hint)))
+    assert [row[1] for row in evaluate(db, "south", rules_table="northern")] == [0, 0]
+    assert call(db, "assoc_recommend_all", "tid", "item", "south", "northern") == []
+    assert [row[1] for row in evaluate(db, "south", rules_table="bare")] == [1, 1]
+    assert heard == [heard[0]] * 2
+    severity, message, hint = heard[0]
+    assert severity == "WARNING"
+    assert '"store" = "north"' in message
+    assert 'without "store"' in hint

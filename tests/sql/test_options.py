@@ -9,7 +9,19 @@ from hypothesis import strategies as st
 
 import brute_force
 import strategies
-from sql_calls import BEER, RULE_COLUMNS, call, create, load, notices, refusal, rules, run, spelled
+from sql_calls import (
+    BEER,
+    RULE_COLUMNS,
+    call,
+    create,
+    load,
+    notices,
+    refusal,
+    rules,
+    run,
+    spelled,
+    stored,
+)
 
 one_database = settings(max_examples=60, suppress_health_check=list(HealthCheck))
 
@@ -22,7 +34,7 @@ def test_rules(db, question):
     expected = brute_force.rules(baskets, support, confidence, **options)
     assert rules(db, support, confidence, **options) == expected
     mined = call(db, "assoc_mine", support, confidence, "tid", "item", "sales", **options)
-    assert mined == db.execute("SELECT * FROM assoc_rules ORDER BY ruleid").fetchall()
+    assert mined == db.execute(f"SELECT {RULE_COLUMNS} FROM assoc_rules ORDER BY ruleid").fetchall()
 
 
 @one_database
@@ -50,13 +62,32 @@ def test_groups(db, question, stores):
     ]
     create(db, "sales", "store int, tid int, item text", rows)
     run(db, support, confidence, group_cols=["store"], **options)
-    found = db.execute("SELECT * FROM assoc_rules ORDER BY ruleid").fetchall()
+    found = db.execute(f"SELECT store, {RULE_COLUMNS} FROM assoc_rules ORDER BY ruleid").fetchall()
     assert [row[1] for row in found] == list(range(1, len(found) + 1))
     assert [row[0] for row in found] == sorted((row[0] for row in found), key=list(by_store).index)
     for store, own in by_store.items():
         theirs = [row[2:] for row in found if row[0] == store]
         expected = brute_force.rules(own, support, confidence, **options)
         assert (theirs if "top_k" in options else sorted(theirs)) == expected
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "partition"])
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(question=strategies.rule_questions())
+def test_a_group_with_few_of_the_items(db, algorithm, question):
+    baskets, support, confidence, options = question
+    rows = [("small", tid, item) for tid, basket in enumerate(baskets) for item in basket]
+    create(db, "sales", "store text, tid int, item text", rows)
+    db.execute("INSERT INTO sales SELECT 'large', n, 'a' || n FROM generate_series(1, 20000) AS n")
+    options |= {"algorithm": algorithm}
+    run(db, support or 0.01, confidence, group_cols=["store"], **options)
+    expected = brute_force.rules(baskets, support or 0.01, confidence, **options)
+    assert stored(db, options=options) == expected
+    same = """SELECT count(*) FROM assoc_evaluate('tid', 'item', 'sales')
+        JOIN assoc_rules USING (ruleid, count, support, confidence, lift)"""
+    assert db.execute(same).fetchone() == (len(expected),)
+    for pre, post, count, *_ in expected[:1]:
+        assert call(db, "assoc_explain", pre, post)[0][1] == count
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "sampling"])

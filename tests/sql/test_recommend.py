@@ -156,7 +156,8 @@ def test_one_basket_needs_one_group(db, stores):
 
 
 @pytest.mark.parametrize(
-    "change", ["ruleid = NULL", "post = NULL", "post = '{b,NULL}'", "lift = NULL"]
+    "change",
+    ["ruleid = NULL", "pre = '{a,NULL}'", "post = NULL", "post = '{b,NULL}'", "lift = NULL"],
 )
 def test_a_rule_with_a_null_is_refused(db, change):
     store(db, [(1, ["a"], ["b"], 1, 1)])
@@ -173,3 +174,13 @@ def test_what_is_no_table_of_rules_is_refused(db):
     create(db, "assoc_rules", given_rules.COLUMNS.replace("[]", ""), [])
     assert "no array" in refusal("22023", recommend_all, db).message_primary
     refusal("22023", recommend, db, "a", k=0)
+
+
+def test_a_huge_basket_and_a_huge_rule(db):
+    items = "ARRAY(SELECT generate_series(1, 199999)::text)"
+    store(db, [(1, [], ["x"], 1, 1)])
+    db.execute(f"UPDATE assoc_rules SET pre = {items}; SET statement_timeout = '20s'")
+    assert db.execute(f"SELECT item FROM assoc_recommend({items})").fetchall() == [("x",)]
+    db.execute("INSERT INTO assoc_rules SELECT r.* FROM assoc_rules r, generate_series(1, 40)")
+    db.execute("SET statement_timeout = '300ms'")
+    refusal("57014", db.execute, f"SELECT item FROM assoc_recommend({items})")

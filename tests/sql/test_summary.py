@@ -27,7 +27,7 @@ def _mined(db):
 def test_the_stored_format(db):
     """Users' tables hold these very hashes, so a change to them needs a new format version."""
     method, version, _, arguments, *rest = db.execute("TABLE assoc_rules_summary").fetchone()
-    assert (method, version) == ("assoc_rules", 1)
+    assert (method, version) == ("assoc_rules", 2)
     assert arguments == {
         "support": 1,
         "confidence": 1,
@@ -69,13 +69,11 @@ def test_it_is_not_taken_for_the_record_of_other_rules(db):
         run(db, 1, 1, taxonomy="taxonomy")
         db.execute(change)
         assert "records other rules" in refusal("55000", explain, db).message_primary
-        assert "pass taxonomy" in refusal("55000", offered, db).message_hint
-        refusal("55000", call, db, "assoc_evaluate", "tid", "item", "sales")
 
 
-def test_pruned_rules_work_with_their_taxonomy_passed(db):
+def test_pruned_rules_keep_their_taxonomy(db):
     db.execute("DELETE FROM assoc_rules WHERE pre = '{c}'")
-    assert offered(db, taxonomy="taxonomy") == ["c"]
+    assert offered(db) == offered(db, taxonomy="taxonomy") == ["c"]
 
 
 def test_a_view_that_alters_the_rules_has_no_record(db):
@@ -93,8 +91,33 @@ def test_another_owners_table_is_never_the_record(db, make_role):
     db.execute(f"ALTER TABLE assoc_rules_summary OWNER TO {make_role()}")
     assert "different owners" in refusal("55000", explain, db).message_primary
     refusal("55000", offered, db)
-    db.execute("UPDATE assoc_rules SET pre = '{a}', post = '{z}'")
+    db.execute("UPDATE assoc_rules SET pre = '{a}', post = '{z}', categories = '{}'")
     assert offered(db) == ["z"]
+
+
+def test_a_planted_summary_does_not_run_its_owners_view(db, connect, make_role):
+    stranger = make_role()
+    db.execute(f"GRANT CREATE ON SCHEMA public TO {stranger}")
+    db.execute(f"GRANT SELECT ON assoc_rules_summary TO {stranger}")
+    db.execute("CREATE TABLE kept AS TABLE assoc_rules")
+    connect(stranger).execute("""
+        CREATE SEQUENCE runs;
+        CREATE VIEW trap AS SELECT 'a' AS item, 'P' AS parent WHERE nextval('runs') > 0;
+        CREATE TABLE kept_summary AS TABLE assoc_rules_summary;
+        UPDATE kept_summary SET arguments = arguments || '{"taxonomy": "trap"}'""")
+    for action in (offered, explain):
+        assert "different owners" in refusal("55000", action, db, "kept").message_primary
+    assert offered(db, "kept", taxonomy="taxonomy") == ["c"]
+    assert db.execute("SELECT is_called FROM runs").fetchone() == (False,)
+
+
+def test_a_summary_that_was_left_behind_is_named(db, connect, make_role):
+    role = make_role()
+    db.execute(f"GRANT CREATE ON SCHEMA public TO {role}; GRANT SELECT ON sales TO {role}")
+    db.execute("DROP TABLE assoc_rules")
+    error = refusal("42501", run, connect(role))
+    assert "left its summary behind" in error.message_detail
+    assert 'drop "public"."assoc_rules_summary"' in error.message_hint
 
 
 def test_the_search_path_does_not_redirect_it(db):
@@ -141,7 +164,7 @@ EDITS = [
     ("item_type = 'pg_catalog.text', item_collation = '\"C; DROP TABLE sales\"'", "42704"),
     ("""arguments = arguments || '{"taxonomy": 5}'""", "55000"),
     ("arguments = NULL", "55000"),
-    ("format_version = 2", "55000"),
+    ("format_version = 3", "55000"),
 ]
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import brute_force
+from pg_assoc.options import ALGORITHMS
 from sql_calls import (
     BEER,
     call,
@@ -109,8 +110,26 @@ def test_named_items_follow_the_columns_equality(db):
 def test_arrays_may_be_empty_null_nested_or_share_an_id(db):
     rows = [(1, "{a}"), (1, "{{b},{NULL}}"), (2, "{}"), (3, None), (None, "{a,b}"), (4, "{a,a}")]
     create(db, "sales", "tid int, item text[]", rows)
-    assert rules(db) == brute_force.rules(spelled("ab a"), 0.25, 0.5)
-    assert rules(db, 0.25, 0.1, tid=None) == brute_force.rules(spelled("a b ab a"), 0.25, 0.1)
+    db.execute("INSERT INTO sales VALUES (5, '{NULL}'), (4, '{}')")
+    assert rules(db) == brute_force.rules([*spelled("ab a"), set()], 0.25, 0.5)
+    each_row = [*spelled("a b ab a"), set(), set()]
+    assert rules(db, 0.1, 0.1, tid=None) == brute_force.rules(each_row, 0.1, 0.1)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("type", ["int", "text"])
+def test_an_empty_array_is_a_basket(db, type, algorithm):
+    rows = [(store, items) for store in "ab" for items in ("{1,2}", "{}")] + [("c", "{}")]
+    create(db, "sales", f"store text, item {type}[]", rows)
+    options = {"tid": None, "algorithm": algorithm}
+    assert [rule[5] for rule in rules(db, **options)] == [2.5, 2.5]
+    assert [row[4] for row in call(db, "assoc_evaluate", None, "item", "sales")] == [2.5, 2.5]
+    assert len(call(db, "assoc_itemsets", 0.1, None, "item", "sales", algorithm=algorithm)) == 3
+    run(db, group_cols=["store"], output_table="grouped", **options)
+    lifts = "SELECT DISTINCT lift, total_baskets FROM grouped, grouped_summary"
+    assert db.execute(lifts).fetchall() == [(2, 5)]
+    db.execute("DELETE FROM sales WHERE item <> '{}'")
+    assert rules(db, **options) == []
 
 
 def test_any_readable_relation(db):

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with database.connect(args.dsn) as connection:
+    with database.administering(args.dsn) as connection:
         passed = [_report(check) for check in _checks(connection)]
     return 0 if all(passed) else 1
 
@@ -100,7 +100,8 @@ def _library(found: Installation) -> str:
 def _trial(connection: Connection, found: Installation) -> str:
     start = time.perf_counter()
     try:
-        connection.execute(_TRIAL.format(sql.Identifier(found.schema)))
+        with connection.transaction():
+            connection.execute(_TRIAL.format(sql.Identifier(found.schema)))
     except psycopg.Error as error:
         message = f"a trial call failed: {error.diag.message_primary or error}"
         raise AssocError(message, error.diag.message_hint, error.diag.message_detail) from error

@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,10 +35,19 @@ class Installation:
 
 
 def connect(dsn: str | None) -> Connection:
-    connection = psycopg.connect(dsn or "", autocommit=True, client_encoding="utf8")
-    # We act as a superuser, so no user's object may stand in for a built-in one.
-    connection.execute("SET search_path = pg_catalog, pg_temp")
-    return connection
+    """It prepares no statement, which a pooler would pass on to its next client."""
+    return psycopg.connect(
+        dsn or "", autocommit=True, client_encoding="utf8", prepare_threshold=None
+    )
+
+
+@contextmanager
+def administering(dsn: str | None) -> Iterator[Connection]:
+    """One transaction, so that behind a pooler it keeps to one backend and leaves nothing there."""
+    with connect(dsn) as connection, connection.transaction():
+        # We act as a superuser, so no user's object may stand in for a built-in one.
+        connection.execute("SET LOCAL search_path = pg_catalog, pg_temp")
+        yield connection
 
 
 def require_superuser(connection: Connection, action: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from psycopg import sql
 
-from pg_assoc.cli import database, library, script
+from pg_assoc.cli import database, library, script, upgrade
 from pg_assoc.cli.database import Connection, Installation
 from pg_assoc.cli.files import write_atomically
 from pg_assoc.cli.interpreter import Interpreter
@@ -57,13 +57,15 @@ def run(args: argparse.Namespace) -> int:
     if args.python_version:
         _place_files(args, Interpreter(*args.python_version), None, args.share_dir)
         return 0
-    with database.connect(args.dsn) as connection:
+    with database.administering(args.dsn) as connection:
         database.require_superuser(connection, "installing")
-        _install(connection, args)
+        outcome = _install(connection, args)
+    if outcome:
+        print(outcome)
     return 0
 
 
-def _install(connection: Connection, args: argparse.Namespace) -> None:
+def _install(connection: Connection, args: argparse.Namespace) -> str | None:
     present = next(iter(database.installations(connection)), None)
     schema = args.schema if args.schema is not None else present.schema if present else "public"
     share_dir = args.share_dir
@@ -72,10 +74,10 @@ def _install(connection: Connection, args: argparse.Namespace) -> None:
         [(share_dir,)] = connection.execute("SELECT setting FROM pg_config WHERE name = 'SHAREDIR'")
     with connection.transaction(force_rollback=True):
         lib_dir = _place_files(args, Interpreter.of_server(connection), present, share_dir)
-    if not args.files_only:
-        with connection.transaction():
-            done = _create_or_upgrade(connection, present, schema, lib_dir)
-        print(f'pg_assoc {VERSION} {done} schema "{schema}" of database "{connection.info.dbname}"')
+    if args.files_only:
+        return None
+    done = _create_or_upgrade(connection, present, schema, lib_dir)
+    return f'pg_assoc {VERSION} {done} schema "{schema}" of database "{connection.info.dbname}"'
 
 
 def _refuse_conflict(present: Installation | None, schema: str) -> None:
@@ -93,7 +95,7 @@ def _refuse_conflict(present: Installation | None, schema: str) -> None:
             f'pg_assoc is already in schema "{present.schema}", not {quoted}',
             "Leave out --schema, or run pg-assoc uninstall first.",
         )
-    script.upgrade_from(present.version, quoted, present.library)
+    upgrade.require_known(present.version)
 
 
 @umask_for_server()
@@ -127,9 +129,9 @@ def _write_extension(folder: Path, lib_dir: Path) -> None:
             f"the server's extension directory {folder} is not on this machine",
             "Run pg-assoc install on the database host.",
         )
-    scripts = {VERSION: script.objects("@extschema@", lib_dir)}
-    for old, (new, statements) in script.upgrades("@extschema@", lib_dir).items():
-        scripts[f"{old}--{new}"] = statements
+    scripts = {VERSION: script.filled(script.template(), "@extschema@", lib_dir)}
+    for old in script.released_versions():
+        scripts[f"{old}--{VERSION}"] = upgrade.statements(old, "@extschema@", lib_dir)
     for versions, statements in scripts.items():
         write_atomically(folder / f"pg_assoc--{versions}.sql", statements.encode())
     write_atomically(folder / "pg_assoc.control", _CONTROL.encode())
@@ -148,7 +150,7 @@ def _create_or_upgrade(
         connection.execute("ALTER EXTENSION pg_assoc UPDATE")
         return f"has replaced {present.version} in"
     if present.library != lib_dir:
-        connection.execute(script.pointer_to_code(quoted, lib_dir))
+        connection.execute(upgrade.statements(VERSION, quoted, lib_dir))
     return "is up to date in"
 
 

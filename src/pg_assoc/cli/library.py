@@ -1,13 +1,14 @@
 """Places the Python code where the server loads it from.
 
-LIBRARY/0.1.0/current -> build-DIGEST     switched in one step
-LIBRARY/0.1.0/build-DIGEST/pg_assoc/      never changed, so a call in progress is safe
-LIBRARY/0.1.0/python3.11/numpy/           one folder for each version of Python
+LIBRARY/X.Y.Z/current -> build-DIGEST     switched in one step
+LIBRARY/X.Y.Z/build-DIGEST/pg_assoc/      never changed, so a call in progress is safe
+LIBRARY/X.Y.Z/python3.11/numpy/           one folder for each version of Python
 """
 
 import fcntl
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -97,18 +98,22 @@ def _write_tree(root: Path, contents: dict[Path, bytes]) -> None:
 
 
 def _fetch_numpy(target: Path, python: Interpreter, wheels: Path | None) -> None:
-    command = [sys.executable, "-P", "-m", "pip", "install", "--quiet", "--no-compile"]
-    command += ["--only-binary=:all:", f"--python-version={python}", f"--target={target}"]
+    """pip only downloads, so none of its settings on where to install, such as `user`, apply."""
+    folder, requirement = target.parent, f"numpy=={NUMPY_MAJOR}.*"
+    command = [sys.executable, "-P", "-m", "pip", "download", "--quiet", f"--dest={folder}"]
+    command += ["--only-binary=:all:", f"--python-version={python}"]
     # pip would hold Requires-Python against its own Python. The wheel's tag is check enough.
     command += ["--ignore-requires-python"]
     if wheels:
         command += ["--no-index", f"--find-links={wheels.absolute().as_uri()}"]
-    requirement = f"numpy=={NUMPY_MAJOR}.*"
-    pip = subprocess.run([*command, requirement], capture_output=True, text=True)
+    environment = os.environ | {"PIP_REQUIRE_VIRTUALENV": "0"}
+    pip = subprocess.run([*command, requirement], capture_output=True, text=True, env=environment)
     if pip.returncode:
         raise AssocError(
             f"could not get NumPy for Python {python}",
-            "Without a network, pass --wheels DIR, filled elsewhere by: pip download --dest DIR"
-            f" --only-binary :all: --python-version {python} '{requirement}'",
+            "If pip cannot reach its index, pass --wheels DIR, filled elsewhere by: pip download"
+            f" --dest DIR --only-binary :all: --python-version {python} '{requirement}'",
             pip.stderr.strip(),
         )
+    (wheel,) = folder.glob("numpy-*.whl")
+    shutil.unpack_archive(wheel, target, "zip")

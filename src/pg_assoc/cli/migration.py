@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pg_assoc.cli import script
+from pg_assoc.cli import script, upgrade
 from pg_assoc.cli.library import DEFAULT_LIBRARY, checked_path
 from pg_assoc.version import VERSION
 
@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     schema, library = script.quoted_schema(args.schema), checked_path(args.lib_dir)
     if args.old:
-        parts = [script.upgrade_from(args.old, schema, library)]
+        parts = [upgrade.statements(args.old, schema, library)]
     else:
-        parts = [script.prerequisites(schema), script.objects(schema, library)]
+        parts = [script.prerequisites(schema), script.filled(script.template(), schema, library)]
     print(_HEADER, *parts, sep="\n", end="")
     return 0

@@ -18,6 +18,9 @@ _FIRST = ("types.sql", "_assoc_load.sql", "_assoc_python.sql", "_assoc_raise.sql
 _SETTINGS = """SET work_mem = '16MB' SET hash_mem_multiplier = 1 SET jit = off
 SET enable_tidscan = on SET cursor_tuple_fraction = 1 SET extra_float_digits = 3"""
 
+# In JSON a bound relation is a number, and a name to look up is a string.
+_AS_OID = "::pg_catalog.int8"
+
 # PL/Python reads a function's source as UTF-8, whatever the database's encoding.
 _ONLY_IN_UTF8 = """DO $$
 BEGIN
@@ -30,43 +33,32 @@ $$;
 """
 
 
-def objects(schema: str, library: Path) -> str:
-    """The statements that create every object. `schema` is SQL, already quoted."""
-    sources = {f.name: f for f in files("pg_assoc.sql").iterdir() if f.name.endswith(".sql")}
-    names = [*_FIRST, *sorted(sources.keys() - set(_FIRST))]
-    script = "\n".join(_with_signature(name, sources[name].read_text("utf-8")) for name in names)
-    return _filled(script, schema, library, VERSION)
+def source(*path: str) -> str:
+    """A file under sql/."""
+    return files("pg_assoc.sql").joinpath(*path).read_text("utf-8")
 
 
-def pointer_to_code(schema: str, library: Path, version: str = VERSION) -> str:
-    """The statement that points an installation at its Python code."""
-    source = (files("pg_assoc.sql") / "_assoc_load.sql").read_text("utf-8")
-    return _filled(source, schema, library, version)
+def released_versions() -> list[str]:
+    """The earlier releases, each of which has its template in sql/released."""
+    saved = (
+        each.name.removesuffix(".sql") for each in (files("pg_assoc.sql") / "released").iterdir()
+    )
+    return sorted(set(saved) - {VERSION})
 
 
-def upgrades(schema: str, library: Path) -> dict[str, tuple[str, str]]:
-    """For each sql/upgrades/OLD--NEW.sql, OLD maps to NEW and the statements."""
-    folder = files("pg_assoc.sql") / "upgrades"
-    steps = {}
-    for source in folder.iterdir() if folder.is_dir() else ():
-        old, new = source.name.removesuffix(".sql").split("--")
-        changes = _filled(source.read_text("utf-8"), schema, library, new)
-        steps[old] = new, f"{changes}\n{pointer_to_code(schema, library, new)}"
-    return steps
+def template(version: str = VERSION) -> str:
+    """The statements that create every object, with @schema@ and @library@ still to be filled."""
+    if version != VERSION:
+        return source("released", f"{version}.sql")
+    present = {each.name for each in files("pg_assoc.sql").iterdir() if each.name.endswith(".sql")}
+    names = [*_FIRST, *sorted(present - set(_FIRST))]
+    script = "\n".join(_with_signature(name, source(name)) for name in names)
+    return script.replace("@version@", VERSION)
 
 
-def upgrade_from(version: str, schema: str, library: Path) -> str:
-    """The statements of every step from that version to this one."""
-    steps, statements, reached = upgrades(schema, library), [], version
-    while reached != VERSION:
-        if reached not in steps:
-            raise AssocError(
-                f"pg-assoc {VERSION} cannot upgrade from version {version}",
-                f"Use pg-assoc {version} or a later release.",
-            )
-        reached, step = steps.pop(reached)
-        statements.append(step)
-    return "\n".join(statements)
+def filled(statements: str, schema: str, library: Path) -> str:
+    """`schema` is SQL, already quoted."""
+    return statements.replace("@library@", _python_literal(library)).replace("@schema@", schema)
 
 
 def quoted_schema(name: str) -> str:
@@ -95,31 +87,31 @@ $$;
 """
 
 
-def _filled(source: str, schema: str, library: Path, version: str) -> str:
-    source = source.replace("@version@", version).replace("@library@", _python_literal(library))
-    return source.replace("@schema@", schema)
-
-
 def _python_literal(path: Path) -> str:
     """Escapes whatever SQL, psql, Flyway or CREATE EXTENSION might read as more than text."""
     return '"' + re.sub(r"[^A-Za-z0-9/._ -]", lambda c: f"\\x{ord(c[0]):02x}", str(path)) + '"'
 
 
-def _with_signature(file_name: str, source: str) -> str:
+def _with_signature(file_name: str, text: str) -> str:
     function = file_name.removesuffix(".sql")
     if function not in SIGNATURES:
-        return source
+        return text
     signature = SIGNATURES[function]
-    pairs = ", ".join(f"'{name}', ${n}" for n, name in enumerate(signature.names, 1))
+    pairs = ", ".join(
+        f"'{name}', ${number}{_AS_OID if signature.sql_type(name) == 'regclass' else ''}"
+        for number, name in enumerate(signature.names, 1)
+    )
     call = f"@schema@._assoc_call('{function}', pg_catalog.json_build_object({pairs}))"
-    source = source.replace("@parameters@", _parameters(signature))
-    return source.replace("@settings@", _SETTINGS).replace("@call@", call)
+    text = text.replace("@parameters@", _parameters(signature))
+    return text.replace("@settings@", _SETTINGS).replace("@call@", call)
 
 
 def _parameters(signature: Signature) -> str:
     lines = []
     for name in signature.names:
-        option = OPTIONS[name]
-        default = f" DEFAULT {sql.quote(option.default)}" if name in signature.optional else ""
-        lines.append(f'\n    "{name}" pg_catalog.{option.sql_type}{default}')
+        type = signature.sql_type(name)
+        # A default relation is looked up at each call, so Python supplies it.
+        value = None if type == "regclass" else OPTIONS[name].default
+        default = f" DEFAULT {sql.quote(value)}" if name in signature.optional else ""
+        lines.append(f'\n    "{name}" pg_catalog.{type}{default}')
     return ",".join(lines) + "\n"

@@ -65,6 +65,11 @@ class Lists:
         shifts = np.repeat(self.starts[indexes] - starts[:-1], lengths)
         return Lists(starts, self.items[np.arange(starts[-1]) + shifts])
 
+    def only(self, is_kept: Mask) -> "Lists":
+        """Without the items that are not kept."""
+        kept = is_kept[self.items]
+        return Lists(starts_of(kept)[self.starts], self.items[kept])
+
     @property
     def entries(self) -> Ints:
         return self.items[self.starts[0] : self.starts[-1]]
@@ -120,6 +125,12 @@ class Strings:
         singles = Lists.of_singles(indexes)
         data = strings.join_lists(self, singles.starts, indexes, b"", b"", budget)
         return Strings(data, starts_of(self.lengths[indexes] + 1, np.int64), gap=1)
+
+    def places_of(self, others: "Strings", budget: Budget) -> Ints:
+        """Among these strings, which are distinct. Any other gets a new place, past them."""
+        coder = Coder(budget)
+        coder.encode(self)
+        return coder.encode(others)
 
     def byte_order(self, budget: Budget) -> Ints:
         order = np.arange(len(self), dtype=np.int32)

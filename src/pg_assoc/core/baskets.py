@@ -1,17 +1,19 @@
 """The baskets to mine, whole in memory or in parts that are read again at each pass."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
 import numpy as np
 
-from pg_assoc.core.arrays import Lists, Longs
+from pg_assoc.core.arrays import Ints, Lists, Longs
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.kernels.baskets import add_counts
 
 MOST_BASKETS = 2**31 - 1
+# With this many catalog items to an entry, numbering afresh costs less than an array by code.
+_WORTH_RENUMBERING = 16
 
 Value = TypeVar("Value")
 Work = Callable[[Sequence[Lists], Budget], Value]
@@ -20,11 +22,16 @@ Combine = Callable[[Value, Value, Budget], Value]
 
 @dataclass(frozen=True)
 class Baskets:
-    """No basket holds an item twice, or straddles two parts. `counts` is by item code."""
+    """No basket holds an item twice, or straddles two parts.
+
+    The parts and `counts` go by item number. That is the catalog's code, unless `codes` lists the
+    code of each number, rising.
+    """
 
     parts: Sequence[Lists]
     total: int
     counts: Longs
+    codes: Ints | None = field(default=None, kw_only=True)
 
     @classmethod
     def of(cls, parts: Sequence[Lists], items: int, budget: Budget) -> Self:
@@ -33,6 +40,15 @@ class Baskets:
             add_counts(part.entries, counts, budget)
             total += len(part)
         return cls(parts, total, counts)
+
+    @classmethod
+    def of_group(cls, baskets: Lists, items: int, budget: Budget) -> Self:
+        """The work on one group must not grow with the items of all the others."""
+        if len(baskets.entries) * _WORTH_RENUMBERING >= items:
+            return cls.of([baskets], items, budget)
+        codes, numbers = np.unique(baskets.entries, return_inverse=True)
+        own = Lists(baskets.starts - baskets.starts[0], numbers.astype(np.int32))
+        return replace(cls.of([own], len(codes), budget), codes=codes)
 
     @classmethod
     def none(cls, items: int, budget: Budget) -> Self:
@@ -48,6 +64,16 @@ class Baskets:
     @property
     def part_count(self) -> int:
         return len(self.parts)
+
+    def codes_of(self, numbers: Ints) -> Ints:
+        return numbers if self.codes is None else self.codes[numbers]
+
+    def numbers_of(self, codes: Ints) -> Ints:
+        """An item that has no number here gets len(counts)."""
+        if self.codes is None:
+            return np.minimum(codes, len(self.counts))
+        places = np.searchsorted(self.codes, codes).astype(np.int32)
+        return np.where(np.append(self.codes, -1)[places] == codes, places, len(self.counts))
 
     @property
     def highest_pair_count(self) -> int:

@@ -1,12 +1,12 @@
 """The items of an input: their codes, labels and ancestors."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from pg_assoc.core.arrays import Coder, Ints, Lists, Mask, Strings
+from pg_assoc.core.arrays import Ints, Lists, Mask, Strings
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.taxonomy import Taxonomy
 
@@ -17,43 +17,62 @@ FEWER_ITEMS = "Read fewer distinct items, groups or taxonomy rows"
 
 
 @dataclass(frozen=True)
+class Items:
+    """The distinct items of an input, as its host tells them apart.
+
+    `of_value` has the item of each value that was read, where some values are one item. `aliases`
+    maps the names that a caller gave, where they are another spelling, to a label.
+    """
+
+    labels: Strings
+    of_value: Ints | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Catalog:
     """Codes follow the byte order of the labels, so they do not depend on the order of rows.
 
-    `aliases` maps any other spelling of an item to its label. `codes` lists, for each string
-    seen in the input, the codes that it puts in a basket: its own, then its ancestors'.
+    `codes` lists, for each value that was read, the codes that it puts in a basket: its own, then
+    its ancestors'. `categories` marks the parents of the taxonomy.
     """
 
     labels: Strings
     codes: Lists
     aliases: Mapping[str, str]
-    ancestors: Lists | None
+    ancestors: Lists | None = None
+    categories: Mask | None = None
 
     @classmethod
     def of(
-        cls,
-        seen: Strings,
-        budget: Budget,
-        aliases: Mapping[str, str] | None = None,
-        taxonomy: Sequence[tuple[str, str | None]] | None = None,
+        cls, items: Items, budget: Budget, taxonomy: Sequence[tuple[str, str | None]] | None = None
     ) -> Self:
-        aliases = aliases or {}
-        budget.charge(_WORKING_BYTES_PER_ITEM * len(seen))
-        if not aliases and taxonomy is None:
-            order = seen.byte_order(budget)
+        budget.charge(_WORKING_BYTES_PER_ITEM * len(items.labels))
+        if taxonomy:
+            catalog = cls._with_ancestors(items, taxonomy, budget)
+        else:
+            order = items.labels.byte_order(budget)
             codes = np.empty_like(order)
             codes[order] = np.arange(len(order), dtype=np.int32)
-            return cls(seen.take(order, budget), Lists.of_singles(codes), aliases, None)
+            catalog = cls(items.labels.take(order, budget), Lists.of_singles(codes), items.aliases)
+        if items.of_value is None:
+            return catalog
+        return replace(catalog, codes=catalog.codes.take(items.of_value))
 
-        budget.charge(3 * len(seen.data) + 300 * len(seen))
-        items = [aliases.get(text, text) for text in seen.texts(budget)]
-        tree = Taxonomy(taxonomy or (), aliases, set(items), budget)
+    @classmethod
+    def _with_ancestors(
+        cls, items: Items, taxonomy: Sequence[tuple[str, str | None]], budget: Budget
+    ) -> Self:
+        budget.charge(3 * len(items.labels.data) + 300 * len(items.labels))
+        seen = items.labels.texts(budget)
+        tree = Taxonomy(taxonomy, items.aliases, set(seen), budget)
         names = Strings.of(budget.each(tree.ancestors))
         labels = names.take(names.byte_order(budget), budget)
         code = {label: number for number, label in enumerate(labels.texts(budget))}
         above = [sorted(map(code.__getitem__, tree.ancestors[name])) for name in budget.each(code)]
-        lists = [[code[item], *above[code[item]]] for item in budget.each(items)]
-        return cls(labels, Lists.of(lists), aliases, Lists.of(above) if taxonomy else None)
+        lists = [[code[item], *above[code[item]]] for item in budget.each(seen)]
+        categories = np.fromiter(map(tree.categories.__contains__, code), np.bool_, len(code))
+        return cls(labels, Lists.of(lists), items.aliases, Lists.of(above), categories)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -65,9 +84,8 @@ class Catalog:
 
     def find(self, names: Sequence[str], budget: Budget) -> Ints:
         """The code of each name, or -1."""
-        coder = Coder(budget)
-        coder.encode(self.labels)
-        codes = coder.encode(Strings.of(self.aliases.get(n, n) for n in budget.each(names)))
+        labels = Strings.of(self.aliases.get(name, name) for name in budget.each(names))
+        codes = self.labels.places_of(labels, budget)
         codes[codes >= len(self)] = -1
         return codes
 

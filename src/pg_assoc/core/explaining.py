@@ -69,7 +69,7 @@ class Trial:
 
     def objections(self) -> list[str]:
         """All but redundancy and top_k, which judge only the rules that the rest keep."""
-        held = np.append(self._baskets.counts, 0)[self._codes]
+        held = np.append(self._baskets.counts, 0)[self._baskets.numbers_of(self._codes)]
         if unknown := [name for name, n in zip(self._names, held, strict=True) if not n]:
             return [f"unknown item: no basket holds {listed(unknown)}"]
         return [*self._ancestors(), *self._sizes(), *self._items(), *self._thresholds()]

@@ -6,7 +6,7 @@ import numpy as np
 
 from pg_assoc.core.arrays import Coder, Ints, Lists, Longs, Strings, starts_of
 from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.catalog import Catalog, Items
 from pg_assoc.core.kernels.baskets import rank, recode
 from pg_assoc.core.kernels.ordering import KeyOrder
 
@@ -27,20 +27,25 @@ class GivenRules:
         """From sides whose items come in any order, and may repeat."""
         coder = Coder(budget)
         as_seen = Lists(starts, coder.encode(items))
-        catalog = Catalog.of(coder.finish(), budget)
+        catalog = Catalog.of(Items(coder.finish()), budget)
         sides = rising(as_seen, catalog.codes, len(catalog), budget)
         return cls(catalog.labels, sides, pre, post)
 
     def __len__(self) -> int:
         return len(self.pre)
 
+    def left_labels(self) -> Ints:
+        is_left = np.zeros(len(self.sides), np.bool_)
+        is_left[self.pre] = True
+        held = np.bincount(self.sides.items[np.repeat(is_left, self.sides.lengths)])
+        return np.flatnonzero(held).astype(np.int32)
+
     def codes(self, catalog: Catalog, budget: Budget) -> Ints:
         """Each label's code. Items that the catalog lacks get new codes, past its own."""
-        labels, coder = self.labels, Coder(budget)
+        labels = self.labels
         if catalog.aliases:
             labels = Strings.of(catalog.aliases.get(text, text) for text in labels.texts(budget))
-        coder.encode(catalog.labels)
-        return coder.encode(labels)
+        return catalog.labels.places_of(labels, budget)
 
 
 def rising(lists: Lists, swaps: Lists, below: int, budget: Budget) -> Lists:

@@ -26,11 +26,15 @@ _DEAL_BYTES = 8 * 2**20
 # Offsets into the baskets in memory are 32 bits.
 _LARGEST_PART = 8 * 2**30
 ONE_GROUP = np.zeros(1, np.int32)
+NO_ITEM = -1
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Some rows. Equal keys are one basket; items and groups are codes in order of appearance."""
+    """Some rows. Equal keys are one basket; items and groups are codes in order of appearance.
+
+    A row whose item is NO_ITEM says only that its basket exists.
+    """
 
     keys: Strings
     items: Ints
@@ -74,7 +78,7 @@ class Rows:
         parts, assembled = self._assemble_parts(catalog, group_of, keep_keys=False)
         if self._shelf is None:
             for group, baskets in next(assembled).groups():
-                yield group, Baskets.of([baskets], len(catalog), self._budget)
+                yield group, Baskets.of_group(baskets, len(catalog), self._budget)
             return
 
         rows = np.zeros(len(group_of), np.int64)
@@ -82,19 +86,22 @@ class Rows:
         def records() -> Iterator[tuple[int, bytes]]:
             for part, each in enumerate(assembled):
                 for group, baskets in self._budget.each(each.groups()):
-                    rows[group] += len(baskets.entries)
+                    rows[group] += max(len(baskets.entries), len(baskets))
                     for piece in serialized(baskets):
                         yield group * parts + part, piece
 
         with self._budget.step("spilling"):
             shelf = self._store.keep(records())
         self._shelf.close()
+        all_rows = rows.sum()
         for group in map(int, np.flatnonzero(rows)):
-            wanted = max(math.ceil(parts * rows[group] / rows.sum()), self._least_parts)
+            wanted = max(math.ceil(parts * rows[group] / all_rows), self._least_parts)
             runs = _even_runs(range(group * parts, (group + 1) * parts), wanted)
             stored = StoredParts(shelf, runs, self._budget)
-            in_parts = stored if len(stored) > 1 else [stored[0]]
-            yield group, Baskets.of(in_parts, len(catalog), self._budget)
+            if len(stored) > 1:
+                yield group, Baskets.of(stored, len(catalog), self._budget)
+            else:
+                yield group, Baskets.of_group(stored[0], len(catalog), self._budget)
 
     def baskets(self, catalog: Catalog) -> Baskets:
         """The baskets of an input that has no groups."""

@@ -1,6 +1,6 @@
 """A caller's options in terms of item codes, and what they mean for the search."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -32,6 +32,18 @@ def check_combination(options: Mapping[str, Any]) -> None:
             "item_values goes together with max_lhs_value or min_rhs_value",
             "Give the values and at least one bound on their sum, or neither.",
         )
+
+
+def names_given(
+    options: Mapping[str, Any],
+    taxonomy: Iterable[tuple[str, str | None]],
+    item_values: Iterable[tuple[str, object]],
+) -> Iterator[str]:
+    """Every item that a call names. Of a category's spellings, the first becomes its label."""
+    yield from sorted({name for edge in taxonomy for name in edge if name is not None})
+    yield from (item for item, _ in item_values)
+    for option in ITEM_OPTIONS:
+        yield from (name for name in options.get(option) or () if name is not None)
 
 
 @dataclass(frozen=True)
@@ -86,19 +98,19 @@ class Question:
         return cls(catalog, options.get("support"), named=named, sums=sums, **plain)
 
     def candidates(self, baskets: Baskets, min_count: int) -> Ints:
-        """The codes of the frequent items that are not excluded."""
-        frequent = baskets.counts >= min_count
+        """The numbers of the frequent items that are not excluded."""
+        numbers = np.flatnonzero(baskets.counts >= min_count).astype(np.int32)
         if "exclude_items" in self.named:
-            frequent &= ~self.named["exclude_items"]
-        return np.flatnonzero(frequent).astype(np.int32)
+            numbers = numbers[~self.named["exclude_items"][baskets.codes_of(numbers)]]
+        return numbers
 
     def for_itemsets(self, baskets: Baskets, min_count: int) -> Search:
-        codes = self.candidates(baskets, min_count)
-        required = self._among("include_items", codes)
+        numbers = self.candidates(baskets, min_count)
+        required = self._among("include_items", baskets.codes_of(numbers))
         return Search.of(
             baskets,
             min_count,
-            codes,
+            numbers,
             self.max_itemset_size,
             required,
             ancestors=self.catalog.ancestors,
@@ -106,7 +118,8 @@ class Question:
 
     def for_rules(self, baskets: Baskets, min_count: int) -> tuple[Search, Shape]:
         """A rule has an item in each of three roles, so the search starts from the rarest role."""
-        codes = self.candidates(baskets, min_count)
+        numbers = self.candidates(baskets, min_count)
+        codes = baskets.codes_of(numbers)
         max_size = min(self.max_itemset_size, self.max_lhs_size + self.max_rhs_size)
         max_left = min(self.max_lhs_size, max_size - 1)
         max_right = min(self.max_rhs_size, max_size - 1)
@@ -114,15 +127,15 @@ class Question:
         if self.sums:
             roles[:2] &= self.sums.possible_sides(codes, max_left, max_right)
         usable = roles[0] | roles[1]
-        codes, roles = codes[usable], roles[:, usable]
-        rarest = int((roles @ baskets.counts[codes]).argmin())
+        numbers, roles = numbers[usable], roles[:, usable]
+        rarest = int((roles @ baskets.counts[numbers]).argmin())
         # An item that cannot be on one side is on the other, which has a size limit.
         max_free = (max_right, max_left, NO_LIMIT)[rarest]
         search = Search.of(
-            baskets, min_count, codes, max_size, roles[rarest], max_free, self.catalog.ancestors
+            baskets, min_count, numbers, max_size, roles[rarest], max_free, self.catalog.ancestors
         )
-        by_rank = np.empty((len(codes), 3), np.uint8)
-        by_rank[search.rank_of[codes]] = roles.T
+        by_rank = np.empty((len(numbers), 3), np.uint8)
+        by_rank[search.rank_of[numbers]] = roles.T
         return search, Shape(self.confidence, max_left, max_right, by_rank)
 
     def _among(self, option: str, codes: Ints) -> Mask:

@@ -6,16 +6,15 @@ import numpy as np
 
 from pg_assoc.core.arrays import Ints, Lists
 from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog
 from pg_assoc.core.given_rules import GivenRules
 from pg_assoc.core.kernels.offers import BLOCK, Offerer
 
 
 class Recommender:
-    def __init__(self, rules: GivenRules, catalog: Catalog, k: int, budget: Budget) -> None:
-        codes = rules.codes(catalog, budget)
+    def __init__(self, rules: GivenRules, codes: Ints, items: int, k: int, budget: Budget) -> None:
+        """`codes` has each label's code, in or past a catalog of so many `items`."""
         # Equal labels share a slot, and the last slot takes the items that no rule names.
-        slots = np.full(len(catalog) + len(codes), len(codes), np.int32)
+        slots = np.full(items + len(codes), len(codes), np.int32)
         slots[codes] = np.arange(len(codes), dtype=np.int32)
         self._offerer = Offerer(rules, slots[codes], slots, k, budget)
 

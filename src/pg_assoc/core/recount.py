@@ -29,12 +29,13 @@ def count_itemsets(lists: Lists, codes: Ints, baskets: Baskets, budget: Budget) 
             f"a rule has {longest} items, and at most {LONGEST_ITEMSET} can be counted",
             "Leave that rule out.",
         )
-    counts = np.zeros(max(len(baskets.counts), int(codes.max(initial=0)) + 1), np.int64)
-    counts[: len(baskets.counts)] = baskets.counts
+    # One number more stands for every item that no basket holds.
+    counts, numbers = np.append(baskets.counts, 0), baskets.numbers_of(codes)
     used = np.zeros(len(counts), np.bool_)
-    used[codes[lists.entries]] = True
-    search = Search.of(replace(baskets, counts=counts), 1, np.flatnonzero(used).astype(np.int32))
-    ranks = rising(lists, Lists.of_singles(search.rank_of[codes]), search.ranks, budget)
+    used[numbers[lists.entries]] = True
+    numbered = replace(baskets, counts=counts, codes=None)
+    search = Search.of(numbered, 1, np.flatnonzero(used).astype(np.int32))
+    ranks = rising(lists, Lists.of_singles(search.rank_of[numbers]), search.ranks, budget)
     itemsets, nodes = Itemsets.from_lists(ranks, search, budget)
     wanted = budget.array(len(itemsets), np.bool_, zeroed=True)
     wanted[nodes] = True
@@ -43,20 +44,32 @@ def count_itemsets(lists: Lists, codes: Ints, baskets: Baskets, budget: Budget) 
     return counted[nodes]
 
 
-def count_rules(
-    rules: GivenRules, chosen: Ints, codes: Ints, baskets: Baskets, budget: Budget
-) -> Iterator[tuple[Ints, Ints]]:
-    """For some of the chosen rules at a time: those, and rows of n(X and Y), n(X) and n(Y)."""
-    for some in _batches(rules, chosen, budget):
-        pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
-        slot = budget.array(len(rules.sides), np.int32)
-        distinct = number_distinct(pairs, slot, first=len(some))
-        # Each rule as its two sides, and then each side alone.
-        starts = starts_of(np.repeat([2, 1], [len(some), len(distinct)]))
-        of_sides = Lists(starts, np.concatenate([pairs, distinct]))
-        lists = Lists(*recode(of_sides, rules.sides, len(rules.labels), budget))
-        counts = count_itemsets(lists, codes, baskets, budget)
-        yield some, np.vstack([counts[: len(some)], counts[slot[pairs]].reshape(-1, 2).T])
+class RuleCounter:
+    """`codes` has each label's code. The work on some rules does not grow with the others."""
+
+    def __init__(self, rules: GivenRules, codes: Ints, budget: Budget) -> None:
+        self._rules, self._codes, self._budget = rules, codes, budget
+        self._place_of_side = budget.array(len(rules.sides), np.int32)
+        self._place_of_label = budget.array(len(rules.labels), np.int32)
+
+    def count(self, chosen: Ints, baskets: Baskets) -> Iterator[tuple[Ints, Ints]]:
+        """For some of the chosen rules at a time: those, and rows of n(X and Y), n(X) and n(Y)."""
+        rules, budget = self._rules, self._budget
+        for some in _batches(rules, chosen, budget):
+            pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
+            sides = rules.sides.take(number_distinct(pairs, self._place_of_side, first=0))
+            labels = number_distinct(sides.items, self._place_of_label, first=0)
+            sides, pairs = (
+                Lists(sides.starts, self._place_of_label[sides.items]),
+                self._place_of_side[pairs],
+            )
+            # Each rule as its two sides, and then each side alone.
+            starts = starts_of(np.repeat([2, 1], [len(some), len(sides)]))
+            of_sides = Lists(starts, np.append(pairs, np.arange(len(sides), dtype=np.int32)))
+            lists = Lists(*recode(of_sides, sides, len(labels), budget))
+            counts = count_itemsets(lists, self._codes[labels], baskets, budget)
+            of_pairs = counts[len(some) + pairs].reshape(-1, 2).T
+            yield some, np.vstack([counts[: len(some)], of_pairs])
 
 
 def holm(p_values: NDArray[np.float64], budget: Budget) -> NDArray[np.float64]:

@@ -17,6 +17,7 @@ class Search:
 
     Only itemsets with a rank from `first_required` up are wanted, with at most `max_free` other
     items. `conflicts` lists, for each rank, the lower ranks that may not share an itemset with it.
+    `code_of` gives the catalog's codes, and `rank_of` goes by the baskets' item numbers.
     """
 
     baskets: int
@@ -34,31 +35,27 @@ class Search:
         cls,
         baskets: Baskets,
         min_count: int,
-        codes: Ints,
+        numbers: Ints,
         max_size: int = NO_LIMIT,
         required: Mask | None = None,
         max_free: int = NO_LIMIT,
         ancestors: Lists | None = None,
     ) -> Self:
-        """`codes` are the items to use, rising, and `required` has an entry for each of them."""
-        keys, first_required = -baskets.counts[codes], 0
+        """`numbers` are the items to use, rising, and `required` has an entry for each of them."""
+        keys, first_required = -baskets.counts[numbers], 0
         if required is not None:
             keys += required * (baskets.total + 1)
-            first_required = len(codes) - int(required.sum())
-        code_of = codes[np.argsort(keys, kind="stable")]
+            first_required = len(numbers) - int(required.sum())
+        by_rank = numbers[np.argsort(keys, kind="stable")]
         rank_of = np.full(len(baskets.counts), -1, np.int32)
-        rank_of[code_of] = np.arange(len(code_of), dtype=np.int32)
-        return cls(
-            baskets.total,
-            min_count,
-            code_of,
-            rank_of,
-            baskets.counts[code_of].astype(np.int32),
-            max_size,
-            first_required,
-            max_free,
-            None if ancestors is None else _conflicts(ancestors.take(code_of), rank_of),
-        )
+        rank_of[by_rank] = np.arange(len(by_rank), dtype=np.int32)
+        code_of, conflicts = baskets.codes_of(by_rank), None
+        if ancestors is not None:
+            above = ancestors.take(code_of)
+            conflicts = _conflicts(Lists(above.starts, rank_of[baskets.numbers_of(above.items)]))
+        counts = baskets.counts[by_rank].astype(np.int32)
+        bounds = max_size, first_required, max_free, conflicts
+        return cls(baskets.total, min_count, code_of, rank_of, counts, *bounds)
 
     @property
     def ranks(self) -> int:
@@ -75,8 +72,8 @@ class Search:
         return int(self.counts.sum()) / max(self.baskets * self.ranks, 1)
 
 
-def _conflicts(ancestors_by_rank: Lists, rank_of: Ints) -> Lists:
-    ranks, above = len(ancestors_by_rank), rank_of[ancestors_by_rank.items]
+def _conflicts(ancestors_by_rank: Lists) -> Lists:
+    ranks, above = len(ancestors_by_rank), ancestors_by_rank.items
     items = np.repeat(np.arange(ranks, dtype=np.int32), ancestors_by_rank.lengths)
     higher, lower = np.maximum(items, above)[above >= 0], np.minimum(items, above)[above >= 0]
     return Lists(starts_of(np.bincount(higher, minlength=ranks)), lower[np.argsort(higher)])

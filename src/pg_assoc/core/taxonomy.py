@@ -38,6 +38,7 @@ class Taxonomy:
                         _PREFIX_HINT,
                     )
         self._top_down(list(self._parents))
+        self.categories = {parent for parents in self._parents.values() for parent in parents}
         self.ancestors: dict[str, set[str]] = {}
         for name in budget.each(self._top_down(items)):
             parents = self._parents.get(name, [])

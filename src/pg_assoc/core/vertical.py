@@ -32,8 +32,7 @@ def ranked(
     """
     rank_of = search.rank_of
     if only is not None:
-        rank_of = rank_of.copy()
-        rank_of[search.code_of[~only]] = -1
+        rank_of = np.where(np.append(only, False)[rank_of], rank_of, -1)
 
     def rank(first: int, end: int) -> Ints:
         part, top = baskets.slice(first, end), search.first_required

@@ -8,9 +8,11 @@ from pg_assoc.core.arrays import Strings
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.catalog import Catalog
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.question import ITEM_OPTIONS, Question, check_combination
+from pg_assoc.core.question import ITEM_OPTIONS, Question, check_combination, names_given
 from pg_assoc.options import PYTHON_SIGNATURE
+from pg_assoc.python.columns import values_of
 from pg_assoc.python.labels import is_null, label
+from pg_assoc.python.matching import items_of
 
 
 def checked(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -20,15 +22,17 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(options[name], str):
             raise BadArgument(f"{name} must be a list, got {options[name]!r}", "Put it in a list.")
         if options[name] is not None:
-            options[name] = [label(item) for item in options[name] if not is_null(item)]
+            options[name] = [label(item) for item in values_of(options[name]) if not is_null(item)]
     for name in ("taxonomy", "item_values"):
         if options[name] is not None:
             options[name] = _labelled_pairs(name, options[name])
     return options
 
 
-def question(options: Mapping[str, Any], seen: Strings, budget: Budget) -> Question:
-    catalog = Catalog.of(seen, budget, taxonomy=options["taxonomy"])
+def question(options: Mapping[str, Any], seen: Strings, kind: type, budget: Budget) -> Question:
+    """`kind` is the type of the values whose labels were `seen`."""
+    names = names_given(options, options["taxonomy"] or (), options["item_values"] or ())
+    catalog = Catalog.of(items_of(seen, kind, names, budget), budget, options["taxonomy"])
     return Question.of(options, catalog, budget, warnings.warn, options["item_values"])
 
 

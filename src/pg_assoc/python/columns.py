@@ -17,10 +17,22 @@ from pg_assoc.python.labels import is_null, label
 
 @dataclass(frozen=True)
 class Coded:
-    """`codes` has an entry for each row, and `labels` one for each code. A null has code -1."""
+    """`codes` has an entry for each row, and `labels` one for each code. A null has code -1.
+
+    `kind` is the type of the values, or `str` if they have several.
+    """
 
     codes: Ints
     labels: Strings
+    kind: type
+
+    def only(self, rows: Mask, budget: Budget) -> "Coded":
+        """These rows, and the labels that they use."""
+        codes = self.codes[rows]
+        used = np.flatnonzero(np.bincount(codes[codes >= 0])).astype(np.int32)
+        new_code = np.full(len(self.labels) + 1, -1, np.int32)
+        new_code[used] = np.arange(len(used), dtype=np.int32)
+        return Coded(new_code[codes], self.labels.take(used, budget), self.kind)
 
 
 def keys(column: Collection[Any], name: str) -> tuple[np.ndarray[Any, Any], Mask | None]:
@@ -37,19 +49,31 @@ def items(column: Collection[Any], name: str, budget: Budget) -> Coded:
         numbers = np.ascontiguousarray(column)
         codes = coder.encode(Strings.fixed_width(numbers.view(np.uint8), numbers.itemsize))
         distinct_numbers = coder.finish().data.view(numbers.dtype)
-        return Coded(codes, Strings.of(map(str, distinct_numbers.tolist())))
+        return Coded(codes, Strings.of(map(str, distinct_numbers.tolist())), int)
     codes, distinct = _factorized(column, name)
-    if _kind(column) == "f":
-        distinct = list(np.array(distinct, np.asarray(column).dtype))  # A float32 prints shorter.
     present = [code for code, value in enumerate(distinct) if not is_null(value)]
-    labels = [label(value) for value in distinct]
+    # Arrow calls its float32 "float". Such a number prints shorter than the same one as a double.
+    if str(getattr(column, "dtype", getattr(column, "type", ""))).lower() in ("float", "float32"):
+        distinct = [value if is_null(value) else np.float32(value) for value in distinct]
+    labels = {code: label(distinct[code]) for code in present}
     if any(isinstance(value, Decimal) for value in distinct):
         # 1.0 and 1.00 are one item, which goes by its least label.
-        for code, value in zip(codes.tolist(), column, strict=True):
-            labels[code] = min(labels[code], label(value))
+        for code, value in zip(codes.tolist(), values_of(column), strict=True):
+            if code in labels:
+                labels[code] = min(labels[code], label(value))
     by_label = np.full(len(distinct), -1, np.int32)
-    by_label[present] = coder.encode(Strings.of(labels[code] for code in present))
-    return Coded(by_label[codes], coder.finish())
+    by_label[present] = coder.encode(Strings.of(labels.values()))
+    kinds = {type(distinct[code]) for code in present}
+    return Coded(by_label[codes], coder.finish(), kinds.pop() if len(kinds) == 1 else str)
+
+
+def values_of(column: Any) -> Collection[Any]:
+    """Iterating over an Arrow array gives its scalars, of which a null is not None."""
+    if _kind(column) in ("M", "m") and not isinstance(column, np.ma.MaskedArray):
+        return list(np.asarray(column))  # `tolist` would make integers of nanoseconds.
+    to_list = getattr(column, "tolist", None) or getattr(column, "to_pylist", None)
+    values: Collection[Any] = to_list() if to_list else column
+    return values
 
 
 def _kind(column: Any) -> str | None:
@@ -64,7 +88,7 @@ def _holds_integers(column: Any) -> bool:
 
 def _factorized(column: Any, name: str) -> tuple[Ints, list[Any]]:
     code_of: dict[Any, int] = defaultdict(count().__next__)
-    values = column.tolist() if hasattr(column, "tolist") else column
+    values = values_of(column)
     try:
         codes = np.fromiter(map(code_of.__getitem__, values), np.int32, len(values))
     except TypeError as error:

@@ -1,9 +1,12 @@
 """Python's values as items: which are NULL, and the text that PostgreSQL would give the others."""
 
+from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
+
+from pg_assoc.python.times import interval_label, moment_label, time_label
 
 
 def is_null(value: Any) -> bool:
@@ -25,7 +28,11 @@ def label(value: Any) -> str:
         return f"{value:f}"
     if isinstance(value, bytes):
         return f"\\x{value.hex()}"
-    return str(value)
+    if isinstance(value, date | np.datetime64):
+        return moment_label(value)
+    if isinstance(value, timedelta | np.timedelta64):
+        return interval_label(value)
+    return time_label(value) if isinstance(value, time) else str(value)
 
 
 def float_label(value: float | np.floating[Any]) -> str:

@@ -47,10 +47,9 @@ def mine(
         settings.threads(threads),
     )
     keys, null_keys = columns.keys(tids, "tids")
-    if null_keys is not None and null_keys.any():
-        keys = keys[~null_keys]
-        items = [item for item, null in zip(items, null_keys, strict=True) if not null]
     coded = columns.items(items, "items", budget)
+    if null_keys is not None and null_keys.any():
+        keys, coded = keys[~null_keys], coded.only(~null_keys, budget)
     codes = coded.codes
     if codes.min(initial=0) < 0:
         keys, codes = keys[codes >= 0], codes[codes >= 0]
@@ -61,6 +60,6 @@ def mine(
 
     batches = map(batch, range(0, len(codes), _BATCH))
     rows = Rows(batches, MemoryStore(), budget, LEAST_PARTS.get(options["algorithm"], 0))
-    question = arguments.question(options, coded.labels, budget)
+    question = arguments.question(options, coded.labels, coded.kind, budget)
     rules = find_rules(rows.baskets(question.catalog), question, budget)
     return RuleTable(rules, question.catalog.labels)

@@ -20,7 +20,12 @@ def split(arrays: Strings, budget: Budget) -> tuple[Lists, Strings, int]:
     return Lists(starts, np.arange(len(elements), dtype=np.int32)), elements, nulls
 
 
-def chunks(columns: Sequence[tuple[Strings, Ints]], budget: Budget) -> Iterator[list[str | None]]:
+def literal(strings: Strings, indexes: Ints, budget: Budget) -> bytes:
+    """Of these strings, in whatever encoding they have."""
+    return b"{%b}" % join_quoted(strings, np.ascontiguousarray(indexes), budget).data
+
+
+def chunks(columns: Sequence[tuple[Strings, Ints]], budget: Budget) -> Iterator[list[bytes]]:
     """A literal for each column, a few rows at a time. A column is strings, and which to take."""
     first = 0
     while first < len(columns[0][1]):
@@ -28,8 +33,7 @@ def chunks(columns: Sequence[tuple[Strings, Ints]], budget: Budget) -> Iterator[
         some = [(strings, rows[first : first + _CHUNK_ROWS]) for strings, rows in columns]
         sizes = np.cumsum(sum(s.bounds[rows + 1] - s.bounds[rows] for s, rows in some))
         taken = max(int(np.searchsorted(sizes, _CHUNK_BYTES)), 1)
-        joined = (join_quoted(s, np.ascontiguousarray(rows[:taken]), budget) for s, rows in some)
-        yield [f"{{{str(each.data, 'utf-8')}}}" for each in joined]
+        yield [literal(strings, rows[:taken], budget) for strings, rows in some]
         first += taken
 
 

@@ -4,16 +4,15 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import plpy
 
 from pg_assoc import settings
 from pg_assoc.core.budget import Budget
-from pg_assoc.server import spi
+from pg_assoc.server import names, spi
 
 Chunk = list[str | None]
-_BYTES_PER_TEXT = 250
+_SHARED_BUFFERS = "SELECT pg_catalog.pg_size_bytes(pg_catalog.current_setting('shared_buffers'))"
 
 
 class OutOfTime(Exception):
@@ -32,7 +31,7 @@ class Call(Budget):
         memory, rules, threads = (f"pg_assoc.{n}" for n in ("memory_limit", "max_rules", "threads"))
         workers = max(int(spi.setting("max_parallel_workers_per_gather")), 1)
         super().__init__(
-            settings.memory_limit(spi.setting(memory), memory),
+            settings.memory_limit(spi.setting(memory), memory, spi.value(_SHARED_BUFFERS)),
             settings.max_rules(spi.setting(rules), rules),
             settings.threads(spi.setting(threads), threads, workers),
         )
@@ -60,8 +59,8 @@ class Call(Budget):
     def tell(self, message: str) -> None:
         plpy.notice(message)
 
-    def warn(self, message: str) -> None:
-        plpy.warning(message)
+    def warn(self, message: str, hint: str) -> None:
+        plpy.warning(message, hint=hint)
 
     @contextmanager
     def under_own_name(self, wanted: bool = True) -> Iterator[None]:
@@ -74,19 +73,10 @@ class Call(Budget):
 
     def open_cursors(self, queries: list[str]) -> list[str]:
         """Their names. They all see one snapshot, and are closed when the call ends."""
+        names.require_seen_whole()
         with self.under_own_name():
             opened = spi.run(f"SELECT name FROM {self.schema}._assoc_open($1) AS name", queries)
         return [self.track(row["name"]) for row in opened]
-
-    def text_rows(self, cursor: str) -> list[Any]:
-        """All the rows of a cursor over text columns. They count against the memory limit."""
-        rows: list[tuple[str | None, ...]] = []
-        with self.under_own_name():
-            while fetched := spi.run(f"FETCH 1000 FROM {spi.quoted(cursor)}"):
-                some = [tuple(row.values()) for row in fetched]
-                self.charge(sum(4 * len(t or "") + _BYTES_PER_TEXT for row in some for t in row))
-                rows += some
-        return rows
 
     def track(self, cursor: str) -> str:
         self._cursors.append(cursor)
@@ -94,7 +84,7 @@ class Call(Budget):
 
     def close_cursor(self, cursor: str) -> None:
         self._cursors.remove(cursor)
-        spi.run(f"CLOSE {spi.quoted(cursor)}")
+        spi.run(f"SELECT {self.schema}._assoc_close({spi.literal(cursor)})")
 
     def finish(self) -> None:
         """Only for a call that worked. The rollback after a failure does the same."""

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from pg_assoc.core.arrays import Coder, Ints, Strings
-from pg_assoc.core.loading import ONE_GROUP
-from pg_assoc.server import equality, spi
+from pg_assoc.core.loading import NO_ITEM, ONE_GROUP
+from pg_assoc.server import equality, labels
 from pg_assoc.server.call import Call
 from pg_assoc.server.equality import Spellings
-from pg_assoc.server.names import Column, Type
-from pg_assoc.server.scan import TEXT, Field
+from pg_assoc.server.names import Column
+from pg_assoc.server.scan import Field
+from pg_assoc.server.types import BOOLEAN, INTEGER_WIDTHS, TEXT, Type
 
 # A group's spellings, and what its result holds on to.
 _BYTES_PER_GROUP = 4000
@@ -21,48 +22,76 @@ class ValueCoder:
 
     def __init__(self, type: Type, call: Call) -> None:
         self._type, self._call, self._coder = type, call, Coder(call)
-        self._width = equality.INTEGER_WIDTHS.get(type.name)
-
-    def field(self, expression: str, row_by_row: bool = True) -> Field:
-        if self._width:
-            return Field(expression, self._type.name, row_by_row)
-        return Field(expression, row_by_row=row_by_row)
-
-    def encode(self, values: Strings) -> Ints:
-        return self._coder.encode(values)
+        self._width = INTEGER_WIDTHS.get(type.name)
+        self._read_as = type.name if self._width else TEXT
 
     def spellings(self) -> Strings:
-        """By code. The coder is spent."""
+        """By code, in the database's encoding. The coder is spent."""
         distinct = self._coder.finish()
         if self._width:
             return Strings.decimals(distinct.data.view(f"i{self._width}"), self._call)
         return distinct
 
+    def _spelled(self, value: str) -> str:
+        return value if self._width else labels.spelling(value, self._type, self._call)
 
-class NullableCoder:
-    """As `ValueCoder`, for a column in which NULL is a value too. It reads two fields."""
+    def _field(self, expression: str, row_by_row: bool = True) -> Field:
+        is_costly = not (self._width or self._type.is_plain_text)
+        return Field(expression, self._read_as, row_by_row, is_costly, is_raw=True)
+
+
+class ItemCoder(ValueCoder):
+    """An array gives a row for each element or, if it is empty, one row with NO_ITEM."""
 
     def __init__(self, column: Column, call: Call) -> None:
-        self._call, self._values = call, ValueCoder(column.type, call)
-        value, type = column.sql, self._values.field(column.sql).type
-        # Other date styles abbreviate the time zone, and may not read back as the same instant.
-        is_iso = spi.setting("DateStyle").startswith("ISO")
-        if type == TEXT and not (is_iso or column.type.collate):
-            value = f"{call.schema}._assoc_label({value})"
+        super().__init__(column.element or column.type, call)
+        if not column.element:
+            self.fields = [self._field(self._spelled(column.sql))]
+            return
+        elements, one = f"{column.sql}::{self._read_as}[]", self._spelled("element")
+        if one not in ("element", f"element::{TEXT}"):
+            elements = (
+                f"ARRAY(SELECT {one} FROM (SELECT pg_catalog.unnest({column.sql})) AS e (element))"
+            )
+        is_empty = f"pg_catalog.int4eq(pg_catalog.cardinality({column.sql}), 0)"
+        padded = f"CASE WHEN {is_empty} THEN '{{0}}' ELSE {elements} END"
+        self.fields = [self._field(f"pg_catalog.unnest({padded})", False), Field(is_empty, BOOLEAN)]
+
+    def encode(self, values: Strings, is_empty: Strings | None = None) -> Ints:
+        if is_empty is None or not is_empty.data.any():
+            return self._coder.encode(values)
+        present = np.flatnonzero(is_empty.data == 0).astype(np.int32)
+        codes = np.full(len(values), NO_ITEM, np.int32)
+        codes[present] = self._coder.encode(values.take(present, self._call))
+        return codes
+
+
+class NullableCoder(ValueCoder):
+    """For a column in which NULL is a value too, with code 0. It reads two fields."""
+
+    def __init__(self, column: Column, call: Call) -> None:
+        super().__init__(column.type, call)
+        self._name = column.name
         self.fields = [
-            Field(f"COALESCE({value}::{type}, '0')", type),
-            Field(f"{column.sql} IS DISTINCT FROM NULL", "pg_catalog.bool"),
+            self._field(f"COALESCE({self._spelled(column.sql)}::{self._read_as}, '0')"),
+            Field(f"{column.sql} IS DISTINCT FROM NULL", BOOLEAN),
         ]
 
     def encode(self, values: Strings, present: Strings) -> Ints:
-        """NULL is code 0."""
-        codes: Ints = (self._values.encode(values) + 1) * present.data
+        if present.data.all():
+            return self._coder.encode(values) + np.int32(1)
+        rows = np.flatnonzero(present.data).astype(np.int32)
+        codes = np.zeros(len(values), np.int32)
+        codes[rows] = self._coder.encode(values.take(rows, self._call)) + 1
         return codes
 
-    def spellings(self) -> list[str | None]:
-        distinct = self._values.spellings()
-        self._call.charge(4 * len(distinct.data) + 100 * len(distinct))
-        return [None, *distinct.texts(self._call)]
+    def texts(self, spellings: Strings) -> list[str | None]:
+        """By code."""
+        decoded = labels.in_utf8(spellings, self._call)
+        if decoded is not spellings:
+            labels.require_distinct(decoded, f'column "{self._name}"', self._call)
+        self._call.charge(4 * len(decoded.data) + 100 * len(decoded))
+        return [None, *decoded.texts(self._call)]
 
 
 class GroupCoder:
@@ -85,7 +114,7 @@ class GroupCoder:
             return ONE_GROUP, [()]
         codes = self._combinations.finish().data.view(np.int32).reshape(-1, len(self._coders))
         columns = [
-            list(map(coder.spellings().__getitem__, codes[:, number].tolist()))
+            list(map(coder.texts(coder.spellings()).__getitem__, codes[:, number].tolist()))
             for number, coder in enumerate(self._coders)
         ]
         rows = list(zip(*columns, strict=True))

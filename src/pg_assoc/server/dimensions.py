@@ -7,7 +7,7 @@ import numpy as np
 
 from pg_assoc.core.arrays import Ints, Mask, Strings
 from pg_assoc.core.kernels.memory import Buffer
-from pg_assoc.server import equality, spi
+from pg_assoc.server import matching, spi
 from pg_assoc.server.call import Call
 from pg_assoc.server.coding import NullableCoder
 from pg_assoc.server.names import Column
@@ -29,17 +29,15 @@ class Dimension:
 
     def finish(self, first_code: int) -> Ints:
         """Each row's code, within `span`. Values that GROUP BY finds equal share one."""
-        self._spellings = self._coder.spellings()
+        spellings = self._coder.spellings()
+        self._spellings = self._coder.texts(spellings)
         self.span = range(first_code, first_code + len(self._spellings))
         codes: Ints = self._codes.array(np.int32)
         final = np.arange(self.span.start, self.span.stop, dtype=np.int32)
-        if not equality.has_one_spelling(self._column.type):
-            # The coder also lists the text that stands in for NULL, which may be no value.
-            used = np.flatnonzero(codes_in(codes, len(final), self._call)).tolist()
-            code_of = {str(self._spellings[code]): code for code in self._call.each(used) if code}
-            aliases = equality.aliases(self._column.type, list(code_of), (), self._call)
-            for alias, label in self._call.each(aliases.items()):
-                final[code_of[alias]] = first_code + code_of[label]
+        if not self._column.type.has_one_spelling:
+            order = spellings.byte_order(self._call)
+            first = matching.first_equals(spellings, order, [], self._column.type, self._call)
+            final[order + 1] = final[order[first] + 1]
         for piece in _pieces(codes, self._call):
             piece[:] = final[piece]
         return codes

@@ -24,6 +24,11 @@ class SqlError(AssocError):
         self.sqlstate = sqlstate
 
 
+def not_serializable(cause: str) -> SqlError:
+    message = f"could not serialize access: {cause}"
+    return SqlError(SERIALIZATION_FAILURE, message, "Run the transaction again.")
+
+
 def as_problem(error: Exception) -> str:
     """PostgreSQL's own errors, a cancel among them, keep their code and their words."""
     message, detail, hint = f"internal error in pg_assoc: {error!r}", None, None

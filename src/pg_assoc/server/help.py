@@ -34,4 +34,4 @@ def _line(name: str, with_default: bool) -> str:
     option = OPTIONS[name]
     shown = with_default and option.default is not None
     default = f" (default {str(option.default).lower()})" if shown else ""
-    return f"    {name:<17}{option.sql_type:<8}{option.help}{default}"
+    return f"    {name:<17}{SIGNATURES['assoc_rules'].sql_type(name):<8}{option.help}{default}"

@@ -1,4 +1,8 @@
-"""Finds relations and columns by the names that a caller gave, under SQL's rules."""
+"""Finds relations and columns by the names that a caller gave, under SQL's rules.
+
+A relation to read is locked first. A snapshot or a description that is older than the lock would
+show a table that another transaction was reloading as empty, or as its former self.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +12,7 @@ import plpy
 
 from pg_assoc.server import errors, spi
 from pg_assoc.server.errors import SqlError
+from pg_assoc.server.types import Type
 
 _QUOTING_HINT = "A name is folded to lower case unless it is in double quotes"
 
@@ -17,10 +22,10 @@ _RELATION = """
         pg_get_userbyid(c.relowner) = current_user AS is_own,
         row_security_active(c.oid) AS has_policy,
         c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap')
-            AND has_table_privilege(c.oid, 'SELECT')
-            AND coalesce(pg_relation_size(nullif(c.reltoastrelid, 0)), 0) < 8e6 AS has_plain_pages
+            AND has_table_privilege(c.oid, 'SELECT') AS has_plain_pages
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-    WHERE c.oid = $1::oid"""
+    WHERE c.oid = $1::oid AND c.oid::regclass::text IN (
+        format('%I.%I', n.nspname, c.relname), quote_ident(c.relname))"""
 
 # `chain` goes down through domains, and once through an array to its elements.
 _COLUMNS = """
@@ -38,7 +43,11 @@ _COLUMNS = """
             WHERE t.typbasetype <> 0 OR (t.typcategory = 'A' AND NOT is_element)
         )
         SELECT array_agg(format('%I.%I', n.nspname, t.typname) ORDER BY is_element) AS types,
-            array_agg(t.typtype = 'e' ORDER BY is_element) AS are_enums
+            array_agg(t.typtype = 'e' ORDER BY is_element) AS are_enums,
+            array_agg(n.nspname <> 'pg_catalog' AND EXISTS (
+                SELECT FROM pg_cast
+                WHERE castsource = t.oid AND casttarget = 'text'::regtype AND castfunc <> 0
+            ) ORDER BY is_element) AS have_own_casts
         FROM chain JOIN pg_type t ON t.oid = chain.type
             JOIN pg_namespace n ON n.oid = t.typnamespace
         WHERE t.typbasetype = 0
@@ -59,21 +68,17 @@ _REACHED = """
     SELECT oid::int8 FROM reached"""
 
 
+_REWRITTEN = """
+    SELECT c.oid::regclass::text AS name FROM pg_locks l JOIN pg_class c ON c.oid = l.relation
+    WHERE l.pid = pg_backend_pid() AND c.relkind IN ('r', 'm')
+        AND c.relfilenode NOT IN (0, pg_relation_filenode(c.oid))"""
+
+
 class Declaration(NamedTuple):
     """A column as CREATE TABLE takes it."""
 
     name: str
     declared: str
-
-
-@dataclass(frozen=True)
-class Type:
-    """A type with any domain taken off. `name` and `collate` are SQL."""
-
-    name: str
-    is_enum: bool = False
-    collate: str = ""
-    is_deterministic: bool = True
 
 
 @dataclass(frozen=True)
@@ -88,8 +93,10 @@ class Column:
     @classmethod
     def of(cls, row: spi.Row) -> Self:
         types = [
-            Type(name, is_enum, row["collate"], row["is_deterministic"])
-            for name, is_enum in zip(row["types"], row["are_enums"], strict=True)
+            Type(name, is_enum, has_own_cast, row["collate"], row["is_deterministic"])
+            for name, is_enum, has_own_cast in zip(
+                row["types"], row["are_enums"], row["have_own_casts"], strict=True
+            )
         ]
         return cls(row["name"], row["declared"], *types)
 
@@ -140,33 +147,72 @@ def identifiers(text: str) -> list[str]:
 
 
 def lookup(name: str) -> Relation | None:
-    """`name` is SQL, already quoted."""
+    """It takes no lock. `name` is SQL, already quoted."""
     oid = spi.value("SELECT pg_catalog.to_regclass($1)::pg_catalog.oid", name)
     if oid is None:
         return None
     with spi.pinned():
         described, columns = spi.ask(_RELATION, oid), spi.ask(_COLUMNS, oid)
-    if not described:
-        raise SqlError(
-            errors.SERIALIZATION_FAILURE,
-            f"could not serialize access: another transaction created or dropped {name}",
-            "Run the transaction again.",
-        )
+    if not described:  # The transaction's snapshot is older than the name.
+        raise errors.not_serializable(f"another transaction created, renamed or dropped {name}")
     return Relation(**described[0], columns=tuple(map(Column.of, columns)))
 
 
-def relation(text: str, argument: str) -> Relation:
-    names = identifiers(text)
-    found = lookup(spi.quoted(*names)) if 1 <= len(names) <= 3 else None
-    if found is None and len(names) in (2, 3):
+def relation(given: str | int, argument: str) -> Relation:
+    """Locked, for reading. A name is looked for on the search_path, and a number is an OID."""
+    if isinstance(given, int):
+        return _bound(given, argument)
+    names = identifiers(given)
+    if found := 1 <= len(names) <= 3 and _locked(spi.quoted(*names), argument):
+        return found
+    if len(names) in (2, 3):
         require_schema(names[-2], argument)
-    if found is None or found.kind not in "rvmfp":
-        raise SqlError(
-            errors.NO_TABLE,
-            f'{argument}: table or view "{text}" does not exist',
-            f"{_QUOTING_HINT}, and is looked for on the search_path. Put a query in a view.",
-        )
+    raise _no_table(given, argument)
+
+
+def require_seen_whole() -> None:
+    """A transaction whose one snapshot is older than a TRUNCATE sees that table as empty."""
+    if spi.setting("transaction_isolation") in ("repeatable read", "serializable"):
+        with spi.pinned():
+            rewritten = spi.ask(_REWRITTEN)
+        if rewritten:
+            name = rewritten[0]["name"]
+            raise errors.not_serializable(f"another transaction truncated or rewrote {name}")
+
+
+def _bound(oid: int, argument: str) -> Relation:
+    name = spi.value("SELECT $1::pg_catalog.regclass::pg_catalog.text", oid)
+    # An OID that names nothing prints as itself.
+    found = None if name.isdigit() or name == "-" else _locked(name, argument)
+    if found is None or found.oid != oid:
+        raise errors.not_serializable(f"{argument}: another transaction renamed or dropped {name}")
     return found
+
+
+def _locked(name: str, argument: str) -> Relation | None:
+    """Unlike LOCK, a query needs no more than the right to read one column."""
+    if spi.value("SELECT pg_catalog.to_regclass($1) IS NULL", name):
+        return None
+    try:
+        spi.run(f"SELECT FROM {name} LIMIT 0")
+    except plpy.spiexceptions.UndefinedTable:
+        if lookup(name):  # What is missing is something that it reads.
+            raise
+        return None
+    except plpy.spiexceptions.WrongObjectType:
+        raise _no_table(name, argument) from None
+    found = lookup(name)
+    if found and found.kind not in "rvmfp":
+        raise _no_table(name, argument)
+    return found
+
+
+def _no_table(name: str, argument: str) -> SqlError:
+    return SqlError(
+        errors.NO_TABLE,
+        f'{argument}: table or view "{name}" does not exist',
+        f"{_QUOTING_HINT}, and is looked for on the search_path. Put a query in a view.",
+    )
 
 
 def reached_from(relations: Iterable[Relation], through: str) -> list[int]:

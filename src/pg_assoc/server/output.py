@@ -46,13 +46,21 @@ def output_name(schema_text: str | None, table_text: str) -> tuple[str, str]:
 
 
 class OutputTable:
-    """Making one checks all that can be checked, and takes no lock."""
+    """Making one checks all that can be checked, and takes no lock.
+
+    The table may have one `optional` column after the others.
+    """
 
     def __init__(
-        self, schema: str, name: str, columns: Sequence[Declaration], inputs: Sequence[Relation]
+        self,
+        schema: str,
+        name: str,
+        columns: Sequence[Declaration],
+        inputs: Sequence[Relation],
+        optional: Declaration | None = None,
     ) -> None:
         self.schema, self.name, self.sql = schema, name, spi.quoted(schema, name)
-        self._columns, self._inputs = tuple(columns), inputs
+        self._columns, self._optional, self._inputs = tuple(columns), optional, inputs
         if spi.setting("transaction_read_only") == "on":
             raise SqlError(
                 errors.READ_ONLY,
@@ -60,7 +68,7 @@ class OutputTable:
                 "Use assoc_mine, which returns the rules and writes nothing.",
             )
         may_create = "SELECT pg_catalog.has_schema_privilege($1, 'CREATE')"
-        if not self._exists() and schema != "pg_temp" and not spi.value(may_create, schema):
+        if not self._existing() and schema != "pg_temp" and not spi.value(may_create, schema):
             raise SqlError(
                 errors.NO_RIGHT,
                 f'permission denied to create {self.sql} in schema "{schema}"',
@@ -81,30 +89,43 @@ class OutputTable:
             else:
                 # Under a publication FOR ALL TABLES, DELETE needs a replica identity.
                 spi.run(f"ALTER TABLE {self.sql} REPLICA IDENTITY FULL")
-        if result is None and not self._exists():
+        if result is None and not self._existing():
             raise SqlError(errors.FOREIGN_TABLE, f"{self.sql} is the name of a type", _ELSEWHERE)
         return result
 
-    def clear(self) -> None:
-        """Readers go on seeing the old rows, and other writers wait, until the commit.
+    def clear(self, adds_optional: bool = False) -> bool:
+        """Returns whether the table has the optional column.
+
+        Readers go on seeing the old rows, and other writers wait, until the commit. Only adding
+        the column makes readers wait too.
 
         TRUNCATE would show a REPEATABLE READ reader an empty table, and a swap by rename would
         leave views and grants behind.
         """
-        spi.run(f"LOCK TABLE ONLY {self.sql} IN EXCLUSIVE MODE")
-        self._exists()  # It may have been altered since the call began.
+        # Raising a lock that is already held could deadlock with a reader who then writes.
+        mode = "ACCESS EXCLUSIVE" if adds_optional and not self._has_optional() else "EXCLUSIVE"
+        spi.run(f"LOCK TABLE ONLY {self.sql} IN {mode} MODE")
+        has_optional = self._has_optional()  # It may have been altered since the call began.
+        if adds_optional and self._optional and not has_optional:
+            with spi.pinned():
+                spi.run(f"ALTER TABLE {self.sql} ADD {' '.join(self._optional)}")
         spi.run(f"DELETE FROM ONLY {self.sql}")
+        return has_optional or adds_optional
 
-    def _exists(self) -> bool:
+    def _has_optional(self) -> bool:
+        found = self._existing()
+        return found is not None and found.declarations != self._columns
+
+    def _existing(self) -> Relation | None:
         """Raises if the name is taken by something that this call may not replace."""
         found = names.lookup(self.sql)
         if found is None:
-            return False
+            return None
         if found.oid in names.reached_from(self._inputs, through="v"):
             problem = "is an input of this call"
         elif found.kind != "r" or found.in_family:
             problem = "already exists, and is not an ordinary table"
-        elif found.declarations != self._columns:
+        elif found.declarations not in (self._columns, (*self._columns, self._optional)):
             problem = "already exists, with other columns than this call writes"
         elif not found.is_own:
             raise SqlError(errors.NO_RIGHT, f"{self.sql} belongs to another role", _ELSEWHERE)
@@ -112,5 +133,5 @@ class OutputTable:
             message = f"row-level security could hide old rows of {self.sql} from their deletion"
             raise SqlError(errors.NO_RIGHT, message, _ELSEWHERE)
         else:
-            return True
+            return found
         raise SqlError(errors.FOREIGN_TABLE, f"{self.sql} {problem}", _ELSEWHERE)

@@ -1,23 +1,12 @@
-"""Finds the record of how a table's or a view's rules were mined, and makes sure it is theirs."""
+"""Finds the summaries that may say how a table's or a view's rules were mined."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeVar
 
-import numpy as np
-
-from pg_assoc.core.arrays import Strings
 from pg_assoc.core.errors import AssocError
-from pg_assoc.core.fingerprints import spelled
-from pg_assoc.core.kernels import fingerprints
-from pg_assoc.server import array_text, errors, names, spi
-from pg_assoc.server.call import Call
-from pg_assoc.server.errors import SqlError
+from pg_assoc.server import errors, names, spi
 from pg_assoc.server.names import Relation
-from pg_assoc.server.scan import FLOAT, Field, Scan
-from pg_assoc.server.summary import Record, Summary
-from pg_assoc.server.write import RULE_COLUMNS
+from pg_assoc.server.summary import Summary
 
 Result = TypeVar("Result")
 _TRIES = 5
@@ -31,78 +20,7 @@ _WITH_SUMMARIES = """
     ORDER BY 1"""
 
 
-@dataclass
-class Claim:
-    """A summary that may be the record of the rules in `relation`, or in a table under it."""
-
-    relation: Relation
-    summary: Summary
-    record: Record | None
-    call: Call
-
-    @cached_property
-    def fits(self) -> bool:
-        """Whether these are the recorded rules, or some of them. It reads them all."""
-        if self.record is None or not self._is_unchanged(self.record):
-            return False
-        shown = "SELECT ruleid::integer, pre::pg_catalog.text, post::pg_catalog.text FROM"
-        return not self.is_indirect or not spi.run(
-            f"{shown} {self.relation.sql} EXCEPT {shown} {self.summary.rules.sql} LIMIT 1"
-        )
-
-    @property
-    def holds(self) -> bool:
-        return self.summary.has_same_owner and self.fits
-
-    @property
-    def is_indirect(self) -> bool:
-        return self.relation.oid != self.summary.rules.oid
-
-    def groups_shown(self) -> list[spi.Row]:
-        """Up to two of the recorded groups that the relation has rules of, as spellings."""
-        assert self.record
-        rules = self.summary.rules
-        columns = [rules.column(c, "group_cols").sql for c in self.record.arguments["group_cols"]]
-        label = f"{self.call.schema}._assoc_label"
-        spellings = (f"{label}({c}) AS c{n}" for n, c in enumerate(columns))
-        ids = f"SELECT ruleid::integer FROM {self.relation.sql}"
-        query = f"""
-            SELECT {", ".join(spellings)} FROM {rules.sql}
-            WHERE ruleid OPERATOR(pg_catalog.=) ANY ({ids}) GROUP BY {", ".join(columns)} LIMIT 2"""
-        return list(spi.run(query))
-
-    def doubt(self, advice: str) -> SqlError:
-        """Why it does not hold."""
-        summary, rules = self.summary.table.sql, self.summary.rules.sql
-        if not self.summary.may_read:
-            message = f"permission denied to read {summary}, which says how {rules} was mined"
-            return SqlError(errors.NO_RIGHT, message, f"Ask for SELECT on both tables{advice}.")
-        if not self.summary.has_same_owner:
-            message = f"{summary} and {rules} have different owners"
-            return SqlError(errors.NO_RECORD, message, f"Give them one owner{advice}.")
-        message = f"{summary} records other rules than are now in {self.relation.sql}"
-        return SqlError(errors.NO_RECORD, message, f"Run assoc_rules again{advice}.")
-
-    def _is_unchanged(self, record: Record) -> bool:
-        rules, call = self.summary.rules, self.call
-        if not set(rules.declarations).issuperset(RULE_COLUMNS):
-            return False
-        measures = (Field(name, FLOAT) for name in ("count", "support", "confidence", "lift"))
-        arrays = (Field(name, is_costly=True) for name in ("pre", "post"))
-        fields = [Field("ruleid", "pg_catalog.int4"), *arrays, *measures]
-        scan, total = Scan(rules, fields, call), 0
-        for ids, pre, post, *numbers in scan.batches():
-            floats = (column.data.view(np.float64).copy() for column in numbers)
-            sides = self._hashes(pre), self._hashes(post)
-            total += fingerprints.of_stored_rules(ids.data.view(np.int32).copy(), *sides, *floats)
-        return (scan.rows_read, spelled(total)) == (record.total_rules, record.rules_fingerprint)
-
-    def _hashes(self, sides: Strings) -> object:
-        lists, items, _ = array_text.split(sides, self.call)
-        return fingerprints.of_sets(lists, fingerprints.of_strings(items, self.call), self.call)
-
-
-def with_claims(relation: Relation, call: Call, action: Callable[[list[Claim]], Result]) -> Result:
+def with_summaries(relation: Relation, action: Callable[[list[Summary]], Result]) -> Result:
     """Runs an action that reads the rules, again if they were replaced meanwhile.
 
     Under READ COMMITTED it could otherwise join one call's record to the next call's rules.
@@ -114,20 +32,14 @@ def with_claims(relation: Relation, call: Call, action: Callable[[list[Claim]], 
             under = [row["name"] for row in spi.ask(_WITH_SUMMARIES, oids)]
         tables = list(filter(None, map(names.lookup, under)))
     summaries = list(filter(None, map(Summary.of, tables)))
-    records = [summary.read() for summary in summaries]
     for _ in range(_TRIES):
-        before = records
-        claims = [Claim(relation, *each, call) for each in zip(summaries, before, strict=True)]
+        before = summaries
         try:
-            result = action(claims)
+            result = action(before)
         except AssocError:
-            if (records := [summary.read() for summary in summaries]) == before:
+            if (summaries := [summary.reread() for summary in before]) == before:
                 raise
         else:
-            if (records := [summary.read() for summary in summaries]) == before:
+            if (summaries := [summary.reread() for summary in before]) == before:
                 return result
-    raise SqlError(
-        errors.SERIALIZATION_FAILURE,
-        f"could not serialize access: the rules in {relation.sql} keep being replaced",
-        "Run the call again, or in a REPEATABLE READ transaction.",
-    )
+    raise errors.not_serializable(f"the rules in {relation.sql} keep being replaced")

@@ -1,29 +1,34 @@
 """Reads a call's input, with its taxonomy and item values, all under one snapshot."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from pg_assoc.core.algorithms import LEAST_PARTS
+from pg_assoc.core.arrays import Strings
 from pg_assoc.core.baskets import Baskets
 from pg_assoc.core.catalog import FEWER_ITEMS, Catalog
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.loading import Batch, Rows
-from pg_assoc.core.question import ITEM_OPTIONS, Question
-from pg_assoc.server import equality, names
+from pg_assoc.core.question import Question, names_given
+from pg_assoc.server import equality, labels, names
 from pg_assoc.server.call import Call
-from pg_assoc.server.coding import GroupCoder, ValueCoder
+from pg_assoc.server.coding import GroupCoder, ItemCoder
 from pg_assoc.server.equality import Spellings
+from pg_assoc.server.matching import items_of
 from pg_assoc.server.names import Column, Relation
 from pg_assoc.server.scan import Field, Scan
 from pg_assoc.server.store import CursorStore
+from pg_assoc.server.types import BOOLEAN, FIXED_WIDTHS, NUMERIC, TEXT, Type
 
 Pairs = list[tuple[str, str | None]]
-# The second column of each side relation, and the type that it is read through.
-_SIDE_COLUMNS = {"taxonomy": ("parent", "text"), "item_values": ("value", "numeric")}
+# The second column of each side relation.
+_SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
+_BYTES_PER_PAIR = 500
 
 
 class Source:
-    """The relations and columns that the options name. Making one reads no data."""
+    """The relations and columns that the options name. Making one locks them."""
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         self.options = options
@@ -53,38 +58,50 @@ class Source:
 
 
 class Input:
-    """A source, read. With `text_ids`, each basket's key is its id as text.
+    """A source, read. With `text_ids`, each basket's key is the spelling of its id.
 
-    `named` are items that the caller will look up, beyond those in the options.
+    `named` are items that the caller will look up, beyond those in the options. `matched_as` is
+    a type whose equality stands in for the item column's.
     """
 
     def __init__(
-        self, source: Source, call: Call, named: Collection[str] = (), text_ids: bool = False
+        self,
+        source: Source,
+        call: Call,
+        named: Iterable[str] = (),
+        text_ids: bool = False,
+        matched_as: Type | None = None,
     ) -> None:
         self._options, self._call = source.options, call
-        items, groups = ValueCoder(source.item_type, call), GroupCoder(source.groups, call)
-        item = f"pg_catalog.unnest({source.item.sql})" if source.item.element else source.item.sql
-        fields = [basket_key(source.tid, text_ids), items.field(item, not source.item.element)]
+        items, groups = ItemCoder(source.item, call), GroupCoder(source.groups, call)
+        fields = [basket_key(source.tid, text_ids, call), *items.fields]
         scan = Scan(source.relation, fields + groups.fields, call)
+        sides = {option: _side_scan(option, each, call) for option, each in source.sides.items()}
+
+        def batch(columns: list[Strings]) -> Batch:
+            (keys, *values), rest = columns[: len(fields)], columns[len(fields) :]
+            return Batch(keys, items.encode(*values), groups.encode(rest) if rest else None)
 
         with call.step("reading", FEWER_ITEMS):
-            side_queries = [_side_query(*side) for side in source.sides.items()]
-            cursor, *side_cursors = call.open_cursors([scan.query, *side_queries])
-            pairs: list[Pairs] = [call.text_rows(each) for each in side_cursors]
-            self._sides = dict(zip(source.sides, pairs, strict=True))
-            batches = (
-                Batch(keys, items.encode(values), groups.encode(rest) if rest else None)
-                for keys, values, *rest in scan.batches(cursor)
-            )
+            cursor, *others = call.open_cursors([each.query for each in (scan, *sides.values())])
+            self._sides = {
+                option: _pairs(side.batches(its_cursor), call)
+                for (option, side), its_cursor in zip(sides.items(), others, strict=True)
+            }
             least_parts = LEAST_PARTS.get(self._options.get("algorithm", ""), 0)
-            self.rows = Rows(batches, CursorStore(call), call, least_parts)
+            self.rows = Rows(map(batch, scan.batches(cursor)), CursorStore(call), call, least_parts)
+            dropped = scan.rows_read - scan.rows_kept
+            call.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
             self.group_of, self.group_values = groups.finish()
-            seen, aliases = items.spellings(), None
-            if not equality.has_one_spelling(source.item_type):
-                call.charge(4 * len(seen.data) + 100 * len(seen))
-                named = {*named, *self._named_in_options()}
-                aliases = equality.aliases(source.item_type, seen.texts(call), named, call)
-            self.catalog = Catalog.of(seen, call, aliases, self._sides.get("taxonomy"))
+            named = chain(names_given(self._options, self.taxonomy, self.item_values), named)
+            found = items_of(
+                items.spellings(), source.item_type, named, call, matched_as=matched_as
+            )
+            self.catalog = Catalog.of(found, call, self.taxonomy)
+
+    @property
+    def taxonomy(self) -> Pairs:
+        return self._sides.get("taxonomy", [])
 
     @property
     def item_values(self) -> Pairs:
@@ -111,43 +128,51 @@ class Input:
                 return
             yield self.group_values[found[0]], found[1]
 
-    def _named_in_options(self) -> set[str]:
-        listed: list[Sequence[str | None]] = [self._options.get(o) or () for o in ITEM_OPTIONS]
-        listed += self._sides.get("taxonomy", ())
-        listed += (pair[:1] for pair in self._sides.get("item_values", ()))
-        return {name for some in listed for name in some if name is not None}
 
-
-def read_taxonomy(name: str, call: Call) -> Pairs:
+def read_taxonomy(given: str | int, call: Call) -> Pairs:
     """For a call that reads no input."""
-    (cursor,) = call.open_cursors([_side_query("taxonomy", names.relation(name, "taxonomy"))])
-    return call.text_rows(cursor)
+    return _pairs(_side_scan("taxonomy", names.relation(given, "taxonomy"), call).batches(), call)
 
 
-def basket_key(tid: Column | None, as_text: bool) -> Field:
+def basket_key(tid: Column | None, as_text: bool, call: Call) -> Field:
     """A field whose bytes are equal exactly when the ids are."""
     if tid is None:
         numbered = "pg_catalog.row_number() OVER ()"
-        return Field(numbered, "pg_catalog.text" if as_text else "pg_catalog.int8", False)
-    if tid.type.name in equality.FIXED_WIDTHS and not as_text:
+        return Field(numbered, TEXT if as_text else "pg_catalog.int8", False)
+    if tid.type.name in FIXED_WIDTHS and not as_text:
         return Field(tid.sql, tid.type.name)
-    if equality.has_one_spelling(tid.type):
-        return Field(tid.sql)
-    if tid.type.name == equality.NUMERIC and not as_text:
-        return Field(f"pg_catalog.trim_scale({tid.sql})")
-    spelling = f'{tid.sql}::pg_catalog.text COLLATE pg_catalog."C"'
-    return Field(f"pg_catalog.min({spelling}) OVER (PARTITION BY {tid.sql})", row_by_row=False)
+    spelling = labels.spelling(tid.sql, tid.type, call)
+    if tid.type.has_one_spelling:
+        return Field(spelling, is_costly=not tid.type.is_plain_text, is_raw=True)
+    if tid.type.name == NUMERIC and not as_text:
+        return Field(f"pg_catalog.trim_scale({tid.sql})", is_costly=True)
+    least = f'pg_catalog.min({spelling} COLLATE pg_catalog."C") OVER (PARTITION BY {tid.sql})'
+    return Field(least, row_by_row=False, is_raw=True)
 
 
-def _side_query(option: str, relation: Relation) -> str:
+def _side_scan(option: str, relation: Relation, call: Call) -> Scan:
     """Takes the two columns by name, or by position from a relation that has no others."""
-    other_name, through = _SIDE_COLUMNS[option]
+    other_name = _SIDE_COLUMNS[option]
     present = [column.name for column in relation.columns]
     if len(present) == 2 and present[0] != other_name and present[1] != "item":
         item, other = relation.columns
     else:
         item, other = relation.column("item", option), relation.column(other_name, option)
-    return f"""
-        SELECT {item.sql}::pg_catalog.text AS item,
-            {other.sql}::pg_catalog."{through}"::pg_catalog.text AS other
-        FROM {relation.sql} WHERE {item.sql} IS DISTINCT FROM NULL"""
+    text = labels.label(other.sql, other.type, call)
+    if option == "item_values":
+        text = f"{other.sql}::{NUMERIC}::{TEXT}"
+    fields = [
+        Field(labels.label(item.sql, item.type, call), is_costly=True),
+        Field(f"COALESCE({text}, '')"),
+        Field(f"{other.sql} IS DISTINCT FROM NULL", BOOLEAN),
+    ]
+    return Scan(relation, fields, call)
+
+
+def _pairs(batches: Iterable[list[Strings]], call: Call) -> Pairs:
+    pairs: Pairs = []
+    for items, others, are_present in batches:
+        call.charge(4 * (len(items.data) + len(others.data)) + _BYTES_PER_PAIR * len(items))
+        rows = zip(items.texts(call), others.texts(call), are_present.data.tolist(), strict=True)
+        pairs += ((item, other if is_present else None) for item, other, is_present in rows)
+    return pairs

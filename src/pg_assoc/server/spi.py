@@ -13,7 +13,7 @@ from typing import Any
 import plpy
 
 Row = dict[str, Any]
-_TYPES = {str: "text", int: "int8", list: "text[]", bool: "bool"}
+_TYPES = {str: "text", int: "int8", list: "text[]", bool: "bool", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
 
 
@@ -27,10 +27,17 @@ def literal(text: str) -> str:
 
 
 def run(query: str, *values: Any) -> Any:
-    """A statement with text, integer, boolean or text[] parameters."""
+    """A statement with text, integer, boolean, bytea or text[] parameters."""
     if not values:
         return plpy.execute(_sendable(query))
     return plpy.prepare(_sendable(query), _types(values)).execute(values)
+
+
+def stream(query: str) -> Iterator[Row]:
+    """Holds one row at a time."""
+    cursor = plpy.cursor(_sendable(query))
+    yield from cursor
+    cursor.close()
 
 
 def ask(query: str, *values: Any) -> Any:

@@ -8,15 +8,16 @@ import numpy as np
 
 from pg_assoc.core.arrays import Coder, Ints, Strings
 from pg_assoc.core.given_rules import GivenRules, by_group
+from pg_assoc.core.question import listed
 from pg_assoc.server import array_text, equality
 from pg_assoc.server.call import Call
 from pg_assoc.server.coding import GroupCoder
-from pg_assoc.server.provenance import Claim, with_claims
+from pg_assoc.server.provenance import with_summaries
 from pg_assoc.server.read import Input, Source
 from pg_assoc.server.rule_source import POST, PRE, RuleSource, holds_null, rules_relation
 from pg_assoc.server.scan import Field, Scan
+from pg_assoc.server.summary import Summary
 
-INTEGER = "pg_catalog.int4"
 # The arrays by rule that NumPy makes along the way.
 _WORKING_BYTES_PER_RULE = 64
 
@@ -62,7 +63,7 @@ class StoredRules:
 
 
 class Application:
-    """The rules and the input that the options name. `rules_of` lists each input group's rules."""
+    """The rules and the input that the options name. `codes` has the code of each rule label."""
 
     def __init__(
         self,
@@ -74,23 +75,28 @@ class Application:
         text_ids: bool = False,
     ) -> None:
         call.remedies = "Apply fewer rules at a time, through a view"
-        own_type = Source({**options, "taxonomy": None, "group_cols": None}).item_type
+        self._call = call
         relation = rules_relation(options["rules_table"], needed)
 
-        def read_rules(claims: list[Claim]) -> StoredRules:
-            found = RuleSource(relation, claims, options, equality.has_one_spelling(own_type))
-            return StoredRules(found, order, shown, call)
+        def read_rules(summaries: list[Summary]) -> StoredRules:
+            return StoredRules(RuleSource(relation, summaries, options, call), order, shown, call)
 
         with call.step("reading rules"):
-            self.stored = stored = with_claims(relation, call, read_rules)
+            self.stored = stored = with_summaries(relation, read_rules)
         group_cols = [column.sql for column in stored.source.groups]
-        source = Source({**options, "taxonomy": stored.source.taxonomy, "group_cols": group_cols})
-        source.item_type = stored.source.item_type or own_type
+        self.source = source = Source(
+            {**options, "taxonomy": stored.source.taxonomy, "group_cols": group_cols}
+        )
+        # Rules mined from citext, say, are as blind to case on an input of plain text.
+        mined_as = stored.source.item_type() if source.item_type.has_one_spelling else None
+        matched_as = mined_as if mined_as and not mined_as.has_one_spelling else source.item_type
         labels, named = stored.rules.labels, []
-        if not equality.has_one_spelling(source.item_type):
+        if not matched_as.is_plain_text:
             call.charge(4 * len(labels.data) + 200 * len(labels))
             named = labels.texts(call)
-        self.input = Input(source, call, named, text_ids)
+        self.input = Input(source, call, named, text_ids, matched_as)
+        stored.source.check_taxonomy(self.input.taxonomy, self.input.catalog.aliases)
+        self.codes = stored.rules.codes(self.input.catalog, call)
         self.has_groups = bool(group_cols)
 
         groups = [*self.input.group_values, *stored.group_values]
@@ -103,3 +109,31 @@ class Application:
     def rules_of(self, group: equality.Spellings) -> Ints:
         """In their order."""
         return self._by_rank[self._ranks[group]]
+
+    def warn_of_lacking_items(self, labels: Ints, whose: str) -> None:
+        lacking = labels[self.codes[labels] >= len(self.input.catalog)].tolist()
+        if not lacking:
+            return
+        examples = listed([self.stored.rules.labels[label] for label in lacking[:5]])
+        hint = "Rules with those items hold in no basket."
+        if self.stored.source.may_lack_taxonomy:
+            hint += " If they are categories, pass the taxonomy that the rules were mined with."
+        self._call.warn(
+            f"the data lacks {len(lacking)} of {whose} {len(labels)} items:"
+            f" {examples}{' ...' * (len(lacking) > 5)}",
+            hint,
+        )
+
+    def warn_of_lacking_groups(self, unless_any_is_met: bool = False) -> None:
+        met = {self._ranks[group] for group in self.input.group_values}
+        lacking = [group for group in self.stored.group_values if self._ranks[group] not in met]
+        if not lacking or (unless_any_is_met and len(lacking) < len(self.stored.group_values)):
+            return
+        columns = ", ".join(column.sql for column in self.source.groups)
+        self._call.warn(
+            f"the data has no basket in {len(lacking)} of the rules'"
+            f" {len(self.stored.group_values)} groups, such as {columns} ="
+            f" {equality.shown(lacking[0])}, and a rule meets only the baskets of its own group",
+            "To try one group's rules on other baskets, name a view of those rules"
+            f" without {columns}.",
+        )

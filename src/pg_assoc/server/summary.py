@@ -1,13 +1,15 @@
 """The record of the call that wrote a table of rules, in <output_table>_summary.
 
 This is a stored format: every later release must read it. What a release adds goes into
-`arguments` under a new FORMAT_VERSION, so the columns stay as they are.
+`arguments` under a new FORMAT_VERSION, so the columns stay as they are. Format 1 has an
+`item_type` only where equal items may print otherwise, counts no empty basket, and has the labels
+of the connection that mined.
 """
 
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from typing import Any
 
@@ -15,16 +17,18 @@ import plpy
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.fingerprints import Fingerprinter
+from pg_assoc.core.question import ITEM_OPTIONS
 from pg_assoc.core.rules import Rules
 from pg_assoc.options import OPTIONS
-from pg_assoc.server import equality, errors, names, spi
+from pg_assoc.server import errors, names, spi
 from pg_assoc.server.errors import SqlError
-from pg_assoc.server.names import Declaration, Relation, Type
+from pg_assoc.server.names import Declaration, Relation
 from pg_assoc.server.output import OutputTable
 from pg_assoc.server.read import Source
+from pg_assoc.server.types import Type
 
 SUFFIX = "_summary"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _COLUMNS = (
     Declaration("method", "text"),
     Declaration("format_version", "integer"),
@@ -41,14 +45,15 @@ _NOT_RECORDED = ("verbose", "output_schema", "output_table")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(E[-+]\d{1,6})?")
 # All that a role learns who may read the rules but not their record: that it need not.
 _SELF_CONTAINED = "The call of assoc_rules. Its rules can be applied without it."
+_OF_TYPE = " Their items are of type "
 
 _ACCESS = """
     SELECT s.relowner = r.relowner AS has_same_owner,
         has_table_privilege(s.oid, 'SELECT') AND has_table_privilege(r.oid, 'SELECT') AS may_read,
-        coalesce(obj_description(s.oid, 'pg_class') = $3, false) AS is_self_contained
+        coalesce(obj_description(s.oid, 'pg_class'), '') AS comment
     FROM pg_class s, pg_class r WHERE s.oid = $1::oid AND r.oid = $2::oid"""
 _TYPE = """
-    SELECT format('%I.%I', n.nspname, t.typname)
+    SELECT format('%I.%I', n.nspname, t.typname) AS name, t.typtype = 'e' AS is_enum
     FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
     WHERE ARRAY[n.nspname, t.typname]::text[] = $1 COLLATE "C" AND t.typbasetype = 0"""
 
@@ -60,48 +65,60 @@ class SummaryTable(OutputTable):
                 f'output_table "{rules_name}" leaves no room for the name "{rules_name}{SUFFIX}"',
                 "Choose a name of at most 55 bytes.",
             )
-        super().__init__(schema, rules_name + SUFFIX, _COLUMNS, inputs)
+        try:
+            super().__init__(schema, rules_name + SUFFIX, _COLUMNS, inputs)
+        except SqlError as error:
+            if Summary.is_left_behind(schema, rules_name):
+                error.detail = f'Dropping "{rules_name}" left its summary behind.'
+                error.hint = f"Have its owner drop {self.sql}. {error.hint}"
+            raise
 
-    def record(self, source: Source, seen: Fingerprinter, results: Sequence[Rules]) -> None:
+    def record(
+        self,
+        source: Source,
+        aliases: Mapping[str, str],
+        seen: Fingerprinter,
+        results: Sequence[Rules],
+    ) -> None:
         """Above READ COMMITTED, this row is where the second of two queued calls fails."""
         listed = ", ".join(f"{c.name} {c.declared}" for c in _COLUMNS)
         if self.create(f"({listed}, PRIMARY KEY (method))") is None:
             self.clear()
         type = source.item_type
-        is_text = equality.has_one_spelling(type)
         try:
             spi.run(
                 f"""
                 INSERT INTO {self.sql} VALUES (
                     'assoc_rules', {FORMAT_VERSION}, pg_catalog.clock_timestamp(),
                     $1::pg_catalog.jsonb, ($2)[1], ($2)[2], $3, $4, $5, $6)""",
-                json.dumps(_arguments(source), default=str, ensure_ascii=False),
-                [None, None] if is_text else [type.name, _collation(type)],
+                json.dumps(_arguments(source, aliases), default=str, ensure_ascii=False),
+                [None, None] if type.is_plain_text else [type.name, _collation(type)],
                 seen.baskets,
                 sum(map(len, results)),
                 seen.of_input(),
                 seen.of_rules(results),
             )
         except plpy.spiexceptions.UniqueViolation:
-            raise SqlError(
-                errors.SERIALIZATION_FAILURE,
-                f"could not serialize access: another transaction wrote {self.sql}",
-                "Run the transaction again.",
-            ) from None
-        comment = _SELF_CONTAINED if is_text and "taxonomy" not in source.sides else ""
+            raise errors.not_serializable(f"another transaction wrote {self.sql}") from None
+        comment = ""
+        if type.is_deterministic and "taxonomy" not in source.sides:
+            comment = _SELF_CONTAINED + ("" if type.is_plain_text else _OF_TYPE + type.name)
         described = "SELECT pg_catalog.obj_description($1::pg_catalog.regclass, 'pg_class')"
-        if (spi.value(described, self.sql) == _SELF_CONTAINED) != bool(comment):
+        present = spi.value(described, self.sql) or ""
+        if present != comment and (comment or present.startswith(_SELF_CONTAINED)):
             spi.run(f"COMMENT ON TABLE {self.sql} IS {spi.literal(comment)}")
 
 
 @dataclass(frozen=True)
 class Record:
-    """A summary's row. `item_type` is None where items are equal exactly when their text is."""
+    """A summary's row. `item_type` is None where items are matched as text."""
 
     arguments: dict[str, Any]
+    format_version: int
     mined_at: str
     item_type: str | None
     item_collation: str | None
+    total_baskets: int
     total_rules: int
     input_fingerprint: str
     rules_fingerprint: str
@@ -109,7 +126,9 @@ class Record:
     @classmethod
     def of(cls, row: spi.Row) -> "Record | None":
         arguments = json.loads(row["arguments"] or "null")
-        if row["format_version"] != FORMAT_VERSION or not isinstance(arguments, dict):
+        if not (
+            row["format_version"] in range(1, FORMAT_VERSION + 1) and isinstance(arguments, dict)
+        ):
             return None
         if not all(map(_is_sound, arguments.items())):
             return None
@@ -118,58 +137,93 @@ class Record:
                 arguments[name] = Decimal(value)
         return cls(arguments, *(row[field.name] for field in fields(cls)[1:]))
 
-    def matching_type(self) -> Type | None:
-        """The names are only looked up. What goes into a query is quoted afresh."""
-        if self.item_type is None:
-            return None
-        parts = names.identifiers(self.item_type)
-        with spi.pinned():
-            found = spi.ask(_TYPE, parts)
-        if not found:
-            raise BadArgument(
-                f"the rules' items had type {self.item_type}, which does not exist",
-                "Mine again, or use a copy of the rules, whose items are matched as text.",
-            )
-        collation = names.identifiers(self.item_collation or "")
-        collate = f" COLLATE {spi.quoted(*collation)}" if collation else ""
-        return Type(found[0]["format"], collate=collate, is_deterministic=not collation)
-
 
 @dataclass(frozen=True)
 class Summary:
-    """A table that has the name and columns of the summary of `rules`. It may yet be of others."""
+    """A table that has the name and columns of the summary of `rules`.
+
+    One with another owner is never read: whoever planted it could name a view of theirs as the
+    taxonomy, and have it run as the caller.
+    """
 
     rules: Relation
     table: Relation
     has_same_owner: bool
     may_read: bool
-    is_self_contained: bool
+    comment: str
+    record: Record | None = None
 
     @classmethod
     def of(cls, rules: Relation) -> "Summary | None":
-        if rules.kind != "r" or not _has_room(rules.name):
-            return None
-        table = names.lookup(spi.quoted(rules.schema, rules.name + SUFFIX))
-        if table is None or table.kind != "r" or table.declarations != _COLUMNS:
+        table = _table_beside(rules.schema, rules.name) if rules.kind == "r" else None
+        if table is None:
             return None
         with spi.pinned():
-            access = spi.ask(_ACCESS, table.oid, rules.oid, _SELF_CONTAINED)[0]
+            access = spi.ask(_ACCESS, table.oid, rules.oid)[0]
         # A policy would hide rows, and run its author's code.
         access["may_read"] &= not table.has_policy
-        return cls(rules, table, **access)
+        return cls(rules, table, **access).reread()
 
-    def read(self) -> Record | None:
-        if not self.may_read:
-            return None
+    @staticmethod
+    def is_left_behind(schema: str, rules_name: str) -> bool:
+        is_dropped = names.lookup(spi.quoted(schema, rules_name)) is None
+        return is_dropped and _table_beside(schema, rules_name) is not None
+
+    def reread(self) -> "Summary":
+        if not self.is_open:
+            return self
         rows = spi.run(f"SELECT * FROM ONLY {self.table.sql} LIMIT 2")
         record = Record.of(rows[0]) if len(rows) == 1 else None
-        if record is None and rows and self.has_same_owner:
+        if record is None and rows:
             raise SqlError(
                 errors.NO_RECORD,
                 f"{self.table.sql} was edited, or written by a later release of pg_assoc",
                 "Run assoc_rules again, or drop that table.",
             )
-        return record
+        return replace(self, record=record)
+
+    @property
+    def is_open(self) -> bool:
+        return self.has_same_owner and self.may_read
+
+    @property
+    def may_hide_a_taxonomy(self) -> bool:
+        return not (self.is_open or self.comment.startswith(_SELF_CONTAINED))
+
+    def argument(self, name: str) -> Any:
+        return self.record.arguments.get(name) if self.record else None
+
+    def item_type(self) -> Type | None:
+        """The names are only looked up. What goes into a query is quoted afresh."""
+        name, collation = self.comment.partition(_SELF_CONTAINED + _OF_TYPE)[2], None
+        if self.record:
+            name, collation = self.record.item_type or "", self.record.item_collation
+        if not (name and self.has_same_owner):
+            return None
+        parts = names.identifiers(name)
+        with spi.pinned():
+            found = spi.ask(_TYPE, parts)
+        if not found:
+            raise BadArgument(
+                f"the rules' items had type {name}, which does not exist",
+                "Mine again, or use a copy of the rules, whose items are matched as text.",
+            )
+        parts = names.identifiers(collation or "")
+        collate = f" COLLATE {spi.quoted(*parts)}" if parts else ""
+        return Type(**found[0], collate=collate, is_deterministic=not parts)
+
+    def why_closed(self, advice: str = "") -> SqlError:
+        summary, rules = self.table.sql, self.rules.sql
+        if self.has_same_owner:
+            message = f"permission denied to read {summary}, which says how {rules} was mined"
+            return SqlError(errors.NO_RIGHT, message, f"Ask for SELECT on both tables{advice}.")
+        message = f"{summary} and {rules} have different owners"
+        return SqlError(errors.NO_RECORD, message, f"Give them one owner{advice}.")
+
+
+def _table_beside(schema: str, rules_name: str) -> Relation | None:
+    table = names.lookup(spi.quoted(schema, rules_name + SUFFIX)) if _has_room(rules_name) else None
+    return table if table and table.kind == "r" and table.declarations == _COLUMNS else None
 
 
 def _has_room(rules_name: str) -> bool:
@@ -181,8 +235,8 @@ def _collation(type: Type) -> str | None:
     return None if type.is_deterministic else type.collate.removeprefix(" COLLATE ")
 
 
-def _arguments(source: Source) -> dict[str, Any]:
-    """With every name as it was resolved, so that another search_path cannot redirect it."""
+def _arguments(source: Source, aliases: Mapping[str, str]) -> dict[str, Any]:
+    """With every name as it was resolved, so that no other connection can read it otherwise."""
     resolved = {
         "input_table": _lasting_name(source.relation),
         "tid_col": source.tid and source.tid.sql,
@@ -190,7 +244,12 @@ def _arguments(source: Source) -> dict[str, Any]:
         "group_cols": [column.sql for column in source.groups] or None,
         **{option: _lasting_name(relation) for option, relation in source.sides.items()},
     }
-    arguments = {**source.options, **resolved}
+    named = {
+        option: [aliases.get(name, name) for name in source.options[option]]
+        for option in ITEM_OPTIONS
+        if source.options[option]
+    }
+    arguments = {**source.options, **resolved, **named}
     return {k: v for k, v in arguments.items() if v is not None and k not in _NOT_RECORDED}
 
 
@@ -207,5 +266,5 @@ def _is_sound(argument: tuple[str, Any]) -> bool:
         return isinstance(value, list) and all(isinstance(each, str | None) for each in value)
     if sql_type == "numeric":
         return isinstance(value, str) and _NUMBER.fullmatch(value) is not None
-    kinds = {"text": str, "bool": bool, "int4": int, "float8": (int, float)}
+    kinds = {"text": str, "regclass": str, "bool": bool, "int4": int, "float8": (int, float)}
     return sql_type in kinds and isinstance(value, kinds[sql_type])  # type: ignore[arg-type]

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.server import equality
 from pg_assoc.server.names import Column, Relation
+from pg_assoc.server.types import FLOATS, INTEGER_WIDTHS, NUMERIC
 
-_FLOATS = {"pg_catalog.float4", "pg_catalog.float8"}
-_NUMBERS = {*equality.INTEGER_WIDTHS, *_FLOATS, equality.NUMERIC, "pg_catalog.money"}
+_NUMBERS = {*INTEGER_WIDTHS, *FLOATS, NUMERIC, "pg_catalog.money"}
 
 
 def named_columns(relation: Relation, texts: Iterable[str | None], argument: str) -> list[Column]:
@@ -24,5 +24,5 @@ def is_number(column: Column) -> bool:
 
 def as_numeric(column: Column) -> str:
     """A float is the decimal that it prints as. The direct cast would keep only 15 digits."""
-    through = "::pg_catalog.text" if column.type.name in _FLOATS else ""
-    return f"{column.sql}{through}::{equality.NUMERIC}"
+    through = "::pg_catalog.text" if column.type.name in FLOATS else ""
+    return f"{column.sql}{through}::{NUMERIC}"

@@ -50,8 +50,6 @@ def run(args: argparse.Namespace) -> int:
         ) from error
 
     with connect(args.dsn) as connection:
-        # The table's name, and the functions behind a view, are found on the user's own path.
-        connection.execute("RESET search_path")
         # One snapshot, so that the totals describe the rules that are shown.
         connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
         connection.read_only = True

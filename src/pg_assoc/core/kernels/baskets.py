@@ -14,7 +14,7 @@ MOST_ROWS = cy.declare(cy.longlong, 2**30 - 1)
 
 
 def recode(baskets: Any, codes: Any, items: cy.int, meter: Meter) -> tuple[Any, Any]:
-    """Swaps each item for its list in `codes`, and drops repeats within a basket."""
+    """Swaps each item for its list in `codes`. Drops negative items, and repeats in a basket."""
     starts: cy.const[cy.int][::1] = baskets.starts
     old: cy.const[cy.int][::1] = baskets.items
     code_starts: cy.const[cy.int][::1] = codes.starts
@@ -30,6 +30,8 @@ def recode(baskets: Any, codes: Any, items: cy.int, meter: Meter) -> tuple[Any, 
             for place in range(starts[basket], starts[basket + 1]):
                 if place & 16383 == 0:
                     meter.tick()
+                if old[place] < 0:
+                    continue
                 for entry in range(code_starts[old[place]], code_starts[old[place] + 1]):
                     item = code_items[entry]
                     if last_seen_in[item] != basket:

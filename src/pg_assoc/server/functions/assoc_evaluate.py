@@ -5,13 +5,13 @@ import numpy as np
 
 from pg_assoc.core.fisher import log10_p_values
 from pg_assoc.core.given_rules import order_of
-from pg_assoc.core.question import listed
-from pg_assoc.core.recount import count_rules, holm
+from pg_assoc.core.recount import RuleCounter, holm
 from pg_assoc.server import array_text, literals
 from pg_assoc.server.call import Call, Chunk
 from pg_assoc.server.rule_source import TO_COUNT
 from pg_assoc.server.scan import Field
-from pg_assoc.server.stored_rules import INTEGER, Application
+from pg_assoc.server.stored_rules import Application
+from pg_assoc.server.types import INTEGER
 
 _CHUNK = 2**15
 
@@ -19,13 +19,9 @@ _CHUNK = 2**15
 def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     applied = Application(options, Field("ruleid", INTEGER), (), TO_COUNT, call)
     rules, ids, read = applied.stored.rules, applied.stored.order, applied.input
-    codes = rules.codes(read.catalog, call)
-    if lacking := np.flatnonzero(codes >= len(read.catalog)).tolist():
-        examples = listed([rules.labels[label] for label in lacking[:5]])
-        more = " ..." if len(lacking) > 5 else ""
-        call.warn(
-            f"the data lacks {len(lacking)} of the rules' {len(codes)} items: {examples}{more}"
-        )
+    applied.warn_of_lacking_items(np.arange(len(rules.labels), dtype=np.int32), "the rules'")
+    applied.warn_of_lacking_groups()
+    counter = RuleCounter(rules, applied.codes, call)
 
     # n(X and Y), n(X), n(Y) and N. They stay 0 for the rules of a group that the data lacks.
     counts = call.array(4 * len(rules), np.int32, zeroed=True).reshape(4, len(rules))
@@ -33,7 +29,7 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     p_values[:] = 1
     with call.step("counting"):
         for group, baskets in read.groups():
-            for some, found in count_rules(rules, applied.rules_of(group), codes, baskets, call):
+            for some, found in counter.count(applied.rules_of(group), baskets):
                 counts[:3, some], counts[3, some] = found, baskets.total
                 both, pre, post = found
                 p_values[some] = 10 ** log10_p_values(both, pre, post, baskets.total, call)

@@ -53,7 +53,7 @@ def _measure_field(column: Column) -> Field:
             f'measure_col: column "{column.name}" has type {column.declared}, which is no number',
             "Cast it to numeric in a view, or leave measure_col out to count rows.",
         )
-    return Field(f"COALESCE({wide.as_numeric(column)}::pg_catalog.text, '')")
+    return Field(f"COALESCE({wide.as_numeric(column)}::pg_catalog.text, '')", is_costly=True)
 
 
 def _chunks(cells: Cells, dimensions: list[Dimension], call: Call) -> Iterator[Chunk]:

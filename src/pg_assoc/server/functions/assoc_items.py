@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from pg_assoc.server import equality, names, spi, wide
+from pg_assoc.server import labels, names, spi, wide
 from pg_assoc.server.bins import Scale, scale_of
 from pg_assoc.server.call import Call, Chunk
-from pg_assoc.server.errors import SqlError
-from pg_assoc.server.names import Column, Relation, Type
+from pg_assoc.server.errors import SqlError, as_problem
+from pg_assoc.server.names import Column, Relation
 from pg_assoc.server.read import basket_key
+from pg_assoc.server.types import Type
 
 _TYPE_MISMATCH = "42804"
 _AS_BYTES = 'COLLATE pg_catalog."C"'
@@ -29,14 +30,18 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     columns = wide.named_columns(relation, named, "columns")
     if options["bins_from"] is not None:
         reference = names.relation(options["bins_from"], "bins_from")
-    yield [_Query(columns, reference, call.schema).over(relation, tid, options["bins"])]
+    query = _Query(columns, reference, call).over(relation, tid, options["bins"])
+    spi.run(f"EXPLAIN {query}")  # It locks what the query reads, before that takes its snapshot.
+    names.require_seen_whole()
+    yield [query]
 
 
 class _Query:
     """Column number n of `columns` is called cn, in the input and in the reference alike."""
 
-    def __init__(self, columns: list[Column], reference: Relation | None, schema: str) -> None:
-        self._columns, self._reference, self._schema = dict(enumerate(columns)), reference, schema
+    def __init__(self, columns: list[Column], reference: Relation | None, call: Call) -> None:
+        self._columns, self._reference = dict(enumerate(columns)), reference
+        self._call, self._schema = call, call.schema
         self._plain: list[int] = []
         self._binned: dict[Scale, list[int]] = defaultdict(list)
         self._respelled: dict[Type, list[int]] = defaultdict(list)
@@ -44,7 +49,7 @@ class _Query:
         for place, column in self._columns.items():
             if scale := scale_of(column):
                 self._binned[scale].append(place)
-            elif equality.has_one_spelling(column.type) and column.type.name != "pg_catalog.bytea":
+            elif _is_plain(column.type):
                 self._plain.append(place)
             else:
                 self._respelled[column.type].append(place)
@@ -52,7 +57,10 @@ class _Query:
                 self._counterparts[place] = other
 
     def over(self, relation: Relation, tid: Column | None, bins: int) -> str:
-        key = f"({basket_key(tid, as_text=True).expression})::pg_catalog.text {_AS_BYTES} AS tid"
+        key = basket_key(tid, True, self._call).expression
+        if tid and not tid.type.has_steady_text:
+            key = labels.label(f"({key})::{tid.type.name}", tid.type, self._call)
+        key = f"({key})::pg_catalog.text {_AS_BYTES} AS tid"
         steps = {"input": f"SELECT {key}, {_values(self._columns)} FROM {relation.sql}"}
         if self._reference:
             steps["reference"] = f"SELECT {_values(self._counterparts)} FROM {self._reference.sql}"
@@ -69,12 +77,12 @@ class _Query:
             WHERE tid IS NOT NULL AND item IS NOT NULL"""
 
     def _row_by_row(self) -> str:
-        labels = {place: f"c{place}::pg_catalog.text" for place in self._plain}
+        texts = {place: f"c{place}::pg_catalog.text" for place in self._plain}
         for scale, places in self._binned.items():
-            labels |= {p: scale.bin_label(f"c{p}", p, self._schema) for p in places}
+            texts |= {p: scale.bin_label(f"c{p}", p, self._schema) for p in places}
         items = ", ".join(
-            f"pg_catalog.textcat({self._prefix(place)}, {labels[place]} {_AS_BYTES})"
-            for place in sorted(labels)
+            f"pg_catalog.textcat({self._prefix(place)}, {texts[place]} {_AS_BYTES})"
+            for place in sorted(texts)
         )
         return f"SELECT tid, pg_catalog.unnest(ARRAY[{items}]) AS item FROM input"
 
@@ -85,8 +93,12 @@ class _Query:
             rows += f"""
                 UNION ALL SELECT NULL, place, value{type.collate}, true
                 FROM {_stacked("reference", known)}"""
-        is_text = type.collate
-        text = "value::pg_catalog.text" if is_text else f"{self._schema}._assoc_label(value)"
+        text = labels.label("value", type, self._call)
+        if type.has_own_cast:
+            problem = spi.literal(as_problem(labels.clash(f"type {type.name}", "alike")))
+            rank = f"pg_catalog.dense_rank() OVER (PARTITION BY place, {text} ORDER BY value)"
+            text = f"""CASE WHEN pg_catalog.int8eq({rank}, 1) THEN {text}
+                ELSE {self._schema}._assoc_raise({problem})::pg_catalog.text END"""
         prefixes = " ".join(
             f"WHEN pg_catalog.int4eq(place, {p}) THEN {self._prefix(p)}" for p in places
         )
@@ -105,6 +117,10 @@ class _Query:
         return spi.literal(f"{spi.quoted(name) if is_ambiguous else name}=")
 
 
+def _is_plain(type: Type) -> bool:
+    return type.has_one_spelling and type.has_steady_text and not type.has_own_cast
+
+
 def _counterpart(column: Column, reference: Relation) -> Column | None:
     """The reference's column of the same name, if it has a say in this one's items."""
     scale = scale_of(column)
@@ -118,7 +134,7 @@ def _counterpart(column: Column, reference: Relation) -> Column | None:
             f" but {column.declared} in the input",
             "Cast one of them in a view.",
         )
-    is_respelled = other.type.name == column.type.name and not equality.has_one_spelling(other.type)
+    is_respelled = other.type.name == column.type.name and not other.type.has_one_spelling
     return other if scale or is_respelled else None
 
 

@@ -13,7 +13,7 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     baskets, question = read.baskets(), read.question()
     found = find_itemsets(baskets, question, call)
     frequent = question.candidates(baskets, min_count(options["support"], baskets.total))
-    writer = literals.ListWriter(read.catalog.labels, [frequent], call)
+    writer = literals.ListWriter(read.catalog.labels, [baskets.codes_of(frequent)], call)
     with call.step("writing"):
         for lists, counts in found:
             for run in writer.slices(lists):

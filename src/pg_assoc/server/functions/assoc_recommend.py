@@ -1,10 +1,13 @@
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from pg_assoc.core.question import names_given
 from pg_assoc.core.taxonomy import Taxonomy
 from pg_assoc.server import spi
 from pg_assoc.server.call import Call, Chunk
-from pg_assoc.server.provenance import with_claims
+from pg_assoc.server.matching import aliases_among, labels_of_names
+from pg_assoc.server.provenance import with_summaries
 from pg_assoc.server.read import read_taxonomy
 from pg_assoc.server.rule_source import (
     BEST_FIRST,
@@ -15,7 +18,7 @@ from pg_assoc.server.rule_source import (
     holds_null,
     rules_relation,
     several_groups,
-    stored_spellings,
+    stored_items,
 )
 
 _SHOWN = ("item", "confidence", "lift", "pre", "ruleid")
@@ -25,10 +28,9 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     call.remedies = "Use a smaller taxonomy or fewer rules"
     relation = rules_relation(options["rules_table"], TO_RANK)
     with call.under_own_name():
-        offers = with_claims(
+        offers = with_summaries(
             relation,
-            call,
-            lambda claims: _offers(RuleSource(relation, claims, options, True), options, call),
+            lambda found: _offers(RuleSource(relation, found, options, call), options, call),
         )
     yield from offers
 
@@ -39,8 +41,12 @@ def _offers(source: RuleSource, options: dict[str, Any], call: Call) -> list[Chu
     if groups and spi.run(second_group):
         raise several_groups(relation, groups, "assoc_recommend")
     basket = _whole_basket([item for item in options["basket"] if item is not None], source, call)
-    # Looking at one item first is several times faster than <@ on every rule.
-    first_is_absent = f"{PRE}[1] OPERATOR(pg_catalog.<>) ALL ($1)" if basket else "false"
+
+    # The basket is the keys of an object, which are found by bisection. With <@, each item of each
+    # rule would walk the whole basket, and no cancel could come between.
+    def holds(test: str, items: str) -> str:
+        return f"pg_catalog.jsonb_exists{test}($1::pg_catalog.jsonb, {items})"
+
     rows = spi.run(
         f"""
         SELECT item, confidence::pg_catalog.float8::pg_catalog.text, pre::pg_catalog.text,
@@ -48,20 +54,21 @@ def _offers(source: RuleSource, options: dict[str, Any], call: Call) -> list[Chu
         FROM (
             SELECT DISTINCT ON (item) *, pg_catalog.bool_or(is_bad) OVER () AS has_null FROM (
                 SELECT *, pg_catalog.int4gt(
-                    pg_catalog.num_nulls(item, ruleid, confidence, lift), 0) AS is_bad
+                    pg_catalog.num_nulls(item, ruleid, confidence, lift), 0)
+                    OR pg_catalog.int4gt(pg_catalog.num_nulls(VARIADIC pre), 0) AS is_bad
                 FROM (
                     SELECT pg_catalog.unnest(COALESCE({POST}, '{{NULL}}')) AS item,
                         ruleid, {PRE} AS pre, post, confidence, lift
                     FROM {relation.sql}
-                    WHERE CASE WHEN {first_is_absent} THEN false
-                        ELSE {PRE} OPERATOR(pg_catalog.<@) $1 END
+                    WHERE CASE WHEN NOT {holds("", f"{PRE}[1]")} THEN false
+                        ELSE {holds("_all", PRE)} END
                 ) AS matching
-                WHERE (item OPERATOR(pg_catalog.<>) ALL ($1)) IS NOT FALSE
+                WHERE {holds("", "item")} IS NOT TRUE
             ) AS offers
             ORDER BY item, {BEST_FIRST}
         ) AS best
         ORDER BY {BEST_FIRST}, pg_catalog.convert_to(item, 'UTF8') LIMIT $2""",
-        basket,
+        json.dumps(dict.fromkeys(basket), ensure_ascii=False),
         options["k"],
     )
     if rows and rows[0]["has_null"]:
@@ -72,12 +79,15 @@ def _offers(source: RuleSource, options: dict[str, Any], call: Call) -> list[Chu
 def _whole_basket(items: list[str], source: RuleSource, call: Call) -> list[str]:
     """With the items' ancestors, and in every spelling that the rules have for them."""
     edges = read_taxonomy(source.taxonomy, call) if source.taxonomy is not None else []
-    stored: list[str] = []
-    aliases: dict[str, str] = {}
-    if source.item_type:
-        named = [*items, *(name for edge in edges for name in edge if name is not None)]
-        stored, aliases = stored_spellings(source.relation, source.item_type, named, call)
+    spellings = [*names_given({}, edges, ()), *source.categories, *items]
+    aliases: Mapping[str, str] = {}
+    if (type := source.item_type()) and type.has_one_spelling:
+        aliases = labels_of_names(spellings, type, call)
+    elif type:
+        spellings += stored_items(source.relation, call)
+        aliases = aliases_among(spellings, type, call)
+    source.check_taxonomy(edges, aliases)
     labels = {aliases.get(item, item) for item in items}
     if edges:
         labels = set(Taxonomy(edges, aliases, labels, call).ancestors)
-    return sorted(labels.union(item for item in stored if aliases.get(item) in labels))
+    return [*labels, *(name for name in call.each(spellings) if aliases.get(name) in labels)]

@@ -8,7 +8,7 @@ from pg_assoc.core.fingerprints import Fingerprinter
 from pg_assoc.core.mining import find_rules
 from pg_assoc.core.question import check_combination
 from pg_assoc.server.call import Call, Chunk
-from pg_assoc.server.equality import Spellings
+from pg_assoc.server.equality import Spellings, shown
 from pg_assoc.server.output import output_name
 from pg_assoc.server.read import Input, Source
 from pg_assoc.server.rule_chunks import rule_chunks
@@ -22,7 +22,7 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     check_combination(options)
     source = Source(options)
     schema, name = output_name(options["output_schema"], options["output_table"])
-    table = RulesTable(schema, name, source.groups, source.relations)
+    table = RulesTable(schema, name, source.groups, "taxonomy" in source.sides, source.relations)
     summary = SummaryTable(schema, name, source.relations)
 
     read = Input(source, call)
@@ -38,8 +38,10 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
 
     with call.step("writing"):
         call.poll()
-        table.write(rule_chunks(results, read.catalog.labels, call), total, call)
-        summary.record(source, seen, [rules for _, rules in results])
+        table.write(
+            rule_chunks(results, read.catalog.labels, call, read.catalog.categories), total, call
+        )
+        summary.record(source, read.catalog.aliases, seen, [rules for _, rules in results])
     yield [schema, name, str(total), f"{time.perf_counter() - call.started:.6f} seconds"]
 
 
@@ -49,7 +51,6 @@ def _naming(group: Spellings) -> Iterator[None]:
         yield
     except LimitExceeded as refusal:
         if group:
-            values = ", ".join("NULL" if value is None else f'"{value}"' for value in group)
-            refusal.message += f", in the group {values}"
+            refusal.message += f", in the group {shown(group)}"
             refusal.hint = f"{refusal.hint} {_SMALL_GROUPS}"
         raise

@@ -1,0 +1,55 @@
+"""Takes one of our own scripts apart into the objects that it creates."""
+
+import re
+from dataclasses import dataclass
+
+_START = r"^CREATE (?:OR REPLACE )?(FUNCTION|AGGREGATE|TYPE|DOMAIN) @schema@\.(\w+)"
+_STATEMENT = re.compile(rf"{_START}.*?(?=^--|^CREATE |\Z)", re.MULTILINE | re.DOTALL)
+_PARAMETERS = re.compile(r"\((.*?)\)\s*(?:RETURNS|LANGUAGE|\()", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """`parameters` are a routine's, without their defaults."""
+
+    kind: str
+    name: str
+    parameters: tuple[str, ...]
+    statement: str
+
+    @property
+    def is_routine(self) -> bool:
+        return self.kind in ("FUNCTION", "AGGREGATE")
+
+    @property
+    def reference(self) -> str:
+        """As ALTER and DROP take it."""
+        listed = f"({', '.join(self.parameters)})" if self.is_routine else ""
+        return f"@schema@.{self.name}{listed}"
+
+    @property
+    def types(self) -> dict[str, str]:
+        """By name, for a function whose parameters all have one."""
+        return dict(parameter.rsplit(" ", 1) for parameter in self.parameters)
+
+    @property
+    def by_types(self) -> str:
+        """As regprocedure takes it."""
+        types = (re.sub(r"^(INOUT )?\S+ ", "", each) for each in self.parameters)
+        return f"@schema@.{self.name}({', '.join(types)})"
+
+
+def definitions(script: str) -> dict[str, Definition]:
+    """By reference, in the script's order."""
+    found = (
+        _definition(match[1], match[2], match[0].strip()) for match in _STATEMENT.finditer(script)
+    )
+    return {definition.reference: definition for definition in found}
+
+
+def _definition(kind: str, name: str, statement: str) -> Definition:
+    listed = _PARAMETERS.search(statement) if kind in ("FUNCTION", "AGGREGATE") else None
+    parameters = (
+        (each.partition(" DEFAULT ")[0].strip() for each in listed[1].split(",")) if listed else ()
+    )
+    return Definition(kind, name, tuple(filter(None, parameters)), statement)

@@ -1,0 +1,89 @@
+"""Writes the upgrade from a release, by comparing its saved script with today's.
+
+A routine whose parameters are the same is replaced in place, so its grants and dependents stay. A
+function whose parameters differ is a new one to PostgreSQL. The old one steps aside under another
+name, hands over its rights, and is dropped unless something depends on it.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pg_assoc.cli import script
+from pg_assoc.cli.definitions import Definition, definitions
+from pg_assoc.core.errors import AssocError
+from pg_assoc.version import VERSION
+
+# pg_restore, and every refresh from PostgreSQL 17, leave no schema on the path. A name that only
+# one relation has still means that one.
+_AS_RELATION = """COALESCE(to_regclass({0}), (
+            SELECT min(oid) FROM pg_class
+            WHERE ARRAY[relname::text] = parse_ident({0}) AND relkind IN ('r', 'p', 'v', 'm', 'f')
+                AND current_schemas(false) <@ '{{pg_catalog}}' AND relpersistence <> 't'
+            HAVING count(*) = 1
+        )::regclass, {0}::regclass)"""
+
+
+def statements(version: str, schema: str, library: Path) -> str:
+    """From that version to this one; from this one, they only move the library.
+
+    `schema` is SQL, already quoted.
+    """
+    return script.filled("\n".join(_steps(version)), schema, library)
+
+
+def require_known(version: str) -> None:
+    if version not in (VERSION, *script.released_versions()):
+        raise AssocError(
+            f"pg-assoc {VERSION} cannot upgrade from version {version}",
+            f"Use pg-assoc {version} or a later release.",
+        )
+
+
+def kept_name(function: str, version: str) -> str:
+    return f"@schema@.{function}_{version.replace('.', '_')}"
+
+
+def _steps(version: str) -> Iterator[str]:
+    require_known(version)
+    before, after = (definitions(script.template(each)) for each in (version, VERSION))
+    gone = [old for key, old in before.items() if key not in after]
+    added = {new.name: new for key, new in after.items() if key not in before and new.is_routine}
+    changed = [old for old in gone if old.name in added and not old.name.startswith("_")]
+    kept = {old.name: kept_name(old.name, version) for old in changed}
+
+    for old in reversed(gone):
+        if old in changed:
+            name = kept[old.name].removeprefix("@schema@.")
+            yield f"ALTER FUNCTION {old.reference} RENAME TO {name};\n"
+        else:
+            yield f"DROP {old.kind} {old.reference};\n"
+    for key, new in after.items():
+        if key not in before:
+            yield f"{new.statement}\n"
+        elif new.statement != before[key].statement or "@library@" in new.statement:
+            yield f"{new.statement.replace('CREATE FUNCTION', 'CREATE OR REPLACE FUNCTION', 1)}\n"
+    # Whoever could make a call before can use what is new, and nobody else.
+    yield from _for_each(
+        "hand_over_rights.sql",
+        [(kept.get(name, "@schema@._assoc_call"), new.by_types) for name, new in added.items()],
+    )
+    yield from _for_each(
+        "retire.sql", [(kept[old.name], _call(added[old.name], old)) for old in changed]
+    )
+
+
+def _for_each(file_name: str, pairs: list[tuple[str, str]]) -> Iterable[str]:
+    rows = ",".join(
+        f"\n        ($text${first}$text$, $text${second}$text$)" for first, second in pairs
+    )
+    return [script.source("upgrade", file_name).replace("@pairs@", rows)] if pairs else []
+
+
+def _call(new: Definition, old: Definition) -> str:
+    """Of the new function, on the old one's arguments."""
+    arguments = []
+    for number, (name, type) in enumerate(old.types.items(), 1):
+        is_now_bound = new.types[name] == "pg_catalog.regclass" != type
+        value = _AS_RELATION.format(f"${number}") if is_now_bound else f"${number}"
+        arguments.append(f"{name} => {value}")
+    return f"@schema@.{new.name}({', '.join(arguments)})"

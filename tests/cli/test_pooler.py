@@ -1,0 +1,52 @@
+"""Behind PgBouncer, with one backend for all clients, a command leaves nothing to the next."""
+
+import os
+import pwd
+import shutil
+import subprocess
+import time
+
+import psycopg
+import pytest
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from fixtures.installing import RULES, mine, pg_assoc
+from fixtures.needs import need
+
+STATE = """SELECT pg_backend_pid(), pg_my_temp_schema(),
+    ARRAY(SELECT name FROM pg_prepared_statements),
+    ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND name !~ 'client_encoding')"""
+
+
+@pytest.fixture
+def pooled(host):
+    program = need(shutil.which("pgbouncer", path=f"{os.defpath}:/usr/sbin"), "no pgbouncer")
+    folder, database = host.server.folder, conninfo_to_dict(host.dsn)["dbname"]
+    settings = folder / "pgbouncer.ini"
+    settings.write_text(f"""
+[databases]
+{database} = host={folder} port=5432 user=postgres
+[pgbouncer]
+unix_socket_dir = {folder}
+auth_type = any
+pool_mode = transaction
+default_pool_size = 1
+""")
+    user = [f"--user={pwd.getpwuid(folder.stat().st_uid).pw_name}"] * (os.geteuid() == 0)
+    with subprocess.Popen([program, "--quiet", *user, settings]) as pooler:
+        while not (folder / ".s.PGSQL.6432").exists():
+            assert pooler.poll() is None
+            time.sleep(0.01)
+        yield make_conninfo(host.dsn, port=6432)
+        pooler.terminate()
+
+
+def test_no_command_leaves_anything(host, pooled, tmp_path):
+    with psycopg.connect(pooled, autocommit=True, prepare_threshold=None) as client:
+        before, dsn = client.execute(STATE).fetchone(), f"--dsn={pooled}"
+        host.install(dsn)
+        assert mine(client) == RULES
+        pg_assoc("check", dsn)
+        pg_assoc("report", dsn, f"--output={tmp_path}/rules.html")
+        pg_assoc("uninstall", dsn)
+        assert client.execute(STATE).fetchone() == before
