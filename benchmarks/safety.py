@@ -2,12 +2,22 @@
 
 import statistics
 import time
+from functools import partial
 from random import Random
 
 import workloads
 from backends import peak_growth, status
 from benchmarks import quest
-from benchmarks.harness import connect, database, ms, pool, print_table, require, seconds
+from benchmarks.harness import (
+    connect,
+    database,
+    ms,
+    pool,
+    print_table,
+    require,
+    seconds,
+    side_by_side,
+)
 from pg_assoc.options import ALGORITHMS
 from sql_calls import BEER, load, run
 from stress import mine_beside_a_writer
@@ -59,6 +69,68 @@ def stops(db):
         yield table, algorithm, ms(whole), sum(map(len, delays.values())), *worst
 
 
+def awkward_reads(db):
+    """Values whose width no count of pages or rows foretells, and many distinct numbers."""
+    shapes = {
+        "compressed items": ("TABLE", "repeat('x', 100000) || n % 3", 3000, "64MB"),
+        "items that widen": (
+            "VIEW",
+            "CASE WHEN n <= 40000 THEN 'i' ELSE repeat('x', 5000) END || n % 3",
+            140_000,
+            "64MB",
+        ),
+        "distinct numerics": ("TABLE", "n::numeric", 2_000_000, "2GB"),
+    }
+    for number, (name, (kind, item, rows, limit)) in enumerate(shapes.items()):
+        db.execute(f"""CREATE {kind} awkward{number} AS
+            SELECT n / 2 AS tid, {item} AS item FROM generate_series(1, {rows}) AS n""")
+        with connect(db, limit) as miner:
+            run(miner)
+            pid = miner.info.backend_pid
+            before = status(db, pid, "RssAnon")
+            call = pool.submit(run, miner, 0.05, 0.1, table=f"awkward{number}")
+            growth = peak_growth(db, pid, call)
+            require(call.result()[2], (6, 12, 0)[number], name)
+            yield name, limit, f"{growth:.0f}", f"{status(db, pid, 'RssAnon') - before:.0f}"
+
+
+def own_items(db):
+    """Groups of 100 rows, most of whose items are in no other group."""
+    sizes = {"small": 500, "large": 5000}
+    for table, groups in sizes.items():
+        db.execute(f"""CREATE TABLE {table}_groups AS SELECT n / 100 AS store, n / 5 AS tid,
+                CASE WHEN n % 5 < 2 THEN n / 100 * 2 + n % 5 ELSE 10000000 + n END AS item
+            FROM generate_series(0, {groups * 100 - 1}) AS n""")
+
+    def mine(table):
+        options = {"table": f"{table}_groups", "output_table": table, "group_cols": ["store"]}
+        require(run(db, 0.5, **options)[2], 2 * sizes[table], table)
+
+    def apply(function, table):
+        db.execute(f"SELECT count(*) FROM {function}('tid', 'item', '{table}_groups', '{table}')")
+
+    for name, action in (
+        ("assoc_rules", mine),
+        *((name, partial(apply, name)) for name in ("assoc_evaluate", "assoc_recommend_all")),
+    ):
+        small, large = side_by_side({table: partial(action, table) for table in sizes}).values()
+        yield name, ms(small), ms(large), f"{large / small:.1f}"
+
+
+def huge_basket(db):
+    """One rule of as many items as the basket, and then too many of them for the timeout."""
+    items = "ARRAY(SELECT generate_series(1, 199999)::text)"
+    query = f"SELECT item FROM assoc_recommend({items}, 'huge')"
+    db.execute(f"""CREATE TABLE huge AS
+        SELECT 1 AS ruleid, {items} AS pre, '{{x}}'::text[] AS post, 1 AS confidence, 1 AS lift""")
+    one = seconds(lambda: require(db.execute(query).fetchall(), [("x",)], "a huge basket"))
+    db.execute("INSERT INTO huge SELECT huge.* FROM huge, generate_series(1, 200)")
+    with connect(db) as miner:
+        miner.execute("SET statement_timeout = '2s'")
+        stopped = seconds(pool.submit(miner.execute, query).exception)
+    yield ms(one), ms(stopped - 2)
+
+
 def small_calls(db):
     first = []
     for _ in range(5):
@@ -77,6 +149,12 @@ def main() -> None:
         load(db, BEER)
         header = "first call", "later calls", "MB gained over 1,000 calls"
         print_table("Beer and diapers", header, small_calls(db))
+        header = "input", "memory_limit", "peak MB", "MB kept"
+        print_table("Awkward reads", header, awkward_reads(db))
+        header = "function", "500 groups", "5,000 groups", "ratio"
+        print_table("Groups with their own items", header, own_items(db))
+        header = "one rule", "past a timeout, with 200"
+        print_table("assoc_recommend on 200,000 items", header, huge_basket(db))
         for data in ("connect", "retail"):
             workloads.load(db, data)
         db.execute("VACUUM ANALYZE")

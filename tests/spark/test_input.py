@@ -21,7 +21,10 @@ def test_each_row_of_arrays_is_a_basket(spark, assoc_rules):
     df = spark.sql("""VALUES (array(0D, 1.5, NULL, 1.5)), (array(-0D, 1.5)), (array(7D)),
                              (array(NULL)), (array()), (NULL) AS t(items)""")
     rules = assoc_rules(df, 0.5, 0.5, None, "items")
-    assert sides_and_support(rules) == [("0", "1.5", 2 / 3), ("1.5", "0", 2 / 3)]
+    assert sides_and_support(rules) == [("0", "1.5", 2 / 4), ("1.5", "0", 2 / 4)]
+    assert sides_and_support(
+        assoc_rules(df, 0.5, 0.5, None, "items", parts=3, lhs_items=["1.50"])
+    ) == [("1.5", "0", 2 / 4)]
 
 
 # Spark's type, PostgreSQL's, and values that both can read.
@@ -30,8 +33,11 @@ VALUES = [
     ("double", "float8", ["1", "0.1", "1e7", "1e15", "1e14", "1e-4", "1e-5", "NaN", "-Infinity"]),
     ("float", "float4", ["0.1", "123456", "1234567", "Infinity"]),
     ("decimal(12, 8)", "numeric(12, 8)", ["1.5", "0", "0.00000001"]),
+    ("decimal(38, 18)", "numeric(38, 18)", ["0", "1"]),
+    ("interval day to second", "interval", ["1 02:00:00.5"]),
+    ("interval year to month", "interval", ["1-2"]),
     ("boolean", "bool", ["true", "false"]),
-    ("date", "date", ["2024-02-29"]),
+    ("date", "date", ["2024-02-29", "0001-01-01"]),
     ("timestamp_ntz", "timestamp", ["2024-02-29 10:00:00.25"]),
     ("timestamp", "timestamptz", ["2024-10-27 00:30:00Z", "2024-10-27 01:30:00Z"]),
     ("binary", "bytea", ["az"]),
@@ -45,10 +51,10 @@ def test_labels_are_those_of_postgresql(spark, server, spark_type, sql_type, val
     from pg_assoc.spark import arrow, chunks, columns
 
     each = ", ".join(f"(CAST('{value}' AS {spark_type}))" for value in values)
-    rows = columns.rows(spark.sql(f"VALUES {each} AS t(x)"), "x", "x").toArrow()
+    rows = columns.rows(spark.sql(f"VALUES {each} AS t(x)"), "x", "x")[0].toArrow()
     [stored] = chunks.pack(rows.to_batches())
     chunk = arrow.unpacked(stored["chunk"][0].as_py())
-    with psycopg.connect(server.dsn, options="-c TimeZone=Europe/Berlin") as db:
+    with psycopg.connect(server.dsn, options="-c TimeZone=UTC") as db:
         query = f"SELECT unnest(%s::text[])::{sql_type}::text"
         assert chunk["item"].to_pylist() == [text for (text,) in db.execute(query, [values])]
     assert len(chunk["key"].unique()) == len(values)
@@ -63,7 +69,7 @@ def test_composite_ids_are_equal_as_group_by_sees_them(spark):
         f"{name}{n}": v for n, pair in enumerate(ids) for name, v in zip("sf", pair, strict=True)
     }
     df = spark.sql(f"SELECT col1 AS tid, 1 AS item FROM VALUES {each}, (NULL)", given)
-    keys = [row.key for row in columns.rows(df, "tid", "item").collect()]
+    keys = [row.key for row in columns.rows(df, "tid", "item")[0].collect()]
     assert [keys.index(key) for key in keys] == [0, 0, 2, 3, 4, 4]
 
 

@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from pg_assoc.core.arrays import Strings
+from pg_assoc.python.labels import float_label, label
+from pg_assoc.python.times import moment_label
 
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
@@ -20,6 +22,19 @@ def strings(array: pa.Array) -> Strings:
         np.frombuffer(data or b"", np.uint8),
         np.frombuffer(bounds, np.int64)[wide.offset : wide.offset + len(wide) + 1],
     )
+
+
+def labels(values: pa.Array) -> pa.Array:
+    """As SQL labels them. There is no null among them."""
+    kind = values.type
+    if pa.types.is_floating(kind):
+        values = pa.array(map(float_label, values.to_numpy()), pa.string())
+    elif pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        moments, is_utc = values.to_numpy(zero_copy_only=False), bool(getattr(kind, "tz", None))
+        values = pa.array((moment_label(moment, is_utc) for moment in moments), pa.string())
+    elif not (pa.types.is_integer(kind) or kind in (pa.string(), pa.large_string())):
+        values = pa.array(map(label, values.to_pylist()), pa.string())
+    return values.cast(pa.large_string())
 
 
 def texts(values: Strings) -> pa.Array:

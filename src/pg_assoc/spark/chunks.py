@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from pyspark import RDD
 from pyspark.sql import DataFrame, Row
 
-from pg_assoc.python.labels import float_label
+from pg_assoc.core.arrays import Ints
+from pg_assoc.core.loading import NO_ITEM
 from pg_assoc.spark import arrow
 
 _CHUNK_BYTES = 16 * 2**20
@@ -20,23 +21,25 @@ _SKETCH = 256
 class Census:
     """`items` has each label, with the sum of its rows' key hashes: no row order changes that.
 
-    `least_hashes` are the smallest distinct hashes, whose spacing tells how many keys there are.
+    `empty_sum` is the same for the rows that stand for an empty basket. `least_hashes` are the
+    smallest distinct hashes, whose spacing tells how many keys there are.
     """
 
     rows: int
     key_bytes: int
     items: pa.Table
     least_hashes: NDArray[np.uint32]
+    empty_sum: int = 0
 
     @staticmethod
     def of(stored: Row) -> "Census":
         chunk = arrow.unpacked(stored.chunk)
         labels = chunk["item"].dictionary
-        sums = np.zeros(len(labels), np.uint64)
-        np.add.at(sums, chunk["item"].indices.to_numpy(), key_hashes(chunk).astype(np.uint64))
+        sums = np.zeros(len(labels) + 1, np.uint64)
+        np.add.at(sums, item_indexes(chunk), key_hashes(chunk).astype(np.uint64))
         least = np.sort(chunk["hash"].unique().to_numpy().view(np.uint32))[:_SKETCH]
-        items = pa.table({"label": labels, "sum": sums})
-        return Census(len(chunk), chunk["key"].nbytes, items, least)
+        items = pa.table({"label": labels, "sum": sums[:NO_ITEM]})
+        return Census(len(chunk), chunk["key"].nbytes, items, least, int(sums[NO_ITEM]))
 
     def __add__(self, other: "Census") -> "Census":
         both = pa.concat_tables([self.items, other.items])
@@ -46,6 +49,7 @@ class Census:
             self.key_bytes + other.key_bytes,
             summed.rename_columns({"sum_sum": "sum"}),
             np.union1d(self.least_hashes, other.least_hashes)[:_SKETCH],
+            self.empty_sum + other.empty_sum,
         )
 
     @property
@@ -71,6 +75,12 @@ def key_hashes(chunk: pa.RecordBatch) -> NDArray[np.uint32]:
     return hashes
 
 
+def item_indexes(chunk: pa.RecordBatch) -> Ints:
+    """Into the chunk's own labels."""
+    indexes: Ints = chunk["item"].indices.fill_null(NO_ITEM).to_numpy()
+    return indexes
+
+
 def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
     held, size = [], 0
     for batch in filter(len, batches):
@@ -86,9 +96,6 @@ def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
 def _chunk(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
     key, hashes, item = pa.concat_batches(batches).columns
     coded = item.dictionary_encode()
-    labels = coded.dictionary
-    if pa.types.is_floating(labels.type):
-        labels = pa.array(map(float_label, labels.to_numpy()))
-    item = pa.DictionaryArray.from_arrays(coded.indices, labels.cast(pa.large_string()))
+    item = pa.DictionaryArray.from_arrays(coded.indices, arrow.labels(coded.dictionary))
     chunk = pa.record_batch({"key": key, "hash": hashes, "item": item})
     return pa.record_batch({"chunk": [arrow.packed(chunk)]})

@@ -1,5 +1,8 @@
 """From the caller's columns to rows whose bytes are equal just where GROUP BY finds them equal."""
 
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sf
 from pyspark.sql import types as st
@@ -16,10 +19,23 @@ _SAME_AS_TEXT = (
     | st.AnsiIntervalType
     | st.NullType
 )
+_IN_PYTHON = (
+    (st.IntegralType, int),
+    (_FLOATS, float),
+    (st.DecimalType, Decimal),
+    (st.BooleanType, bool),
+    (st.BinaryType, bytes),
+    (st.DateType, date),
+    (st.TimestampType | st.TimestampNTZType, datetime),
+    (st.DayTimeIntervalType, timedelta),
+)
 
 
-def rows(df: DataFrame, tid_col: str | None, item_col: str) -> DataFrame:
-    """(key, hash, item), without NULLs. `hash` is of the key."""
+def rows(df: DataFrame, tid_col: str | None, item_col: str) -> tuple[DataFrame, type]:
+    """(key, hash, item), and the items' type in Python. `hash` is of the key.
+
+    Rows with a NULL are dropped, and an empty array then gives one row with a NULL item.
+    """
     # By position, no character in a name means anything to Spark's parser.
     numbered = df.toDF(*(f"c{index}" for index in range(len(df.columns))))
     item, item_type = _column(df, item_col, "item_col")
@@ -32,13 +48,18 @@ def rows(df: DataFrame, tid_col: str | None, item_col: str) -> DataFrame:
             f'tid_col must not be NULL, because "{item_col}" is not an array',
             "Name the column that says which basket a row belongs to.",
         )
-    pairs = numbered.select(key.alias("key"), item.alias("item"))
-    while isinstance(item_type, st.ArrayType):
-        pairs = pairs.select("key", sf.explode("item").alias("item"))
-        item_type = item_type.elementType
-    labelled = _item(sf.col("item"), item_type).alias("item")
-    present = pairs.where("key IS NOT NULL AND item IS NOT NULL")
-    return present.select("key", sf.hash("key").alias("hash"), labelled)
+    while isinstance(item_type, st.ArrayType) and isinstance(item_type.elementType, st.ArrayType):
+        item, item_type = sf.flatten(sf.array_compact(item)), item_type.elementType
+    # Apart from the explode, or each element would get a row number of its own.
+    whole = numbered.select(key.alias("key"), item.alias("whole"))
+    is_empty, item = sf.lit(False), sf.col("whole")
+    if isinstance(item_type, st.ArrayType):
+        is_empty, item_type = sf.size(item) == 0, item_type.elementType
+        item = sf.explode_outer(item)
+    pairs = whole.select("key", is_empty.alias("is_empty"), item.alias("item"))
+    present = pairs.where("key IS NOT NULL AND (item IS NOT NULL OR is_empty)")
+    value, kind = _item(sf.col("item"), item_type)
+    return present.select("key", sf.hash("key").alias("hash"), value.alias("item")), kind
 
 
 def _column(df: DataFrame, name: str, argument: str) -> tuple[Column, st.DataType]:
@@ -81,18 +102,18 @@ def _key(column: Column, kind: st.DataType) -> Column:
     raise _unsupported("tid_col", kind)
 
 
-def _item(column: Column, kind: st.DataType) -> Column:
-    """A string, or a number: those are labelled later, once for each distinct value."""
-    if isinstance(kind, st.IntegralType) or kind == st.StringType():
-        return column
-    if isinstance(kind, _FLOATS):
-        return _without_minus_zero(column, kind)
-    if isinstance(kind, st.BinaryType):
-        return sf.concat(sf.lit("\\x"), sf.lower(sf.hex(column)))
-    if isinstance(kind, st.TimestampType):
-        return sf.concat(column.cast("string"), sf.date_format(column, "x"))
-    if isinstance(kind, _SAME_AS_TEXT):
-        return column.cast("string")
+def _item(column: Column, kind: st.DataType) -> tuple[Column, type]:
+    """What Arrow can carry and code. It is labelled later, once for each distinct value."""
+    if kind == st.StringType() or isinstance(kind, st.NullType):
+        return column.cast("string"), str
+    if isinstance(kind, st.YearMonthIntervalType):
+        # Arrow has no such type here. In a label, as in SQL's equality, a month is 30 days.
+        months = column.cast("interval month").cast("int")
+        return sf.make_dt_interval(months * 30), timedelta
+    for spark_type, python_type in _IN_PYTHON:
+        if isinstance(kind, spark_type):
+            is_float = python_type is float
+            return _without_minus_zero(column, kind) if is_float else column, python_type
     raise _unsupported("item_col", kind)
 
 

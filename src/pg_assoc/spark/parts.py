@@ -21,9 +21,9 @@ from pg_assoc.core.baskets import Baskets, Combine, Value, Work
 from pg_assoc.core.budget import Budget
 from pg_assoc.core.catalog import Catalog
 from pg_assoc.core.errors import AssocError, LimitExceeded
-from pg_assoc.core.loading import Batch, Rows
+from pg_assoc.core.loading import NO_ITEM, Batch, Rows
 from pg_assoc.spark import arrow
-from pg_assoc.spark.chunks import Census, key_hashes
+from pg_assoc.spark.chunks import Census, item_indexes, key_hashes
 
 _MODULUS = 2**64
 
@@ -59,8 +59,8 @@ class SpreadBaskets(Baskets):
         total, counts, checksums = _run(
             spread, tally, lambda a, b, _: (a[0] + b[0], a[1] + b[1], a[2] | b[2]), budget
         )
-        sums = census.items["sum"].to_numpy()
-        if sum(checksums.values()) % _MODULUS != int(sums @ _weights(len(sums))):
+        sums = np.append(census.items["sum"].to_numpy(), np.uint64(census.empty_sum % _MODULUS))
+        if sum(checksums.values()) % _MODULUS != int(sums @ _weights(len(sums) - 1)):
             raise _changed()
         return SpreadBaskets((), total, counts, spread, checksums)
 
@@ -103,7 +103,8 @@ def _deal(
     for stored in chunks:
         chunk = arrow.unpacked(stored.chunk)
         places = coder.encode(arrow.strings(chunk["item"].dictionary))
-        chunk = chunk.set_column(2, "item", pa.array(places[chunk["item"].indices.to_numpy()]))
+        items = np.append(places, np.int32(NO_ITEM))[item_indexes(chunk)]
+        chunk = chunk.set_column(2, "item", pa.array(items))
         part_of = (key_hashes(chunk) % count).astype(np.min_scalar_type(count))
         if count > 1:
             chunk = chunk.take(np.argsort(part_of, kind="stable"))
@@ -126,7 +127,7 @@ def _assemble(
         for _, data in pieces:
             piece = arrow.unpacked(data)
             items = piece["item"].to_numpy()
-            if items.max() >= len(weights):
+            if items.max() >= len(catalog.codes):
                 raise _changed()
             checksum += int(key_hashes(piece) @ weights[items])
             yield Batch(arrow.strings(piece["key"]), items)
@@ -189,8 +190,11 @@ def _task_budget(budget: Budget) -> Callable[[], Budget]:
 
 
 def _weights(items: int) -> NDArray[np.uint64]:
-    """A checksum is the sum over the rows of the key's hash times the item's weight."""
-    return np.random.PCG64(0).random_raw(items)
+    """A checksum is the sum over the rows of the key's hash times the item's weight.
+
+    The last weight is that of NO_ITEM.
+    """
+    return np.random.PCG64(0).random_raw(items + 1)
 
 
 def _changed() -> InputChanged:

@@ -66,13 +66,13 @@ def assoc_rules(
         settings.max_rules(max_rules),
         settings.threads(threads),
     )
-    rows = columns.rows(df, tid_col, item_col)
+    rows, kind = columns.rows(df, tid_col, item_col)
     for _ in range(_ATTEMPTS - 1):
         try:
-            return _mine(rows, options, parts, _DriverBudget(*limits))
+            return _mine(rows, kind, options, parts, _DriverBudget(*limits))
         except InputChanged as error:
             _log.warning("%s: starting again", error.message)
-    return _mine(rows, options, parts, _DriverBudget(*limits))
+    return _mine(rows, kind, options, parts, _DriverBudget(*limits))
 
 
 def _checked(given: dict[str, Any], parts: int | None) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _checked(given: dict[str, Any], parts: int | None) -> dict[str, Any]:
 
 
 def _mine(
-    rows: DataFrame, options: Mapping[str, Any], parts: int | None, budget: Budget
+    rows: DataFrame, kind: type, options: Mapping[str, Any], parts: int | None, budget: Budget
 ) -> DataFrame:
     with ExitStack() as caches:
         stored = chunks.read(rows).persist(StorageLevel.MEMORY_AND_DISK)
@@ -105,7 +105,7 @@ def _mine(
             census = chunks.take_census(stored)
             budget.charge(census.items.nbytes)
             seen = arrow.strings(census.items["label"].combine_chunks())
-            question = arguments.question(options, seen, budget)
+            question = arguments.question(options, seen, kind, budget)
         with budget.step("making baskets"):
             cores = stored.context.defaultParallelism
             count = int(parts or _part_count(census, question, cores, budget))
