@@ -67,3 +67,20 @@ def test_many_distinct_numbers_leave_no_memory_behind(db, limited):
         "CREATE TABLE sales AS SELECT n / 2 tid, n::numeric item FROM generate_series(1, 1000000) n"
     )
     assert limited(MINE, 2048) == []
+
+
+@pytest.mark.parametrize("encoding", ["UTF8", "LATIN1"])
+@pytest.mark.parametrize("kind", ["TABLE", "VIEW"])
+def test_wide_rows_among_narrow_ones_and_nulls(new_database, kind, encoding):
+    db = new_database(encoding)
+    db.execute(f"""CREATE {kind} sales AS
+        SELECT nullif(n / 3, 3000) AS tid, nullif(n % 2, 0)::bool AS store,
+            CASE WHEN n % 97 = 0 THEN repeat('é', 20000)
+                WHEN n % 89 > 0 THEN (n % 5)::text END AS item
+        FROM generate_series(1, 12000) AS n""")
+    expected = db.execute("""
+        SELECT ARRAY[item], count(DISTINCT tid) FROM sales WHERE item IS NOT NULL GROUP BY item""")
+    found = rows_of(db, "assoc_itemsets(0.01, 'tid', 'item', 'sales')")
+    assert sorted(row[:2] for row in found if len(row[0]) == 1) == sorted(expected)
+    cells = rows_of(db, "assoc_iceberg('sales', '{store,item}', 1)")
+    assert sum(total for cell, total in cells if len(cell) == 2) == 12000

@@ -11,11 +11,12 @@ def sides(rows):
 def test_recipes(db):
     shop.load(db)
     blocks = run_examples(db, DOCS / "recipes.md")
-    leads, best, stores, levels, prefixed, cheap, people, chance, sets, cells, monthly = blocks
+    leads, best, _, stores, levels, prefixed, cheap, people, chance, sets, cells, monthly = blocks
     assert {("laptop",), ("television",)} <= {tuple(row[0]) for row in leads}
     assert len(best) == 50
     assert (("diapers",), ("beer",)) in sides(best)
-    assert ("Harbour", ["sunscreen"], ["ice cream"]) in stores
+    assert sides(stores)[0] == (("sunscreen",), ("ice cream",))
+    assert stores[0][2] > 0.7 > 0.15 > stores[0][3]
     assert (("bakery",), ("spreads",)) in sides(levels)
     assert (("category: bakery",), ("category: spreads",)) in sides(prefixed)
     assert (("hdmi cable",), ("television",)) in sides(cheap)

@@ -40,7 +40,7 @@ class Budget(Meter):
         max_rules: int = DEFAULT_MAX_RULES,
         threads: int = 1,
     ) -> None:
-        super().__init__(Quota(max(memory_limit, _LEAST_WORKING_MEMORY), self._out_of_memory))
+        super().__init__(Quota(max(memory_limit, _LEAST_WORKING_MEMORY), self.out_of_memory))
         self.memory_limit, self.threads = memory_limit, threads
         self.rules = Quota(max_rules, self._too_many_rules)
         self.stage, self.reached = "starting", ""
@@ -186,7 +186,7 @@ class Budget(Meter):
             f"Stopped after {elapsed:.1f} s, while {self.stage}{self.reached}.",
         )
 
-    def _out_of_memory(self) -> LimitExceeded:
+    def out_of_memory(self) -> LimitExceeded:
         limit = f"{self.setting_prefix}memory_limit ({self.memory_limit / 2**20:g} MB)"
         return self.refusal(f"the call needs more memory than {limit}", "memory_limit")
 

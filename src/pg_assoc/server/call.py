@@ -35,7 +35,7 @@ class Call(Budget):
             settings.max_rules(spi.setting(rules), rules),
             settings.threads(spi.setting(threads), threads, workers),
         )
-        self.schema, self._verbose = schema, verbose
+        self.schema, self.verbose = schema, verbose
         self._own_name = spi.setting("application_name")
         self._shows_progress = True
         self._cursors: list[str] = []
@@ -53,7 +53,7 @@ class Call(Budget):
             raise OutOfTime
 
     def note(self, message: str) -> None:
-        if self._verbose:
+        if self.verbose:
             self.tell(message)
 
     def tell(self, message: str) -> None:

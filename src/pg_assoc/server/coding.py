@@ -1,6 +1,8 @@
 """Gives codes to the values of an item column, and to the combinations of group columns."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from pg_assoc.server.call import Call
 from pg_assoc.server.equality import Spellings
 from pg_assoc.server.names import Column
 from pg_assoc.server.scan import Field
-from pg_assoc.server.types import BOOLEAN, INTEGER_WIDTHS, TEXT, Type
+from pg_assoc.server.types import BIGINT, BOOLEAN, INTEGER_WIDTHS, TEXT, Type
 
 # A group's spellings, and what its result holds on to.
 _BYTES_PER_GROUP = 4000
@@ -35,9 +37,9 @@ class ValueCoder:
     def _spelled(self, value: str) -> str:
         return value if self._width else labels.spelling(value, self._type, self._call)
 
-    def _field(self, expression: str, row_by_row: bool = True) -> Field:
+    def _field(self, expression: str, is_array: bool = False) -> Field:
         is_costly = not (self._width or self._type.is_plain_text)
-        return Field(expression, self._read_as, row_by_row, is_costly, is_raw=True)
+        return Field(expression, self._read_as, is_array, is_costly=is_costly, is_raw=True)
 
 
 class ItemCoder(ValueCoder):
@@ -45,25 +47,36 @@ class ItemCoder(ValueCoder):
 
     def __init__(self, column: Column, call: Call) -> None:
         super().__init__(column.element or column.type, call)
+        self._marks_empty = column.element is not None
         if not column.element:
-            self.fields = [self._field(self._spelled(column.sql))]
+            self.field = self._field(self._spelled(column.sql))
             return
+        # A random value stands for no item, since a flag beside each row would take half as long
+        # again. It is the first to be coded. As a number, it is beyond all types but bigint.
+        mark = str(int.from_bytes(os.urandom(16)))
+        if self._width:
+            self._width, self._read_as, mark = 8, BIGINT, f"1{mark[-18:]}"
+        self._coder.encode(
+            Strings.of_bytes([np.int64(mark).tobytes() if self._width else mark.encode()])
+        )
         elements, one = f"{column.sql}::{self._read_as}[]", self._spelled("element")
         if one not in ("element", f"element::{TEXT}"):
-            elements = (
-                f"ARRAY(SELECT {one} FROM (SELECT pg_catalog.unnest({column.sql})) AS e (element))"
-            )
+            each = f"(SELECT pg_catalog.unnest({column.sql})) AS elements (element)"
+            elements = f"ARRAY(SELECT {one} FROM {each})"
         is_empty = f"pg_catalog.int4eq(pg_catalog.cardinality({column.sql}), 0)"
-        padded = f"CASE WHEN {is_empty} THEN '{{0}}' ELSE {elements} END"
-        self.fields = [self._field(f"pg_catalog.unnest({padded})", False), Field(is_empty, BOOLEAN)]
+        self.field = self._field(
+            f"CASE WHEN {is_empty} THEN '{{{mark}}}' ELSE {elements} END", is_array=True
+        )
 
-    def encode(self, values: Strings, is_empty: Strings | None = None) -> Ints:
-        if is_empty is None or not is_empty.data.any():
-            return self._coder.encode(values)
-        present = np.flatnonzero(is_empty.data == 0).astype(np.int32)
-        codes = np.full(len(values), NO_ITEM, np.int32)
-        codes[present] = self._coder.encode(values.take(present, self._call))
+    def encode(self, values: Strings) -> Ints:
+        codes = self._coder.encode(values)
+        if self._marks_empty:
+            codes += NO_ITEM  # From 0, for the mark.
         return codes
+
+    def spellings(self) -> Strings:
+        spellings = super().spellings()
+        return replace(spellings, bounds=spellings.bounds[self._marks_empty :])
 
 
 class NullableCoder(ValueCoder):

@@ -22,7 +22,12 @@ _RELATION = """
         pg_get_userbyid(c.relowner) = current_user AS is_own,
         row_security_active(c.oid) AS has_policy,
         c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap')
-            AND has_table_privilege(c.oid, 'SELECT') AS has_plain_pages
+            AND has_table_privilege(c.oid, 'SELECT')
+            -- Citus keeps a table's rows elsewhere, and makes the table depend on it.
+            AND NOT EXISTS (
+                SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid
+                    AND refclassid = 'pg_extension'::regclass
+            ) AS has_plain_pages
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE c.oid = $1::oid AND c.oid::regclass::text IN (
         format('%I.%I', n.nspname, c.relname), quote_ident(c.relname))"""

@@ -19,7 +19,7 @@ from pg_assoc.server.matching import items_of
 from pg_assoc.server.names import Column, Relation
 from pg_assoc.server.scan import Field, Scan
 from pg_assoc.server.store import CursorStore
-from pg_assoc.server.types import BOOLEAN, FIXED_WIDTHS, NUMERIC, TEXT, Type
+from pg_assoc.server.types import BIGINT, BOOLEAN, FIXED_WIDTHS, NUMERIC, TEXT, Type
 
 Pairs = list[tuple[str, str | None]]
 # The second column of each side relation.
@@ -74,13 +74,13 @@ class Input:
     ) -> None:
         self._options, self._call = source.options, call
         items, groups = ItemCoder(source.item, call), GroupCoder(source.groups, call)
-        fields = [basket_key(source.tid, text_ids, call), *items.fields]
-        scan = Scan(source.relation, fields + groups.fields, call)
+        fields = [basket_key(source.tid, text_ids, call), items.field]
+        scan = Scan(source.relation, fields + groups.fields, call, counts_dropped=call.verbose)
         sides = {option: _side_scan(option, each, call) for option, each in source.sides.items()}
 
         def batch(columns: list[Strings]) -> Batch:
-            (keys, *values), rest = columns[: len(fields)], columns[len(fields) :]
-            return Batch(keys, items.encode(*values), groups.encode(rest) if rest else None)
+            keys, values, *rest = columns
+            return Batch(keys, items.encode(values), groups.encode(rest) if rest else None)
 
         with call.step("reading", FEWER_ITEMS):
             cursor, *others = call.open_cursors([each.query for each in (scan, *sides.values())])
@@ -138,7 +138,7 @@ def basket_key(tid: Column | None, as_text: bool, call: Call) -> Field:
     """A field whose bytes are equal exactly when the ids are."""
     if tid is None:
         numbered = "pg_catalog.row_number() OVER ()"
-        return Field(numbered, TEXT if as_text else "pg_catalog.int8", False)
+        return Field(numbered, TEXT if as_text else BIGINT, has_window=True)
     if tid.type.name in FIXED_WIDTHS and not as_text:
         return Field(tid.sql, tid.type.name)
     spelling = labels.spelling(tid.sql, tid.type, call)
@@ -147,7 +147,7 @@ def basket_key(tid: Column | None, as_text: bool, call: Call) -> Field:
     if tid.type.name == NUMERIC and not as_text:
         return Field(f"pg_catalog.trim_scale({tid.sql})", is_costly=True)
     least = f'pg_catalog.min({spelling} COLLATE pg_catalog."C") OVER (PARTITION BY {tid.sql})'
-    return Field(least, row_by_row=False, is_raw=True)
+    return Field(least, has_window=True, is_raw=True)
 
 
 def _side_scan(option: str, relation: Relation, call: Call) -> Scan:

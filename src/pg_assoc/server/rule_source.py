@@ -179,7 +179,7 @@ def groups_shown(relation: Relation, summary: Summary, call: Call) -> list[equal
 
 def stored_items(relation: Relation, call: Call) -> list[str]:
     """The distinct items of the rules."""
-    items = Field(f"pg_catalog.unnest(pg_catalog.array_cat({PRE}, {POST}))", row_by_row=False)
+    items = Field(f"pg_catalog.array_cat({PRE}, {POST})", is_array=True)
     coder = Coder(call)
     for (some,) in Scan(relation, [items], call).batches():
         coder.encode(some)

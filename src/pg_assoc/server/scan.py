@@ -4,11 +4,12 @@ A plain table is packed as it is scanned, a range of pages at a time. Anything e
 cursor whose rows are packed a fetch at a time, which costs about half as much again.
 
 Neither pages nor rows say how many bytes a batch will be: values may be compressed, or computed.
-So a batch is packed whole only if all its rows are narrow, and is otherwise cut by their widths.
+So a range of pages that has a wide row is read again, and cut by width. A fetch sets them aside.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from pg_assoc.server import spi
 from pg_assoc.server.call import Call
 from pg_assoc.server.names import Relation
 from pg_assoc.server.types import FIXED_WIDTHS, FLOAT, TEXT
+from pg_assoc.server.wide_rows import WideRows
 
 _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 256, 16
 # PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
@@ -31,41 +33,49 @@ _ZERO = "pg_catalog.decode('00', 'hex')"
 class Field:
     """An expression over the relation, read as text or as a type of fixed width.
 
-    A row in which any field is NULL is dropped. A field that is not `row_by_row` has a
-    set-returning or window function in it. One that `is_costly` is worked out once for each
-    row, and not again for each test. Text comes as UTF-8, unless it `is_raw`: converting it
-    could make two values one.
+    A row in which any field is NULL is dropped. A field that `is_array` gives a row for each of
+    its elements. One that `is_costly` is worked out once for each row, and not again for each
+    test. Text comes as UTF-8, unless it `is_raw`: converting it could make two values one.
     """
 
     expression: str
     type: str = TEXT
-    row_by_row: bool = True
+    is_array: bool = False
+    has_window: bool = False
     is_costly: bool = False
     is_raw: bool = False
 
+    @property
+    def width(self) -> int | None:
+        return None if self.type == TEXT else 8 if self.type == FLOAT else FIXED_WIDTHS[self.type]
+
 
 class Scan:
-    """Making one locks all that the fields read, such as the partitions under a view."""
+    """Making one locks all that the fields read, such as the partitions under a view.
 
-    def __init__(self, relation: Relation, fields: Sequence[Field], call: Call) -> None:
+    Unless it `counts_dropped`, which takes a tenth longer, `rows_read` may leave out dropped rows.
+    """
+
+    def __init__(
+        self, relation: Relation, fields: Sequence[Field], call: Call, counts_dropped: bool = True
+    ) -> None:
         self._relation, self._call = relation, call
         self._fields = {f"f{number}": field for number, field in enumerate(fields)}
         self._texts = [name for name, field in self._fields.items() if field.type == TEXT]
-        self._is_utf8 = spi.setting("server_encoding") == "UTF8"
-        listed = (f"({f.expression})::{f.type} AS {name}" for name, f in self._fields.items())
-        self._select = f"SELECT {', '.join(listed)} FROM {relation.sql}"
-        plan = "".join(line for row in spi.run(f"EXPLAIN {self._select}") for line in row.values())
+        self._server_encoding = spi.setting("server_encoding")
+        self._select = self._fields_of(relation)
+        if relation.kind == "v":
+            spi.run(f"{self._select} LIMIT 0")
         self.rows_read = self.rows_kept = 0
         self._by_pages = (
             relation.kind in "rm"
             and bool(relation.has_plain_pages)
             and not (relation.in_family or relation.has_policy)
-            # An extension such as Citus keeps the rows elsewhere.
-            and "Custom Scan" not in plan
-            and all(field.row_by_row for field in fields)
+            and not any(field.is_array or field.has_window for field in fields)
             # A scan by page range takes no predicate lock.
             and spi.setting("transaction_isolation") != "serializable"
         )
+        self._drops_early = self._by_pages and not counts_dropped
 
     @property
     def query(self) -> str:
@@ -77,100 +87,147 @@ class Scan:
         step = _PAGES_PER_BATCH // -(-len(self._fields) // _FIELDS_PER_BATCH)
         bound = "pg_catalog.format('(%s,0)', {})::pg_catalog.tid"
         end = bound.format(f"pg_catalog.int8pl(pages.first, {step})")
+        kept = " AND ".join(self._are_present.values()) if self._drops_early else "true"
         rows = f"""(
             {self._select}
             WHERE ctid OPERATOR(pg_catalog.>=) pg_assoc_range.pg_assoc_first
                 AND ctid OPERATOR(pg_catalog.<) pg_assoc_range.pg_assoc_end
             {"OFFSET 0" if any(field.is_costly for field in self._fields.values()) else ""}
-        ) AS fields"""
+        ) AS fields WHERE {kept}"""
         return f"""
             SELECT batch.*
             FROM (
                 SELECT {bound.format("pages.first")}, {end}
                 FROM pg_catalog.generate_series(0, {pages}, {step}) AS pages (first)
             ) AS pg_assoc_range (pg_assoc_first, pg_assoc_end),
-                LATERAL ({self._batches_of(rows, _NARROW_ON_A_PAGE)}) AS batch"""
+                LATERAL ({self._batches_of(rows)}) AS batch"""
 
     def batches(self, cursor: str | None = None) -> Iterator[list[Strings]]:
         """A caller that needs one snapshot for several queries opens `query` itself."""
         cursor = cursor or self._call.open_cursors([self.query])[0]
         runs_users_code = self._relation.kind in "vf" or self._relation.has_policy
         with self._call.under_own_name(runs_users_code):
-            for row in self._pages(cursor) if self._by_pages else self._fetches(cursor):
+            for columns in self._pages(cursor) if self._by_pages else self._fetches(cursor):
                 self._call.check()
-                if (row["widest"] or 0) > self._widest_allowed:
-                    self._call.charge(_COPIES * row["widest"])  # Which refuses.
-                self.rows_read += row["read"]
-                if columns := self._unpacked(row):
+                if columns:
                     self.rows_kept += len(columns[0])
                     yield columns
         self._call.close_cursor(cursor)
+
+    def _fields_of(self, relation: Relation) -> str:
+        fields = self._fields.items()
+        listed = (f"({f.expression})::{f.type}{'[]' * f.is_array} AS {name}" for name, f in fields)
+        select = f"SELECT {', '.join(listed)} FROM {relation.sql}"
+        if not any(field.is_array for _, field in fields):
+            return select
+        # In one query, Citus would unnest before it numbers the rows.
+        unnested = (
+            f"pg_catalog.unnest({name}) AS {name}" if f.is_array else name for name, f in fields
+        )
+        return f"SELECT {', '.join(unnested)} FROM ({select}) AS arrays"
 
     @property
     def _widest_allowed(self) -> int:
         return min(int(self._call.memory.limit) // _COPIES, 2**30)
 
-    def _pages(self, cursor: str) -> Iterator[spi.Row]:
-        while rows := spi.run(f"FETCH 1 FROM {spi.quoted(cursor)}"):
-            yield rows[0]
+    def _require_room(self, widest: int) -> None:
+        if widest > self._widest_allowed:
+            raise self._call.out_of_memory()
 
-    def _fetches(self, cursor: str) -> Iterator[spi.Row]:
+    def _pages(self, cursor: str) -> Iterator[list[Strings]]:
+        while rows := spi.run(f"FETCH 1 FROM {spi.quoted(cursor)}"):
+            self._require_room(rows[0]["widest"] or 0)
+            self.rows_read += rows[0]["read"]
+            yield self._unpacked(rows[0])
+
+    def _batches_of(self, rows: str) -> str:
+        """A query for one batch of `rows` or, if any of them is wide, for several."""
+        if not self._texts:
+            return f"SELECT 0 AS widest, {self._packed()} FROM {rows}"
+        widest = f"pg_catalog.max(GREATEST({', '.join(self._widths)})) AS widest"
+        narrow = _NARROW_ON_A_PAGE // len(self._texts)
+        is_wide = f"pg_catalog.int4gt(pg_assoc_whole.widest, {narrow})"
+        return f"""
+            SELECT pieces.*
+            FROM (SELECT {widest}, {self._packed(narrow)} FROM {rows}) AS pg_assoc_whole, LATERAL (
+                SELECT pg_assoc_whole.* WHERE {is_wide} IS NOT TRUE
+                UNION ALL
+                SELECT {widest}, {self._packed(self._widest_allowed)} FROM (
+                    SELECT *, pg_catalog.sum({self._width}) OVER (ROWS UNBOUNDED PRECEDING) AS size
+                    FROM {rows} AND {is_wide}
+                ) AS measured
+                GROUP BY pg_catalog.int8div(size::pg_catalog.int8, {_BYTES_PER_BATCH})
+            ) AS pieces"""
+
+    def _fetches(self, cursor: str) -> Iterator[list[Strings]]:
         columns = ", ".join(f"{name} {field.type}" for name, field in self._fields.items())
         size = _FIRST_FETCH
         while True:
-            fetch = f"{self._call.schema}._assoc_fetch({spi.literal(cursor)}, {size})"
-            batches = self._batches_of("fields", narrow=4 * _BYTES_PER_BATCH // size)
-            read = packed = 0
-            for row in spi.stream(
-                f"WITH fields AS (SELECT * FROM {fetch} AS fetched ({columns})) {batches}"
-            ):
-                read += row["read"]
-                packed += sum(len(row[name] or b"") for name in self._fields)
-                yield row
-            if read < size:
+            wide = WideRows([field.width for field in self._fields.values()], self._call)
+            with wide.listening():
+                (row,) = spi.run(f"""
+                    SELECT {self._packed()}
+                    FROM {self._call.schema}._assoc_fetch({spi.literal(cursor)}, {size})
+                        AS fields ({columns})
+                    WHERE {self._is_narrow_or_set_aside(4 * _BYTES_PER_BATCH // size)}""")
+            self._require_room(wide.widest)
+            self.rows_read += row["read"] + wide.count
+            yield self._unpacked(row)
+            yield from wide.batches()
+            if row["read"] + wide.count < size:
                 return
-            size = max(min(8 * size, _LARGEST_FETCH, _BYTES_PER_BATCH // (packed // size + 1)), 1)
+            width = (wide.size + sum(len(row[name] or b"") for name in self._fields)) // size + 1
+            size = max(min(8 * size, _LARGEST_FETCH, _BYTES_PER_BATCH // width), 1)
 
-    def _batches_of(self, rows: str, narrow: int) -> str:
-        """A query for one batch of `rows` or, if any text is wider than `narrow`, for several."""
+    def _is_narrow_or_set_aside(self, narrow: int) -> str:
         if not self._texts:
-            return f"SELECT {self._packed(narrow)} FROM {rows}"
-        narrow = min(narrow // len(self._texts), self._widest_allowed)
-        is_wide = f"pg_catalog.int4gt(pg_assoc_whole.widest, {narrow})"
-        width = "0"
-        for name in self._texts:
-            width = f"pg_catalog.int8pl({width}, COALESCE(pg_catalog.octet_length({name}), 0))"
-        return f"""
-            SELECT pieces.* FROM (SELECT {self._packed(narrow)} FROM {rows}) AS pg_assoc_whole,
-            LATERAL (
-                SELECT pg_assoc_whole.* WHERE {is_wide} IS NOT TRUE
-                UNION ALL
-                SELECT {self._packed(self._widest_allowed)} FROM (
-                    SELECT *, pg_catalog.sum({width}) OVER (ROWS UNBOUNDED PRECEDING) AS reached
-                    FROM {rows} WHERE {is_wide}
-                ) AS measured
-                GROUP BY pg_catalog.int8div(reached::pg_catalog.int8, {_BYTES_PER_BATCH})
-            ) AS pieces"""
+            return "true"
+        schema, narrow = self._call.schema, min(narrow // len(self._texts), self._widest_allowed)
+        values = ", ".join(
+            f"CASE WHEN {name} IS NOT NULL THEN {schema}._assoc_image(ARRAY[{name}]) END"
+            if field.width
+            else f"pg_catalog.convert_to({name}, {self._encoding(field)})"
+            for name, field in self._fields.items()
+        )
+        tests = " AND ".join(f"pg_catalog.int4le({width}, {narrow})" for width in self._widths)
+        fits = f"pg_catalog.int8le({self._width}, {self._widest_allowed})"
+        set_aside = (
+            f"{schema}._assoc_set_aside({self._width}, CASE WHEN {fits} THEN ARRAY[{values}] END)"
+        )
+        return f"CASE WHEN {tests} THEN true ELSE {set_aside} END"
 
-    def _packed(self, widest: int) -> str:
-        """Aggregates. They leave out text wider than `widest`, which the column `widest` shows."""
-        widths = [f"pg_catalog.octet_length({name})" for name in self._texts]
-        packed = [
-            "pg_catalog.count(*) AS read",
-            f"pg_catalog.max(GREATEST({', '.join(widths)})) AS widest" if widths else "0 AS widest",
-        ]
-        schema, whole = self._call.schema, " AND ".join(f"{n} IS NOT NULL" for n in self._fields)
+    @property
+    def _are_present(self) -> dict[str, str]:
+        return {name: f"{name} IS NOT NULL" for name in self._fields}
+
+    @property
+    def _widths(self) -> list[str]:
+        """PostgreSQL knows a value's width without fetching or decompressing it."""
+        return [f"pg_catalog.octet_length({name})" for name in self._texts]
+
+    @property
+    def _width(self) -> str:
+        return reduce("pg_catalog.int8pl({}, COALESCE({}, 0))".format, self._widths, "0")
+
+    def _encoding(self, field: Field) -> str:
+        return spi.literal(self._server_encoding if field.is_raw else "UTF8")
+
+    def _packed(self, widest: int | None = None) -> str:
+        """Aggregates, which leave out any text that is wider than `widest`."""
+        schema, packed = self._call.schema, ["pg_catalog.count(*) AS read"]
         for name, field in self._fields.items():
-            fitting = f"{whole} AND pg_catalog.int4le(pg_catalog.octet_length({name}), {widest})"
-            if field.type != TEXT:
-                column = (
-                    f"{schema}._assoc_image(pg_catalog.array_agg({name}) FILTER (WHERE {whole}))"
-                )
-            elif self._is_utf8 or field.is_raw:
-                column = f"{schema}._assoc_pack({name}, {_ZERO}) FILTER (WHERE {fitting})"
+            tests = {} if self._drops_early else self._are_present
+            if widest and not field.width:
+                tests[name] = f"pg_catalog.int4le(pg_catalog.octet_length({name}), {widest})"
+            kept = f"FILTER (WHERE {' AND '.join(tests.values())})" if tests else ""
+            if field.width:
+                column = f"{schema}._assoc_image(pg_catalog.array_agg({name}) {kept})"
+            elif field.is_raw or self._server_encoding == "UTF8":
+                column = f"{schema}._assoc_pack({name}, {_ZERO}) {kept}"
             else:
-                utf8 = f"pg_catalog.convert_to({name}, 'UTF8')"
-                column = f"pg_catalog.string_agg({utf8}, {_ZERO}) FILTER (WHERE {fitting})"
+                column = (
+                    f"pg_catalog.string_agg(pg_catalog.convert_to({name}, 'UTF8'), {_ZERO}) {kept}"
+                )
             packed.append(f"{column} AS {name}")
         return ", ".join(packed)
 
@@ -181,13 +238,12 @@ class Scan:
             if row[name] is None:
                 return []
             data = np.frombuffer(row[name], np.uint8)
-            if field.type == TEXT:
+            if field.width:
+                columns.append(Strings.fixed_width(array_elements(data, field.width), field.width))
+            else:
                 columns.append(
                     Strings.zero_separated(data, len(data) - int(np.count_nonzero(data)) + 1)
                 )
-            else:
-                width = 8 if field.type == FLOAT else FIXED_WIDTHS[field.type]
-                columns.append(Strings.fixed_width(array_elements(data, width), width))
         return columns
 
 

@@ -33,13 +33,6 @@ def run(query: str, *values: Any) -> Any:
     return plpy.prepare(_sendable(query), _types(values)).execute(values)
 
 
-def stream(query: str) -> Iterator[Row]:
-    """Holds one row at a time."""
-    cursor = plpy.cursor(_sendable(query))
-    yield from cursor
-    cursor.close()
-
-
 def ask(query: str, *values: Any) -> Any:
     """As `run`, for a fixed query whose plan is worth keeping."""
     return _plan(query, _types(values)).execute(values)

@@ -9,7 +9,7 @@ def _builtin(*names: str) -> list[str]:
     return [f'pg_catalog."{name}"' if name in keywords else f"pg_catalog.{name}" for name in names]
 
 
-TEXT, INTEGER, FLOAT, BOOLEAN = _builtin("text", "int4", "float8", "bool")
+TEXT, INTEGER, BIGINT, FLOAT, BOOLEAN = _builtin("text", "int4", "int8", "float8", "bool")
 NUMERIC, INTERVAL = _builtin("numeric", "interval")
 FLOATS = set(_builtin("float4", "float8"))
 INTEGER_WIDTHS = dict(zip(_builtin("int2", "int4", "int8"), (2, 4, 8), strict=True))

@@ -31,7 +31,7 @@ def run(call: Call, options: dict[str, Any]) -> Iterator[Chunk]:
     if options["bins_from"] is not None:
         reference = names.relation(options["bins_from"], "bins_from")
     query = _Query(columns, reference, call).over(relation, tid, options["bins"])
-    spi.run(f"EXPLAIN {query}")  # It locks what the query reads, before that takes its snapshot.
+    spi.run(f"{query} LIMIT 0")  # It locks what the query reads, before that takes its snapshot.
     names.require_seen_whole()
     yield [query]
 

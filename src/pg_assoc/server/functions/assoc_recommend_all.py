@@ -13,7 +13,7 @@ from pg_assoc.server.scan import Field
 from pg_assoc.server.stored_rules import Application
 from pg_assoc.server.types import INTEGER
 
-_MERIT = Field(f"pg_catalog.row_number() OVER (ORDER BY {BEST_FIRST})", INTEGER, row_by_row=False)
+_MERIT = Field(f"pg_catalog.row_number() OVER (ORDER BY {BEST_FIRST})", INTEGER, has_window=True)
 _SHOWN = ("confidence::pg_catalog.float8", "lift::pg_catalog.float8", "ruleid::integer")
 
 
