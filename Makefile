@@ -7,7 +7,7 @@ POSTGRES_VERSIONS = 14 15 16 17 18
 
 BIN = $(VENV)/bin
 PYTEST = $(BIN)/python -m pytest $(ARGS)
-KERNELS = $(wildcard $(addprefix src/pg_assoc/core/kernels/*.,py pxd h))
+KERNELS = $(shell find src -name '_[a-z]*.py' -o -name '*.pxd' -o -name '*.h')
 TOOLS = $(VENV)/.extra-dev $(VENV)/.extra-report
 
 .PHONY: demo sandbox test lint test-all-versions test-checked test-asan bench clean
@@ -39,10 +39,11 @@ test-checked: build-checked $(TOOLS)
 test-asan: build-asan $(TOOLS)
 	PG_ASSOC_BUILD=asan PYTHONPATH="$(CURDIR)/build/asan/site" PYTHONMALLOC=malloc \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
-	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys tests/core
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys tests/core tests/python \
+	    tests/postgres/test_array_text.py
 
 bench: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-bench $(VENV)-peers/.installed
-	PYTHONPATH=tests PG_ASSOC_PEERS_PYTHON=$(VENV)-peers/bin/python $(BIN)/python -m benchmarks $(ARGS)
+	PG_ASSOC_PEERS_PYTHON=$(VENV)-peers/bin/python $(BIN)/python -m benchmarks $(ARGS)
 
 $(VENV)-peers/.installed: benchmarks/peers.txt
 	$(PYTHON) -m venv $(@D)
@@ -51,7 +52,7 @@ $(VENV)-peers/.installed: benchmarks/peers.txt
 
 # These four need Java 17 or later.
 spark-cluster: $(VENV)/.compiled $(VENV)/.extra-spark
-	@exec $(BIN)/python tests/spark_cluster.py
+	@exec $(BIN)/python -m testbed.spark_cluster
 
 test-spark: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-spark
 	$(PYTEST) tests/spark
@@ -60,10 +61,11 @@ test-spark-cluster: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-spark
 	PG_ASSOC_TEST_SPARK=cluster $(PYTEST) tests/spark
 
 bench-spark: $(VENV)/.compiled $(VENV)/.extra-spark
-	PYTHONPATH=tests $(BIN)/python -m benchmarks $(or $(ARGS),spark_scaling mllib)
+	$(BIN)/python -m benchmarks $(or $(ARGS),spark_scaling mllib)
 
 clean:
-	rm -rf build dist $(VENV) $(VENV)-peers src/*.egg-info src/pg_assoc/core/kernels/*.so
+	rm -rf build dist $(VENV) $(VENV)-peers src/*.egg-info
+	find src -name '*.so' -delete
 
 # A whole copy of the package, so that the release build in src/ is left alone.
 build-%: $(VENV)/.installed

@@ -6,7 +6,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
-KERNELS = Path("src/pg_assoc/core/kernels")
+RUNTIME = Path("src/pg_assoc/core/runtime")
 BUILD = os.environ.get("PG_ASSOC_BUILD", "release")
 FLAGS = {
     "release": ["-O3", "-g0"],
@@ -15,14 +15,18 @@ FLAGS = {
 }[BUILD]
 
 # Cython's memoryview code, compiled once instead of once a kernel.
-SOURCES = {"_cython": []} | {path.stem: [str(path)] for path in sorted(KERNELS.glob("[!_]*.py"))}
+SHARED = "pg_assoc.core.runtime._cython"
+SOURCES = {SHARED: []} | {
+    ".".join(path.with_suffix("").parts[1:]): [str(path)]
+    for path in sorted(Path("src").rglob("_[a-z]*.py"))
+}
 
 extensions = [
     Extension(
-        f"pg_assoc.core.kernels.{name}",
+        name,
         sources,
-        include_dirs=[str(KERNELS)],
-        depends=[str(header) for header in KERNELS.glob("*.h")],
+        include_dirs=[str(RUNTIME)],
+        depends=[str(header) for header in RUNTIME.glob("*.h")],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
         # A fused multiply-add would round a measure differently from PostgreSQL.
@@ -38,7 +42,7 @@ setup(
         extensions,
         build_dir="build/c" if BUILD == "release" else "build/c-with-checks",
         include_path=["src"],
-        shared_utility_qualified_name="pg_assoc.core.kernels._cython",
+        shared_utility_qualified_name=SHARED,
         compiler_directives={
             "language_level": 3,
             "infer_types": True,

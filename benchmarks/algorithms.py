@@ -5,11 +5,11 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-import workloads
 from benchmarks import quest
 from benchmarks.contestants import InMemory, options_of
 from benchmarks.harness import ms, print_table, require, side_by_side
-from pg_assoc.core.algorithms import IN_MEMORY
+from pg_assoc.core.itemsets.algorithms import IN_MEMORY
+from testbed import workloads
 
 PLOT = Path(__file__).parents[1] / "docs/algorithms.png"
 NAMES = ("auto", *IN_MEMORY)

@@ -4,12 +4,12 @@ from itertools import product
 
 import numpy as np
 
-import workloads
-from backends import peak_growth
 from benchmarks.contestants import InMemory, assoc_rules, drop_result, options_of
 from benchmarks.harness import connect, database, ms, pool, print_table, require
-from pg_assoc.core.algorithms import IN_MEMORY
-from pg_assoc.core.kernels.memory import vector_paths
+from pg_assoc.core.itemsets.algorithms import IN_MEMORY
+from pg_assoc.core.runtime._memory import vector_paths
+from testbed import workloads
+from testbed.backends import peak_growth
 
 ROWS = workloads.workloads("quick") + workloads.workloads("bench")
 

@@ -9,41 +9,42 @@ from contextlib import contextmanager
 
 import numpy as np
 
-import workloads
 from benchmarks.harness import Connection, SelfTimed
-from pg_assoc import settings
-from pg_assoc.core.algorithms import frequent_itemsets
-from pg_assoc.core.arrays import Strings
-from pg_assoc.core.baskets import Baskets, min_count
-from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog, Items
-from pg_assoc.core.loading import Batch, Rows
-from pg_assoc.core.mining import find_rules
-from pg_assoc.core.question import Question
-from pg_assoc.core.storage import MemoryStore
-from pg_assoc.python import columns
-from pg_assoc.python.result import RuleTable
-from sql_calls import statement
+from pg_assoc.api import limits
+from pg_assoc.api.assoc_mine import FoundRules, find_rules
+from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets, min_count
+from pg_assoc.core.baskets.catalog import Catalog, Items
+from pg_assoc.core.baskets.loading import RowBatch, Rows
+from pg_assoc.core.baskets.storage import MemoryStorage
+from pg_assoc.core.itemsets.algorithms import frequent_itemsets
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import columns
+from pg_assoc.python.result import RuleRows
+from testbed import workloads
+from testbed.sql_calls import statement
 
 
 class InMemory:
     """Baskets as arrays of codes. Every call counts the items again, as the peers must."""
 
     def __init__(self, tids, items) -> None:
-        budget = Budget(settings.memory_limit("16GB"))
+        budget = Budget(limits.memory_limit("16GB"))
         keys, coded = columns.keys(tids, "tids")[0], columns.items(items, "items", budget)
-        batch = Batch(Strings.fixed_width(keys.view(np.uint8), keys.itemsize), coded.codes)
+        batch = RowBatch(Strings.fixed_width(keys.view(np.uint8), keys.itemsize), coded.codes)
         self.catalog = Catalog.of(Items(coded.labels), budget)
-        self.baskets = Rows([batch], MemoryStore(), budget).baskets(self.catalog)
+        [whole] = Rows([batch], MemoryStorage(), budget).assembled(self.catalog)
+        self.lists = whole.baskets
 
     def question(self, **options) -> Question:
-        return Question.of(options, self.catalog, Budget(), print)
+        return Question.of(options, self.catalog, Budget())
 
     def start(self, threads=None, vectors=None) -> tuple[Baskets, Budget]:
-        budget = Budget(threads=settings.threads(threads))
+        budget = Budget(threads=limits.threads(threads))
         if vectors:
             budget.use_vectors(vectors)
-        return Baskets.of(self.baskets.parts, len(self.catalog), budget), budget
+        return LocalBaskets.of([self.lists], len(self.catalog), budget), budget
 
     def itemsets(self, question: Question, **how) -> int:
         baskets, budget = self.start(**how)
@@ -51,11 +52,11 @@ class InMemory:
         found = frequent_itemsets(question.algorithm, baskets, search, budget)
         return len(found) - 1
 
-    def rules(self, question: Question, **how) -> RuleTable:
+    def rules(self, question: Question, **how) -> RuleRows:
         baskets, budget = self.start(**how)
-        return RuleTable(find_rules(baskets, question, budget), self.catalog.labels)
+        return RuleRows(FoundRules([((), find_rules(baskets, question, budget))], self.catalog))
 
-    def measured_rules(self, question: Question, **how) -> RuleTable:
+    def measured_rules(self, question: Question, **how) -> RuleRows:
         table = self.rules(question, **how)
         _ = table.support, table.confidence, table.lift, table.conviction
         return table

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-import workloads
 from benchmarks.contestants import InMemory
 from benchmarks.harness import ms, print_table, require, side_by_side
-from pg_assoc.core.apriori import with_border
-from pg_assoc.core.baskets import min_count
-from pg_assoc.core.counting import count
-from pg_assoc.core.depth_first import eclat
-from pg_assoc.core.itemsets import UNCOUNTED
-from pg_assoc.core.vertical import ranked
+from pg_assoc.core.baskets.baskets import min_count
+from pg_assoc.core.itemsets.apriori import join_and_prune
+from pg_assoc.core.itemsets.counting import CountItemsets
+from pg_assoc.core.itemsets.eclat import eclat
+from pg_assoc.core.itemsets.tree import UNCOUNTED
+from pg_assoc.core.itemsets.vertical import ranked
+from testbed import workloads
 
 CASES = (
     ("retail", 0.0005, 3),
@@ -30,11 +30,13 @@ CASES = (
 def compare(library, data, support, size):
     ours = InMemory(*workloads.columns(data))
     baskets, budget = ours.start(threads=1)
-    (part,) = baskets.parts
+    part = ours.lists
     search = ours.question(support=support).for_itemsets(baskets, min_count(support, baskets.total))
     known = eclat(part, replace(search, max_size=size - 1), budget)
     level = dict(known.sizes())[size - 1]
-    tree, *_ = with_border(known, known.at_least(search.min_count, budget), search, budget, level)
+    tree, *_ = join_and_prune(
+        known, known.at_least(search.min_count, budget), search, budget, level
+    )
     wanted = tree.count == UNCOUNTED
     nodes, ranks = np.flatnonzero(wanted).astype(np.int32), np.arange(search.ranks, dtype=np.int32)
     candidates = tree.lists(nodes, ranks, budget).items.reshape(-1, size)
@@ -49,7 +51,7 @@ def compare(library, data, support, size):
         return counts
 
     contestants = {
-        "bitmaps": lambda: count(tree, wanted, search, [part], budget)[nodes],
+        "bitmaps": lambda: CountItemsets(tree, wanted, search).on(part, budget)[nodes],
         "trie": partial(in_c, library.by_trie),
         "hash tree": partial(in_c, library.by_hash_tree),
     }

@@ -13,10 +13,9 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sf
 
 import pg_assoc
-import spark_cluster
-import workloads
 from benchmarks import harness, quest
 from pg_assoc.spark import assoc_rules
+from testbed import spark_cluster, workloads
 
 QUEST_BASKETS = 1_000_000
 # MLlib's best of the settings tried: small map tasks, few trees, Kryo, and room not to spill.

@@ -15,8 +15,8 @@ import psycopg
 import rusket
 from scipy.sparse import csr_matrix
 
-import workloads
 from benchmarks.peak import peak_mb
+from testbed import workloads
 
 # Each miner, with the variants that win on some of these data sets.
 PYFIM = {

@@ -5,10 +5,10 @@ from functools import partial
 from statistics import geometric_mean
 
 import pg_assoc
-import workloads
 from benchmarks.contestants import InMemory, assoc_rules, drop_result, options_of, peers
 from benchmarks.harness import SelfTimed, database, ms, print_table, require, seconds, side_by_side
 from benchmarks.peak import peak_mb
+from testbed import workloads
 
 TIE = 0.005
 TASKS = (

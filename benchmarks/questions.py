@@ -6,18 +6,18 @@ from functools import partial
 import numpy as np
 import psycopg
 
-import workloads
 from benchmarks import quest
 from benchmarks.contestants import InMemory, assoc_rules, drop_result, peers
 from benchmarks.harness import database, ms, print_table, require, side_by_side
-from pg_assoc.core.baskets import min_count
-from pg_assoc.core.mining import condensed
+from pg_assoc.core.baskets.baskets import min_count
+from pg_assoc.core.itemsets.closed import MineClosed
+from testbed import workloads
 
 
 def one_item_on_the_right():
     ours = InMemory(*workloads.columns("retail"))
-    counts, everything = ours.baskets.counts, ours.question(support=0.0001, confidence=0.5)
-    frequent = np.flatnonzero(counts >= min_count(0.0001, ours.baskets.total))
+    counts, everything = ours.start()[0].counts, ours.question(support=0.0001, confidence=0.5)
+    frequent = np.flatnonzero(counts >= min_count(0.0001, len(ours.lists)))
     ranked = frequent[np.argsort(-counts[frequent], kind="stable")]
     single = list(ours.rules(ours.question(support=0.0001, confidence=0.5, max_rhs_size=1)))
     for rank in (len(ranked) // 2, 100):
@@ -68,15 +68,15 @@ def closed_and_maximal():
             baskets, budget = ours.start()
             question = ours.question(support=support)
             search = question.for_itemsets(baskets, min_count(support, baskets.total))
-            pieces = condensed(baskets.parts[0], search, kind == "maximal", budget)
+            pieces = baskets.run_on_part(0, MineClosed(search, kind == "maximal"), budget)
             return sum(len(counts) for _, _, counts in pieces)
 
-        with peers(("pyfim closed", "pyfim maximal"), data, ours.baskets.total, support) as peer:
+        with peers(("pyfim closed", "pyfim maximal"), data, len(ours.lists), support) as peer:
             for kind in ("closed", "maximal"):
                 pyfim = peer[f"pyfim {kind}"]
                 pyfim()
                 # pyfim leaves out the itemset that is in every basket, which is a closed one.
-                left_out = kind == "closed" and ours.baskets.counts.max() == ours.baskets.total
+                left_out = kind == "closed" and ours.start()[0].counts.max() == len(ours.lists)
                 require(mine(kind), pyfim.found + left_out, f"{kind} itemsets of {data}")
                 times = side_by_side({"ours": partial(mine, kind), "pyfim": pyfim})
                 counts, ratio = (

@@ -5,8 +5,6 @@ import time
 from functools import partial
 from random import Random
 
-import workloads
-from backends import peak_growth, status
 from benchmarks import quest
 from benchmarks.harness import (
     connect,
@@ -18,9 +16,11 @@ from benchmarks.harness import (
     seconds,
     side_by_side,
 )
-from pg_assoc.options import ALGORITHMS
-from sql_calls import BEER, load, run
-from stress import mine_beside_a_writer
+from pg_assoc.api.options import ALGORITHMS
+from testbed import workloads
+from testbed.backends import peak_growth, status
+from testbed.sql_calls import BEER, load, run
+from testbed.stress import mine_beside_a_writer
 
 CANCELS = 8
 

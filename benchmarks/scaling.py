@@ -2,12 +2,12 @@
 
 import statistics
 
-import workloads
-from backends import peak_growth, wait_until
 from benchmarks import quest
 from benchmarks.contestants import assoc_rules, drop_result
 from benchmarks.harness import connect, database, ms, pool, print_table, require, seconds
-from pg_assoc.core.algorithms import IN_PASSES
+from pg_assoc.core.itemsets.algorithms import IN_PASSES
+from testbed import workloads
+from testbed.backends import peak_growth, wait_until
 
 SUPPORT, CONFIDENCE, RUNS = 0.001, 0.9, 3
 SIZES = {"1 M": 100_000, "10 M": 1_000_000, "100 M": 10_000_000}

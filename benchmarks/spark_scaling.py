@@ -9,12 +9,11 @@ import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
 
 import pg_assoc
-import spark_cluster
-import workloads
 from benchmarks import quest
 from benchmarks.harness import ms, print_table, require, side_by_side
 from benchmarks.scaling import CONFIDENCE, SIZES, SUPPORT
 from pg_assoc.spark import assoc_rules
+from testbed import spark_cluster, workloads
 
 
 def sizes(spark: SparkSession, folder: str) -> Iterator[tuple[str, str]]:

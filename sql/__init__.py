@@ -1,1 +1,1 @@
-"""The one source of the extension script and the plain migration: a function a file."""
+"""The SQL that is written by hand. cli/script.py adds the functions that api/ declares."""

@@ -6,7 +6,7 @@ AS $python$
 library, version = @library@, "@version@"
 if "call" not in SD:
     import functools, importlib.util, json
-    path = f"{library}/{version}/current/pg_assoc/server/loader.py"
+    path = f"{library}/{version}/current/pg_assoc/postgres/plpython/loader.py"
     spec = importlib.util.spec_from_file_location("pg_assoc_loader", path)
     loader = importlib.util.module_from_spec(spec)
     try:

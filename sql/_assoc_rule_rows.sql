@@ -1,7 +1,6 @@
--- Unpacks a chunk of rules: N, the first and last id, the distinct sides and their counts, and for
--- each rule its two sides and its count. Each side is parsed once. array_append makes the sides an
--- expanded array, in which a subscript takes constant time. Operators are spelled as functions
--- because the caller's search_path is in force.
+-- Unpacks a RuleChunk, whose fields name the subscripts. Each side is parsed once. array_append
+-- makes the sides an expanded array, in which a subscript takes constant time. Operators are spelled
+-- as functions because the caller's search_path is in force.
 CREATE FUNCTION @schema@._assoc_rule_rows(chunk pg_catalog.text[])
 RETURNS SETOF @schema@.assoc_rule
 LANGUAGE sql STABLE
@@ -23,14 +22,14 @@ AS $$
             count::double precision, counts[pre], counts[post]
         FROM (
             SELECT total, sides, counts,
-                pg_catalog.generate_series(chunk[2]::integer, chunk[3]::integer) AS ruleid,
-                pg_catalog.unnest(chunk[6]::integer[]) AS pre,
-                pg_catalog.unnest(chunk[7]::integer[]) AS post,
-                pg_catalog.unnest(chunk[8]::integer[]) AS count
+                pg_catalog.generate_series(chunk[@first_id@]::integer, chunk[@last_id@]::integer) AS ruleid,
+                pg_catalog.unnest(chunk[@pre@]::integer[]) AS pre,
+                pg_catalog.unnest(chunk[@post@]::integer[]) AS post,
+                pg_catalog.unnest(chunk[@rule_counts@]::integer[]) AS count
             FROM (
-                SELECT chunk[1]::double precision AS total,
-                    pg_catalog.array_append(chunk[4]::@schema@._assoc_side[], NULL) AS sides,
-                    chunk[5]::integer[]::double precision[] AS counts
+                SELECT chunk[@baskets@]::double precision AS total,
+                    pg_catalog.array_append(chunk[@sides@]::@schema@._assoc_side[], NULL) AS sides,
+                    chunk[@side_counts@]::integer[]::double precision[] AS counts
                 OFFSET 0
             ) AS parsed
         ) AS numbered

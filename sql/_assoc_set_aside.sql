@@ -2,7 +2,7 @@
 CREATE FUNCTION @schema@._assoc_set_aside(width bigint, fields pg_catalog.bytea[]) RETURNS boolean
 LANGUAGE plpython3u
 AS $python$
-if module := __import__("sys").modules.get("pg_assoc.server.wide_rows"):
+if module := __import__("sys").modules.get("pg_assoc.postgres.plpython.fetching"):
     module.set_aside(width, fields)
 return False
 $python$;

@@ -8,6 +8,7 @@ make_role       make_role(attributes=""): the name of a new login role with no r
 new_database    new_database(encoding="UTF8", schema="public"): a connection to another fresh
                 database, with the extension in that schema, or without it if schema is None
 private_server  a PrivateServer of this test's own: `.dsn`, `.kill()`, `.start()`, `.standby()`
+background      background(function, ...): a future
 shared          the folder of public data sets beside the checkout; skips if it is absent
 
 `from fixtures.needs import need` gives need(found, reason), for what a machine may lack: it skips
@@ -23,7 +24,7 @@ PG_ASSOC_TEST_PG picks the major version of the last two. citext is available on
 
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["fixtures.needs", "fixtures.servers", "fixtures.databases"]
+pytest_plugins = ["fixtures.needs", "fixtures.servers", "fixtures.databases", "fixtures.threads"]
 
 settings.register_profile(
     "seeded",

@@ -1,39 +1,44 @@
 """Calls the core on baskets given as sets of labels."""
 
+import pickle
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
-from pg_assoc.core.arrays import Lists, Strings
-from pg_assoc.core.baskets import Baskets
-from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog, Items
-from pg_assoc.core.mining import find_itemsets, find_rules
-from pg_assoc.core.question import Question
-from pg_assoc.python.result import RuleTable
+from pg_assoc.api.assoc_itemsets import find_itemsets
+from pg_assoc.api.assoc_mine import FoundRules, find_rules
+from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
+from pg_assoc.core.baskets.catalog import Catalog, Items
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime.arrays import Lists, Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.result import RuleRows
 
 
 @dataclass(frozen=True)
 class BasketsElsewhere(Baskets):
-    """As on Spark: the parts are reached only through `apply`, one at a time."""
+    """As on Spark: work and its results are pickled, and it meets one part at a time."""
 
     elsewhere: list
 
     @classmethod
     def of(cls, parts, items, budget):
-        here = Baskets.of(parts, items, budget)
-        return cls((), here.total, here.counts, parts)
+        here = LocalBaskets.of(parts, items, budget)
+        return cls(here.part_sizes, here.counts, parts)
 
-    @property
-    def part_count(self):
-        return len(self.elsewhere)
+    def run(self, work, budget):
+        results = (sent(sent(work).over([part], budget)) for part in self.elsewhere)
+        return reduce(lambda some, others: work.combine(some, others, budget), results)
 
-    def apply(self, work, combine, budget):
-        results = (work([part], budget) for part in self.elsewhere)
-        return reduce(lambda some, others: combine(some, others, budget), results)
+    def run_on_part(self, number, work, budget):
+        return sent(sent(work).on(self.elsewhere[number], budget))
 
 
-def prepare(baskets, options, budget, cuts=(), host=Baskets):
+def sent(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+def prepare(baskets, options, budget, cuts=(), host=LocalBaskets):
     """`cuts` are the baskets at which a new part starts."""
     seen = sorted({item for basket in baskets for item in basket}, reverse=True)
     catalog = Catalog.of(Items(Strings.of(seen)), budget, taxonomy=options.get("taxonomy"))
@@ -42,18 +47,18 @@ def prepare(baskets, options, budget, cuts=(), host=Baskets):
     bounds = [0, *sorted({cut for cut in cuts if 0 < cut < len(baskets)}), len(baskets)]
     parts = [Lists.of(coded[first:end]) for first, end in pairwise(bounds)]
     options = {"max_lhs_value": None, "min_rhs_value": None, **options}
-    question = Question.of(options, catalog, budget, print, options.get("item_values"))
+    question = Question.of(options, catalog, budget, options.get("item_values"))
     return host.of(parts, len(catalog), budget), question
 
 
-def rules(baskets, support, confidence, budget=None, cuts=(), **options):
+def rules(baskets, support, confidence, budget=None, cuts=(), host=LocalBaskets, **options):
     budget = budget or Budget()
     options |= {"support": support, "confidence": confidence}
-    prepared, question = prepare(baskets, options, budget, cuts)
-    return RuleTable(find_rules(prepared, question, budget), question.catalog.labels)
+    prepared, question = prepare(baskets, options, budget, cuts, host)
+    return RuleRows(FoundRules([((), find_rules(prepared, question, budget))], question.catalog))
 
 
-def itemsets(baskets, support, budget=None, cuts=(), host=Baskets, **options):
+def itemsets(baskets, support, budget=None, cuts=(), host=LocalBaskets, **options):
     budget = budget or Budget()
     prepared, question = prepare(baskets, {"support": support, **options}, budget, cuts, host)
     found = [

@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-import brute_force
 import strategies
-from sql_calls import create
+from testbed import brute_force
+from testbed.sql_calls import create
 
 AWKWARD = ["a,b", '"', "{x}", "\\", "NULL", "", "\n", " é "]
 COLUMNS = "ruleid integer, pre text[], post text[], confidence float8, lift float8"

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
-from pg_assoc.options import ALGORITHMS
+from pg_assoc.api.options import ALGORITHMS
 
 ITEMS = ["a", "b", "B", "ab", "c", "d", "é"]
 CATEGORIES = ["P", "Q", "R"]

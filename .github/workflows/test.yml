@@ -31,5 +31,5 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install --yes postgresql-plpython3-16 default-jre-headless \
-            libpostgresql-jdbc-java
+            libpostgresql-jdbc-java pgbouncer
       - run: make .venv/.extra-spark test

@@ -4,7 +4,7 @@ import pytest
 
 from fixtures.installing import RULES, mine, pg_assoc, run
 from pg_assoc.version import VERSION
-from sql_calls import READERS, load_shop, rows_of
+from testbed.sql_calls import READERS, load_shop, rows_of
 
 SCHEMA = "My Lib"
 VIEW = f"""CREATE VIEW live AS

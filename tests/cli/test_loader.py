@@ -62,7 +62,7 @@ def test_missing_numpy_names_the_servers_python(installed):
 
 
 def test_a_missing_kernel_is_not_interpreted(installed):
-    next(installed.library.glob("*/current/pg_assoc/core/kernels/*.so")).unlink()
+    next(installed.library.glob("*/current/pg_assoc/core/itemsets/*.so")).unlink()
     assert "is not compiled" in failure(installed.connect())
 
 

@@ -19,8 +19,10 @@ def test_a_wheel_built_from_the_sdist_works_without_the_checkout(host, tmp_path)
     run(sys.executable, "-m", "venv", venv)
     run(venv / "bin/pip", "install", "--no-compile", wheel, **outside)
     [package] = venv.glob("lib/*/site-packages/pg_assoc")
-    for data in (CHECKOUT / "src/pg_assoc/cli/report/assets").iterdir():
-        assert (package / "cli/report/assets" / data.name).exists()
+    for data in (CHECKOUT / "src/pg_assoc/report/assets").iterdir():
+        assert (package / "report/assets" / data.name).exists()
+
+    assert (package / "py.typed").exists()
 
     host.install(command=lambda *arguments: run(venv / "bin/pg-assoc", *arguments, **outside))
     shutil.rmtree(venv)

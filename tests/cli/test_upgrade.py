@@ -8,7 +8,7 @@ import pytest
 from fixtures.installing import NEXT_VERSION, RULES, mine, pg_assoc, run
 from pg_assoc.cli import script
 from pg_assoc.version import VERSION
-from sql_calls import call, rows_of
+from testbed.sql_calls import call, rows_of
 
 DUMPS = Path(__file__).parent / "released"
 ROUTES = ["install", "alter extension", "migration"]

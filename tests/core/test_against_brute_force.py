@@ -4,17 +4,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import brute_force
 import core_calls
 import strategies
-from pg_assoc.core import apriori, pairs, vertical
-from pg_assoc.core.algorithms import IN_MEMORY, IN_PASSES
-from pg_assoc.core.baskets import Baskets
-from pg_assoc.core.budget import Budget
+from pg_assoc.core.baskets.baskets import LocalBaskets
 from pg_assoc.core.errors import LimitExceeded
-from pg_assoc.core.kernels.memory import vector_paths
+from pg_assoc.core.itemsets import apriori, pairs, vertical
+from pg_assoc.core.itemsets.algorithms import IN_MEMORY, IN_PASSES
+from pg_assoc.core.runtime._memory import vector_paths
+from pg_assoc.core.runtime.budget import Budget
+from testbed import brute_force
 
 cuts = st.lists(st.integers(1, 40), max_size=8)
+hosts = st.sampled_from([LocalBaskets, core_calls.BasketsElsewhere])
 # Data this small is always dense, so each test also forces the way of sparse data.
 layouts = st.sampled_from([0, 99]).map(lambda at: patch.object(vertical, "_DENSE", at))
 
@@ -44,18 +45,18 @@ def test_algorithms(algorithm, threads, path, data, times, layout):
 
 
 @pytest.mark.parametrize("algorithm", IN_PASSES)
-@given(data=st.data(), cuts=cuts, layout=layouts, sort=st.booleans())
-def test_passes_with_tiny_parts_and_unlucky_samples(algorithm, data, cuts, layout, sort):
+@given(data=st.data(), cuts=cuts, layout=layouts, sort=st.booleans(), host=hosts)
+def test_passes_with_tiny_parts_and_unlucky_samples(algorithm, data, cuts, layout, sort, host):
     baskets = data.draw(strategies.baskets)
     baskets = sorted(baskets, key=sorted) if sort else baskets
     support = data.draw(strategies.supports(baskets))
     with layout:
-        found = core_calls.itemsets(baskets, support, cuts=cuts, algorithm=algorithm)
+        found = core_calls.itemsets(baskets, support, cuts=cuts, host=host, algorithm=algorithm)
     assert found == brute_force.itemsets(baskets, support)
 
 
-@given(strategies.itemset_questions(), cuts, st.integers(0, 3), st.booleans())
-def test_size_by_size_a_few_candidates_at_a_time(question, cuts, most_branches, are_parts_here):
+@given(strategies.itemset_questions(), cuts, st.integers(0, 3), hosts)
+def test_size_by_size_a_few_candidates_at_a_time(question, cuts, most_branches, host):
     def never_fits(*_):
         raise LimitExceeded("too many candidates")
 
@@ -66,7 +67,6 @@ def test_size_by_size_a_few_candidates_at_a_time(question, cuts, most_branches, 
 
     baskets, support, options = question
     counted, options = pairs._counted, options | {"algorithm": "dic"}
-    host = Baskets if are_parts_here else core_calls.BasketsElsewhere
     with (
         patch.dict(IN_PASSES, dic=never_fits),
         patch.object(pairs, "_counted", few_branches_fit),

@@ -71,7 +71,7 @@ def test_a_limit_of_zero(refusal):
 
 
 def test_a_missing_library_names_the_extra(refusal, monkeypatch):
-    monkeypatch.delitem(sys.modules, "pg_assoc.cli.report.page", raising=False)
+    monkeypatch.delitem(sys.modules, "pg_assoc.report.page", raising=False)
     monkeypatch.setitem(sys.modules, "jinja2", None)
     message = refusal()
     assert "the report needs jinja2" in message

@@ -1,7 +1,7 @@
 from report.reading import texts
 
 from pg_assoc.cli import shop
-from sql_calls import run
+from testbed.sql_calls import run
 
 
 def test_rules_mined_by_group_and_with_a_taxonomy(db, open_report):

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 
 import pytest
 
-import spark_cluster
 from fixtures.needs import need
+from testbed import spark_cluster
 
 
 @pytest.fixture(scope="package")

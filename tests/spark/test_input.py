@@ -48,10 +48,11 @@ VALUES = [
 def test_labels_are_those_of_postgresql(spark, server, spark_type, sql_type, values):
     import psycopg
 
-    from pg_assoc.spark import arrow, chunks, columns
+    from pg_assoc.frames import arrow
+    from pg_assoc.spark import chunks, keys_and_items
 
     each = ", ".join(f"(CAST('{value}' AS {spark_type}))" for value in values)
-    rows = columns.rows(spark.sql(f"VALUES {each} AS t(x)"), "x", "x")[0].toArrow()
+    rows = keys_and_items.rows(spark.sql(f"VALUES {each} AS t(x)"), "x", "x")[0].toArrow()
     [stored] = chunks.pack(rows.to_batches())
     chunk = arrow.unpacked(stored["chunk"][0].as_py())
     with psycopg.connect(server.dsn, options="-c TimeZone=UTC") as db:
@@ -61,7 +62,7 @@ def test_labels_are_those_of_postgresql(spark, server, spark_type, sql_type, val
 
 
 def test_composite_ids_are_equal_as_group_by_sees_them(spark):
-    from pg_assoc.spark import columns
+    from pg_assoc.spark import keys_and_items
 
     ids = [("a", 0.0), ("a", -0.0), ("a", None), (None, None), ("a", math.nan), ("a", math.nan)]
     each = ", ".join(f"(named_struct('s.t', :s{n}, 'f', array(:f{n})))" for n in range(len(ids)))
@@ -69,7 +70,7 @@ def test_composite_ids_are_equal_as_group_by_sees_them(spark):
         f"{name}{n}": v for n, pair in enumerate(ids) for name, v in zip("sf", pair, strict=True)
     }
     df = spark.sql(f"SELECT col1 AS tid, 1 AS item FROM VALUES {each}, (NULL)", given)
-    keys = [row.key for row in columns.rows(df, "tid", "item")[0].collect()]
+    keys = [row.key for row in keys_and_items.rows(df, "tid", "item")[0].collect()]
     assert [keys.index(key) for key in keys] == [0, 0, 2, 3, 4, 4]
 
 

@@ -4,10 +4,10 @@ import secrets
 
 import psycopg
 
-import spark_cluster
 from fixtures.needs import need
 from fixtures.servers import SETTINGS, VERSION
 from pg_assoc.cli.private_server import PrivateServer
+from testbed import spark_cluster
 
 SALES = """
 CREATE TABLE sales AS

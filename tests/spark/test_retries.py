@@ -2,8 +2,12 @@ import logging
 
 import pytest
 
-import spark_cluster
-import workloads
+from testbed import spark_cluster, workloads
+
+
+def restarts(caplog):
+    """Each is logged as a warning, and nothing else is."""
+    return sum(each[:2] == ("pg_assoc.spark", logging.WARNING) for each in caplog.record_tuples)
 
 
 @pytest.fixture
@@ -35,7 +39,7 @@ def test_an_input_that_changes_is_read_anew(
     lose_caches(note, lambda: file.write_text(f"1,a\n1,b\n2,b\n3,{later_item}\n"))
     rules = assoc_rules(df, 0.1, 0.1, "tid", "item")
     assert [row.support for row in rules.collect()] == [1 / 3, 1 / 3]
-    assert caplog.text.count("starting again") == 1
+    assert restarts(caplog) == 1
 
 
 @pytest.mark.parametrize("job", [1, 2, 3, 4], ids=["reading", "shuffling", "mining", "counting"])
@@ -47,4 +51,4 @@ def test_a_worker_is_killed(cluster, spark, frame, assoc_rules, shared, caplog, 
     with cluster.killing_a_worker(spark, job):
         rules = assoc_rules(df, workload.support, workload.confidence, "tid", "item", parts=2)
     assert spark_cluster.checksum(rules) == (workload.rules, workload.checksum)
-    assert "starting again" not in caplog.text
+    assert restarts(caplog) == 0

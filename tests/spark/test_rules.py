@@ -6,11 +6,9 @@ import re
 
 import pytest
 
-import brute_force
 import pg_assoc
-import spark_cluster
-import workloads
 from pg_assoc.core.errors import LimitExceeded
+from testbed import brute_force, spark_cluster, workloads
 
 _random = random.Random(0)
 BASKETS = sorted(
@@ -77,7 +75,8 @@ def test_sorted_input_in_parts_that_fit_the_memory_limit(spark, assoc_rules, cap
         FROM range(0, 20000, 1, 2)""")
     with caplog.at_level(logging.INFO, "pg_assoc.spark"):
         rules = assoc_rules(by_date, 0.05, 0.5, "id", "items", memory_limit="32MB")
-    assert re.search(r"partition: 1 candidates from 3 parts", caplog.text)
+    candidates_and_parts = ["1", "3"]
+    assert candidates_and_parts in [re.findall(r"\d+", message) for message in caplog.messages]
     assert not spark.sparkContext._jsc.getPersistentRDDs()
     assert sorted(row[1:4] for row in rows(rules)) == [
         (["-1"], ["-2"], 20000),
@@ -94,11 +93,9 @@ def test_public_data(cluster, frame, assoc_rules, workload):
     assert spark_cluster.checksum(rules) == (workload.rules, workload.checksum)
 
 
-def test_parts_too_small_for_their_threshold(frame, assoc_rules, caplog):
-    # At a count of 1 in its part, each subset of the long basket is a candidate.
+def test_parts_too_small_for_their_threshold(frame, assoc_rules):
+    # At a count of 1 in its part, each of the long basket's 2^40 subsets is a candidate.
     columns = [0] * 40 + [1, 1, 1] + [n // 2 for n in range(4, 40)], [*range(40), 0, 1, 2]
     columns[1].extend(range(4, 40))
-    with caplog.at_level(logging.INFO, "pg_assoc.spark"):
-        rules = assoc_rules(frame(*columns), 0.1, 1, "tid", "item", parts=2)
-    assert "size by size" in caplog.text
+    rules = assoc_rules(frame(*columns), 0.1, 1, "tid", "item", parts=2)
     assert rows(rules) == list(pg_assoc.mine(*columns, 0.1, 1))

@@ -21,13 +21,13 @@ from pg_assoc.cli.files import link_atomically
 from pg_assoc.cli.interpreter import Interpreter
 from pg_assoc.cli.permissions import refuse_if_others_can_write
 from pg_assoc.core.errors import AssocError
-from pg_assoc.server.loader import NUMPY_MAJOR
+from pg_assoc.postgres.plpython.loader import NUMPY_MAJOR
 from pg_assoc.version import VERSION
 
 DEFAULT_LIBRARY = Path("/opt/pg_assoc")
 
 _PACKAGE = Path(pg_assoc.__file__).parent
-_CLIENT_ONLY = ("cli", "spark", "sql")
+_CLIENT_ONLY = ("cli", "frames", "python", "report", "spark", "sql")
 
 
 def checked_path(library: Path) -> Path:

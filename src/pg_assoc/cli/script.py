@@ -1,13 +1,17 @@
-"""Renders sql/ as one script: the extension's and the plain migration's."""
+"""Renders sql/ and the declared functions as the one script of the extension and the migration."""
 
 import re
 from importlib.resources import files
+from itertools import starmap
 from pathlib import Path
 
 from psycopg import sql
 
+from pg_assoc.api.declaration import FUNCTIONS, Function, declared
+from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.errors import AssocError
-from pg_assoc.options import OPTIONS, SIGNATURES, Signature
+from pg_assoc.postgres.plpython.replies import select_list
+from pg_assoc.postgres.plpython.rule_chunks import PLACES
 from pg_assoc.version import VERSION
 
 # A SQL body is checked as it is created, so what it uses comes first: types, then helpers.
@@ -18,8 +22,8 @@ _FIRST = ("types.sql", "_assoc_load.sql", "_assoc_python.sql", "_assoc_raise.sql
 _SETTINGS = """SET work_mem = '16MB' SET hash_mem_multiplier = 1 SET jit = off
 SET enable_tidscan = on SET cursor_tuple_fraction = 1 SET extra_float_digits = 3"""
 
-# In JSON a bound relation is a number, and a name to look up is a string.
-_AS_OID = "::pg_catalog.int8"
+# In JSON a bound relation is a number, unlike a name to look up, and an interval is seconds.
+_AS_JSON = {"regclass": "{}::pg_catalog.int8", "interval": "pg_catalog.date_part('epoch', {})"}
 
 # PL/Python reads a function's source as UTF-8, whatever the database's encoding.
 _ONLY_IN_UTF8 = """DO $$
@@ -51,9 +55,12 @@ def template(version: str = VERSION) -> str:
     if version != VERSION:
         return source("released", f"{version}.sql")
     present = {each.name for each in files("pg_assoc.sql").iterdir() if each.name.endswith(".sql")}
-    names = [*_FIRST, *sorted(present - set(_FIRST))]
-    script = "\n".join(_with_signature(name, source(name)) for name in names)
-    return script.replace("@version@", VERSION)
+    by_hand = "\n".join(map(source, [*_FIRST, *sorted(present - set(_FIRST))]))
+    for name, value in {"version": VERSION, **PLACES}.items():
+        by_hand = by_hand.replace(f"@{name}@", str(value))
+    functions = {name: declared(name) for name in FUNCTIONS}
+    row_types = {function.row_type: _row_type(function) for function in functions.values()}
+    return "\n".join([*row_types.values(), by_hand, *starmap(_function, functions.items())])
 
 
 def filled(statements: str, schema: str, library: Path) -> str:
@@ -92,26 +99,36 @@ def _python_literal(path: Path) -> str:
     return '"' + re.sub(r"[^A-Za-z0-9/._ -]", lambda c: f"\\x{ord(c[0]):02x}", str(path)) + '"'
 
 
-def _with_signature(file_name: str, text: str) -> str:
-    function = file_name.removesuffix(".sql")
-    if function not in SIGNATURES:
-        return text
-    signature = SIGNATURES[function]
-    pairs = ", ".join(
-        f"'{name}', ${number}{_AS_OID if signature.sql_type(name) == 'regclass' else ''}"
-        for number, name in enumerate(signature.names, 1)
+def _row_type(function: Function) -> str:
+    columns = ",".join(
+        f'\n    "{name}" pg_catalog.{type}' for name, type in function.columns.items()
     )
-    call = f"@schema@._assoc_call('{function}', pg_catalog.json_build_object({pairs}))"
-    text = text.replace("@parameters@", _parameters(signature))
-    return text.replace("@settings@", _SETTINGS).replace("@call@", call)
+    return f"CREATE TYPE @schema@.{function.row_type} AS ({columns}\n);\n"
 
 
-def _parameters(signature: Signature) -> str:
-    lines = []
-    for name in signature.names:
-        type = signature.sql_type(name)
-        # A default relation is looked up at each call, so Python supplies it.
-        value = None if type == "regclass" else OPTIONS[name].default
-        default = f" DEFAULT {sql.quote(value)}" if name in signature.optional else ""
-        lines.append(f'\n    "{name}" pg_catalog.{type}{default}')
-    return ",".join(lines) + "\n"
+def _function(name: str, function: Function) -> str:
+    """It returns a set even for one row, or `SELECT (f()).*` would call it once for each column."""
+    pairs = (
+        f"'{argument}', {_AS_JSON.get(function.sql_type(argument), '{}').format(f'${number}')}"
+        for number, argument in enumerate(function.arguments, 1)
+    )
+    arguments = f"pg_catalog.json_build_object({', '.join(pairs)})"
+    has_own_body = files("pg_assoc.sql").joinpath("bodies", f"{name}.sql").is_file()
+    body = source("bodies", f"{name}.sql" if has_own_body else "default.sql")
+    for placeholder, text in {
+        "@settings@": _SETTINGS,
+        "@columns@": ",\n        ".join(select_list(function.columns, "@schema@")),
+        "@call@": f"@schema@._assoc_call('{name}', {arguments})",
+    }.items():
+        body = body.replace(placeholder, text)
+    parameters = ",".join(f"\n    {_parameter(each, function)}" for each in function.arguments)
+    returns = f"RETURNS SETOF @schema@.{function.row_type} ROWS {function.rows}"
+    return f"CREATE FUNCTION @schema@.{name}({parameters}\n) {returns}\n{body}"
+
+
+def _parameter(name: str, function: Function) -> str:
+    type, default = function.sql_type(name), OPTIONS[name].default
+    # A default relation is looked up at each call, so Python supplies it.
+    value = {"regclass": None, "interval": f"{default}s"}.get(type, default)
+    suffix = f" DEFAULT {sql.quote(value)}" if name in function.optional else ""
+    return f'"{name}" pg_catalog.{type}{suffix}'

@@ -4,11 +4,11 @@ import argparse
 
 import psycopg
 
+from pg_assoc.api.declaration import FUNCTIONS
 from pg_assoc.cli import database, script, upgrade
 from pg_assoc.cli.database import Connection, Installation
 from pg_assoc.cli.definitions import definitions
 from pg_assoc.core.errors import AssocError
-from pg_assoc.options import SIGNATURES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ def _undoing(found: Installation) -> str:
     routines += (
         upgrade.kept_name(function, version)
         for version in script.released_versions()
-        for function in SIGNATURES
+        for function in FUNCTIONS
     )
     statements = [f"DROP ROUTINE IF EXISTS {', '.join(routines)};"]
     statements += (f"DROP {e.kind} IF EXISTS {e.reference};" for e in created if not e.is_routine)

@@ -60,7 +60,9 @@ def _steps(version: str) -> Iterator[str]:
     for key, new in after.items():
         if key not in before:
             yield f"{new.statement}\n"
-        elif new.statement != before[key].statement or "@library@" in new.statement:
+        elif new.is_routine and (
+            new.statement != before[key].statement or "@library@" in new.statement
+        ):
             yield f"{new.statement.replace('CREATE FUNCTION', 'CREATE OR REPLACE FUNCTION', 1)}\n"
     # Whoever could make a call before can use what is new, and nobody else.
     yield from _for_each(

@@ -1,5 +1,7 @@
 """The errors that a caller can act on."""
 
+from collections.abc import Sequence
+
 
 class AssocError(Exception):
     """A lower-case message that carries the offending value, and a sentence on what to do."""
@@ -20,5 +22,19 @@ class LimitExceeded(AssocError):
     pass
 
 
+class NoRecord(AssocError):
+    """What says how some rules were mined is missing, or is not theirs."""
+
+
 class Stopped(Exception):
     """Ends a loop whose work is no longer wanted. It never reaches a caller."""
+
+
+class OutOfTime(Exception):
+    """Ends the work that runs past a deadline. Whoever set that catches it."""
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """For a message."""
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(f'"{name}"' for name in names[:most]) + rest

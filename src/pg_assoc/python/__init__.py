@@ -1,1 +1,1 @@
-"""pg_assoc.mine: the core, on two columns in memory."""
+"""What `import pg_assoc` offers."""

@@ -4,20 +4,37 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from pg_assoc.core.arrays import Strings
-from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog
+from pg_assoc.api import assoc_mine, limits
+from pg_assoc.api.options import INPUT
+from pg_assoc.api.source import BasketsByGroup, Input, Options
+from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.baskets.loading import ONE_GROUP
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.question import ITEM_OPTIONS, Question, check_combination, names_given
-from pg_assoc.options import PYTHON_SIGNATURE
-from pg_assoc.python.columns import values_of
-from pg_assoc.python.labels import is_null, label
-from pg_assoc.python.matching import items_of
+from pg_assoc.core.rules.question import ITEM_OPTIONS, names_given
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames.columns import values_of
+from pg_assoc.frames.labels import is_null, label
+from pg_assoc.frames.named_items import items_of
+
+
+class PythonBudget(Budget):
+    def __init__(
+        self, memory_limit: str | None, max_rules: int | None, threads: int | None
+    ) -> None:
+        super().__init__(
+            limits.memory_limit(memory_limit), limits.max_rules(max_rules), limits.threads(threads)
+        )
+
+    def tell(self, message: str) -> None:
+        warnings.warn(message, stacklevel=2)
+
+    def warn(self, message: str, hint: str) -> None:
+        self.tell(f"{message}. {hint}")
 
 
 def checked(given: Mapping[str, Any]) -> dict[str, Any]:
-    options = PYTHON_SIGNATURE.checked(given)
-    check_combination(options)
+    options = assoc_mine.FUNCTION.without(*INPUT, "verbose").checked(given)
     for name in ITEM_OPTIONS:
         if isinstance(options[name], str):
             raise BadArgument(f"{name} must be a list, got {options[name]!r}", "Put it in a list.")
@@ -29,11 +46,16 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
     return options
 
 
-def question(options: Mapping[str, Any], seen: Strings, kind: type, budget: Budget) -> Question:
+def catalog_of(seen: Strings, kind: type, options: Options, budget: Budget) -> Catalog:
     """`kind` is the type of the values whose labels were `seen`."""
     names = names_given(options, options["taxonomy"] or (), options["item_values"] or ())
-    catalog = Catalog.of(items_of(seen, kind, names, budget), budget, options["taxonomy"])
-    return Question.of(options, catalog, budget, warnings.warn, options["item_values"])
+    return Catalog.of(items_of(seen, kind, names, budget), budget, options["taxonomy"])
+
+
+def input_of(rows: BasketsByGroup, catalog: Catalog, options: Options, budget: Budget) -> Input:
+    return Input(
+        rows, catalog, budget, options["taxonomy"], options["item_values"], ONE_GROUP, [()]
+    )
 
 
 def _labelled_pairs(name: str, given: Any) -> list[tuple[str, str | None]]:

@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from pg_assoc import settings
-from pg_assoc.core.algorithms import LEAST_PARTS
-from pg_assoc.core.arrays import Strings
-from pg_assoc.core.budget import Budget
+from pg_assoc.api import assoc_mine
+from pg_assoc.core.baskets.loading import RowBatch, Rows
+from pg_assoc.core.baskets.storage import MemoryStorage
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.loading import Batch, Rows
-from pg_assoc.core.mining import find_rules
-from pg_assoc.core.storage import MemoryStore
-from pg_assoc.python import arguments, columns
-from pg_assoc.python.result import RuleTable
+from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.frames import columns
+from pg_assoc.python import arguments
+from pg_assoc.python.result import RuleRows
 
 _BATCH = 2**18
 
@@ -29,7 +28,7 @@ def mine(
     memory_limit: str | None = None,
     max_rules: int | None = None,
     **options: Any,
-) -> RuleTable:
+) -> RuleRows:
     """The association rules of the rows (tids[i], items[i]), as `assoc_rules` would find them.
 
     `options` are those of `assoc_mine`. `taxonomy` and `item_values` are mappings or lists of
@@ -41,11 +40,7 @@ def mine(
             f"tids and items must be equally long, got {len(tids)} and {len(items)}",
             "Give the two columns of one table.",
         )
-    budget = Budget(
-        settings.memory_limit(memory_limit),
-        settings.max_rules(max_rules),
-        settings.threads(threads),
-    )
+    budget = arguments.PythonBudget(memory_limit, max_rules, threads)
     keys, null_keys = columns.keys(tids, "tids")
     coded = columns.items(items, "items", budget)
     if null_keys is not None and null_keys.any():
@@ -54,12 +49,14 @@ def mine(
     if codes.min(initial=0) < 0:
         keys, codes = keys[codes >= 0], codes[codes >= 0]
 
-    def batch(first: int) -> Batch:
+    def batch(first: int) -> RowBatch:
         key_bytes = np.ascontiguousarray(keys[first : first + _BATCH]).view(np.uint8)
-        return Batch(Strings.fixed_width(key_bytes, keys.itemsize), codes[first : first + _BATCH])
+        return RowBatch(
+            Strings.fixed_width(key_bytes, keys.itemsize), codes[first : first + _BATCH]
+        )
 
     batches = map(batch, range(0, len(codes), _BATCH))
-    rows = Rows(batches, MemoryStore(), budget, LEAST_PARTS.get(options["algorithm"], 0))
-    question = arguments.question(options, coded.labels, coded.kind, budget)
-    rules = find_rules(rows.baskets(question.catalog), question, budget)
-    return RuleTable(rules, question.catalog.labels)
+    rows = Rows(batches, MemoryStorage(), budget, LEAST_PARTS.get(options["algorithm"], 0))
+    catalog = arguments.catalog_of(coded.labels, coded.kind, options, budget)
+    read = arguments.input_of(rows, catalog, options, budget)
+    return RuleRows(assoc_mine.mine(read, options, budget))

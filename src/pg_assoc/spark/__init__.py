@@ -1,8 +1,8 @@
 """The partition method on Apache Spark. Needs the extra: pip install ".[spark]"
 
-columns -> chunks (the input, read once) -> parts (whole baskets) -> the core's rules -> result
+keys_and_items -> chunks (the input, read once) -> parts (whole baskets) -> driver -> data_frame
 """
 
-from pg_assoc.spark.rules import assoc_rules
+from pg_assoc.spark.driver import assoc_rules
 
 __all__ = ["assoc_rules"]

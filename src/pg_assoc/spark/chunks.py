@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from pyspark import RDD
 from pyspark.sql import DataFrame, Row
 
-from pg_assoc.core.arrays import Ints
-from pg_assoc.core.loading import NO_ITEM
-from pg_assoc.spark import arrow
+from pg_assoc.core.baskets.loading import NO_ITEM
+from pg_assoc.core.runtime.arrays import Ints
+from pg_assoc.frames import arrow
 
 _CHUNK_BYTES = 16 * 2**20
 _SKETCH = 256

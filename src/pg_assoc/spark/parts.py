@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from pyspark import RDD, StorageLevel, TaskContext
 from pyspark.sql import Row
 
-from pg_assoc.core.arrays import Coder, Lists, Longs, Strings
-from pg_assoc.core.baskets import Baskets, Combine, Value, Work
-from pg_assoc.core.budget import Budget
-from pg_assoc.core.catalog import Catalog
+from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets, PartWork, Pass, Value
+from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.baskets.loading import NO_ITEM, RowBatch, Rows
 from pg_assoc.core.errors import AssocError, LimitExceeded
-from pg_assoc.core.loading import NO_ITEM, Batch, Rows
-from pg_assoc.spark import arrow
+from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Longs, Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
 from pg_assoc.spark.chunks import Census, item_indexes, key_hashes
 
 _MODULUS = 2**64
@@ -41,10 +41,10 @@ class Part:
 
 @dataclass(frozen=True)
 class SpreadBaskets(Baskets):
-    """`parts` is empty, since none is here. `checksums` is by part number."""
+    """`checksums` is by part number."""
 
-    spread: "RDD[Part | AssocError]"
-    checksums: dict[int, int]
+    _spread: "RDD[Part | AssocError]"
+    _checksums: dict[int, int]
 
     @staticmethod
     def checked(
@@ -52,32 +52,41 @@ class SpreadBaskets(Baskets):
     ) -> "SpreadBaskets":
         items = len(catalog)
 
-        def tally(part: Part, budget: Budget) -> tuple[int, Longs, dict[int, int]]:
-            own = Baskets.of([part.baskets], items, budget)
-            return own.total, own.counts, {part.number: part.checksum}
+        def tally(part: Part, budget: Budget) -> tuple[Longs, dict[int, tuple[int, int]]]:
+            counts = LocalBaskets.of([part.baskets], items, budget).counts
+            return counts, {part.number: (len(part.baskets), part.checksum)}
 
-        total, counts, checksums = _run(
-            spread, tally, lambda a, b, _: (a[0] + b[0], a[1] + b[1], a[2] | b[2]), budget
-        )
+        counts, parts = _run(spread, tally, lambda a, b, _: (a[0] + b[0], a[1] | b[1]), budget)
+        checksums = {number: checksum for number, (_, checksum) in parts.items()}
         sums = np.append(census.items["sum"].to_numpy(), np.uint64(census.empty_sum % _MODULUS))
         if sum(checksums.values()) % _MODULUS != int(sums @ _weights(len(sums) - 1)):
             raise _changed()
-        return SpreadBaskets((), total, counts, spread, checksums)
+        return SpreadBaskets([parts[n][0] for n in range(len(parts))], counts, spread, checksums)
 
-    @property
-    def part_count(self) -> int:
-        return len(self.checksums)
+    def run(self, work: Pass[Value], budget: Budget) -> Value:
+        over = partial(_checked, self._checksums, lambda part, budget: work.over([part], budget))
+        return _run(self._spread, over, work.combine, budget)
 
-    def apply(self, work: Work[Value], combine: Combine[Value], budget: Budget) -> Value:
-        checksums = self.checksums
+    def run_on_part(self, number: int, work: PartWork[Value], budget: Budget) -> Value:
+        only = self._spread.mapPartitionsWithIndex(
+            lambda index, part: part if index == number else ()
+        )
+        return _run(
+            only, partial(_checked, self._checksums, work.on), lambda first, *_: first, budget
+        )
 
-        def checked_work(part: Part, budget: Budget) -> Value:
-            if part.checksum != checksums[part.number]:
-                raise _changed()
-            budget.charge(part.baskets.starts.nbytes + part.baskets.items.nbytes)
-            return work([part.baskets], budget)
+    def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, Baskets]]:
+        """They are all one group."""
+        yield 0, self
 
-        return _run(self.spread, checked_work, combine, budget)
+
+def _checked(
+    checksums: dict[int, int], work: Callable[[Lists, Budget], Value], part: Part, budget: Budget
+) -> Value:
+    if part.checksum != checksums[part.number]:
+        raise _changed()
+    budget.charge(part.baskets.starts.nbytes + part.baskets.items.nbytes)
+    return work(part.baskets, budget)
 
 
 def spread(
@@ -122,7 +131,7 @@ def _assemble(
 ) -> Iterator[Part | AssocError]:
     weights, checksum = _weights(len(catalog.codes)), 0
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[RowBatch]:
         nonlocal checksum
         for _, data in pieces:
             piece = arrow.unpacked(data)
@@ -130,16 +139,16 @@ def _assemble(
             if items.max() >= len(catalog.codes):
                 raise _changed()
             checksum += int(key_hashes(piece) @ weights[items])
-            yield Batch(arrow.strings(piece["key"]), items)
+            yield RowBatch(arrow.strings(piece["key"]), items)
 
     try:
-        [baskets] = Rows(batches(), _NoStore(), new_budget()).baskets(catalog).parts
-        yield Part(number, checksum % _MODULUS, baskets)
+        [whole] = Rows(batches(), _NoStorage(), new_budget()).assembled(catalog)
+        yield Part(number, checksum % _MODULUS, whole.baskets)
     except AssocError as error:
         yield error
 
 
-class _NoStore:
+class _NoStorage:
     def keep(self, records: Iterable[tuple[int, bytes]]) -> NoReturn:
         raise LimitExceeded(
             "a part of the baskets does not fit in memory_limit", "Raise memory_limit or parts."
@@ -149,7 +158,7 @@ class _NoStore:
 def _run(
     spread: "RDD[Part | AssocError]",
     work: Callable[[Part, Budget], Value],
-    combine: Combine[Value],
+    combine: Callable[[Value, Value, Budget], Value],
     budget: Budget,
 ) -> Value:
     """Our errors travel as results: Spark would retry one that is raised, and lose its type."""

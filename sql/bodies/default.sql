@@ -1,0 +1,6 @@
+LANGUAGE sql
+@settings@
+AS $$
+    SELECT @columns@
+    FROM @call@ AS chunk
+$$;

@@ -1,0 +1,53 @@
+"""Recounts rules on other baskets, and tests each against chance."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pg_assoc.api.applying import Application, RulesToApply
+from pg_assoc.api.declaration import Function
+from pg_assoc.api.options import INPUT
+from pg_assoc.api.results import Batch, runs
+from pg_assoc.api.source import Options, Source
+from pg_assoc.core.apply.recount import RuleCounter
+from pg_assoc.core.apply.significance import holm, log10_p_values
+from pg_assoc.core.rules.measures import Counts
+from pg_assoc.core.runtime.arrays import order_of
+from pg_assoc.core.runtime.budget import Budget
+
+_MEASURES = ("support", "confidence", "lift")
+FUNCTION = Function(
+    INPUT,
+    ("rules_table", "taxonomy", "group_cols"),
+    "assoc_evaluation",
+    {"ruleid": "int4", "count": "int4"}
+    | dict.fromkeys((*_MEASURES, "p_value", "p_adjusted"), "float8"),
+)
+
+
+def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
+    rules, applied = given.rules, Application(given, source, [given.ids], budget)
+    applied.warn_of_lacking_items(np.arange(len(rules.labels), dtype=np.int32), "the rules'")
+    applied.warn_of_lacking_groups()
+
+    # A row for each of `Counts`. They stay 0 for the rules of a group that the data lacks.
+    counts = budget.array(4 * len(rules), np.int32, zeroed=True).reshape(4, len(rules))
+    p_values = budget.array(len(rules), np.float64)
+    p_values[:] = 1
+    with budget.step("counting"):
+        counter = RuleCounter(rules, applied.codes, budget)
+        for group, baskets in applied.input.groups():
+            for some, found in counter.count(applied.rules_of(group), baskets):
+                counts[:, some], p_values[some] = found, 10 ** log10_p_values(found, budget)
+        adjusted = holm(p_values, budget)
+
+    order = order_of([given.ids], budget)
+    for some in (order[run] for run in runs(len(order))):
+        found = Counts(*counts[:, some])
+        yield {
+            "ruleid": given.ids[some],
+            "count": found.both,
+            **{name: found.measure(name) for name in _MEASURES},
+            "p_value": p_values[some],
+            "p_adjusted": adjusted[some],
+        }

@@ -1,0 +1,93 @@
+"""The rules of some baskets, or of each group of them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from pg_assoc.api.declaration import Function
+from pg_assoc.api.options import INPUT, SEARCH, SIZES
+from pg_assoc.api.results import Batch, TextLists, runs
+from pg_assoc.api.source import Group, Input, Options, Source, shown
+from pg_assoc.core.baskets.baskets import Baskets, min_count
+from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.core.rules.generation import Rules, RuleSpace
+from pg_assoc.core.rules.measures import STORED_MEASURES
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.rules.top_k import best_rules
+from pg_assoc.core.runtime.budget import UNLIMITED, Budget
+
+FUNCTION = Function(
+    ("support", "confidence", *INPUT),
+    ("verbose", *SIZES, *SEARCH),
+    "assoc_rule",
+    {"ruleid": "int4", "pre": "text[]", "post": "text[]", "count": "int4"}
+    | dict.fromkeys(STORED_MEASURES, "float8"),
+    nullable=("support", "tid_col"),
+)
+_SMALL_GROUPS = "In a group of few baskets, anything is frequent: leave those out with a view."
+
+
+@dataclass(frozen=True)
+class FoundRules:
+    """The rules of each group that has any, still as nodes of their trees. Ids run across them."""
+
+    by_group: list[tuple[Group, Rules]]
+    catalog: Catalog
+
+    def __len__(self) -> int:
+        return sum(len(rules) for _, rules in self.by_group)
+
+    def __iter__(self) -> Iterator[Batch]:
+        budget, labels, first_id = Budget(UNLIMITED), self.catalog.labels, 1
+        for _, rules in self.by_group:
+            for run in runs(len(rules)):
+                counts, (_, pre, post) = rules.counts(run), rules.nodes[run].T
+                yield {
+                    "ruleid": np.arange(first_id + run.start, first_id + run.stop, dtype=np.int32),
+                    "pre": TextLists(labels, rules.sides(pre, budget)),
+                    "post": TextLists(labels, rules.sides(post, budget)),
+                    "count": counts.both,
+                    **{name: counts.measure(name) for name in STORED_MEASURES},
+                }
+            first_id += len(rules)
+
+
+def run(source: Source, options: Options, budget: Budget) -> FoundRules:
+    return mine(source.read(), options, budget)
+
+
+def mine(
+    read: Input, options: Options, budget: Budget, see: Callable[[Baskets], None] | None = None
+) -> FoundRules:
+    """`see` is shown each group's baskets, which are gone afterwards."""
+    question, by_group = read.question(options), []
+    for group, baskets in read.groups():
+        if see:
+            see(baskets)
+        with _naming(group):
+            if rules := find_rules(baskets, question, budget):
+                by_group.append((group, rules))
+    found = FoundRules(by_group, read.catalog)
+    budget.note(f"rules: {len(found)}")
+    return found
+
+
+def find_rules(baskets: Baskets, question: Question, budget: Budget) -> Rules:
+    least = min_count(question.support, baskets.total) if question.support else 1
+    if question.top_k:
+        return best_rules(baskets, question, least, budget)
+    return RuleSpace(baskets, question, least, budget).all_rules()
+
+
+@contextmanager
+def _naming(group: Group) -> Iterator[None]:
+    try:
+        yield
+    except LimitExceeded as refusal:
+        if group:
+            refusal.message += f", in the group {shown(group)}"
+            refusal.hint = f"{refusal.hint} {_SMALL_GROUPS}"
+        raise

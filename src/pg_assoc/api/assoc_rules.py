@@ -1,0 +1,48 @@
+"""Mines as `assoc_mine` does, and keeps the rules together with a record of their input."""
+
+import time
+from collections.abc import Iterable
+from typing import Protocol
+
+from pg_assoc.api.assoc_mine import FoundRules, mine
+from pg_assoc.api.declaration import Function
+from pg_assoc.api.options import INPUT, SEARCH, SIZES
+from pg_assoc.api.results import Batch, few_rows
+from pg_assoc.api.source import Options, Source
+from pg_assoc.core.rules.fingerprints import Fingerprinter
+from pg_assoc.core.runtime.budget import Budget
+
+FUNCTION = Function(
+    ("support", "confidence", *INPUT, "output_schema"),
+    ("verbose", *SIZES, "output_table", *SEARCH, "group_cols"),
+    "assoc_rules_results",
+    {
+        "output_schema": "text",
+        "output_table": "text",
+        "total_rules": "int4",
+        "total_time": "interval",
+    },
+    nullable=("support", "tid_col", "output_schema"),
+    rows=1,
+    writes=True,
+)
+
+
+class Destination(Protocol):
+    schema: str
+    name: str
+
+    def write(self, found: FoundRules, seen: Fingerprinter) -> None: ...
+
+
+def run(
+    source: Source, destination: Destination, options: Options, budget: Budget
+) -> Iterable[Batch]:
+    read = source.read()
+    seen = Fingerprinter(read.catalog.labels, read.item_values or (), budget)
+    found = mine(read, options, budget, seen.add_group)
+    with budget.step("writing"):
+        budget.poll()
+        destination.write(found, seen)
+    took = f"{time.perf_counter() - budget.started:.6f} seconds"
+    return few_rows([*FUNCTION.columns], [(destination.schema, destination.name, len(found), took)])

@@ -1,0 +1,138 @@
+"""Every argument, declared once: its type, default, range and help."""
+
+import math
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from pg_assoc.core.errors import BadArgument
+
+ALGORITHMS = ("auto", "apriori", "fpgrowth", "eclat", "partition", "sampling", "dic")
+
+
+class Range(NamedTuple):
+    description: str
+    holds: Callable[[Any], bool]
+
+
+def _at_least(least: int) -> Range:
+    return Range(
+        f"a whole number, {least} or more", lambda n: isinstance(n, Integral) and int(n) >= least
+    )
+
+
+def _one_of(*words: str) -> Range:
+    return Range("one of " + ", ".join(f"'{word}'" for word in words), words.__contains__)
+
+
+_FRACTION = Range("above 0 and at most 1", lambda x: 0 < x <= 1)
+_FINITE = Range("a finite number", math.isfinite)
+_SECONDS = Range("above 0 seconds", lambda seconds: seconds > 0)
+_NOT_NEGATIVE = Range("a finite number, 0 or more", lambda x: math.isfinite(x) and x >= 0)
+
+
+class Option(NamedTuple):
+    name: str
+    sql_type: str
+    help: str
+    default: str | float | bool | None = None
+    allowed: Range | None = None
+    is_keyword: bool = False
+
+    def checked(self, value: Any) -> Any:
+        """The value to use: NULL means the default, and a keyword's letter case is ignored."""
+        if value is None:
+            return self.default
+        if self.sql_type == "bool" and value not in (True, False):
+            raise BadArgument(f"{self.name} must be True or False, got {value!r}", self.hint)
+        if self.is_keyword:
+            value = str(value).lower()
+        is_number = isinstance(value, Real | Decimal) and not isinstance(value, bool)
+        if self.allowed and not ((is_number or self.is_keyword) and self.allowed.holds(value)):
+            shown = repr(value) if isinstance(value, str) else value
+            raise BadArgument(
+                f"{self.name} must be {self.allowed.description}, got {shown}", self.hint
+            )
+        return float(value) if self.sql_type == "float8" else value
+
+    @property
+    def hint(self) -> str:
+        return f"Set {self.name}: {self.help}."
+
+
+def _keyword(name: str, help: str, *words: str) -> Option:
+    listed = f"{help}: {', '.join(words)}"
+    return Option(name, "text", listed, words[0], _one_of(*words), is_keyword=True)
+
+
+_DECLARED = (
+    Option("support", "float8", "the least share of baskets, such as 0.01", None, _FRACTION),
+    Option("confidence", "float8", "the least confidence, such as 0.5", 0.5, _FRACTION),
+    Option("tid_col", "text", "the column that names the basket; may be NULL with array items"),
+    Option("item_col", "text", "the column of items, or of arrays of items"),
+    Option("input_table", "regclass", "the table or view to read"),
+    Option("output_schema", "text", "the schema of the result; NULL is the current schema"),
+    Option("verbose", "bool", "report each step as a NOTICE", False),
+    Option("max_itemset_size", "int4", "the most items in a rule or itemset", None, _at_least(2)),
+    Option("max_lhs_size", "int4", "the most items on the left", None, _at_least(1)),
+    Option("max_rhs_size", "int4", "the most items on the right", None, _at_least(1)),
+    Option("output_table", "text", "the name of the result", "assoc_rules"),
+    _keyword("algorithm", "how to search, with the same result", *ALGORITHMS),
+    Option("lhs_items", "text[]", "the left side is drawn only from these items"),
+    Option("rhs_items", "text[]", "the right side is drawn only from these items"),
+    Option("include_items", "text[]", "hold at least one of these items"),
+    Option("exclude_items", "text[]", "hold none of these items"),
+    Option("min_lift", "float8", "the least lift", None, _NOT_NEGATIVE),
+    Option("non_redundant", "bool", "drop a rule that a shorter left side equals or beats", False),
+    Option("top_k", "int4", "keep only this many of the best rules", None, _at_least(1)),
+    _keyword("order_by", "what top_k ranks by", "leverage", "support", "confidence", "lift"),
+    Option("group_cols", "text[]", "the columns whose groups are mined apart"),
+    Option("taxonomy", "regclass", "a relation (item, parent); ancestors join each basket"),
+    Option("item_values", "regclass", "a relation (item, value), for the two bounds on sums"),
+    Option("max_lhs_value", "numeric", "the most that the left side may sum to", None, _FINITE),
+    Option("min_rhs_value", "numeric", "the least that the right side may sum to", None, _FINITE),
+    _keyword("kind", "which itemsets", "frequent", "closed", "maximal"),
+    Option("time_budget", "interval", "how long to go on lowering the support", 5, _SECONDS),
+    Option("pre", "text[]", "the rule's left side"),
+    Option("post", "text[]", "the rule's right side"),
+    Option("basket", "text[]", "the items already in the basket"),
+    Option("rules_table", "regclass", "a table or view of rules", "assoc_rules"),
+    Option("columns", "text[]", "the columns to make items of; NULL is all but tid_col"),
+    Option("bins", "int4", "the most bins for a column of numbers or dates", 4, _at_least(2)),
+    Option("bins_from", "regclass", "another relation to take the cut points from"),
+    Option("dimension_cols", "text[]", "the columns of the cube"),
+    Option("threshold", "numeric", "the least total of a cell", None, _FINITE),
+    Option("measure_col", "text", "the column to sum; NULL counts rows"),
+    Option("k", "int4", "the most items to offer a basket", 5, _at_least(1)),
+)
+OPTIONS = {option.name: option for option in _DECLARED}
+
+
+INPUT = ("tid_col", "item_col", "input_table")
+SIZES = ("max_itemset_size", "max_lhs_size", "max_rhs_size")
+FILTERS = (
+    *("lhs_items", "rhs_items", "include_items", "exclude_items", "min_lift", "non_redundant"),
+    *("taxonomy", "item_values", "max_lhs_value", "min_rhs_value"),
+)
+SEARCH = ("algorithm", *FILTERS, "top_k", "order_by")
+
+
+def check_combination(options: Mapping[str, Any]) -> None:
+    """What can be refused before any row is read."""
+    if options.get("support", 1) is None and (
+        options.get("top_k") is None or options["order_by"] not in ("leverage", "support")
+    ):
+        raise BadArgument(
+            "support must not be NULL",
+            "Give a support, or give top_k with order_by 'leverage' or 'support'.",
+        )
+    has_bound = any(options.get(name) is not None for name in ("max_lhs_value", "min_rhs_value"))
+    if has_bound != (options.get("item_values") is not None):
+        raise BadArgument(
+            "item_values goes together with max_lhs_value or min_rhs_value",
+            "Give the values and at least one bound on their sum, or neither.",
+        )
+    for side in options.keys() & {"pre", "post"}:
+        if not options[side] or None in options[side]:
+            raise BadArgument(f"{side} must hold one or more items and no NULL", OPTIONS[side].hint)

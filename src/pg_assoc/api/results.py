@@ -1,0 +1,51 @@
+"""What a workflow gives: batches of rows, as named columns with no Python object for a row."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pg_assoc.core.runtime.arrays import Ints, Lists, Strings
+
+ROWS_PER_BATCH = 2**15
+
+
+class Texts(NamedTuple):
+    """Row i is strings[indexes[i]]."""
+
+    strings: Strings
+    indexes: Ints
+
+    @classmethod
+    def of(cls, *texts: str) -> "Texts":
+        return cls(Strings.of(texts), np.arange(len(texts), dtype=np.int32))
+
+
+class TextLists(NamedTuple):
+    """Row i is the strings at lists[i]. In a jsonb column, those are an object's members."""
+
+    strings: Strings
+    lists: Lists
+
+
+# In an array of floats NaN is NULL. A list, of numbers and None, is for results of a few rows.
+Column = NDArray[Any] | Texts | TextLists | list[Any]
+Batch = Mapping[str, Column]
+
+
+def runs(length: int) -> Iterator[slice]:
+    """The rows of each batch."""
+    return (
+        slice(first, min(first + ROWS_PER_BATCH, length))
+        for first in range(0, length, ROWS_PER_BATCH)
+    )
+
+
+def few_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[Batch]:
+    """From rows of numbers, None and text."""
+    columns = (
+        Texts.of(*values) if isinstance(values[0], str) else list(values)
+        for values in zip(*rows, strict=True)
+    )
+    return [dict(zip(names, columns, strict=True))] if rows else []

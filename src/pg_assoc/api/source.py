@@ -1,0 +1,89 @@
+"""Where a workflow gets its baskets."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
+from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.baskets.loading import Assembled, Rows
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime.arrays import Ints, Strings
+from pg_assoc.core.runtime.budget import Budget
+
+# The values of the group columns, each as text. Without such columns there is one group, ().
+Group = tuple[str | None, ...]
+# A taxonomy's items and parents, or the items and their values.
+Pairs = list[tuple[str, str | None]]
+Options = Mapping[str, Any]
+
+
+class BasketsByGroup(Protocol):
+    """Rows that have been read. `group_of` numbers the groups."""
+
+    def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, Baskets]]: ...
+
+
+@dataclass(frozen=True)
+class Input:
+    """A source, read. Its baskets can be taken once."""
+
+    rows: BasketsByGroup
+    catalog: Catalog
+    budget: Budget
+    taxonomy: Pairs | None
+    item_values: Pairs | None
+    group_of: Ints
+    group_values: Sequence[Group]
+
+    def question(self, options: Options) -> Question:
+        return Question.of(options, self.catalog, self.budget, self.item_values)
+
+    def groups(self) -> Iterator[tuple[Group, Baskets]]:
+        """Each group that has a basket, in order."""
+        groups = self.rows.groups(self.catalog, self.group_of)
+        while True:
+            with self.budget.step("reading"):
+                found = next(groups, None)
+            if found is None:
+                return
+            yield self.group_values[found[0]], found[1]
+
+    def with_ids(self) -> Iterator[Assembled]:
+        """Every basket once, with its key, for an input that was read with its ids."""
+        assert isinstance(self.rows, Rows)
+        return self.rows.assembled(self.catalog, self.group_of, keep_keys=True)
+
+    def baskets(self) -> Baskets:
+        """For a call that takes no groups."""
+        for _, baskets in self.groups():
+            return baskets
+        return LocalBaskets.none(len(self.catalog), self.budget)
+
+
+class Source(Protocol):
+    """The input of one call, with its taxonomy and item values.
+
+    The defaults are those of a host whose groups and ids are equal when their text is.
+    """
+
+    group_cols: Sequence[str] = ()
+
+    def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
+        """`named` are the items that will be looked up, beyond those in the options.
+
+        It is consumed only if names can differ from labels. With `with_ids`, each basket's key is
+        its id, for `id_labels`.
+        """
+
+    def id_labels(self, keys: Strings) -> Strings:
+        return keys
+
+    def group_ranks(self, groups: Sequence[Group]) -> list[int]:
+        """A number below their count for each, which equal groups share."""
+        rank_of: dict[Group, int] = {}
+        return [rank_of.setdefault(group, len(rank_of)) for group in groups]
+
+
+def shown(group: Group) -> str:
+    return ", ".join("NULL" if value is None else f'"{value}"' for value in group)

@@ -1,0 +1,1 @@
+"""Rules that exist already, put to baskets: offers, recounts, significance and reasons."""

@@ -1,0 +1,133 @@
+"""Finds what to offer each basket, for a block of baskets at a time.
+
+Each item has a bit for each basket of the block. The rules are tried best first, each with one AND
+for each item on its left, so a basket's first k offers are its best, and in order.
+"""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.string import memset
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend
+from cython.cimports.pg_assoc.core.runtime.native import lowest_bit
+
+BLOCK = 512
+Offer = cy.struct(basket=cy.int, rule=cy.int, label=cy.int)
+
+
+@cy.final
+@cy.cclass
+class Offerer:
+    """Sides list labels. `slot_of_label` and `slot_of_code` agree on which items are equal."""
+
+    meter: Meter
+    starts: cy.const[cy.int][::1]
+    labels: cy.const[cy.int][::1]
+    pre: cy.const[cy.int][::1]
+    post: cy.const[cy.int][::1]
+    slot_of_label: cy.const[cy.int][::1]
+    slot_of_code: cy.const[cy.int][::1]
+    k: cy.int
+    # By slot: the baskets that hold the item, and those that hold it or were offered it.
+    holds: cy.ulonglong[:, ::1]
+    knows: cy.ulonglong[:, ::1]
+    wanting: cy.ulonglong[8]
+    given: cy.int[512]
+    found: Buffer
+
+    def __init__(
+        self, rules: Any, slot_of_label: Any, slot_of_code: Any, k: cy.int, meter: Meter
+    ) -> None:
+        self.meter, self.k, self.found = meter, k, Buffer(meter)
+        self.starts, self.labels = rules.sides.starts, rules.sides.items
+        self.pre, self.post = rules.pre, rules.post
+        self.slot_of_label, self.slot_of_code = slot_of_label, slot_of_code
+        size = 64 * (len(slot_of_label) + 1)
+        self.holds = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
+        self.knows = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
+
+    def offers(self, baskets: Any, best_first: cy.const[cy.int][::1]) -> Any:
+        """Rows of basket, rule and label, by basket, for at most BLOCK baskets."""
+        starts: cy.const[cy.int][::1] = baskets.starts
+        codes: cy.const[cy.int][::1] = baskets.items
+        size: cy.int = starts.shape[0] - 1
+        assert size <= BLOCK
+        memset(self.wanting, 0, 64)
+        memset(self.given, 0, 4 * 512)
+        self.found.size = 0
+        for basket in range(size):
+            self.meter.tick()
+            bit = cy.cast(cy.ulonglong, 1) << (basket & 63)
+            self.wanting[basket >> 6] |= bit
+            for place in range(starts[basket], starts[basket + 1]):
+                self.holds[self.slot_of_code[codes[place]], basket >> 6] |= bit
+                self.knows[self.slot_of_code[codes[place]], basket >> 6] |= bit
+        wanting = size
+        for number in range(best_first.shape[0]):
+            if number & 255 == 255:
+                self.meter.tick()
+            wanting -= self.try_rule(best_first[number])
+            if not wanting:
+                break
+        for place in range(starts[0], starts[size]):
+            self.forget(self.slot_of_code[codes[place]])
+        return self.by_basket(size)
+
+    @cy.cfunc
+    @cy.exceptval(-1)
+    def try_rule(self, rule: cy.int) -> cy.int:
+        """Returns how many baskets it filled."""
+        matching = cy.declare(cy.ulonglong[8])
+        for word in range(8):
+            matching[word] = self.wanting[word]
+        for place in range(self.starts[self.pre[rule]], self.starts[self.pre[rule] + 1]):
+            holding = cy.address(self.holds[self.slot_of_label[self.labels[place]], 0])
+            some: cy.ulonglong = 0
+            for word in range(8):
+                matching[word] &= holding[word]
+                some |= matching[word]
+            if not some:
+                return 0
+        filled: cy.int = 0
+        bits: cy.ulonglong
+        for place in range(self.starts[self.post[rule]], self.starts[self.post[rule] + 1]):
+            if place & 1023 == 1023:
+                self.meter.tick()
+            knowing = cy.address(self.knows[self.slot_of_label[self.labels[place]], 0])
+            for word in range(8):
+                bits = matching[word] & self.wanting[word] & ~knowing[word]
+                knowing[word] |= bits
+                while bits:
+                    basket: cy.int = 64 * word + lowest_bit(bits)
+                    offer = cy.cast(cy.pointer[Offer], extend(self.found, cy.sizeof(Offer)))
+                    offer.basket, offer.rule, offer.label = basket, rule, self.labels[place]
+                    self.given[basket] += 1
+                    if self.given[basket] == self.k:
+                        self.wanting[word] &= ~(cy.cast(cy.ulonglong, 1) << (basket & 63))
+                        filled += 1
+                    bits &= bits - 1
+        return filled
+
+    @cy.cfunc
+    @cy.exceptval(check=False)
+    def forget(self, slot: cy.int) -> cy.void:
+        memset(cy.address(self.holds[slot, 0]), 0, 64)
+        memset(cy.address(self.knows[slot, 0]), 0, 64)
+
+    @cy.cfunc
+    def by_basket(self, size: cy.int) -> Any:
+        places = cy.declare(cy.longlong[513])
+        places[0] = 0
+        for basket in range(size):
+            places[basket + 1] = places[basket] + self.given[basket]
+        result = Buffer(self.meter, self.found.size)
+        found = cy.cast(cy.pointer[Offer], self.found.block.data)
+        for number in range(places[size]):
+            if number & 65535 == 65535:
+                self.meter.tick()
+            offer = found[number]
+            cy.cast(cy.pointer[Offer], result.block.data)[places[offer.basket]] = offer
+            places[offer.basket] += 1
+            self.forget(self.slot_of_label[offer.label])
+        return result.array(np.int32).reshape(-1, 3)

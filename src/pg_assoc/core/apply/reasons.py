@@ -1,0 +1,149 @@
+"""Recounts one rule, and puts into words each option that it does not pass."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import combinations, islice
+
+import numpy as np
+
+from pg_assoc.core.apply.recount import count_itemsets
+from pg_assoc.core.baskets.baskets import Baskets, min_count
+from pg_assoc.core.errors import listed
+from pg_assoc.core.rules.measures import Counts
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime.arrays import Lists
+from pg_assoc.core.runtime.budget import Budget
+
+_ITEMS_AT_ONCE = 2**16
+
+
+class RuleCheck:
+    """One rule against the options of a call. `pre` and `post` are labels, each once."""
+
+    def __init__(
+        self,
+        pre: Sequence[str],
+        post: Sequence[str],
+        baskets: Baskets,
+        question: Question,
+        budget: Budget,
+    ) -> None:
+        self._baskets, self._question, self._budget = baskets, question, budget
+        self._names = [*pre, *post]
+        self._left, self._right = range(len(pre)), range(len(pre), len(self._names))
+        self._codes = question.catalog.find(self._names, budget)
+        self._codes[self._codes < 0] = len(question.catalog)
+        sides = [range(len(self._names)), self._left, self._right]
+        self.count, self.pre_count, self.post_count = self._count(sides)
+        self.baskets = baskets.total
+
+    def measure(self, name: str) -> float | None:
+        counts = Counts.of(self.count, self.pre_count, self.post_count, self.baskets)
+        value = float(counts.measure(name)[0])
+        return None if math.isnan(value) else value
+
+    def objections(self) -> list[str]:
+        """All but redundancy and top_k, which judge only the rules that the rest keep."""
+        held = np.append(self._baskets.counts, 0)[self._baskets.numbers_of(self._codes)]
+        if unknown := [name for name, n in zip(self._names, held, strict=True) if not n]:
+            return [f"unknown item: no basket holds {listed(unknown)}"]
+        return [*self._ancestors(), *self._sizes(), *self._items(), *self._thresholds()]
+
+    def shorter_rule(self) -> tuple[list[str], float] | None:
+        """The best of the shortest left sides that predict as well, and its confidence."""
+        best, to_beat = None, Fraction(self.count, self.pre_count)
+        for size in range(1, len(self._left)):
+            parts = combinations(self._left, size)
+            while some := list(islice(parts, _ITEMS_AT_ONCE // len(self._names))):
+                counts = self._count([*((*part, *self._right) for part in some), *some])
+                for place, part in self._budget.each(enumerate(some)):
+                    confidence = Fraction(counts[place], counts[len(some) + place])
+                    if confidence > to_beat or (confidence == to_beat and best is None):
+                        best, to_beat = part, confidence
+            if best:
+                return [self._names[place] for place in best], float(to_beat)
+        return None
+
+    def _count(self, places: Sequence[Sequence[int]]) -> list[int]:
+        counts = count_itemsets(Lists.of(places), self._codes, self._baskets, self._budget)
+        return list(counts.tolist())
+
+    def _ancestors(self) -> Iterator[str]:
+        ancestors = self._question.catalog.ancestors
+        name_of = dict(zip(self._codes.tolist(), self._names, strict=True))
+        for code, name in name_of.items() if ancestors else ():
+            assert ancestors
+            if above := [name_of[each] for each in ancestors[code].tolist() if each in name_of]:
+                yield f'taxonomy: it holds "{name}" together with its ancestor {listed(above)}'
+
+    def _sizes(self) -> Iterator[str]:
+        for option, what, size in (
+            ("max_itemset_size", "it", len(self._names)),
+            ("max_lhs_size", "its left side", len(self._left)),
+            ("max_rhs_size", "its right side", len(self._right)),
+        ):
+            if size > (most := getattr(self._question, option)):
+                yield f"size limit: {what} has {size} items, and {option} is {most}"
+
+    def _items(self) -> Iterator[str]:
+        named = {option: mask[self._codes] for option, mask in self._question.named.items()}
+        everything = range(len(self._names))
+        for option, places, is_barred, verb in (
+            ("lhs_items", self._left, False, "lacks"),
+            ("rhs_items", self._right, False, "lacks"),
+            ("exclude_items", everything, True, "holds"),
+        ):
+            barred = [p for p in places if option in named and named[option][p] == is_barred]
+            if barred:
+                yield f"constraint: {option} {verb} {listed([self._names[p] for p in barred])}"
+        if "include_items" in named and not named["include_items"].any():
+            yield "constraint: it holds none of include_items"
+
+    def _thresholds(self) -> Iterator[str]:
+        question = self._question
+        support, confidence, lift = map(self.measure, ("support", "confidence", "lift"))
+        needed = min_count(question.support, self.baskets) if question.support else 1
+        if self.count < needed:
+            below = f" ({_below(support, question.support)})" if question.support else ""
+            yield (
+                f"support too low{below}: {self.count} of {self.baskets} baskets hold it,"
+                f" {needed - self.count} short of the {needed} needed"
+            )
+        if confidence is not None and confidence < question.confidence:
+            wanted = min_count(question.confidence, self.pre_count)
+            yield (
+                f"confidence too low ({_below(confidence, question.confidence)}):"
+                f" it holds in {self.count} of the {self.pre_count} baskets with its left side,"
+                f" {wanted - self.count} short of the {wanted} needed"
+            )
+        if lift is not None and lift < question.min_lift:
+            yield f"lift too low for min_lift ({_below(lift, question.min_lift)})"
+        if question.sums:
+            yield from self._sums()
+
+    def _sums(self) -> Iterator[str]:
+        sums = self._question.sums
+        assert sums
+        for on_right, places, side, option in (
+            (False, self._left, "left", "above max_lhs_value"),
+            (True, self._right, "right", "below min_rhs_value"),
+        ):
+            bound, values = sums.bounds[on_right], [sums.values[self._codes[p]] for p in places]
+            if bound is None:
+                continue
+            if unclear := [p for p, found in zip(places, values, strict=True) if len(found) != 1]:
+                names = listed([self._names[place] for place in unclear])
+                yield f"constraint: item_values has no single value for {names}"
+                continue
+            total = sum(Fraction(min(found)) for found in values)
+            excess = total - Fraction(Decimal(str(bound)))
+            if excess < 0 if on_right else excess > 0:
+                yield f"constraint: its {side} side is worth {float(total):.15g}, {option} {bound}"
+
+
+def _below(value: float | None, least: float) -> str:
+    """With as many digits as it takes to tell the two apart."""
+    digits = next((n for n in range(3, 17) if f"{value:.{n}g}" != f"{least:.{n}g}"), 17)
+    return f"{value:.{digits}g} < {least:.{max(digits, 6)}g}"

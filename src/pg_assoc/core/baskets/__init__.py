@@ -1,0 +1,1 @@
+"""From rows to baskets of item codes, in memory or in parts."""

@@ -1,0 +1,108 @@
+"""Loops over baskets. Basket b is items[starts[b] : starts[b + 1]]."""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, Stack, extend
+from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number, drain, open_set
+
+from pg_assoc.core.errors import LimitExceeded
+
+# With an end mark for each basket, an offset still fits in 32 bits.
+MOST_ROWS = cy.declare(cy.longlong, 2**30 - 1)
+
+
+def recode(baskets: Any, codes: Any, items: cy.int, meter: Meter) -> tuple[Any, Any]:
+    """Swaps each item for its list in `codes`. Drops negative items, and repeats in a basket."""
+    starts: cy.const[cy.int][::1] = baskets.starts
+    old: cy.const[cy.int][::1] = baskets.items
+    code_starts: cy.const[cy.int][::1] = codes.starts
+    code_items: cy.const[cy.int][::1] = codes.items
+    last_seen_in: cy.int[::1] = Buffer(meter, 4 * items).filled(255).array(np.int32)
+    new_starts = Buffer(meter, 4 * starts.shape[0]).array(np.int32)
+    ends: cy.int[::1] = new_starts
+    ends[0] = 0
+    out = Buffer(meter, 4 * old.shape[0])
+    out.size = 0
+    with cy.nogil:
+        for basket in range(starts.shape[0] - 1):
+            for place in range(starts[basket], starts[basket + 1]):
+                if place & 16383 == 0:
+                    meter.tick()
+                if old[place] < 0:
+                    continue
+                for entry in range(code_starts[old[place]], code_starts[old[place] + 1]):
+                    item = code_items[entry]
+                    if last_seen_in[item] != basket:
+                        last_seen_in[item] = basket
+                        cy.cast(cy.p_int, extend(out, 4))[0] = item
+            ends[basket + 1] = _as_offset(out.size // 4)
+    return new_starts, out.array(np.int32)
+
+
+def add_counts(items: cy.const[cy.int][::1], counts: cy.longlong[::1], meter: Meter) -> None:
+    with cy.nogil:
+        for place in range(items.shape[0]):
+            if place & 0xFFFFF == 0:
+                meter.tick()
+            counts[items[place]] += 1
+
+
+def rank(
+    baskets: Any,
+    rank_of: cy.const[cy.int][::1],
+    ranks: cy.int,
+    least_length: cy.int,
+    least_top: cy.int,
+    meter: Meter,
+) -> Any:
+    """The baskets as rising ranks, each ended by the number `ranks`.
+
+    Drops items of rank -1, then baskets that are too short or whose highest rank is too low.
+    """
+    starts: cy.const[cy.int][::1] = baskets.starts
+    items: cy.const[cy.int][::1] = baskets.items
+    out, stack = Buffer(meter), Stack(meter)
+    present = cy.declare(NumberSet)
+    open_set(cy.address(present), ranks, stack)
+    with cy.nogil:
+        for basket in range(starts.shape[0] - 1):
+            if basket & 255 == 0:
+                meter.tick()
+            kept = cy.cast(cy.p_int, extend(out, 4 * (starts[basket + 1] - starts[basket] + 1)))
+            length: cy.int = 0
+            top: cy.int = -1
+            for place in range(starts[basket], starts[basket + 1]):
+                kept[length] = rank_of[items[place]]
+                top = max(top, kept[length])
+                length += kept[length] >= 0
+            if length >= least_length and top >= least_top:
+                for place in range(length):
+                    add_number(cy.address(present), kept[place])
+                drain(cy.address(present), kept)
+                kept[length] = ranks
+                kept += length + 1
+            out.size = cy.cast(cy.p_char, kept) - out.block.data
+    return out.array(np.int32)
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(-1)
+def _as_offset(rows: cy.longlong) -> cy.int:
+    if rows > MOST_ROWS:
+        _refuse()
+    return rows
+
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(-1)
+def _refuse() -> cy.int:
+    with cy.gil:
+        raise LimitExceeded(
+            f"more than {MOST_ROWS} rows in memory at once",
+            "Lower the memory limit, so that the input is mined in passes.",
+        )

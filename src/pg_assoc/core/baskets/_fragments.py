@@ -1,0 +1,199 @@
+"""Rows on their way to becoming baskets.
+
+A fragment is a run of rows with one basket key, stored as 32-bit words:
+
+    item count, key length, group, the key's bytes (padded), the items
+
+Fragments delimit themselves, so any run of them can be stored, and joined to any other.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.pg_assoc.core.runtime._dictionary import Dictionary, fingerprint, scramble
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, first_byte
+
+HEADER = cy.declare(cy.int, 3)
+# In a fragment of one row: the header, the item, and the key's padding.
+MOST_BYTES_BESIDE_KEY = 4 * HEADER + 4 + 3
+
+
+@cy.final
+@cy.cclass
+class Fragments:
+    meter: Meter
+    words: Buffer
+    rows = cy.declare(cy.longlong, visibility="readonly")
+    count = cy.declare(cy.longlong, visibility="readonly")
+
+    def __init__(self, meter: Meter) -> None:
+        self.meter, self.words = meter, Buffer(meter)
+
+    @property
+    def size(self) -> int:
+        return self.words.size
+
+    def add_rows(self, batch: Any) -> None:
+        keys = batch.keys
+        items: cy.const[cy.int][::1] = batch.items
+        groups: cy.const[cy.int][::1] = batch.groups
+        data = first_byte(keys.data)
+        bounds: cy.const[cy.longlong][::1] = keys.bounds
+        gap: cy.int = keys.gap
+        grouped: cy.bint = groups is not None
+        row: cy.longlong = 0
+        with cy.nogil:
+            while row < items.shape[0]:
+                if self.count & 1023 == 0:
+                    self.meter.tick()
+                key, length = data + bounds[row], bounds[row + 1] - bounds[row] - gap
+                end = row + 1
+                while (
+                    end < items.shape[0]
+                    and bounds[end + 1] - bounds[end] - gap == length
+                    and _same(key, data + bounds[end], length)
+                    and (not grouped or groups[end] == groups[row])
+                ):
+                    end += 1
+                before_items = HEADER + (length + 3) // 4
+                out = cy.cast(cy.p_int, extend(self.words, 4 * (before_items + end - row)))
+                out[before_items - 1] = 0
+                out[0], out[1], out[2] = end - row, length, groups[row] if grouped else 0
+                memcpy(out + HEADER, key, length)
+                memcpy(out + before_items, cy.address(items[row]), 4 * (end - row))
+                self.count += 1
+                row = end
+        self.rows += items.shape[0]
+
+    def add_stored(self, pieces: Iterable[bytes]) -> None:
+        """The pieces may be cut anywhere, so long as they add up to whole fragments."""
+        start = self.words.size
+        for piece in pieces:
+            self.words.append(piece)
+        fragment = cy.cast(cy.p_int, self.words.block.data + start)
+        while fragment < self.end():
+            if self.count & 65535 == 0:
+                self.meter.tick()
+            self.rows += fragment[0]
+            self.count += 1
+            fragment = _after(fragment)
+
+    def deal(self, first: cy.longlong, most: cy.longlong, totals: cy.longlong[:, ::1]) -> Any:
+        """Sorts some `most` bytes, from `first`, into buckets by a hash of the key.
+
+        Returns the bytes and each bucket's bounds. Adds to each bucket's bytes, rows and
+        fragments in `totals`.
+        """
+        buckets = totals.shape[0]
+        start = cy.cast(cy.p_int, self.words.block.data + first)
+        bounds = np.zeros(buckets + 2, np.int64)
+        places: cy.longlong[::1] = bounds
+        stop = start
+        while stop < self.end() and 4 * (stop - start) < most:
+            bucket, size = _bucket(stop, buckets), 4 * (_after(stop) - stop)
+            places[bucket + 2] += size
+            totals[bucket, 0] += size
+            totals[bucket, 1] += stop[0]
+            totals[bucket, 2] += 1
+            stop = _after(stop)
+        np.cumsum(bounds, out=bounds)
+        out = Buffer(self.meter, 4 * (stop - start))
+        while start < stop:
+            bucket, size = _bucket(start, buckets), 4 * (_after(start) - start)
+            memcpy(out.block.data + places[bucket + 1], start, size)
+            places[bucket + 1] += size
+            start = _after(start)
+        return out.array(np.uint8), bounds[: buckets + 1]
+
+    def number_baskets(self, group_of: cy.const[cy.int][::1], keys: Dictionary) -> Any:
+        """Each fragment's basket, and each basket's group."""
+        basket_of, groups = Buffer(self.meter, 4 * self.count), Buffer(self.meter)
+        fragment = cy.cast(cy.p_int, self.words.block.data)
+        with cy.nogil:
+            for number in range(self.count):
+                if number & 4095 == 0:
+                    self.meter.tick()
+                group = group_of[fragment[2]]
+                basket = keys.code(cy.cast(cy.p_uchar, fragment + HEADER), fragment[1], group)
+                cy.cast(cy.p_int, basket_of.block.data)[number] = basket
+                if basket == groups.size // 4:
+                    cy.cast(cy.p_int, extend(groups, 4))[0] = group
+                fragment = _after(fragment)
+        return basket_of.array(np.int32), groups.array(np.int32)
+
+    def collect(
+        self, basket_of: cy.const[cy.int][::1], position: cy.const[cy.int][::1]
+    ) -> tuple[Any, Any]:
+        """The starts and items of the baskets, each at its position. Items may repeat."""
+        baskets = position.shape[0]
+        starts = Buffer(self.meter, 4 * (baskets + 2)).filled(0).array(np.int32)
+        places: cy.int[::1] = starts
+        items = Buffer(self.meter, 4 * self.rows)
+        with cy.nogil:
+            fragment = cy.cast(cy.p_int, self.words.block.data)
+            for number in range(self.count):
+                if number & 4095 == 0:
+                    self.meter.tick()
+                places[position[basket_of[number]] + 2] += fragment[0]
+                fragment = _after(fragment)
+            for basket in range(baskets):
+                places[basket + 2] += places[basket + 1]
+            fragment = cy.cast(cy.p_int, self.words.block.data)
+            for number in range(self.count):
+                if number & 4095 == 0:
+                    self.meter.tick()
+                place = cy.address(places[position[basket_of[number]] + 1])
+                out = cy.cast(cy.p_int, items.block.data) + place[0]
+                memcpy(out, _after(fragment) - fragment[0], 4 * cy.cast(cy.size_t, fragment[0]))
+                place[0] += fragment[0]
+                fragment = _after(fragment)
+        return starts[: baskets + 1], items.array(np.int32)
+
+    @cy.cfunc
+    @cy.inline
+    def end(self) -> cy.p_int:
+        return cy.cast(cy.p_int, self.words.block.data + self.words.size)
+
+
+def order_by_group(
+    groups: cy.const[cy.int][::1], starts: cy.int[::1], position: cy.int[::1], meter: Meter
+) -> None:
+    """A counting sort. `starts` comes zeroed, with two entries more than there are groups."""
+    for basket in range(groups.shape[0]):
+        starts[groups[basket] + 2] += 1
+    for group in range(starts.shape[0] - 1):
+        starts[group + 1] += starts[group]
+    for basket in range(groups.shape[0]):
+        if basket & 65535 == 0:
+            meter.tick()
+        position[basket] = starts[groups[basket] + 1]
+        starts[groups[basket] + 1] += 1
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _after(fragment: cy.p_int) -> cy.p_int:
+    return fragment + HEADER + (fragment[1] + 3) // 4 + fragment[0]
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _same(a: cy.p_const_uchar, b: cy.p_const_uchar, length: cy.longlong) -> cy.bint:
+    if length <= 8:
+        return fingerprint(a, length, 0) == fingerprint(b, length, 0)
+    return memcmp(a, b, length) == 0
+
+
+@cy.cfunc
+@cy.inline
+@cy.exceptval(check=False)
+def _bucket(fragment: cy.p_int, buckets: cy.longlong) -> cy.longlong:
+    hashed = scramble(fingerprint(cy.cast(cy.p_uchar, fragment + HEADER), fragment[1], 0))
+    return (hashed >> 32) * buckets >> 32

@@ -1,0 +1,189 @@
+"""From batches of rows to the baskets of each group.
+
+Rows stay in memory while they fit. Past that they go to temporary storage, twice: first by a hash
+of the basket's key, which brings each basket together and makes every part a random sample; then as
+finished baskets by group, which is what each pass reads.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from pg_assoc.core.baskets._baskets import recode
+from pg_assoc.core.baskets._fragments import MOST_BYTES_BESIDE_KEY, Fragments, order_by_group
+from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
+from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.baskets.storage import SpillFile, StoredParts, TemporaryStorage, serialized
+from pg_assoc.core.runtime._dictionary import Dictionary
+from pg_assoc.core.runtime.arrays import Ints, Lists, Longs, Strings
+from pg_assoc.core.runtime.budget import Budget
+
+_BUCKETS = 1024
+_DEAL_BYTES = 8 * 2**20
+# Offsets into the baskets in memory are 32 bits.
+_LARGEST_PART = 8 * 2**30
+ONE_GROUP = np.zeros(1, np.int32)
+NO_ITEM = -1
+
+
+@dataclass(frozen=True)
+class RowBatch:
+    """Some rows. Equal keys are one basket; items and groups are codes in order of appearance.
+
+    A row whose item is NO_ITEM says only that its basket exists.
+    """
+
+    keys: Strings
+    items: Ints
+    groups: Ints | None = None
+
+
+@dataclass(frozen=True)
+class Assembled:
+    """Whole baskets, by group. Basket `position[i]` has the key `keys[i]`, if keys were kept."""
+
+    baskets: Lists
+    group_starts: Ints
+    position: Ints
+    keys: Strings | None
+
+    def groups(self) -> Iterator[tuple[int, Lists]]:
+        for group in np.flatnonzero(np.diff(self.group_starts)):
+            yield int(group), self.baskets.slice(*self.group_starts[group : group + 2])
+
+
+class Rows:
+    """Takes in every batch at once. `least_parts` forces passes, in that many parts or more."""
+
+    def __init__(
+        self,
+        batches: Iterable[RowBatch],
+        storage: TemporaryStorage,
+        budget: Budget,
+        least_parts: int = 0,
+    ) -> None:
+        self._storage, self._budget, self._least_parts = storage, budget, least_parts
+        self._room = room_for_a_part(budget)
+        self._held = Fragments(budget)
+        self._totals = np.zeros((_BUCKETS, 3), np.int64)
+        self._spilled: SpillFile | None = None
+        remaining = iter(batches)
+        for batch in remaining:
+            self._held.add_rows(batch)
+            if least_parts or self._held_weight(1) > self._room:
+                self._spill(remaining)
+                break
+
+    def groups(self, catalog: Catalog, group_of: Ints = ONE_GROUP) -> Iterator[tuple[int, Baskets]]:
+        """The baskets of each group that has any. `group_of` renumbers the batches' groups."""
+        parts, assembled = self._assemble_parts(catalog, group_of, keep_keys=False)
+        if self._spilled is None:
+            for group, baskets in next(assembled).groups():
+                yield group, LocalBaskets.of_group(baskets, len(catalog), self._budget)
+            return
+
+        rows = np.zeros(len(group_of), np.int64)
+
+        def records() -> Iterator[tuple[int, bytes]]:
+            for part, each in enumerate(assembled):
+                for group, baskets in self._budget.each(each.groups()):
+                    rows[group] += max(len(baskets.entries), len(baskets))
+                    for piece in serialized(baskets):
+                        yield group * parts + part, piece
+
+        with self._budget.step("spilling"):
+            spilled = self._storage.keep(records())
+        self._spilled.close()
+        all_rows = rows.sum()
+        for group in map(int, np.flatnonzero(rows)):
+            wanted = max(math.ceil(parts * rows[group] / all_rows), self._least_parts)
+            runs = _even_runs(range(group * parts, (group + 1) * parts), wanted)
+            stored = StoredParts(spilled, runs, self._budget)
+            if len(stored) > 1:
+                yield group, LocalBaskets.of(stored, len(catalog), self._budget)
+            else:
+                yield group, LocalBaskets.of_group(stored[0], len(catalog), self._budget)
+
+    def assembled(
+        self, catalog: Catalog, group_of: Ints = ONE_GROUP, keep_keys: bool = False
+    ) -> Iterator[Assembled]:
+        """Every basket once, as many at a time as fit."""
+        return self._assemble_parts(catalog, group_of, keep_keys)[1]
+
+    def _assemble_parts(
+        self, catalog: Catalog, group_of: Ints, keep_keys: bool
+    ) -> tuple[int, Iterator[Assembled]]:
+        most_codes = catalog.most_codes
+        if self._spilled is None and self._held_weight(most_codes) > self._room:
+            self._spill(iter(()))
+        spilled = self._spilled
+        if spilled is None:
+            return 1, iter([self._assemble(catalog, group_of, keep_keys)])
+        size, rows, fragments = self._totals.sum(axis=0).tolist()
+        weight = _weight(size, rows, fragments, most_codes)
+        runs = _even_runs(range(_BUCKETS), max(math.ceil(weight / self._room), self._least_parts))
+
+        def assembled() -> Iterator[Assembled]:
+            for run in runs:
+                self._held.add_stored(piece for _, piece in spilled.read(run))
+                yield self._assemble(catalog, group_of, keep_keys)
+
+        return len(runs), assembled()
+
+    def _held_weight(self, codes_per_row: int) -> int:
+        return _weight(self._held.size, self._held.rows, self._held.count, codes_per_row)
+
+    def _spill(self, batches: Iterator[RowBatch]) -> None:
+        def dealt() -> Iterator[tuple[int, bytes]]:
+            done = 0
+            while done < self._held.size:
+                data, bounds = self._held.deal(done, _DEAL_BYTES, self._totals)
+                for bucket in self._budget.each(np.flatnonzero(np.diff(bounds)).tolist()):
+                    yield bucket, data[bounds[bucket] : bounds[bucket + 1]].tobytes()
+                done += len(data)
+            self._held = Fragments(self._budget)
+
+        def records() -> Iterator[tuple[int, bytes]]:
+            for batch in batches:
+                if self._held.size >= _DEAL_BYTES * 3 // 4:
+                    yield from dealt()
+                self._held.add_rows(batch)
+            yield from dealt()
+
+        self._spilled = self._storage.keep(records())
+
+    def _assemble(self, catalog: Catalog, group_of: Ints, keep_keys: bool) -> Assembled:
+        budget, dictionary = self._budget, Dictionary(self._budget)
+        basket_of, groups = self._held.number_baskets(group_of, dictionary)
+        keys = Strings(*dictionary.finish()) if keep_keys else None
+        del dictionary
+        group_starts = budget.array(len(group_of) + 2, np.int32, zeroed=True)
+        position = budget.array(len(groups), np.int32)
+        order_by_group(groups, group_starts, position, budget)
+        as_seen = Lists(*self._held.collect(basket_of, position))
+        self._held = Fragments(budget)
+        baskets = Lists(*recode(as_seen, catalog.codes, len(catalog), budget))
+        return Assembled(baskets, group_starts[:-1], position, keys)
+
+
+def room_for_a_part(budget: Budget) -> int:
+    """The other half of the memory is for the itemsets and rules."""
+    return min(budget.memory_limit // 2, _LARGEST_PART)
+
+
+def scattered_weight(rows: int, key_bytes: int, catalog: Catalog) -> int:
+    """The weight of rows in the worst order, in which each is a fragment of its own."""
+    return _weight(key_bytes + rows * MOST_BYTES_BESIDE_KEY, rows, rows, catalog.most_codes)
+
+
+def _weight(size: int, rows: int, fragments: int, codes_per_row: int) -> int:
+    """About the most bytes that it takes to assemble these rows and mine them."""
+    return int(size + 20 * rows * codes_per_row + 32 * fragments)
+
+
+def _even_runs(keys: range, runs: int) -> list[range]:
+    cuts: Longs = np.linspace(keys.start, keys.stop, min(runs, len(keys)) + 1).astype(np.int64)
+    return [range(first, end) for first, end in pairwise(cuts.tolist())]

@@ -1,0 +1,1 @@
+"""Iceberg cubes."""

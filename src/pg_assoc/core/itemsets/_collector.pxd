@@ -1,0 +1,25 @@
+from pg_assoc.core.itemsets._tree cimport NodeList
+
+cdef class Collector(NodeList):
+    cdef int min_count, max_size, first_required, max_free, deepest
+    cdef bint has_conflicts
+    cdef const int[::1] conflict_starts, conflicts
+    cdef int reach(self, int size) except -1 nogil
+
+cdef inline int room_after(Collector out, int room, int item) noexcept nogil:
+    """How many more items may follow `item`, where `room` could before it."""
+    return room - 1 if item >= out.first_required else min(room, out.max_free) - 1
+
+cdef inline bint may_join(Collector out, int item, int lower) noexcept nogil:
+    cdef int place
+    if out.has_conflicts:
+        for place in range(out.conflict_starts[item], out.conflict_starts[item + 1]):
+            if out.conflicts[place] == lower:
+                return False
+    return True
+
+cdef inline int visit(Collector out, int size) except -1 nogil:
+    """A depth-first miner calls this at each itemset that it extends."""
+    if size > out.deepest:
+        out.reach(size)
+    return out.meter.tick()

@@ -1,0 +1,28 @@
+"""What it takes to go from an itemset to its subsets: their counts, and a table of them."""
+
+from functools import partial
+
+from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.itemsets._subsets import Subsets
+from pg_assoc.core.itemsets.counting import count_uncounted
+from pg_assoc.core.itemsets.search import Search
+from pg_assoc.core.itemsets.tree import Itemsets
+from pg_assoc.core.runtime.budget import Budget
+
+
+def subset_table(itemsets: Itemsets, budget: Budget) -> Subsets:
+    subsets = Subsets(itemsets.trie, itemsets.levels, budget)
+    for size, nodes in itemsets.sizes():
+        workers = [partial(subsets.fill, size)] * budget.threads_for(len(nodes))
+        budget.share(workers, nodes)
+    return subsets
+
+
+def with_all_subsets(
+    itemsets: Itemsets, baskets: Baskets, search: Search, budget: Budget
+) -> Itemsets:
+    """Adds and counts the subsets that have no required item, and so were not searched for."""
+    if search.first_required:
+        itemsets = itemsets.with_candidates(itemsets, search, budget, search.first_required)
+        count_uncounted(itemsets, baskets, search, budget)
+    return itemsets

@@ -1,0 +1,138 @@
+"""One stage for each test that a rule may have to pass on its way to a sink."""
+
+from typing import Any
+
+import cython as cy
+from cython.cimports.pg_assoc.core.itemsets._subsets import Subsets, subsets_of
+from cython.cimports.pg_assoc.core.itemsets._tree import Trie
+from cython.cimports.pg_assoc.core.rules._measures import lift_of
+from cython.cimports.pg_assoc.core.rules._sinks import Sink, Split
+from cython.cimports.pg_assoc.core.runtime.native import bit_count, int128
+
+
+@cy.cclass
+class _Filter(Sink):
+    subsets: Subsets
+    trie: Trie
+    onward: Sink
+
+    def __init__(self, subsets: Subsets, onward: Sink) -> None:
+        self.meter, self.subsets, self.trie = subsets.meter, subsets, subsets.trie
+        self.onward = onward
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def pre_limit(self, count: cy.int) -> cy.double:
+        return self.onward.pre_limit(count)
+
+
+@cy.final
+@cy.cclass
+class MinLift(_Filter):
+    least: cy.double
+
+    def __init__(self, subsets: Subsets, onward: Sink, least: float) -> None:
+        super().__init__(subsets, onward)
+        self.least = least
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def pre_limit(self, count: cy.int) -> cy.double:
+        # Lift is at most N / n(X). The 1 is for rounding.
+        return min(self.onward.pre_limit(count), self.trie.count[0] / self.least + 1)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def take(self, split: cy.pointer[Split]) -> cy.int:
+        rule = split.rule
+        pre, post = self.trie.count[rule.pre], self.trie.count[rule.post]
+        lift = lift_of(self.trie.count[rule.whole], pre, post, self.trie.count[0])
+        return self.onward.take(split) if lift >= self.least else 0
+
+
+@cy.final
+@cy.cclass
+class SumAtMost(_Filter):
+    """Bounds the sum of one side's values. Each number is 128 bits: a low and a high word."""
+
+    values: cy.const[cy.ulonglong][:, ::1]
+    on_right: cy.bint
+
+    def __init__(self, subsets: Subsets, onward: Sink, values: Any, on_right: bool) -> None:
+        """`values` has a row for each rank, and then the bound."""
+        super().__init__(subsets, onward)
+        self.values, self.on_right = values, on_right
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def take(self, split: cy.pointer[Split]) -> cy.int:
+        node = split.rule.post if self.on_right else split.rule.pre
+        left_over = self.value(self.values.shape[0] - 1)
+        while node:
+            left_over -= self.value(self.trie.item[node])
+            node = self.trie.parent[node]
+        return self.onward.take(split) if left_over >= 0 else 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def value(self, row: cy.int) -> int128:
+        high = cy.cast(int128, cy.cast(cy.longlong, self.values[row, 1]))
+        return high * (cy.cast(int128, 1) << 64) + cy.cast(int128, self.values[row, 0])
+
+
+@cy.final
+@cy.cclass
+class NonRedundant(_Filter):
+    """Drops a rule if part of its left side predicts the right side at least as well."""
+
+    count: cy.longlong
+    pre_count: cy.longlong
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def take(self, split: cy.pointer[Split]) -> cy.int:
+        self.count = self.trie.count[split.rule.whole]
+        self.pre_count = self.trie.count[split.rule.pre]
+        return 0 if self.is_beaten(split[0], split.size) else self.onward.take(split)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def is_beaten(self, split: Split, below: cy.int) -> cy.bint:
+        """Tries each way to leave out items at places below `below`, the shortest ways first."""
+        pre_size = split.size - bit_count(split.right)
+        if pre_size == 1:
+            return False
+        if pre_size > 8:
+            self.meter.tick()
+        for place in range(below):
+            if not split.right >> place & 1:
+                shorter = self.without(split, place, pre_size).rule
+                predicted = self.trie.count[shorter.whole] * self.pre_count
+                if predicted >= self.count * self.trie.count[shorter.pre]:
+                    return True
+        for place in range(1, below):
+            if not split.right >> place & 1 and self.is_beaten(
+                self.without(split, place, pre_size), place
+            ):
+                return True
+        return False
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def without(self, split: Split, place: cy.int, pre_size: cy.int) -> Split:
+        earlier = split.right & ((cy.cast(cy.uint, 1) << place) - 1)
+        place_in_pre = place - bit_count(earlier)
+        split.rule.whole = subsets_of(self.subsets, split.rule.whole, split.size)[place]
+        split.rule.pre = subsets_of(self.subsets, split.rule.pre, pre_size)[place_in_pre]
+        split.right = earlier | (split.right >> (place + 1) << place)
+        split.size -= 1
+        return split

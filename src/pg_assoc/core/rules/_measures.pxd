@@ -1,0 +1,23 @@
+# For a rule X -> Y: `both` baskets hold X and Y, `pre` hold X and `post` hold Y, of `total`.
+# Each measure is one division, so it rounds as it does in SQL. 0/0 is NaN.
+
+cdef inline double support_of(double both, double total) noexcept nogil:
+    return both / total
+
+cdef inline double confidence_of(double both, double pre) noexcept nogil:
+    return both / pre
+
+cdef inline double lift_of(double both, double pre, double post, double total) noexcept nogil:
+    return both * total / (pre * post)
+
+cdef inline double conviction_of(double both, double pre, double post, double total) noexcept nogil:
+    """Infinity for a rule that never fails, but 0 if Y is in every basket."""
+    if pre and post == total:
+        return 0
+    return (total - post) * pre / (total * (pre - both))
+
+cdef inline long long excess_of(
+    long long both, long long pre, long long post, long long total
+) noexcept nogil:
+    """Leverage times the square of `total`, which is a whole number."""
+    return both * total - pre * post

@@ -1,0 +1,106 @@
+"""From baskets to rules: mines the itemsets, then splits them through filters into a sink."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.itemsets._subsets import Subsets
+from pg_assoc.core.itemsets.algorithms import frequent_itemsets
+from pg_assoc.core.itemsets.subsets import subset_table, with_all_subsets
+from pg_assoc.core.itemsets.tree import Itemsets
+from pg_assoc.core.rules import _filters
+from pg_assoc.core.rules._generation import Splitter
+from pg_assoc.core.rules._sinks import Count, Keep, Sink
+from pg_assoc.core.rules.measures import Counts
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime._memory import Quota
+from pg_assoc.core.runtime.arrays import Ints, Lists
+from pg_assoc.core.runtime.budget import UNLIMITED, Budget
+
+SinkType = TypeVar("SinkType", bound=Sink)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """`nodes` has a row for each rule, in order of id: the nodes of the whole, of X and of Y."""
+
+    itemsets: Itemsets
+    code_of: Ints
+    nodes: Ints
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def baskets(self) -> int:
+        return int(self.itemsets.count[0])
+
+    def counts(self, rules: slice = slice(None)) -> Counts:
+        both, pre, post = (self.itemsets.count[nodes] for nodes in self.nodes[rules].T)
+        return Counts.of(both, pre, post, self.baskets)
+
+    def sides(self, nodes: Ints, budget: Budget) -> Lists:
+        return self.itemsets.lists(np.ascontiguousarray(nodes), self.code_of, budget)
+
+
+class RuleSpace:
+    """The itemsets at one minimum count, ready to be split."""
+
+    def __init__(
+        self, baskets: Baskets, question: Question, min_count: int, budget: Budget
+    ) -> None:
+        self._question, self._budget = question, budget
+        with budget.step("mining itemsets"):
+            self.search, self._shape = question.for_rules(baskets, min_count)
+            found = frequent_itemsets(question.algorithm, baskets, self.search, budget)
+            self.itemsets = with_all_subsets(found, baskets, self.search, budget)
+
+    def all_rules(self) -> Rules:
+        _, pieces = self.split(partial(Keep, self._budget.rules, self._budget))
+        return self.rules(self._budget.joined(pieces, np.int32))
+
+    def count_rules(self, quota: Quota) -> int:
+        before = quota.used
+        self.split(partial(Count, quota, self._budget))
+        return int(quota.used - before)
+
+    def rules(self, nodes: Ints) -> Rules:
+        return Rules(self.itemsets, self.search.code_of, nodes.reshape(-1, 3))
+
+    def split(
+        self, make_sink: Callable[[], SinkType], effort: Quota | None = None
+    ) -> tuple[list[SinkType], list[Any]]:
+        """Returns each thread's sink, and what the sinks flushed, in the order of the itemsets."""
+        budget = self._budget
+        with budget.step("making rules"):
+            subsets = subset_table(self.itemsets, budget)
+            effort = effort or Quota(UNLIMITED, OverflowError)
+            sinks = [make_sink() for _ in range(budget.threads_for(8 * len(self.itemsets)))]
+            splitters = [
+                Splitter(subsets, self._shape, self._filtered(sink, subsets), effort)
+                for sink in sinks
+            ]
+
+            def split_slice(thread: int, first: int, end: int) -> Any:
+                splitters[thread].split(first, end)
+                return sinks[thread].flush()  # type: ignore[attr-defined]
+
+            workers = [partial(split_slice, thread) for thread in range(len(sinks))]
+            nodes = range(self.search.ranks + 1, len(self.itemsets))
+            return sinks, budget.share(workers, nodes)
+
+    def _filtered(self, sink: Sink, subsets: Subsets) -> Sink:
+        """The filter added last runs first, so the dearest is added first."""
+        question = self._question
+        if question.non_redundant:
+            sink = _filters.NonRedundant(subsets, sink)
+        if question.sums:
+            for values, on_right in question.sums.tables(self.search.code_of):
+                sink = _filters.SumAtMost(subsets, sink, values, on_right)
+        if question.min_lift:
+            sink = _filters.MinLift(subsets, sink, question.min_lift)
+        return sink

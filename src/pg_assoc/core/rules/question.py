@@ -1,0 +1,127 @@
+"""A caller's options in terms of item codes, and what they mean for the search."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.errors import listed
+from pg_assoc.core.itemsets.search import NO_LIMIT, Search
+from pg_assoc.core.rules.values import Number, SumBounds
+from pg_assoc.core.runtime.arrays import Ints, Mask
+from pg_assoc.core.runtime.budget import Budget
+
+ITEM_OPTIONS = ("lhs_items", "rhs_items", "include_items", "exclude_items")
+
+
+def names_given(
+    options: Mapping[str, Any],
+    taxonomy: Iterable[tuple[str, str | None]],
+    item_values: Iterable[tuple[str, object]],
+) -> Iterator[str]:
+    """Every item that a call names. Of a category's spellings, the first becomes its label."""
+    yield from sorted({name for edge in taxonomy for name in edge if name is not None})
+    yield from (item for item, _ in item_values)
+    for option in ITEM_OPTIONS:
+        yield from (name for name in options.get(option) or () if name is not None)
+
+
+@dataclass(frozen=True)
+class RuleShape:
+    """What makes a rule of an itemset. `roles` has a row for each rank: left, right, included."""
+
+    confidence: float
+    max_left: int
+    max_right: int
+    roles: np.ndarray[Any, np.dtype[np.uint8]]
+
+
+@dataclass(frozen=True)
+class Question:
+    catalog: Catalog
+    support: float | None
+    confidence: float = 1.0
+    algorithm: str = "auto"
+    max_itemset_size: int = NO_LIMIT
+    max_lhs_size: int = NO_LIMIT
+    max_rhs_size: int = NO_LIMIT
+    min_lift: float = 0.0
+    non_redundant: bool = False
+    top_k: int | None = None
+    order_by: str = "leverage"
+    kind: str = "frequent"
+    named: Mapping[str, Mask] = field(default_factory=dict)
+    sums: SumBounds | None = None
+
+    @classmethod
+    def of(
+        cls,
+        options: Mapping[str, Any],
+        catalog: Catalog,
+        budget: Budget,
+        item_values: Sequence[tuple[str, Number | None]] | None = None,
+    ) -> Self:
+        """`options` are checked already."""
+        named = {}
+        for option in ITEM_OPTIONS:
+            if options.get(option) is not None:
+                names = [name for name in options[option] if name is not None]
+                named[option], unknown = catalog.mask(names, budget)
+                if unknown:
+                    budget.tell(f"{option}: not in the data: {listed(unknown)}")
+        sums = None
+        if item_values is not None:
+            bounds = options["max_lhs_value"], options["min_rhs_value"]
+            sums = SumBounds(item_values, *bounds, catalog, budget)
+        plain = {name: options[name] for name in _PLAIN if options.get(name) is not None}
+        return cls(catalog, options.get("support"), named=named, sums=sums, **plain)
+
+    def candidates(self, baskets: Baskets, min_count: int) -> Ints:
+        """The numbers of the frequent items that are not excluded."""
+        numbers = np.flatnonzero(baskets.counts >= min_count).astype(np.int32)
+        if "exclude_items" in self.named:
+            numbers = numbers[~self.named["exclude_items"][baskets.codes_of(numbers)]]
+        return numbers
+
+    def for_itemsets(self, baskets: Baskets, min_count: int) -> Search:
+        numbers = self.candidates(baskets, min_count)
+        required = self._among("include_items", baskets.codes_of(numbers))
+        return Search.of(
+            baskets,
+            min_count,
+            numbers,
+            self.max_itemset_size,
+            required,
+            ancestors=self.catalog.ancestors,
+        )
+
+    def for_rules(self, baskets: Baskets, min_count: int) -> tuple[Search, RuleShape]:
+        """A rule has an item in each of three roles, so the search starts from the rarest role."""
+        numbers = self.candidates(baskets, min_count)
+        codes = baskets.codes_of(numbers)
+        max_size = min(self.max_itemset_size, self.max_lhs_size + self.max_rhs_size)
+        max_left = min(self.max_lhs_size, max_size - 1)
+        max_right = min(self.max_rhs_size, max_size - 1)
+        roles = np.array([self._among(option, codes) for option in ITEM_OPTIONS[:3]])
+        if self.sums:
+            roles[:2] &= self.sums.possible_sides(codes, max_left, max_right)
+        usable = roles[0] | roles[1]
+        numbers, roles = numbers[usable], roles[:, usable]
+        rarest = int((roles @ baskets.counts[numbers]).argmin())
+        # An item that cannot be on one side is on the other, which has a size limit.
+        max_free = (max_right, max_left, NO_LIMIT)[rarest]
+        search = Search.of(
+            baskets, min_count, numbers, max_size, roles[rarest], max_free, self.catalog.ancestors
+        )
+        by_rank = np.empty((len(numbers), 3), np.uint8)
+        by_rank[search.rank_of[numbers]] = roles.T
+        return search, RuleShape(self.confidence, max_left, max_right, by_rank)
+
+    def _among(self, option: str, codes: Ints) -> Mask:
+        return self.named[option][codes] if option in self.named else np.ones(len(codes), np.bool_)
+
+
+_PLAIN = Question.__dataclass_fields__.keys() - {"catalog", "support", "named", "sums"}

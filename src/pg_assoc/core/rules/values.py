@@ -1,0 +1,85 @@
+"""Bounds on the sum of a side's item values, in exact decimal arithmetic."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Ints, Mask
+from pg_assoc.core.runtime.budget import Budget
+
+Number = Decimal | float | int | str
+# No itemset is longer, so this many values of this size cannot overflow 128 bits.
+_LONGEST_SIDE, _LARGEST = 31, 2**120
+
+
+class SumBounds:
+    def __init__(
+        self,
+        values: Sequence[tuple[str, Number | None]],
+        max_left: Number | None,
+        min_right: Number | None,
+        catalog: Catalog,
+        budget: Budget,
+    ) -> None:
+        self._labels, self._budget = catalog.labels, budget
+        self.values: dict[int, set[Decimal]] = defaultdict(set)
+        codes = catalog.find([item for item, _ in values], budget).tolist()
+        for code, (_, value) in budget.each(zip(codes, values, strict=True)):
+            if code >= 0 and value is not None and (number := _decimal(value)).is_finite():
+                self.values[code].add(number)
+        self.bounds = {False: max_left, True: min_right}
+
+    def possible_sides(self, codes: Ints, max_left: int, max_right: int) -> Mask:
+        """Whether each item could be on the left, and on the right, in the kindest company."""
+        possible = np.ones((2, len(codes)), np.bool_)
+        for on_right, (*values, bound) in self._as_upper_bounds(codes):
+            others = min(max_right if on_right else max_left, _LONGEST_SIDE) - 1
+            room = bound - others * min([0, *values])
+            possible[int(on_right)] = [value <= room for value in values]
+        return possible
+
+    def tables(self, codes: Ints) -> Iterator[tuple[NDArray[np.uint64], bool]]:
+        """For each bounded side, what the filter needs."""
+        for on_right, numbers in self._as_upper_bounds(codes):
+            words = [(number % 2**64, number % 2**128 >> 64) for number in numbers]
+            yield np.array(words, np.uint64), on_right
+
+    def _as_upper_bounds(self, codes: Ints) -> Iterator[tuple[bool, list[int]]]:
+        """The values and then the bound, as integers. A lower bound has every sign turned."""
+        values = [Fraction(self._value(code)) for code in self._budget.each(codes.tolist())]
+        for on_right, bound in self.bounds.items():
+            if bound is not None:
+                numbers = [*values, Fraction(_decimal(bound))]
+                scale = math.lcm(*{n.denominator for n in numbers}) * (-1 if on_right else 1)
+                whole = [int(number * scale) for number in self._budget.each(numbers)]
+                if max(map(abs, whole)) > _LARGEST:
+                    raise BadArgument(
+                        "item_values and their bounds span more than 36 digits",
+                        "Round the values.",
+                    )
+                yield on_right, whole
+
+    def _value(self, code: int) -> Decimal:
+        found = self.values.get(code, set())
+        if len(found) != 1:
+            what = f"the values {min(found)} and {max(found)}" if found else "no value"
+            raise BadArgument(
+                f'item_values has {what} for the frequent item "{self._labels[code]}"',
+                "Give each item one finite value, or leave it out with exclude_items.",
+            )
+        return next(iter(found))
+
+
+def _decimal(value: Number) -> Decimal:
+    """A float counts as the decimal that it prints as, so 0.1 and 0.2 make 0.3."""
+    try:
+        return Decimal(str(value))
+    except InvalidOperation:
+        raise BadArgument(f"item_values holds {value!r}, which is no number", "Mend it.") from None

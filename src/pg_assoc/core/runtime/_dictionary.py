@@ -1,0 +1,100 @@
+"""Numbers byte strings in the order that they first appear."""
+
+import os
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.string import memcmp
+from cython.cimports.pg_assoc.core.runtime._memory import extend, first_byte
+
+# A secret seed keeps chosen keys from colliding. No result depends on it.
+SEED = int.from_bytes(os.urandom(8))
+
+
+class Dictionary:
+    """Open addressing. A key of up to 8 bytes is compared inside its slot.
+
+    Equal keys with different salts are different entries. A salt is below 2**27.
+    """
+
+    def __init__(self, meter: Meter) -> None:
+        self.meter, self.seed, self.shift, self.size = meter, SEED, 64 - 6, 0
+        self.slots = Buffer(meter, cy.sizeof(Slot) << 6).filled(255)
+        self.data, self.bounds = Buffer(meter), Buffer(meter, 8).filled(0)
+
+    def code(self, key: cy.p_const_uchar, length: cy.longlong, salt: cy.int) -> cy.int:
+        entry: Slot
+        entry.word, entry.tag = fingerprint(key, length, self.seed), salt << 4 | min(length, 9)
+        slots = cy.cast(cy.pointer[Slot], self.slots.block.data)
+        place = _home(entry, self.seed, self.shift)
+        while slots[place].code >= 0:
+            if slots[place].word == entry.word and slots[place].tag == entry.tag:
+                if length <= 8:
+                    return slots[place].code
+                bounds = cy.cast(cy.p_longlong, self.bounds.block.data) + slots[place].code
+                known = self.data.block.data + bounds[0]
+                if bounds[1] - bounds[0] == length and memcmp(known, key, length) == 0:
+                    return slots[place].code
+            place = (place + 1) & (self.slots.size // cy.sizeof(Slot) - 1)
+        return self.add(slots + place, entry, key, length)
+
+    def add(
+        self, slot: cy.pointer[Slot], entry: Slot, key: cy.p_const_uchar, length: cy.longlong
+    ) -> cy.int:
+        memcpy(extend(self.data, length), key, length)
+        cy.cast(cy.p_longlong, extend(self.bounds, 8))[0] = self.data.size
+        entry.code = self.size
+        slot[0] = entry
+        self.size += 1
+        # A small table stays sparse, since a collision costs more than its memory.
+        slots = self.slots.size // cy.sizeof(Slot)
+        if self.size > (slots // 4 if slots < 1 << 16 else slots * 2 // 3):
+            self.rehash()
+        return entry.code
+
+    def rehash(self) -> cy.int:
+        old = cy.cast(cy.pointer[Slot], self.slots.block.data)
+        count = self.slots.size // cy.sizeof(Slot)
+        with cy.gil:
+            _old_slots = self.slots
+            self.slots = Buffer(self.meter, 2 * self.slots.size).filled(255)
+        self.shift -= 1
+        slots = cy.cast(cy.pointer[Slot], self.slots.block.data)
+        for index in range(count):
+            if index & 65535 == 0:
+                self.meter.tick()
+            if old[index].code >= 0:
+                place = _home(old[index], self.seed, self.shift)
+                while slots[place].code >= 0:
+                    place = (place + 1) & (2 * count - 1)
+                slots[place] = old[index]
+        return 0
+
+    def encode(
+        self,
+        data: cy.const[cy.uchar][::1],
+        bounds: cy.const[cy.longlong][::1],
+        gap: cy.int,
+        codes: cy.int[::1],
+    ) -> None:
+        base = first_byte(data)
+        with cy.nogil:
+            for row in range(codes.shape[0]):
+                if row & 4095 == 0:
+                    self.meter.tick()
+                codes[row] = self.code(base + bounds[row], bounds[row + 1] - bounds[row] - gap, 0)
+
+    def finish(self) -> tuple[Any, Any]:
+        """The keys' bytes and bounds, by code. Nothing can be added afterwards."""
+        keys = self.data.array(np.uint8), self.bounds.array(np.int64)
+        self.slots = self.data = self.bounds = None
+        return keys
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _home(entry: Slot, seed: cy.ulonglong, shift: cy.int) -> cy.ulonglong:
+    return scramble((entry.word ^ seed) + entry.tag * (seed | 1)) >> shift

@@ -1,0 +1,82 @@
+"""Loops over packed byte strings. String i is data[bounds[i] : bounds[i + 1] - gap]."""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.string import memcmp
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, first_byte, write_bytes
+from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
+
+
+def split_at_zeros(data: cy.const[cy.uchar][::1], bounds: cy.longlong[::1]) -> None:
+    """`bounds` has room for one entry more than there are strings."""
+    found: cy.longlong = 1
+    last = bounds.shape[0] - 1
+    bounds[0] = 0
+    with cy.nogil:
+        for place in range(data.shape[0]):
+            bounds[min(found, last)] = place + 1
+            found += data[place] == 0
+    bounds[last] = data.shape[0] + 1
+
+
+@cy.final
+@cy.cclass
+class ByteOrder(Sorter):
+    data: cy.p_const_uchar
+    bounds: cy.const[cy.longlong][::1]
+    gap: cy.int
+
+    def arrange(self, strings: Any, indexes: cy.int[::1]) -> None:
+        self.data, self.bounds, self.gap = first_byte(strings.data), strings.bounds, strings.gap
+        if indexes.shape[0]:
+            with cy.nogil:
+                self.sort(cy.address(indexes[0]), indexes.shape[0])
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        a_length = self.bounds[a + 1] - self.bounds[a] - self.gap
+        b_length = self.bounds[b + 1] - self.bounds[b] - self.gap
+        shared = min(a_length, b_length)
+        order = memcmp(self.data + self.bounds[a], self.data + self.bounds[b], shared)
+        return order < 0 or (order == 0 and a_length < b_length)
+
+
+def gather(strings: Any, indexes: cy.const[cy.int][::1], meter: Meter) -> Any:
+    """The bytes of these strings, end to end."""
+    data = first_byte(strings.data)
+    bounds: cy.const[cy.longlong][::1] = strings.bounds
+    gap: cy.int = strings.gap
+    out = Buffer(meter)
+    for place in range(indexes.shape[0]):
+        meter.tick()
+        index = indexes[place]
+        write_bytes(out, data + bounds[index], bounds[index + 1] - bounds[index] - gap)
+    return out.array(np.uint8)
+
+
+def join_numbers(numbers: cy.const[cy.longlong][::1], separator: cy.uchar, meter: Meter) -> Any:
+    """The numbers in decimal."""
+    digits = cy.declare(cy.uchar[24])
+    out = Buffer(meter)
+    for index in range(numbers.shape[0]):
+        if index & 65535 == 65535:
+            meter.tick()
+        rest = cy.cast(cy.ulonglong, numbers[index])
+        if numbers[index] < 0:
+            rest = 0 - rest
+        first: cy.int = 23
+        digits[first] = separator
+        while rest or first == 23:
+            first -= 1
+            digits[first] = 48 + rest % 10
+            rest //= 10
+        if numbers[index] < 0:
+            first -= 1
+            digits[first] = 45
+        write_bytes(out, digits + first, 24 - first)
+    out.size = max(out.size - 1, 0)
+    return out.array(np.uint8)

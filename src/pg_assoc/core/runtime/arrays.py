@@ -1,0 +1,179 @@
+"""The two ragged shapes that everything else is made of."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pg_assoc.core.runtime import _strings
+from pg_assoc.core.runtime._dictionary import Dictionary
+from pg_assoc.core.runtime._ordering import KeyOrder
+from pg_assoc.core.runtime.budget import Budget
+
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+
+def starts_of(lengths: NDArray[Any], dtype: type[np.integer[Any]] = np.int32) -> NDArray[Any]:
+    starts = np.zeros(len(lengths) + 1, dtype)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def order_of(keys: Sequence[NDArray[Any]], budget: Budget) -> Ints:
+    """The indexes by rising keys, which are integers. Later keys break ties."""
+    table = budget.array(len(keys[0]) * len(keys), np.int64).reshape(-1, len(keys))
+    for column, key in enumerate(budget.each(keys)):
+        table[:, column] = key
+    order: Ints = KeyOrder(budget).of(table)
+    return order
+
+
+def in_number_order(numbers: Floats) -> Longs:
+    """Integers that sort as the numbers do in SQL, where NaN is the greatest."""
+    bits = np.where(np.isnan(numbers), np.nan, numbers + 0.0).view(np.int64)
+    return np.where(bits < 0, -(bits & (2**63 - 1)), bits)
+
+
+def number_distinct(values: Ints, number_of: Ints, first: int) -> Ints:
+    """The distinct values, unsorted. `number_of`, by value, gets their places from `first`."""
+    places = np.arange(len(values), dtype=np.int32)
+    number_of[values] = places  # Of equal values, one wins.
+    distinct: Ints = values[number_of[values] == places]
+    number_of[distinct] = places[: len(distinct)] + first
+    return distinct
+
+
+@dataclass(frozen=True)
+class Lists:
+    """List i is items[starts[i] : starts[i + 1]]. Baskets are such lists, of item codes."""
+
+    starts: Ints
+    items: Ints
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[int]]) -> Self:
+        lengths = np.fromiter(map(len, lists), np.int32, len(lists))
+        return cls(starts_of(lengths), np.fromiter(chain.from_iterable(lists), np.int32))
+
+    @classmethod
+    def of_singles(cls, items: Ints) -> Self:
+        return cls(np.arange(len(items) + 1, dtype=np.int32), items)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> Ints:
+        return self.items[self.starts[index] : self.starts[index + 1]]
+
+    def slice(self, first: int, end: int) -> "Lists":
+        """A view, whose starts do not begin at 0."""
+        return Lists(self.starts[first : end + 1], self.items)
+
+    def take(self, indexes: Ints) -> "Lists":
+        lengths = self.starts[indexes + 1] - self.starts[indexes]
+        starts = starts_of(lengths)
+        shifts = np.repeat(self.starts[indexes] - starts[:-1], lengths)
+        return Lists(starts, self.items[np.arange(starts[-1]) + shifts])
+
+    def only(self, is_kept: Mask) -> "Lists":
+        """Without the items that are not kept."""
+        kept = is_kept[self.items]
+        return Lists(starts_of(kept)[self.starts], self.items[kept])
+
+    @property
+    def entries(self) -> Ints:
+        return self.items[self.starts[0] : self.starts[-1]]
+
+    @property
+    def lengths(self) -> Ints:
+        return self.starts[1:] - self.starts[:-1]
+
+
+@dataclass(frozen=True)
+class Strings:
+    """Byte string i is data[bounds[i] : bounds[i + 1] - gap]."""
+
+    data: Bytes
+    bounds: Longs
+    gap: int = 0
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        return cls.of_bytes([text.encode() for text in texts])
+
+    @classmethod
+    def of_bytes(cls, encoded: Sequence[bytes]) -> Self:
+        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), starts_of(lengths, np.int64))
+
+    @classmethod
+    def fixed_width(cls, data: Bytes, width: int) -> Self:
+        return cls(data, np.arange(0, len(data) + 1, width, dtype=np.int64))
+
+    @classmethod
+    def zero_separated(cls, data: Bytes, count: int) -> Self:
+        bounds = np.empty(count + 1, np.int64)
+        _strings.split_at_zeros(data, bounds)
+        return cls(data, bounds, gap=1)
+
+    @classmethod
+    def decimals(cls, numbers: NDArray[Any], budget: Budget) -> Self:
+        data = _strings.join_numbers(numbers.astype(np.int64), 0, budget)
+        return cls.zero_separated(data, len(numbers))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.data[self.bounds[index] : self.bounds[index + 1] - self.gap].tobytes().decode()
+
+    @property
+    def lengths(self) -> Longs:
+        return np.diff(self.bounds) - self.gap
+
+    def texts(self, budget: Budget) -> list[str]:
+        return list(self.each_text(budget))
+
+    def each_text(self, budget: Budget) -> Iterator[str]:
+        return map(self.__getitem__, budget.each(range(len(self))))
+
+    def take(self, indexes: Ints, budget: Budget) -> "Strings":
+        lengths = self.bounds[indexes + 1] - self.bounds[indexes] - self.gap
+        return Strings(_strings.gather(self, indexes, budget), starts_of(lengths, np.int64))
+
+    def places_of(self, others: "Strings", budget: Budget) -> Ints:
+        """Among these strings, which are distinct. Any other gets a new place, past them."""
+        coder = Coder(budget)
+        coder.encode(self)
+        return coder.encode(others)
+
+    def byte_order(self, budget: Budget) -> Ints:
+        order = np.arange(len(self), dtype=np.int32)
+        _strings.ByteOrder(budget).arrange(self, order)
+        return order
+
+
+class Coder:
+    """Gives each distinct string the next code, from 0."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._dictionary = budget, Dictionary(budget)
+
+    def __len__(self) -> int:
+        return int(self._dictionary.size)
+
+    def encode(self, values: Strings) -> Ints:
+        codes = self._budget.array(len(values), np.int32)
+        self._dictionary.encode(values.data, values.bounds, values.gap, codes)
+        return codes
+
+    def finish(self) -> Strings:
+        """The strings by code. The coder is spent."""
+        return Strings(*self._dictionary.finish())

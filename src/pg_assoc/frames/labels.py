@@ -1,0 +1,44 @@
+"""Python's values as items: which are NULL, and the text that PostgreSQL would give the others."""
+
+from datetime import date, time, timedelta
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from pg_assoc.frames.times import interval_label, moment_label, time_label
+
+
+def is_null(value: Any) -> bool:
+    """None, or a value that does not equal itself: NaN, NaT and pandas' NA."""
+    same = value == value
+    return value is None or not (isinstance(same, bool | np.bool_) and same)
+
+
+def label(value: Any) -> str:
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float | np.floating):
+        # pandas turns a column of integers into floats as soon as one is missing.
+        is_exact = float(value).is_integer() and abs(float(value)) <= 2**53
+        return str(int(value)) if is_exact else float_label(value)
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, bytes):
+        return f"\\x{value.hex()}"
+    if isinstance(value, date | np.datetime64):
+        return moment_label(value)
+    if isinstance(value, timedelta | np.timedelta64):
+        return interval_label(value)
+    return time_label(value) if isinstance(value, time) else str(value)
+
+
+def float_label(value: float | np.floating[Any]) -> str:
+    if not np.isfinite(value):
+        return {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}[str(value)]
+    scientific = np.format_float_scientific(value, trim="-")
+    if -4 <= int(scientific.partition("e")[2]) < np.finfo(type(value)).precision:
+        return np.format_float_positional(value, trim="-")
+    return scientific

@@ -1,0 +1,56 @@
+"""Reads the names that a caller gave as values of the items' type, as the SQL functions do."""
+
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
+from decimal import Decimal
+from itertools import chain
+from uuid import UUID
+
+import numpy as np
+
+from pg_assoc.core.baskets.catalog import Items
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.budget import Budget
+
+_TRUTHS = dict.fromkeys(("t", "true", "y", "yes", "on", "1"), True)
+_TRUTHS |= dict.fromkeys(("f", "false", "n", "no", "off", "0"), False)
+
+
+def _moment(text: str) -> datetime:
+    """With no connection to take a zone from, a time that names none is in UTC."""
+    moment = datetime.fromisoformat(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+# A subclass comes before its base.
+_READERS: tuple[tuple[type | tuple[type, ...], Callable[[str], Hashable]], ...] = (
+    ((bool, np.bool_), lambda text: _TRUTHS[text.lower()]),
+    (np.timedelta64, str),
+    ((int, np.integer), int),
+    ((float, np.floating), float),
+    (Decimal, Decimal),
+    ((datetime, np.datetime64), _moment),
+    (date, lambda text: datetime.fromisoformat(text).date()),
+    (time, time.fromisoformat),
+    (UUID, UUID),
+    (bytes, lambda text: bytes.fromhex(text[2:]) if text.startswith("\\x") else text.encode()),
+)
+
+
+def items_of(seen: Strings, kind: type, names: Iterable[str], budget: Budget) -> Items:
+    """`kind` is the type of the values seen. A name that is no such value is mere text."""
+    read = next((reader for kinds, reader in _READERS if issubclass(kind, kinds)), None)
+    names = list(dict.fromkeys(names))
+    if read is None or not names:
+        return Items(seen)
+    is_new = seen.places_of(Strings.of(names), budget) >= len(seen)
+    unmatched = dict.fromkeys(names[place] for place in np.flatnonzero(is_new).tolist())
+    first_of: dict[Hashable, str] = {}
+    aliases = {}
+    for text in budget.each(chain(seen.texts(budget), unmatched) if unmatched else ()):
+        with suppress(ArithmeticError, KeyError, TypeError, ValueError):
+            first = first_of.setdefault(read(text.strip()), text)
+            if first != text and text in unmatched:
+                aliases[text] = first
+    return Items(seen, aliases=aliases)

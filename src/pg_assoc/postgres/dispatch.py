@@ -1,0 +1,35 @@
+"""Runs a function's workflow on the relations that its arguments name."""
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
+
+from pg_assoc.api.results import Batch
+from pg_assoc.api.source import Options
+from pg_assoc.postgres.reading.source import RelationSource
+from pg_assoc.postgres.session import Session
+
+# A function that needs more than baskets has a `run(options, session)` in one of these modules.
+# Each is imported only when it is called, since every connection pays for each import.
+_NEEDING_MORE = {
+    "assoc_rules": "stored.writer",
+    "assoc_explain": "stored.recorded_call",
+    "assoc_recommend": "stored.one_basket",
+    "assoc_iceberg": "wide.dimensions",
+}
+
+
+def run(name: str, options: Options, session: Session) -> Iterable[Batch]:
+    if name in _NEEDING_MORE:
+        return _run_of(f"postgres.{_NEEDING_MORE[name]}")(options, session)
+    workflow = _run_of(f"api.{name}")
+    if "rules_table" not in options:
+        return workflow(RelationSource(options, session), options, session.budget)
+    from pg_assoc.postgres.stored.rules_reader import rules_and_source
+
+    rules, source = rules_and_source(options, is_ranked="k" in options, session=session)
+    return workflow(rules, source, options, session.budget)
+
+
+def _run_of(module: str) -> Callable[..., Iterable[Batch]]:
+    found: Callable[..., Iterable[Batch]] = import_module(f"pg_assoc.{module}").run
+    return found

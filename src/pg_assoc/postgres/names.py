@@ -1,0 +1,238 @@
+"""Finds relations and columns by the names that a caller gave, under SQL's rules.
+
+A relation to read is locked first. A snapshot or a description that is older than the lock would
+show a table that another transaction was reloading as empty, or as its former self.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pg_assoc.postgres import sqlstates
+from pg_assoc.postgres.session import QueryFailed, Row, Session, quoted
+from pg_assoc.postgres.sqlstates import SqlError
+from pg_assoc.postgres.types import Type
+
+_QUOTING_HINT = "A name is folded to lower case unless it is in double quotes"
+
+_RELATION = """
+    SELECT c.oid::int8, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
+        c.relispartition OR EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS in_family,
+        pg_get_userbyid(c.relowner) = current_user AS is_own,
+        row_security_active(c.oid) AS has_policy,
+        c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap')
+            AND has_table_privilege(c.oid, 'SELECT')
+            -- Citus keeps a table's rows elsewhere, and makes the table depend on it.
+            AND NOT EXISTS (
+                SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid
+                    AND refclassid = 'pg_extension'::regclass
+            ) AS has_plain_pages
+    FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE c.oid = $1::oid AND c.oid::regclass::text IN (
+        format('%I.%I', n.nspname, c.relname), quote_ident(c.relname))"""
+
+# `chain` goes down through domains, and once through an array to its elements.
+_COLUMNS = """
+    SELECT a.attname AS name, format_type(a.atttypid, a.atttypmod) AS declared,
+        CASE WHEN l.oid IS NULL THEN '' ELSE
+            format(' COLLATE %I.%I', (SELECT nspname FROM pg_namespace WHERE oid = l.collnamespace),
+                l.collname) END AS collate,
+        coalesce(l.collisdeterministic, true) AS is_deterministic, types.*
+    FROM pg_attribute a LEFT JOIN pg_collation l ON l.oid = a.attcollation, LATERAL (
+        WITH RECURSIVE chain (type, is_element) AS (
+            SELECT a.atttypid, false
+            UNION ALL
+            SELECT coalesce(nullif(t.typbasetype, 0), t.typelem), is_element OR t.typbasetype = 0
+            FROM chain JOIN pg_type t ON t.oid = chain.type
+            WHERE t.typbasetype <> 0 OR (t.typcategory = 'A' AND NOT is_element)
+        )
+        SELECT array_agg(format('%I.%I', n.nspname, t.typname) ORDER BY is_element) AS types,
+            array_agg(t.typtype = 'e' ORDER BY is_element) AS are_enums,
+            array_agg(n.nspname <> 'pg_catalog' AND EXISTS (
+                SELECT FROM pg_cast
+                WHERE castsource = t.oid AND casttarget = 'text'::regtype AND castfunc <> 0
+            ) ORDER BY is_element) AS have_own_casts
+        FROM chain JOIN pg_type t ON t.oid = chain.type
+            JOIN pg_namespace n ON n.oid = t.typnamespace
+        WHERE t.typbasetype = 0
+    ) AS types
+    WHERE a.attrelid = $1::oid AND a.attnum > 0 AND NOT a.attisdropped
+    ORDER BY a.attnum"""
+
+_REACHED = """
+    WITH RECURSIVE reached (oid) AS (
+        SELECT unnest($1)::oid
+        UNION
+        SELECT d.refobjid
+        FROM reached JOIN pg_rewrite r ON r.ev_class = reached.oid
+            JOIN pg_class c ON c.oid = r.ev_class AND c.relkind::text = ANY ($2)
+            JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
+        WHERE d.refclassid = 'pg_class'::regclass
+    )
+    SELECT oid::int8 FROM reached"""
+
+
+_REWRITTEN = """
+    SELECT c.oid::regclass::text AS name FROM pg_locks l JOIN pg_class c ON c.oid = l.relation
+    WHERE l.pid = pg_backend_pid() AND c.relkind IN ('r', 'm')
+        AND c.relfilenode NOT IN (0, pg_relation_filenode(c.oid))"""
+
+
+class Declaration(NamedTuple):
+    """A column as CREATE TABLE takes it."""
+
+    name: str
+    declared: str
+
+
+class Column(NamedTuple):
+    """`declared` is the type as CREATE TABLE takes it. An array has an `element` type."""
+
+    name: str
+    declared: str
+    type: Type
+    element: Type | None = None
+
+    @classmethod
+    def of(cls, row: Row) -> "Column":
+        types = [
+            Type(name, is_enum, has_own_cast, row["collate"], row["is_deterministic"])
+            for name, is_enum, has_own_cast in zip(
+                row["types"], row["are_enums"], row["have_own_casts"], strict=True
+            )
+        ]
+        return cls(row["name"], row["declared"], *types)
+
+    @property
+    def sql(self) -> str:
+        return quoted(self.name)
+
+
+@dataclass(frozen=True)
+class Relation:
+    oid: int
+    schema: str
+    name: str
+    kind: str
+    in_family: bool
+    is_own: bool
+    has_policy: bool
+    has_plain_pages: bool | None
+    columns: tuple[Column, ...]
+    session: Session = field(compare=False, repr=False)
+
+    @property
+    def sql(self) -> str:
+        return quoted(self.schema, self.name)
+
+    @property
+    def declarations(self) -> tuple[Declaration, ...]:
+        return tuple(Declaration(column.name, column.declared) for column in self.columns)
+
+    def column(self, text: str, argument: str) -> Column:
+        names = identifiers(text, self.session)
+        for column in self.columns:
+            if [column.name] == names:
+                return column
+        known = ", ".join(column.sql for column in self.columns[:20])
+        raise SqlError(
+            sqlstates.NO_COLUMN,
+            f'{argument}: column "{text}" does not exist in {self.sql}',
+            f"{_QUOTING_HINT}. The columns are {known}{' ...' * (len(self.columns) > 20)}.",
+        )
+
+
+def identifiers(text: str, session: Session) -> list[str]:
+    """The parts of a name, folded and truncated as SQL does. Empty if it is no name."""
+    try:
+        return list(session.value("SELECT pg_catalog.parse_ident($1)::pg_catalog.name[]", text))
+    except QueryFailed as error:
+        if error.sqlstate != sqlstates.BAD_ARGUMENT:
+            raise
+        return []
+
+
+def lookup(name: str, session: Session) -> Relation | None:
+    """It takes no lock. `name` is SQL, already quoted."""
+    oid = session.value("SELECT pg_catalog.to_regclass($1)::pg_catalog.oid", name)
+    if oid is None:
+        return None
+    with session.pinned():
+        described, columns = session.ask(_RELATION, oid), session.ask(_COLUMNS, oid)
+    if not described:  # The transaction's snapshot is older than the name.
+        raise sqlstates.not_serializable(f"another transaction created, renamed or dropped {name}")
+    return Relation(**described[0], columns=tuple(map(Column.of, columns)), session=session)
+
+
+def relation(given: str | int, argument: str, session: Session) -> Relation:
+    """Locked, for reading. A name is looked for on the search_path, and a number is an OID."""
+    if isinstance(given, int):
+        return _bound(given, argument, session)
+    names = identifiers(given, session)
+    if found := 1 <= len(names) <= 3 and _locked(quoted(*names), argument, session):
+        return found
+    if len(names) in (2, 3):
+        require_schema(names[-2], argument, session)
+    raise _no_table(given, argument)
+
+
+def require_seen_whole(session: Session) -> None:
+    """A transaction whose one snapshot is older than a TRUNCATE sees that table as empty."""
+    if session.setting("transaction_isolation") in ("repeatable read", "serializable"):
+        with session.pinned():
+            rewritten = session.ask(_REWRITTEN)
+        if rewritten:
+            name = rewritten[0]["name"]
+            raise sqlstates.not_serializable(f"another transaction truncated or rewrote {name}")
+
+
+def _bound(oid: int, argument: str, session: Session) -> Relation:
+    name = session.value("SELECT $1::pg_catalog.regclass::pg_catalog.text", oid)
+    # An OID that names nothing prints as itself.
+    found = None if name.isdigit() or name == "-" else _locked(name, argument, session)
+    if found is None or found.oid != oid:
+        raise sqlstates.not_serializable(
+            f"{argument}: another transaction renamed or dropped {name}"
+        )
+    return found
+
+
+def _locked(name: str, argument: str, session: Session) -> Relation | None:
+    """Unlike LOCK, a query needs no more than the right to read one column."""
+    if session.value("SELECT pg_catalog.to_regclass($1) IS NULL", name):
+        return None
+    try:
+        session.query(f"SELECT FROM {name} LIMIT 0")
+    except QueryFailed as error:
+        if error.sqlstate == sqlstates.WRONG_KIND:
+            raise _no_table(name, argument) from None
+        # If it is still there, what is missing is something that it reads.
+        if error.sqlstate != sqlstates.NO_TABLE or lookup(name, session):
+            raise
+    found = lookup(name, session)
+    if found and found.kind not in "rvmfp":
+        raise _no_table(name, argument)
+    return found
+
+
+def _no_table(name: str, argument: str) -> SqlError:
+    return SqlError(
+        sqlstates.NO_TABLE,
+        f'{argument}: table or view "{name}" does not exist',
+        f"{_QUOTING_HINT}, and is looked for on the search_path. Put a query in a view.",
+    )
+
+
+def reached_from(relations: Iterable[Relation], through: str, session: Session) -> list[int]:
+    """Their OIDs, and those of all that they read by way of relations of these kinds."""
+    with session.pinned():
+        rows = session.ask(_REACHED, [str(each.oid) for each in relations], list(through))
+    return [row["oid"] for row in rows]
+
+
+def require_schema(name: str, argument: str, session: Session) -> None:
+    missing = session.value("SELECT pg_catalog.to_regnamespace($1) IS NULL", quoted(name))
+    if missing and name != "pg_temp":
+        raise SqlError(
+            sqlstates.NO_SCHEMA, f'{argument}: schema "{name}" does not exist', f"{_QUOTING_HINT}."
+        )

@@ -1,0 +1,1 @@
+"""The `Session` inside a backend, and the only code that touches plpy."""

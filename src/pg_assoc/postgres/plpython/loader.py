@@ -1,0 +1,121 @@
+"""Imports pg_assoc and NumPy into a backend from the library directory, and from nowhere else.
+
+_assoc_load runs this file by its path, before the package exists, so it needs only the standard
+library. It leaves sys.path alone. cli/library.py describes the directory.
+"""
+
+import importlib
+import importlib.machinery
+import importlib.util
+import json
+import os
+import sys
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+NUMPY_MAJOR = 2
+
+_REINSTALL = "Run pg-assoc install on the database host; pg-assoc check says more."
+
+
+class _Unusable(Exception):
+    """Its arguments are a message and a hint."""
+
+
+def call(
+    home: str, version: str, session: dict[str, Any], function: str, arguments: str, schema: str
+) -> Iterator[tuple[Any, ...]]:
+    """The chunks of one call. `home` is this version's folder, and `session` is PL/Python's GD."""
+    # A call inside a call keeps to the outer one's build, whatever is installed meanwhile.
+    running: list[ModuleType] = session.setdefault("pg_assoc.running", [])
+    set_aside = session.setdefault("pg_assoc.set_aside", {})
+    try:
+        entry = running[-1] if running else _entry(home, version, set_aside)
+    except _Unusable as error:
+        yield _problem(*error.args)
+        return
+    except (ImportError, OSError) as error:
+        yield _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
+        return
+    running.append(entry)
+    try:
+        yield from entry.call(function, arguments, schema)
+    finally:
+        running.pop()
+
+
+def _problem(message: str, hint: str, detail: str | None = None) -> tuple[Any, ...]:
+    problem = {"sqlstate": "55000", "message": message, "detail": detail, "hint": hint}
+    return json.dumps(problem), None, None
+
+
+def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]]) -> ModuleType:
+    build = os.path.realpath(f"{home}/current")
+    if _loaded_from() != build:
+        _import_numpy(home)
+        _switch_to(build, set_aside)
+    found = importlib.import_module("pg_assoc.version").VERSION
+    if found != version:
+        raise _Unusable(
+            f"the SQL of pg_assoc is version {version}, but the Python code in {home} is {found}",
+            _REINSTALL,
+        )
+    return importlib.import_module("pg_assoc.postgres.plpython.entry")
+
+
+def _loaded_from() -> str:
+    file = getattr(sys.modules.get("pg_assoc"), "__file__", None)
+    return os.path.dirname(os.path.dirname(file or ""))
+
+
+def _switch_to(build: str, set_aside: dict[str, dict[str, ModuleType]]) -> None:
+    """Puts away whichever pg_assoc is loaded, and keeps it: a compiled module loads only once."""
+    previous = _loaded_from()
+    names = [name for name in sys.modules if name.partition(".")[0] == "pg_assoc"]
+    set_aside[previous] = {name: sys.modules.pop(name) for name in names}
+    if build in set_aside:
+        sys.modules.update(set_aside.pop(build))
+    else:
+        _import_from(build, "pg_assoc")
+
+
+def _import_numpy(home: str) -> None:
+    python = "{}.{}".format(*sys.version_info)
+    folder = f"{home}/python{python}"
+    if not os.path.isdir(folder):
+        raise _Unusable(f"{home} holds no NumPy for the server's Python {python}", _REINSTALL)
+    if "numpy" not in sys.modules:
+        _import_without_threads(folder)
+    numpy = sys.modules["numpy"]
+    if not numpy.__version__.startswith(f"{NUMPY_MAJOR}."):
+        raise _Unusable(
+            f"pg_assoc needs NumPy {NUMPY_MAJOR}, but this session has already loaded"
+            f" {numpy.__version__} from {numpy.__file__}",
+            "Call pg_assoc on a new connection, before other PL/Python code imports NumPy.",
+        )
+
+
+def _import_without_threads(folder: str) -> None:
+    """OpenBLAS would start threads that outlive the call and take the backend's signals."""
+    before = os.environ.get("OPENBLAS_NUM_THREADS")
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    try:
+        _import_from(folder, "numpy")
+    finally:
+        if before is None:
+            del os.environ["OPENBLAS_NUM_THREADS"]
+        else:
+            os.environ["OPENBLAS_NUM_THREADS"] = before
+
+
+def _import_from(folder: str, package: str) -> None:
+    source = importlib.machinery.SourceFileLoader(package, f"{folder}/{package}/__init__.py")
+    spec = importlib.util.spec_from_loader(package, source)
+    assert spec is not None
+    module = sys.modules[package] = importlib.util.module_from_spec(spec)
+    try:
+        source.exec_module(module)
+    except BaseException:
+        del sys.modules[package]
+        raise

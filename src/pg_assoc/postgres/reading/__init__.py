@@ -1,0 +1,1 @@
+"""From a relation to baskets: scanning, equality, labels and codes."""

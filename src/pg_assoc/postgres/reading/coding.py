@@ -1,0 +1,139 @@
+"""Gives codes to the values of an item column, and to the combinations of group columns."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pg_assoc.api.source import Group
+from pg_assoc.core.baskets.loading import NO_ITEM, ONE_GROUP
+from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
+from pg_assoc.postgres.names import Column
+from pg_assoc.postgres.reading import equality, labelling
+from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.session import Session
+from pg_assoc.postgres.types import BIGINT, BOOLEAN, INTEGER_WIDTHS, TEXT, Type
+
+# A group's spellings, and what its result holds on to.
+_BYTES_PER_GROUP = 4000
+
+
+class ValueCoder:
+    """Codes values by their spelling. Integers are read as they are, and spelled at the end."""
+
+    def __init__(self, type: Type, session: Session) -> None:
+        self._type, self._session, self._coder = type, session, Coder(session.budget)
+        self._width = INTEGER_WIDTHS.get(type.name)
+        self._read_as = type.name if self._width else TEXT
+
+    def spellings(self) -> Strings:
+        """By code, in the database's encoding. The coder is spent."""
+        distinct = self._coder.finish()
+        if self._width:
+            return Strings.decimals(distinct.data.view(f"i{self._width}"), self._session.budget)
+        return distinct
+
+    def _spelled(self, value: str) -> str:
+        return value if self._width else labelling.spelling(value, self._type, self._session)
+
+    def _field(self, expression: str, is_array: bool = False) -> Field:
+        is_costly = not (self._width or self._type.is_plain_text)
+        return Field(expression, self._read_as, is_array, is_costly=is_costly, is_raw=True)
+
+
+class ItemCoder(ValueCoder):
+    """An array gives a row for each element or, if it is empty, one row with NO_ITEM."""
+
+    def __init__(self, column: Column, session: Session) -> None:
+        super().__init__(column.element or column.type, session)
+        self._marks_empty = column.element is not None
+        if not column.element:
+            self.field = self._field(self._spelled(column.sql))
+            return
+        # A random value stands for no item, since a flag beside each row would take half as long
+        # again. It is the first to be coded. As a number, it is beyond all types but bigint.
+        mark = str(int.from_bytes(os.urandom(16)))
+        if self._width:
+            self._width, self._read_as, mark = 8, BIGINT, f"1{mark[-18:]}"
+        self._coder.encode(
+            Strings.of_bytes([np.int64(mark).tobytes() if self._width else mark.encode()])
+        )
+        elements, one = f"{column.sql}::{self._read_as}[]", self._spelled("element")
+        if one not in ("element", f"element::{TEXT}"):
+            each = f"(SELECT pg_catalog.unnest({column.sql})) AS elements (element)"
+            elements = f"ARRAY(SELECT {one} FROM {each})"
+        is_empty = f"pg_catalog.int4eq(pg_catalog.cardinality({column.sql}), 0)"
+        self.field = self._field(
+            f"CASE WHEN {is_empty} THEN '{{{mark}}}' ELSE {elements} END", is_array=True
+        )
+
+    def encode(self, values: Strings) -> Ints:
+        codes = self._coder.encode(values)
+        if self._marks_empty:
+            codes += NO_ITEM  # From 0, for the mark.
+        return codes
+
+    def spellings(self) -> Strings:
+        spellings = super().spellings()
+        return replace(spellings, bounds=spellings.bounds[self._marks_empty :])
+
+
+class NullableCoder(ValueCoder):
+    """For a column in which NULL is a value too, with code 0. It reads two fields."""
+
+    def __init__(self, column: Column, session: Session) -> None:
+        super().__init__(column.type, session)
+        self._name = column.name
+        self.fields = [
+            self._field(f"COALESCE({self._spelled(column.sql)}::{self._read_as}, '0')"),
+            Field(f"{column.sql} IS DISTINCT FROM NULL", BOOLEAN),
+        ]
+
+    def encode(self, values: Strings, present: Strings) -> Ints:
+        if present.data.all():
+            return self._coder.encode(values) + np.int32(1)
+        rows = np.flatnonzero(present.data).astype(np.int32)
+        codes = np.zeros(len(values), np.int32)
+        codes[rows] = self._coder.encode(values.take(rows, self._session.budget)) + 1
+        return codes
+
+    def texts(self, spellings: Strings) -> list[str | None]:
+        """By code."""
+        decoded = labelling.in_utf8(spellings, self._session)
+        if decoded is not spellings:
+            labelling.require_distinct(decoded, f'column "{self._name}"', self._session)
+        self._session.budget.charge(4 * len(decoded.data) + 100 * len(decoded))
+        return [None, *decoded.texts(self._session.budget)]
+
+
+class GroupCoder:
+    def __init__(self, columns: Sequence[Column], session: Session) -> None:
+        self._columns, self._session, self._combinations = columns, session, Coder(session.budget)
+        self._coders = [NullableCoder(column, session) for column in columns]
+        self.fields = [field for coder in self._coders for field in coder.fields]
+
+    def encode(self, fields: Sequence[Strings]) -> Ints:
+        codes = [coder.encode(*fields[2 * n : 2 * n + 2]) for n, coder in enumerate(self._coders)]
+        rows = np.column_stack(codes).reshape(-1).view(np.uint8)
+        known = len(self._combinations)
+        groups = self._combinations.encode(Strings.fixed_width(rows, 4 * len(codes)))
+        self._session.budget.charge(_BYTES_PER_GROUP * (len(self._combinations) - known))
+        return groups
+
+    def finish(self) -> tuple[Ints, list[Group]]:
+        """Each code's group, numbered in the columns' own order, and each group's values."""
+        if not self._columns:
+            return ONE_GROUP, [()]
+        codes = self._combinations.finish().data.view(np.int32).reshape(-1, len(self._coders))
+        columns = [
+            list(map(coder.texts(coder.spellings()).__getitem__, codes[:, number].tolist()))
+            for number, coder in enumerate(self._coders)
+        ]
+        rows = list(zip(*columns, strict=True))
+        groups = equality.ranks(self._columns, rows, self._session)
+        values: dict[int, Group] = {}
+        for group, row in self._session.budget.each(zip(groups, rows, strict=True)):
+            # Rows of one group have their NULLs in the same places, so they can be compared.
+            values[group] = min(values.get(group, row), row)
+        return np.array(groups, np.int32), [values[group] for group in range(len(values))]

@@ -1,0 +1,53 @@
+"""Whether columns can be compared as GROUP BY compares them, and the order of their values."""
+
+from collections.abc import Iterable, Sequence
+
+from pg_assoc.api.source import Group
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.postgres import sqlstates
+from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.session import QueryFailed, Session
+from pg_assoc.postgres.types import Type
+
+
+def require_groupable(column: Column, type: Type, argument: str, session: Session) -> None:
+    if not type.has_one_spelling:
+        try:
+            session.query(f"SELECT NULL::{type.name} AS value GROUP BY 1")
+        except QueryFailed as error:
+            if error.sqlstate != sqlstates.NO_FUNCTION:
+                raise
+            raise BadArgument(
+                f'{argument}: column "{column.name}" has type {column.declared},'
+                " which GROUP BY cannot compare",
+                "Cast it in a view, to text or jsonb for instance.",
+            ) from None
+
+
+def groupable_columns(
+    relation: Relation, texts: Iterable[str | None], argument: str
+) -> list[Column]:
+    columns = []
+    for text in texts:
+        if text is None:
+            raise BadArgument(f"{argument} holds a NULL", "Name a column in each element.")
+        columns.append(relation.column(text, argument))
+        require_groupable(columns[-1], columns[-1].type, argument, relation.session)
+    return columns
+
+
+def ranks(columns: Sequence[Column], rows: Sequence[Group], session: Session) -> list[int]:
+    """The place of each row in the columns' own order, from 0. Equal rows share one."""
+    if not (columns and rows):
+        return [0] * len(rows)
+    types = [column.type for column in columns]
+    names = [f"c{number}" for number in range(len(types))]
+    arrays = ", ".join(f"pg_catalog.unnest(${number + 1})" for number in range(len(types)))
+    order = ", ".join(f"{n}::{t.name}{t.collate}" for n, t in zip(names, types, strict=True))
+    query = f"""
+        SELECT pg_catalog.array_agg(rank ORDER BY place) AS ranks FROM (
+            SELECT place, pg_catalog.dense_rank() OVER (ORDER BY {order}) AS rank
+            FROM ROWS FROM ({arrays}) WITH ORDINALITY AS given ({", ".join(names)}, place)
+        ) AS ranked"""
+    (found,) = session.query(query, *map(list, zip(*rows, strict=True)))
+    return [rank - 1 for rank in found["ranks"]]

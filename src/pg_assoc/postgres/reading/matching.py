@@ -1,0 +1,138 @@
+"""Tells which values, and which of the names that a caller gave, are one item.
+
+Rows are matched by their bytes, which is fast. For most types that is the whole story. For the
+rest (citext, numeric, a case-blind collation), PostgreSQL then groups the distinct spellings. A
+name is read as a value of the type, and stays mere text if it is none: a category, say.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from pg_assoc.core.baskets.catalog import Items
+from pg_assoc.core.runtime.arrays import Ints, Strings, number_distinct
+from pg_assoc.postgres import array_text
+from pg_assoc.postgres.reading import labelling
+from pg_assoc.postgres.session import Session
+from pg_assoc.postgres.types import Type
+
+# What PostgreSQL takes to group a spelling, beside some copies of its text.
+_BYTES_PER_SPELLING, _COPIES = 100, 6
+_BYTES_PER_NAME, _NAMES_PER_QUERY = 200, 4096
+
+
+def items_of(
+    spellings: Strings,
+    type: Type,
+    names: Iterable[str],
+    session: Session,
+    argument: str = "item_col",
+    matched_as: Type | None = None,
+) -> Items:
+    """`spellings` are the distinct ones of a column of this type, in the database's encoding.
+
+    An item goes by its least label, and one that is only named goes by its first name.
+    """
+    texts = labelling.labelled(spellings, type, session)
+    matching = matched_as or type
+    distinct = [] if matching.is_plain_text else list(dict.fromkeys(names))
+    session.budget.charge(sum(map(len, distinct)) + _BYTES_PER_NAME * len(distinct))
+    if matching.has_one_spelling:
+        if texts is not spellings:
+            labelling.require_distinct(texts, argument, session)
+        return Items(texts, None, _aliases_by_label(texts, matching, distinct, session))
+
+    order = texts.byte_order(session.budget)
+    first = first_equals(spellings, order, distinct, matching, session, matching == type)
+    least_of = np.empty_like(order)
+    least_of[order] = order[first[: len(order)]]
+    if texts is not spellings:
+        labelling.require_distinct(texts, argument, session, least_of)
+    aliases = {
+        name: texts[order[place]] if place < len(order) else distinct[place - len(order)]
+        for name, place in session.budget.each(
+            zip(distinct, first[len(order) :].tolist(), strict=True)
+        )
+    }
+    item_of = np.empty_like(order)
+    kept = texts.take(number_distinct(least_of, item_of, first=0), session.budget)
+    # A label stands for its own item, even one that this connection would read otherwise.
+    aliases = {name: aliases[name] for name in _not_among(kept, distinct, session)}
+    return Items(kept, item_of[least_of], {n: label for n, label in aliases.items() if n != label})
+
+
+def aliases_among(names: Iterable[str], type: Type, session: Session) -> Mapping[str, str]:
+    """Maps each name to the first that is the same value, if that is another."""
+    return items_of(Strings.of([]), type, names, session).aliases
+
+
+def labels_of_names(names: Sequence[str], type: Type, session: Session) -> dict[str, str]:
+    """The label of each name that is a value of the type."""
+    label = labelling.label(session.parsed("name", type.name), type, session)
+    query = f"SELECT name, {label} AS label FROM pg_catalog.unnest($1) AS name"
+    return {
+        row["name"]: row["label"]
+        for first in range(0, len(names), _NAMES_PER_QUERY)
+        for row in session.query(query, list(names[first : first + _NAMES_PER_QUERY]))
+        if row["label"] is not None
+    }
+
+
+def _aliases_by_label(
+    seen: Strings, type: Type, names: list[str], session: Session
+) -> dict[str, str]:
+    """Where equal values print alike, no value that was read need go back to PostgreSQL."""
+    label_of = labels_of_names(_not_among(seen, names, session), type, session)
+    unseen = set(_not_among(seen, list(label_of.values()), session))
+    first_name = {label: name for name, label in reversed(label_of.items()) if label in unseen}
+    aliases = {name: first_name.get(label, label) for name, label in label_of.items()}
+    return {name: label for name, label in aliases.items() if name != label}
+
+
+def _not_among(seen: Strings, names: list[str], session: Session) -> list[str]:
+    if not names:
+        return []
+    is_new = seen.places_of(Strings.of(names), session.budget) >= len(seen)
+    return [names[place] for place in np.flatnonzero(is_new).tolist()]
+
+
+def first_equals(
+    spellings: Strings,
+    order: Ints,
+    names: list[str],
+    type: Type,
+    session: Session,
+    are_values: bool = True,
+) -> Ints:
+    """For the spellings in this order and then the names: the first place with an equal value."""
+    count = len(order) + len(names)
+    parsed = session.parsed("spelling", type.name)
+    size = len(spellings.data) + sum(map(len, names))
+    with session.budget.holding(_COPIES * size + _BYTES_PER_SPELLING * count):
+        (row,) = session.query(
+            f"""
+            SELECT {session.packed_array("pg_catalog.array_agg(place)")} AS places,
+                {session.packed_array("pg_catalog.array_agg(first)")} AS firsts
+            FROM (
+                SELECT pg_catalog.unnest(pg_catalog.array_agg(place)), pg_catalog.min(place)
+                FROM (
+                    SELECT place, CASE WHEN pg_catalog.int48lt(place, $3)
+                        THEN spelling::{type.name} ELSE {parsed} END{type.collate} AS value
+                    FROM (
+                        SELECT pg_catalog.generate_series(0, {count - 1}), pg_catalog.unnest(
+                            pg_catalog.array_cat({labelling.spellings_array("$1")}, $2))
+                    ) AS given (place, spelling)
+                    OFFSET 0
+                ) AS parsed
+                WHERE value IS DISTINCT FROM NULL
+                GROUP BY value HAVING pg_catalog.int8gt(pg_catalog.count(*), 1)
+            ) AS equals (place, first)""",
+            array_text.of_texts(spellings, order, session.budget),
+            names,
+            len(order) if are_values else 0,
+        )
+    first = np.arange(count, dtype=np.int32)
+    if row["places"]:
+        places, firsts = (session.unpacked_array(each, 4).view(np.int32) for each in row.values())
+        first[places] = firsts
+    return first

@@ -1,0 +1,151 @@
+"""A call's input as a source of baskets, with its taxonomy and item values, under one snapshot."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from pg_assoc.api.source import Group, Input, Options, Pairs, Source
+from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
+from pg_assoc.core.baskets.loading import RowBatch, Rows
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
+from pg_assoc.core.rules.question import names_given
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.postgres import names
+from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.reading import equality, labelling
+from pg_assoc.postgres.reading.coding import GroupCoder, ItemCoder
+from pg_assoc.postgres.reading.matching import items_of
+from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.reading.scan import Scan
+from pg_assoc.postgres.session import Session
+from pg_assoc.postgres.types import BIGINT, BOOLEAN, FIXED_WIDTHS, NUMERIC, TEXT
+
+# The second column of each side relation.
+_SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
+_BYTES_PER_PAIR = 500
+
+
+class RelationSource(Source):
+    """The relations and columns that the options name. Making one locks them.
+
+    `matched_as` is the type whose equality matches the items: their own, unless it is set.
+    """
+
+    def __init__(self, options: Options, session: Session) -> None:
+        self.options, self._session = options, session
+        self.relation = names.relation(options["input_table"], "input_table", session)
+        self.item = self.relation.column(options["item_col"], "item_col")
+        self.item_type = self.matched_as = self.item.element or self.item.type
+        equality.require_groupable(self.item, self.item_type, "item_col", session)
+        self.tid = None
+        if options["tid_col"] is not None:
+            (self.tid,) = equality.groupable_columns(self.relation, [options["tid_col"]], "tid_col")
+        elif not self.item.element:
+            raise BadArgument(
+                f'tid_col is NULL, but item_col "{self.item.name}" is not an array',
+                "Name the column that says which basket a row belongs to.",
+            )
+        self.groups = equality.groupable_columns(
+            self.relation, options.get("group_cols") or (), "group_cols"
+        )
+        self.group_cols = [column.sql for column in self.groups]
+        self.sides = {
+            option: names.relation(options[option], option, session)
+            for option in _SIDE_COLUMNS
+            if options.get(option) is not None
+        }
+
+    @property
+    def relations(self) -> list[Relation]:
+        return [self.relation, *self.sides.values()]
+
+    def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
+        session, budget, options = self._session, self._session.budget, self.options
+        items, groups = ItemCoder(self.item, session), GroupCoder(self.groups, session)
+        fields = [basket_key(self.tid, with_ids, session), items.field, *groups.fields]
+        scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
+        side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
+
+        with budget.step("reading", FEWER_ITEMS):
+            Scan.open_together([scan, *side_scans.values()])
+            sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
+            taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
+            batches = (
+                RowBatch(keys, items.encode(values), groups.encode(rest) if rest else None)
+                for keys, values, *rest in scan.batches()
+            )
+            rows = Rows(
+                batches, session.storage, budget, LEAST_PARTS.get(options.get("algorithm", ""), 0)
+            )
+            dropped = scan.rows_read - scan.rows_kept
+            budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
+            group_of, group_values = groups.finish()
+            named = chain(names_given(options, taxonomy or (), item_values or ()), named)
+            found = items_of(
+                items.spellings(), self.item_type, named, session, matched_as=self.matched_as
+            )
+            catalog = Catalog.of(found, budget, taxonomy)
+        return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values)
+
+    def id_labels(self, keys: Strings) -> Strings:
+        labels = labelling.labelled(keys, self.tid.type, self._session) if self.tid else keys
+        if labels is not keys:
+            labelling.require_distinct(labels, "tid_col", self._session)
+        return labels
+
+    def group_ranks(self, groups: Sequence[Group]) -> list[int]:
+        return equality.ranks(self.groups, groups, self._session)
+
+
+def read_taxonomy(given: str | int, session: Session) -> Pairs:
+    """For a call that reads no input."""
+    return _pairs(
+        _side_scan("taxonomy", names.relation(given, "taxonomy", session)), session.budget
+    )
+
+
+def basket_key(tid: Column | None, as_text: bool, session: Session) -> Field:
+    """A field whose bytes are equal exactly when the ids are."""
+    if tid is None:
+        numbered = "pg_catalog.row_number() OVER ()"
+        return Field(numbered, TEXT if as_text else BIGINT, has_window=True)
+    if tid.type.name in FIXED_WIDTHS and not as_text:
+        return Field(tid.sql, tid.type.name)
+    spelling = labelling.spelling(tid.sql, tid.type, session)
+    if tid.type.has_one_spelling:
+        return Field(spelling, is_costly=not tid.type.is_plain_text, is_raw=True)
+    if tid.type.name == NUMERIC and not as_text:
+        return Field(f"pg_catalog.trim_scale({tid.sql})", is_costly=True)
+    least = f'pg_catalog.min({spelling} COLLATE pg_catalog."C") OVER (PARTITION BY {tid.sql})'
+    return Field(least, has_window=True, is_raw=True)
+
+
+def _side_scan(option: str, relation: Relation) -> Scan:
+    """Takes the two columns by name, or by position from a relation that has no others."""
+    other_name, session = _SIDE_COLUMNS[option], relation.session
+    present = [column.name for column in relation.columns]
+    if len(present) == 2 and present[0] != other_name and present[1] != "item":
+        item, other = relation.columns
+    else:
+        item, other = relation.column("item", option), relation.column(other_name, option)
+    text = labelling.label(other.sql, other.type, session)
+    if option == "item_values":
+        text = f"{other.sql}::{NUMERIC}::{TEXT}"
+    fields = [
+        Field(labelling.label(item.sql, item.type, session), is_costly=True),
+        Field(f"COALESCE({text}, '')"),
+        Field(f"{other.sql} IS DISTINCT FROM NULL", BOOLEAN),
+    ]
+    return Scan(relation, fields)
+
+
+def _pairs(scan: Scan, budget: Budget) -> Pairs:
+    pairs: Pairs = []
+    for items, others, are_present in scan.batches():
+        budget.charge(4 * (len(items.data) + len(others.data)) + _BYTES_PER_PAIR * len(items))
+        rows = zip(
+            items.texts(budget), others.texts(budget), are_present.data.tolist(), strict=True
+        )
+        pairs += ((item, other if is_present else None) for item, other, is_present in rows)
+    return pairs

@@ -1,0 +1,126 @@
+"""The one way to a database. It lasts for one call, within one transaction.
+
+The caller's search_path stays in force wherever their data is read or written, so those queries
+qualify every name of pg_catalog's. Catalog queries run `pinned` instead.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Any, Protocol
+
+from pg_assoc.core.baskets.storage import TemporaryStorage
+from pg_assoc.core.runtime.arrays import Bytes, Strings
+from pg_assoc.core.runtime.budget import Budget
+
+if TYPE_CHECKING:
+    from pg_assoc.api.assoc_mine import FoundRules
+    from pg_assoc.postgres.names import Column
+    from pg_assoc.postgres.reading.packing import Packer
+
+Row = dict[str, Any]
+Parameter = str | int | bytes | list[Any]
+
+
+class QueryFailed(Exception):
+    """PostgreSQL's own error. It is no AssocError: it may be a cancel, which none must swallow."""
+
+    def __init__(self, sqlstate: str, message: str, hint: str | None, detail: str | None) -> None:
+        super().__init__(message)
+        self.sqlstate, self.message, self.hint, self.detail = sqlstate, message, hint, detail
+
+
+class Reader(Protocol):
+    """A way to get rows in batches. `query` is opened as a cursor, which `batches` then reads."""
+
+    @property
+    def query(self) -> str: ...
+
+    def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
+        """How many rows it read, and a column of those that it kept for each field, if any."""
+
+
+class Session(Protocol):
+    """`budget.poll()` is where a cancel takes effect. Parameters are $1, $2 and so on."""
+
+    budget: Budget
+    storage: TemporaryStorage
+
+    # Queries.
+
+    def query(self, sql: str, *values: Parameter) -> Sequence[Row]:
+        """Raises QueryFailed, after which the transaction can go on. A list is a text[]."""
+
+    def ask(self, sql: str, *values: Parameter) -> Sequence[Row]:
+        """As `query`, for a fixed text whose plan is worth keeping."""
+
+    def running_callers_code(self, is_so: bool = True) -> AbstractContextManager[None]:
+        """Meanwhile a view or a policy must see the connection as the caller left it."""
+
+    # Scans.
+
+    def open(self, queries: list[str]) -> list[str]:
+        """The names of cursors that all see one snapshot. They are closed when the call ends."""
+
+    def close(self, cursor: str) -> None: ...
+
+    def reader(self, select: str, packer: "Packer") -> Reader:
+        """For rows that cannot be read by ranges of pages."""
+
+    def packed_text(self, value: str, clause: str) -> str:
+        """An aggregate, with a FILTER `clause`: the values' bytes with a zero between each two."""
+
+    def packed_array(self, array: str) -> str:
+        """An expression of type bytea, for `unpacked_array`."""
+
+    def unpacked_array(self, packed: bytes, width: int) -> Bytes:
+        """The elements, each as it would lie in this machine's memory."""
+
+    # Values as text.
+
+    def labelled(self, value: str) -> str:
+        """An expression: the value as text that no setting of the connection changes."""
+
+    def parsed(self, text: str, type_name: str) -> str:
+        """An expression: the text as a value of the type, or NULL if it is none."""
+
+    # Writes.
+
+    def write_rules(
+        self,
+        table: str,
+        found: "FoundRules",
+        leading: Sequence["Column"],
+        has_categories: bool,
+        creates: bool,
+    ) -> int:
+        """Creates the table or adds to it, in one statement. Returns how many rows got in."""
+
+    # What follows needs nothing but the above.
+
+    def value(self, sql: str, *values: Parameter) -> Any:
+        """The one value that a fixed query returns."""
+        (result,) = self.ask(sql, *values)[0].values()
+        return result
+
+    def setting(self, name: str) -> str:
+        return str(self.value("SELECT pg_catalog.current_setting($1, true)", name) or "")
+
+    def set_locally(self, name: str, setting: str) -> None:
+        self.ask("SELECT pg_catalog.set_config($1, $2, true)", name, setting)
+
+    @contextmanager
+    def pinned(self) -> Iterator[None]:
+        """An error needs no clean-up here: the rollback that follows it restores the path."""
+        path = self.setting("search_path")
+        self.set_locally("search_path", "pg_catalog, pg_temp")
+        yield
+        self.set_locally("search_path", path)
+
+
+def quoted(*names: str) -> str:
+    return ".".join('"' + name.replace('"', '""') + '"' for name in names)
+
+
+def literal(text: str) -> str:
+    """The same under any standard_conforming_strings."""
+    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'"

@@ -1,0 +1,37 @@
+"""Our own errors, with the SQLSTATE of each."""
+
+from pg_assoc.core.errors import AssocError, LimitExceeded, NoRecord
+
+BAD_ARGUMENT = "22023"
+UNIQUE_VIOLATION = "23505"
+READ_ONLY = "25006"
+NO_SCHEMA = "3F000"
+SERIALIZATION_FAILURE = "40001"
+NO_RIGHT = "42501"
+NO_COLUMN = "42703"
+TYPE_MISMATCH = "42804"
+WRONG_KIND = "42809"
+NO_FUNCTION = "42883"
+NO_TABLE = "42P01"
+NAME_TAKEN = "42P07"
+LIMIT = "54000"
+NO_RECORD = "55000"
+
+
+class SqlError(AssocError):
+    def __init__(self, sqlstate: str, message: str, hint: str, detail: str | None = None) -> None:
+        super().__init__(message, hint, detail)
+        self.sqlstate = sqlstate
+
+
+def sqlstate_of(error: AssocError) -> str:
+    if isinstance(error, SqlError):
+        return error.sqlstate
+    if isinstance(error, NoRecord):
+        return NO_RECORD
+    return LIMIT if isinstance(error, LimitExceeded) else BAD_ARGUMENT
+
+
+def not_serializable(cause: str) -> SqlError:
+    message = f"could not serialize access: {cause}"
+    return SqlError(SERIALIZATION_FAILURE, message, "Run the transaction again.")

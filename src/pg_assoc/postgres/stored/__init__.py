@@ -1,0 +1,1 @@
+"""Tables of rules and their summaries: writing them, and reading them back."""

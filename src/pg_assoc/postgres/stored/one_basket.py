@@ -1,0 +1,57 @@
+"""assoc_recommend on a relation: only the rules that match the basket leave the database."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+from pg_assoc.api import assoc_recommend
+from pg_assoc.api.applying import RulesToApply
+from pg_assoc.api.results import Batch
+from pg_assoc.api.source import Options
+from pg_assoc.core.rules.question import names_given
+from pg_assoc.postgres.reading.matching import aliases_among, labels_of_names
+from pg_assoc.postgres.reading.source import read_taxonomy
+from pg_assoc.postgres.session import Session, literal
+from pg_assoc.postgres.stored.provenance import with_summaries
+from pg_assoc.postgres.stored.rule_columns import PRE
+from pg_assoc.postgres.stored.rules_reader import read_rules, stored_items
+from pg_assoc.postgres.stored.rules_relation import RulesRelation, rules_relation
+from pg_assoc.postgres.stored.summary import Summary
+
+
+def run(options: Options, session: Session) -> Iterable[Batch]:
+    session.budget.remedies = "Use a smaller taxonomy or fewer rules"
+    relation = rules_relation(options["rules_table"], True, session)
+
+    def read(summaries: list[Summary]) -> tuple[RulesToApply, list[str]]:
+        described = RulesRelation(relation, summaries, options)
+        described.require_one_group()
+        basket = _whole_basket([item for item in options["basket"] if item is not None], described)
+        return read_rules(described, True, _matching(basket)), basket
+
+    with session.running_callers_code():
+        rules, basket = with_summaries(relation, read)
+    return assoc_recommend.run(rules, basket, options, session.budget)
+
+
+def _whole_basket(items: list[str], described: RulesRelation) -> list[str]:
+    session, use = described.relation.session, described.taxonomy_use
+    taxonomy = [] if described.taxonomy is None else read_taxonomy(described.taxonomy, session)
+    names = [*names_given({}, taxonomy, ()), *use.categories, *items]
+    aliases: Mapping[str, str] = {}
+    if (type := described.item_type()) and type.has_one_spelling:
+        aliases = labels_of_names(names, type, session)
+    elif type:
+        aliases = aliases_among([*names, *stored_items(described.relation)], type, session)
+    use.check(taxonomy, aliases, session.budget)
+    return assoc_recommend.whole_basket(items, taxonomy, aliases, session.budget)
+
+
+def _matching(basket: list[str]) -> str:
+    """A condition on rules. Looking at one item first is several times faster.
+
+    The basket is the keys of an object, which are found by bisection. With <@, each item of each
+    rule would walk the whole basket, and no cancel could come between.
+    """
+    keys = f"{literal(json.dumps(dict.fromkeys(basket), ensure_ascii=False))}::pg_catalog.jsonb"
+    return f"""CASE WHEN NOT pg_catalog.jsonb_exists({keys}, {PRE}[1]) THEN false
+        ELSE pg_catalog.jsonb_exists_all({keys}, {PRE}) END"""

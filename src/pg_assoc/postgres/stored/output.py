@@ -1,0 +1,139 @@
+"""A table that a call creates or replaces: whether it may, and making it ready for new rows."""
+
+from collections.abc import Callable, Sequence
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.postgres import names, sqlstates
+from pg_assoc.postgres.names import Declaration, Relation
+from pg_assoc.postgres.session import QueryFailed, Session, quoted
+from pg_assoc.postgres.sqlstates import SqlError
+
+_ELSEWHERE = "Choose another name with output_table, or another schema with output_schema."
+
+
+def output_name(schema_text: str | None, table_text: str, session: Session) -> tuple[str, str]:
+    """The schema and the table's name. The table may bring its own schema."""
+    *qualifier, table = names.identifiers(table_text, session) or [""]
+    if not table or len(qualifier) > 1:
+        raise BadArgument(
+            f'output_table must be a name, got "{table_text}"', "Put it in double quotes."
+        )
+    if schema_text is not None:
+        given = names.identifiers(schema_text, session)
+        if len(given) != 1:
+            raise SqlError(
+                sqlstates.NO_SCHEMA,
+                f'output_schema: schema "{schema_text}" does not exist',
+                "A name with spaces or punctuation needs double quotes.",
+            )
+        if qualifier not in ([], given):
+            raise BadArgument(
+                f'output_table "{table_text}" is not in output_schema "{schema_text}"',
+                "Name the schema in only one of them.",
+            )
+        qualifier = given
+    schema = qualifier[0] if qualifier else session.value("SELECT pg_catalog.current_schema()")
+    if schema is None:
+        raise SqlError(
+            sqlstates.NO_SCHEMA,
+            "output_schema is NULL, and the search_path has no schema to create in",
+            "Name a schema in output_schema.",
+        )
+    names.require_schema(schema, "output_schema", session)
+    return schema, table
+
+
+class OutputTable:
+    """Making one checks all that can be checked, and takes no lock.
+
+    The table may have one `optional` column after the others.
+    """
+
+    def __init__(
+        self,
+        schema: str,
+        name: str,
+        columns: Sequence[Declaration],
+        inputs: Sequence[Relation],
+        session: Session,
+        optional: Declaration | None = None,
+    ) -> None:
+        self._session = session
+        self.schema, self.name, self.sql = schema, name, quoted(schema, name)
+        self._columns, self._optional, self._inputs = tuple(columns), optional, inputs
+        if session.setting("transaction_read_only") == "on":
+            raise SqlError(
+                sqlstates.READ_ONLY,
+                f"cannot write {self.sql} in a read-only transaction",
+                "Use assoc_mine, which returns the rules and writes nothing.",
+            )
+        may_create = "SELECT pg_catalog.has_schema_privilege($1, 'CREATE')"
+        if not self._existing() and schema != "pg_temp" and not session.value(may_create, schema):
+            raise SqlError(
+                sqlstates.NO_RIGHT,
+                f'permission denied to create {self.sql} in schema "{schema}"',
+                "Name a schema in output_schema on which you have CREATE, or use assoc_mine.",
+            )
+
+    def create(self, creating: Callable[[], int]) -> int | None:
+        """What `creating` returns, or None if the table is there, if only since a moment."""
+        session = self._session
+        if not session.value("SELECT pg_catalog.to_regclass($1) IS NULL", self.sql):
+            return None
+        result = None
+        with session.pinned():
+            try:
+                result = creating()
+            except QueryFailed as error:
+                if error.sqlstate not in ("23505", "42P07", "42710"):
+                    raise
+            else:
+                # Under a publication FOR ALL TABLES, DELETE needs a replica identity.
+                session.query(f"ALTER TABLE {self.sql} REPLICA IDENTITY FULL")
+        if result is None and not self._existing():
+            raise SqlError(sqlstates.NAME_TAKEN, f"{self.sql} is the name of a type", _ELSEWHERE)
+        return result
+
+    def clear(self, adds_optional: bool = False) -> bool:
+        """Returns whether the table has the optional column.
+
+        Readers go on seeing the old rows, and other writers wait, until the commit. Only adding
+        the column makes readers wait too.
+
+        TRUNCATE would show a REPEATABLE READ reader an empty table, and a swap by rename would
+        leave views and grants behind.
+        """
+        session = self._session
+        # Raising a lock that is already held could deadlock with a reader who then writes.
+        mode = "ACCESS EXCLUSIVE" if adds_optional and not self._has_optional() else "EXCLUSIVE"
+        session.query(f"LOCK TABLE ONLY {self.sql} IN {mode} MODE")
+        has_optional = self._has_optional()  # It may have been altered since the call began.
+        if adds_optional and self._optional and not has_optional:
+            with session.pinned():
+                session.query(f"ALTER TABLE {self.sql} ADD {' '.join(self._optional)}")
+        session.query(f"DELETE FROM ONLY {self.sql}")
+        return has_optional or adds_optional
+
+    def _has_optional(self) -> bool:
+        found = self._existing()
+        return found is not None and found.declarations != self._columns
+
+    def _existing(self) -> Relation | None:
+        """Raises if the name is taken by something that this call may not replace."""
+        found = names.lookup(self.sql, self._session)
+        if found is None:
+            return None
+        if found.oid in names.reached_from(self._inputs, "v", self._session):
+            problem = "is an input of this call"
+        elif found.kind != "r" or found.in_family:
+            problem = "already exists, and is not an ordinary table"
+        elif found.declarations not in (self._columns, (*self._columns, self._optional)):
+            problem = "already exists, with other columns than this call writes"
+        elif not found.is_own:
+            raise SqlError(sqlstates.NO_RIGHT, f"{self.sql} belongs to another role", _ELSEWHERE)
+        elif found.has_policy:
+            message = f"row-level security could hide old rows of {self.sql} from their deletion"
+            raise SqlError(sqlstates.NO_RIGHT, message, _ELSEWHERE)
+        else:
+            return found
+        raise SqlError(sqlstates.NAME_TAKEN, f"{self.sql} {problem}", _ELSEWHERE)

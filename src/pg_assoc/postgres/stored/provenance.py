@@ -1,0 +1,45 @@
+"""Finds the summaries that may say how a table's or a view's rules were mined."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from pg_assoc.core.errors import AssocError
+from pg_assoc.postgres import names, sqlstates
+from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.stored.summary import Summary
+
+Result = TypeVar("Result")
+_TRIES = 5
+
+_WITH_SUMMARIES = """
+    SELECT c.oid::regclass::text AS name
+    FROM pg_class c
+        JOIN pg_class s ON s.relnamespace = c.relnamespace AND s.relname = c.relname || '_summary'
+    WHERE c.oid = ANY ($1::oid[]) AND c.relkind = 'r'
+        AND has_schema_privilege(c.relnamespace, 'USAGE')
+    ORDER BY 1"""
+
+
+def with_summaries(relation: Relation, action: Callable[[list[Summary]], Result]) -> Result:
+    """Runs an action that reads the rules, again if they were replaced meanwhile.
+
+    Under READ COMMITTED it could otherwise join one call's record to the next call's rules.
+    """
+    session, tables = relation.session, [relation]
+    if relation.kind in "vm":
+        oids = list(map(str, names.reached_from([relation], "vm", session)))
+        with session.pinned():
+            under = [row["name"] for row in session.ask(_WITH_SUMMARIES, oids)]
+        tables = list(filter(None, (names.lookup(name, session) for name in under)))
+    summaries = list(filter(None, map(Summary.of, tables)))
+    for _ in range(_TRIES):
+        before = summaries
+        try:
+            result = action(before)
+        except AssocError:
+            if (summaries := [summary.reread() for summary in before]) == before:
+                raise
+        else:
+            if (summaries := [summary.reread() for summary in before]) == before:
+                return result
+    raise sqlstates.not_serializable(f"the rules in {relation.sql} keep being replaced")

@@ -1,0 +1,161 @@
+"""assoc_explain on a database: the call that a summary records, and the rules that it wrote."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from pg_assoc.api import assoc_explain, assoc_rules
+from pg_assoc.api.results import Batch
+from pg_assoc.api.source import Group, Options
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.rules.fingerprints import Fingerprinter, as_hex, hash_of_stored_rules
+from pg_assoc.core.rules.measures import Counts
+from pg_assoc.postgres import array_text, sqlstates
+from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading.matching import aliases_among
+from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.reading.scan import Scan
+from pg_assoc.postgres.reading.source import RelationSource
+from pg_assoc.postgres.session import Session
+from pg_assoc.postgres.sqlstates import SqlError
+from pg_assoc.postgres.stored.provenance import with_summaries
+from pg_assoc.postgres.stored.rule_columns import POST, PRE, RULE_COLUMNS
+from pg_assoc.postgres.stored.rules_reader import stored_items
+from pg_assoc.postgres.stored.rules_relation import groups_shown, rules_relation, several_groups
+from pg_assoc.postgres.stored.summary import Record, Summary
+from pg_assoc.postgres.types import FLOAT, INTEGER
+
+_IS = "OPERATOR(pg_catalog.=)"
+_GONE = (sqlstates.NO_TABLE, sqlstates.NO_SCHEMA, sqlstates.NO_COLUMN)
+
+
+def run(options: Options, session: Session) -> Iterable[Batch]:
+    relation = rules_relation(options["rules_table"], False, session)
+
+    def explain(summaries: list[Summary]) -> Iterable[Batch]:
+        return assoc_explain.run(RecordedCall(relation, summaries), options, session.budget)
+
+    with session.running_callers_code():
+        return with_summaries(relation, explain)
+
+
+class RecordedCall(assoc_explain.EarlierCall):
+    """`relation` is the table that the call wrote, or a view of some of its rows."""
+
+    def __init__(self, relation: Relation, summaries: Sequence[Summary]) -> None:
+        self._relation, self._session = relation, relation.session
+        self._summary, self._record = self._own_record(summaries)
+        self._table = self._summary.rules
+        self.options = assoc_rules.FUNCTION.checked(self._record.arguments)
+        self.counted_empty_baskets = self._record.format_version > 1
+        self.group: Group = ()
+        self._in_group = "true"
+        if columns := self.options["group_cols"]:
+            self.group = self._only_group(columns)
+            one_rule = f"(SELECT pg_catalog.min(ruleid::integer) FROM {relation.sql})"
+            listed = ", ".join(self._table.column(c, "group_cols").sql for c in columns)
+            # A window finds the group's rules by GROUP BY's own equality, NULL included.
+            self._in_group = f"""ruleid {_IS} ANY (
+                SELECT ruleid FROM (
+                    SELECT ruleid, pg_catalog.bool_or(ruleid {_IS} {one_rule})
+                        OVER (PARTITION BY {listed})
+                    FROM {self._table.sql}
+                ) AS rules (ruleid, is_in) WHERE is_in)"""
+
+    def source(self) -> RelationSource:
+        try:
+            self._source = RelationSource(self.options, self._session)
+        except SqlError as error:
+            if error.sqlstate not in _GONE:
+                raise
+            raise assoc_explain.InputGone(error.message) from None
+        return self._source
+
+    def items(self) -> list[str]:
+        return stored_items(self._table)
+
+    def aliases(self, names: Iterable[str]) -> Mapping[str, str]:
+        type = self._summary.item_type()
+        return aliases_among([*self.items(), *names], type, self._session) if type else {}
+
+    def ruleid(self, pre: Sequence[str], post: Sequence[str]) -> int | None:
+        same = (
+            f"{side} OPERATOR(pg_catalog.{operator}) ${number}"
+            for number, side in enumerate((PRE, POST), 1)
+            for operator in ("@>", "<@")
+        )
+        query = (
+            f"SELECT ruleid FROM {self._table.sql} WHERE {' AND '.join([*same, self._in_group])}"
+        )
+        rows = self._session.query(query, list(pre), list(post))
+        return int(rows[0]["ruleid"]) if rows else None
+
+    def hidden_in(self, ruleid: int) -> str | None:
+        query = f"SELECT 1 FROM {self._relation.sql} WHERE ruleid::integer {_IS} $1 LIMIT 1"
+        return None if self._session.query(query, ruleid) else self._table.sql
+
+    def last_counts(self) -> Counts | None:
+        rows = self._session.query(f"""
+            SELECT count, support, confidence, lift FROM {self._table.sql} WHERE {self._in_group}
+            ORDER BY ruleid DESC LIMIT 1""")
+        return Counts.behind(**rows[0]) if rows else None
+
+    def has_input_changed(self, seen: Fingerprinter) -> bool:
+        """Format 1 hashed the labels of the connection that mined, and matched names as text."""
+        type, record = self._source.item_type, self._record
+        has_same_labels = type.is_plain_text or (type.has_steady_text and not self._source.sides)
+        if record.format_version == 1 and not has_same_labels:
+            return seen.baskets != record.total_baskets
+        return seen.of_input() != record.input_fingerprint
+
+    def _own_record(self, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
+        for summary in summaries:
+            if summary.record and self._are_recorded(summary.rules, summary.record):
+                return summary, summary.record
+        if not summaries:
+            raise SqlError(
+                sqlstates.NO_RECORD,
+                f"there is no record of how {self._relation.sql} was mined",
+                "Name a table that assoc_rules wrote, or a view of it. A copy has no record.",
+            )
+        if not summaries[0].is_open:
+            raise summaries[0].why_closed()
+        message = (
+            f"{summaries[0].table.sql} records other rules than are now in {self._relation.sql}"
+        )
+        raise SqlError(sqlstates.NO_RECORD, message, "Run assoc_rules again.")
+
+    def _are_recorded(self, table: Relation, record: Record) -> bool:
+        """Whether the relation has the recorded rules, or some of them. It reads them all."""
+        if not set(table.declarations).issuperset(RULE_COLUMNS):
+            return False
+        if _fingerprint(table) != (record.total_rules, record.rules_fingerprint):
+            return False
+        shown = "SELECT ruleid::integer, pre::pg_catalog.text, post::pg_catalog.text FROM"
+        return table.oid == self._relation.oid or not self._session.query(
+            f"{shown} {self._relation.sql} EXCEPT {shown} {table.sql} LIMIT 1"
+        )
+
+    def _only_group(self, columns: Sequence[str]) -> Group:
+        groups = groups_shown(self._relation, self._summary)
+        if len(groups) > 1:
+            raise several_groups(self._relation, columns, "assoc_explain")
+        if not groups:
+            raise BadArgument(
+                f"{self._relation.sql} has no rule, so it does not say which group is meant",
+                "Mine a view of that group's rows without group_cols, and explain that result.",
+            )
+        return groups[0]
+
+
+def _fingerprint(table: Relation) -> tuple[int, str]:
+    """How many rules it has, and their hash."""
+    measures = (Field(name, FLOAT) for name in ("count", "support", "confidence", "lift"))
+    arrays = (Field(name, is_costly=True) for name in ("pre", "post"))
+    scan, total = Scan(table, [Field("ruleid", INTEGER), *arrays, *measures]), 0
+    budget = table.session.budget
+    for ids, pre, post, *numbers in scan.batches():
+        sides = (array_text.split(side, budget)[:2] for side in (pre, post))
+        floats = (column.data.view(np.float64).copy() for column in numbers)
+        total += hash_of_stored_rules(ids.data.view(np.int32).copy(), sides, floats, budget)
+    return scan.rows_read, as_hex(total)

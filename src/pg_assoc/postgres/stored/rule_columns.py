@@ -1,0 +1,13 @@
+"""The columns of a table of rules."""
+
+from pg_assoc.api import assoc_mine
+from pg_assoc.postgres.names import Declaration
+
+_AS_PRINTED = {"int4": "integer", "float8": "double precision"}
+RULE_COLUMNS = tuple(
+    Declaration(name, _AS_PRINTED.get(type, type))
+    for name, type in assoc_mine.FUNCTION.columns.items()
+)
+CATEGORIES = Declaration("categories", "text[]")
+# Whatever their types and collation in a copy, sides are compared as bytes.
+PRE, POST = (f'({side}::pg_catalog.text[] COLLATE pg_catalog."C")' for side in ("pre", "post"))

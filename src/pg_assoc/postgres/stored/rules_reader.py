@@ -1,0 +1,96 @@
+"""Reads the rules of a relation into memory."""
+
+import numpy as np
+
+from pg_assoc.api.applying import RulesToApply
+from pg_assoc.api.source import Options, Source
+from pg_assoc.core.apply.rule_set import RuleSet
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Coder, Floats, Ints
+from pg_assoc.postgres import array_text
+from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading.coding import GroupCoder
+from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.reading.scan import Scan
+from pg_assoc.postgres.reading.source import RelationSource
+from pg_assoc.postgres.session import Session
+from pg_assoc.postgres.stored.provenance import with_summaries
+from pg_assoc.postgres.stored.rule_columns import POST, PRE
+from pg_assoc.postgres.stored.rules_relation import RulesRelation, rules_relation
+from pg_assoc.postgres.stored.summary import Summary
+from pg_assoc.postgres.types import FLOAT, INTEGER
+
+# The arrays by rule that NumPy makes along the way.
+_WORKING_BYTES_PER_RULE = 96
+
+
+def rules_and_source(
+    options: Options, is_ranked: bool, session: Session
+) -> tuple[RulesToApply, Source]:
+    """The rules, and the input as they need it: with their taxonomy, groups and equality."""
+    session.budget.remedies = "Apply fewer rules at a time, through a view"
+    relation = rules_relation(options["rules_table"], is_ranked, session)
+
+    def read(summaries: list[Summary]) -> tuple[RulesRelation, RulesToApply]:
+        described = RulesRelation(relation, summaries, options)
+        return described, read_rules(described, is_ranked)
+
+    with session.budget.step("reading rules"):
+        described, rules = with_summaries(relation, read)
+    group_cols = [column.sql for column in described.groups]
+    source = RelationSource(
+        {**options, "taxonomy": described.taxonomy, "group_cols": group_cols}, session
+    )
+    # Rules mined from citext, say, are as blind to case on an input of plain text.
+    mined_as = described.item_type() if source.item_type.has_one_spelling else None
+    if mined_as and not mined_as.has_one_spelling:
+        source.matched_as = mined_as
+    return rules, source
+
+
+def read_rules(described: RulesRelation, is_ranked: bool, condition: str = "") -> RulesToApply:
+    relation, budget = described.relation, described.relation.session.budget
+    sides, groups = Coder(budget), GroupCoder(described.groups, relation.session)
+    measures = [Field(name, FLOAT) for name in ("confidence", "lift") if is_ranked]
+    arrays = [Field(side, is_costly=True) for side in (PRE, POST)]
+    scan = Scan(relation, [Field("ruleid", INTEGER), *arrays, *measures, *groups.fields], condition)
+    ids, pre, post, group_codes = (list[Ints]() for _ in range(4))
+    confidence, lift = list[Floats](), list[Floats]()
+    for some_ids, lefts, rights, *rest in scan.batches():
+        budget.charge(_WORKING_BYTES_PER_RULE * len(some_ids))
+        ids.append(some_ids.data.view(np.int32).copy())
+        pre.append(sides.encode(lefts))
+        post.append(sides.encode(rights))
+        for so_far in (confidence, lift)[: len(measures)]:
+            so_far.append(rest.pop(0).data.view(np.float64).copy())
+        group_codes.append(groups.encode(rest) if rest else np.zeros(len(some_ids), np.int32))
+    lists, items, nulls = array_text.split(sides.finish(), budget)
+    if nulls or scan.rows_kept < scan.rows_read:
+        raise BadArgument(
+            f"rules_table: a rule in {relation.sql} has a NULL id, side, item or measure",
+            "Leave such rules out in a view.",
+        )
+    group_of, group_values = groups.finish()
+    return RulesToApply(
+        RuleSet.of(
+            lists.starts, items, budget.joined(pre, np.int32), budget.joined(post, np.int32), budget
+        ),
+        budget.joined(ids, np.int32),
+        budget.joined(confidence, np.float64),
+        budget.joined(lift, np.float64),
+        group_of[budget.joined(group_codes, np.int32)],
+        group_values,
+        described.taxonomy_use,
+    )
+
+
+def stored_items(relation: Relation) -> list[str]:
+    """The distinct items of the rules."""
+    budget, coder = relation.session.budget, Coder(relation.session.budget)
+    for (some,) in Scan(
+        relation, [Field(f"pg_catalog.array_cat({PRE}, {POST})", is_array=True)]
+    ).batches():
+        coder.encode(some)
+    distinct = coder.finish()
+    budget.charge(4 * len(distinct.data) + 250 * len(distinct))
+    return distinct.texts(budget)

@@ -1,0 +1,159 @@
+"""A relation of rules to apply, and what applying them takes: groups, a taxonomy, an item type."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from pg_assoc.api.applying import TaxonomyUse
+from pg_assoc.api.source import Group, Options
+from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.postgres import names, sqlstates
+from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading import equality, labelling
+from pg_assoc.postgres.session import Session, quoted
+from pg_assoc.postgres.sqlstates import SqlError
+from pg_assoc.postgres.stored.rule_columns import CATEGORIES, PRE, RULE_COLUMNS
+from pg_assoc.postgres.stored.summary import Summary
+from pg_assoc.postgres.types import Type
+
+# Enough to tell one taxonomy from another, at no cost that grows with the rules.
+_RULES_SAMPLED = 1000
+
+Fact = TypeVar("Fact")
+
+
+def rules_relation(given: str | int, is_ranked: bool, session: Session) -> Relation:
+    """Rules that are to be ranked need their measures too."""
+    needed = ("ruleid", "pre", "post", *("confidence", "lift") * is_ranked)
+    relation = names.relation(given, "rules_table", session)
+    columns = {column.name: column for column in relation.columns}
+    if missing := [name for name in needed if name not in columns]:
+        raise SqlError(
+            sqlstates.NO_COLUMN,
+            f"rules_table: {relation.sql} lacks the rule columns {', '.join(missing)}",
+            f"Name a table or view with the columns {', '.join(needed)}.",
+        )
+    for side in (columns["pre"], columns["post"]):
+        if not side.element:
+            raise BadArgument(
+                f'rules_table: column "{side.name}" has type {side.declared}, which is no array',
+                "Cast it to text[] in a view.",
+            )
+    return relation
+
+
+def several_groups(relation: Relation, columns: Sequence[str], function: str) -> BadArgument:
+    return BadArgument(
+        f"{relation.sql} holds the rules of several groups, and {function} takes one group",
+        "Name in rules_table a view of that group's rules, such as CREATE VIEW one_group AS"
+        f" SELECT * FROM {relation.sql} WHERE {' AND '.join(f'{c} = ...' for c in columns)}.",
+    )
+
+
+class RulesRelation:
+    """An argument wins over a summary."""
+
+    def __init__(self, relation: Relation, summaries: Sequence[Summary], options: Options) -> None:
+        self.relation, self._summaries = relation, summaries
+        self._categories = _some_categories(relation)
+        is_from_record = options["taxonomy"] is None
+        self.taxonomy = self._recorded_taxonomy() if is_from_record else options["taxonomy"]
+        is_unknown = self.taxonomy is None and self._categories is None and not summaries
+        self.taxonomy_use = TaxonomyUse(
+            relation.sql, self._categories or [], is_from_record, is_unknown
+        )
+        group_cols = options["group_cols"]
+        if group_cols is None:
+            group_cols = next(filter(None, map(self._recorded_groups, summaries)), [])
+        self.groups = equality.groupable_columns(relation, group_cols, "group_cols")
+        self._refuse_other_leading_columns()
+
+    def item_type(self) -> Type | None:
+        return self._agreed((summary.item_type() for summary in self._summaries), "item types")
+
+    def require_one_group(self) -> None:
+        columns = [column.sql for column in self.groups]
+        second = f"SELECT DISTINCT {', '.join(columns)} FROM {self.relation.sql} OFFSET 1 LIMIT 1"
+        if columns and self.relation.session.query(second):
+            raise several_groups(self.relation, columns, "assoc_recommend")
+
+    def _recorded_taxonomy(self) -> str | None:
+        recorded = (summary.argument("taxonomy") for summary in self._summaries)
+        if taxonomy := self._agreed(recorded, "taxonomies"):
+            return str(taxonomy)
+        closed = [summary for summary in self._summaries if summary.may_hide_a_taxonomy]
+        if closed and self._categories != []:
+            raise closed[0].why_closed(
+                ", or pass taxonomy if the rules have one, or use a copy of them"
+            )
+        if self._categories:
+            raise BadArgument(
+                f"the rules in {self.relation.sql} need their taxonomy: they are about categories"
+                f" such as {listed(self._categories[:3])}",
+                "Pass taxonomy, or keep their summary beside them, under their name and _summary.",
+            )
+        return None
+
+    def _agreed(self, facts: Iterable[Fact | None], what: str) -> Fact | None:
+        distinct = set(filter(None, facts))
+        if len(distinct) > 1:
+            raise BadArgument(
+                f"{self.relation.sql} reads rules that were mined with different {what}",
+                "Apply each table of rules alone, or a copy of the view with taxonomy passed.",
+            )
+        return next(iter(distinct), None)
+
+    def _recorded_groups(self, summary: Summary) -> list[str]:
+        """Those of its group columns that the relation has."""
+        recorded = summary.argument("group_cols") or []
+        present = {column.sql for column in self.relation.columns}
+        is_under_a_view = summary.rules.oid != self.relation.oid
+        if (
+            is_under_a_view
+            and not present.issuperset(recorded)
+            and len(groups_shown(self.relation, summary)) > 1
+        ):
+            raise BadArgument(
+                f"{self.relation.sql} mixes the rules of several groups",
+                f"Keep the columns {', '.join(recorded)} in it, or only one group's rules.",
+            )
+        return [name for name in recorded if name in present]
+
+    def _refuse_other_leading_columns(self) -> None:
+        listed = [column.name for column in self.relation.columns]
+        known = {column.name for column in RULE_COLUMNS} | {column.name for column in self.groups}
+        if others := [name for name in listed[: listed.index("ruleid")] if name not in known]:
+            raise BadArgument(
+                f"rules_table: {self.relation.sql} leads with {', '.join(map(quoted, others))},"
+                " which neither group_cols nor a summary accounts for",
+                "Pass group_cols if those are groups, or else leave them out in a view.",
+            )
+
+
+def groups_shown(relation: Relation, summary: Summary) -> list[Group]:
+    """Up to two of the recorded groups that the relation has rules of."""
+    session = relation.session
+    columns = [summary.rules.column(name, "group_cols") for name in summary.argument("group_cols")]
+    spellings = (
+        f"{labelling.spelling(column.sql, column.type, session)} AS c{number}"
+        for number, column in enumerate(columns)
+    )
+    same = "OPERATOR(pg_catalog.=)"
+    rows = session.query(f"""
+        SELECT {", ".join(spellings)} FROM {summary.rules.sql}
+        WHERE (ruleid, {PRE}) {same} ANY (SELECT ruleid::integer, {PRE} FROM {relation.sql})
+        GROUP BY {", ".join(column.sql for column in columns)} LIMIT 2""")
+    return [tuple(row.values()) for row in rows]
+
+
+def _some_categories(relation: Relation) -> list[str] | None:
+    """None if the relation has no column for them. Before `ruleid`, that name is a group's."""
+    present = [column.name for column in relation.columns]
+    trailing = relation.columns[present.index("ruleid") :]
+    if not any(column.name == CATEGORIES.name and column.element for column in trailing):
+        return None
+    rows = relation.session.query(f"""
+        SELECT DISTINCT pg_catalog.unnest(categories)::pg_catalog.text AS name FROM (
+            SELECT categories FROM {relation.sql}
+            WHERE pg_catalog.int4gt(pg_catalog.cardinality(categories), 0) LIMIT {_RULES_SAMPLED}
+        ) AS sample""")
+    return sorted(row["name"] for row in rows if row["name"] is not None)

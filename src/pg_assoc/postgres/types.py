@@ -1,0 +1,56 @@
+"""What we know of PostgreSQL's types: how their values compare, and how they print."""
+
+from typing import NamedTuple
+
+
+def _builtin(*names: str) -> list[str]:
+    """As `format('%I.%I')` writes them."""
+    keywords = {"interval", "numeric", "time", "timestamp", "varchar"}
+    return [f'pg_catalog."{name}"' if name in keywords else f"pg_catalog.{name}" for name in names]
+
+
+TEXT, INTEGER, BIGINT, FLOAT, BOOLEAN = _builtin("text", "int4", "int8", "float8", "bool")
+NUMERIC, INTERVAL = _builtin("numeric", "interval")
+FLOATS = set(_builtin("float4", "float8"))
+INTEGER_WIDTHS = dict(zip(_builtin("int2", "int4", "int8"), (2, 4, 8), strict=True))
+# Values of these types are equal exactly when their bytes in memory are.
+FIXED_WIDTHS = {
+    **INTEGER_WIDTHS,
+    **dict.fromkeys(_builtin("oid", "date"), 4),
+    **dict.fromkeys(_builtin("time", "timestamp", "timestamptz"), 8),
+    **{"pg_catalog.uuid": 16, BOOLEAN: 1},
+}
+_TEXTS = set(_builtin("text", "varchar", "name"))
+_ONE_SPELLING = {*FIXED_WIDTHS, *_TEXTS, *_builtin("bpchar", "bytea", "money", "xid", "cid")}
+_STEADY = {*INTEGER_WIDTHS, *FLOATS, *_TEXTS, NUMERIC, BOOLEAN}
+_STEADY |= set(_builtin("bpchar", "oid", "uuid", "jsonb", "inet"))
+_ZONELESS = {*_builtin("date", "time", "timestamp", "bytea", "money"), INTERVAL}
+
+
+class Type(NamedTuple):
+    """A type with any domain taken off. `name` and `collate` are SQL."""
+
+    name: str
+    is_enum: bool = False
+    has_own_cast: bool = False
+    collate: str = ""
+    is_deterministic: bool = True
+
+    @property
+    def is_plain_text(self) -> bool:
+        """Whether a name matches a value exactly when their text is the same."""
+        return self.name in _TEXTS and self.is_deterministic
+
+    @property
+    def has_one_spelling(self) -> bool:
+        """Whether equal values always print alike."""
+        return self.is_enum or (self.name in _ONE_SPELLING and self.is_deterministic)
+
+    @property
+    def has_steady_text(self) -> bool:
+        """Whether it prints alike under any settings. What has a collation is made of text."""
+        return self.is_enum or self.name in _STEADY or bool(self.collate)
+
+    @property
+    def may_show_a_zone(self) -> bool:
+        return not (self.has_steady_text or self.name in _ZONELESS)

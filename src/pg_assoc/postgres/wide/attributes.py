@@ -1,0 +1,28 @@
+"""The columns of a wide table, as assoc_items and assoc_iceberg take them."""
+
+from collections.abc import Iterable
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.reading import equality
+from pg_assoc.postgres.types import FLOATS, INTEGER_WIDTHS, NUMERIC
+
+_NUMBERS = {*INTEGER_WIDTHS, *FLOATS, NUMERIC, "pg_catalog.money"}
+
+
+def named_columns(relation: Relation, texts: Iterable[str | None], argument: str) -> list[Column]:
+    """Each column once."""
+    columns = equality.groupable_columns(relation, texts, argument)
+    if not columns:
+        raise BadArgument(f"{argument} comes to no column", "Name at least one column.")
+    return list(dict.fromkeys(columns))
+
+
+def is_number(column: Column) -> bool:
+    return column.type.name in _NUMBERS
+
+
+def as_numeric(column: Column) -> str:
+    """A float is the decimal that it prints as. The direct cast would keep only 15 digits."""
+    through = "::pg_catalog.text" if column.type.name in FLOATS else ""
+    return f"{column.sql}{through}::{NUMERIC}"

@@ -1,0 +1,97 @@
+"""Equal-frequency bins, as SQL. The columns of one scale share one sort, however many they are."""
+
+from dataclasses import dataclass
+
+from pg_assoc.postgres.names import Column
+from pg_assoc.postgres.session import Session
+from pg_assoc.postgres.wide import attributes
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Values that can be cut into ranges. `canonical` gives equal ones the same spelling."""
+
+    name: str
+    canonical: str = "{}"
+
+    def value(self, column: Column) -> str:
+        return attributes.as_numeric(column) if self is _NUMBERS else column.sql
+
+    def bins(self, values: str, most: int, session: Session) -> str:
+        """A query over `values`, a relation (place, value), with a row for each place.
+
+        `starts` holds each bin's least value, or every value where they are few. A value goes to
+        the bin in which the middle of its run of equal values falls.
+        """
+        return f"""
+            SELECT place, is_cut, pg_catalog.array_agg(start ORDER BY start) AS starts,
+                pg_catalog.array_agg(CASE
+                    WHEN NOT is_cut THEN label
+                    WHEN is_first THEN pg_catalog.format('(,%s)', following)
+                    ELSE pg_catalog.format('[%s,%s)', label, following)
+                END ORDER BY start) AS labels
+            FROM (
+                SELECT *, pg_catalog.lag(start) OVER rising IS NULL AS is_first,
+                    pg_catalog.lead(label) OVER rising AS following
+                FROM (
+                    SELECT place, is_cut, pg_catalog.min(value) AS start,
+                        {self._label("pg_catalog.min(value)", session)} AS label
+                    FROM ({self._ranked(values, most)}) AS ranked
+                    GROUP BY place, is_cut, CASE WHEN NOT is_cut THEN reached
+                        ELSE pg_catalog.int8div(
+                            pg_catalog.int8mul(
+                                pg_catalog.int8mi(pg_catalog.int8mul(reached, 2), times), {most}),
+                            pg_catalog.int8mul(total, 2))
+                        END
+                ) AS starts
+                WINDOW rising AS (PARTITION BY place ORDER BY start)
+            ) AS bounded
+            GROUP BY place, is_cut"""
+
+    def bin_label(self, value: str, place: int, session: Session) -> str:
+        """An expression, given the result of `bins` under this scale's name."""
+        is_cut, starts, cuts, labels = (
+            f"(SELECT {part} FROM {self.name} WHERE pg_catalog.int4eq(place, {place}))"
+            for part in ("is_cut", "starts", "starts[2:]", "labels")
+        )
+        return f"""CASE
+            WHEN {self._is_nan(value)} THEN 'NaN'
+            WHEN {is_cut}
+                THEN {labels}[pg_catalog.int4pl(pg_catalog.width_bucket({value}, {cuts}), 1)]
+            ELSE COALESCE(
+                {labels}[pg_catalog.array_position({starts}, {value})],
+                {self._label(value, session)})
+            END"""
+
+    def _ranked(self, values: str, most: int) -> str:
+        return f"""
+            SELECT *, pg_catalog.int8gt(pg_catalog.count(*) OVER whole, {most}) AS is_cut,
+                (pg_catalog.sum(times) OVER whole)::bigint AS total,
+                (pg_catalog.sum(times) OVER (whole ORDER BY value ROWS UNBOUNDED PRECEDING))::bigint
+                    AS reached
+            FROM (
+                SELECT place, value, pg_catalog.count(*) AS times FROM {values}
+                WHERE value IS NOT NULL AND NOT {self._is_nan("value")}
+                GROUP BY place, value
+            ) AS counted
+            WINDOW whole AS (PARTITION BY place)"""
+
+    def _is_nan(self, value: str) -> str:
+        return f"pg_catalog.numeric_eq({value}, 'NaN')" if self is _NUMBERS else "false"
+
+    def _label(self, value: str, session: Session) -> str:
+        return session.labelled(self.canonical.format(value))
+
+
+_NUMBERS = Scale("numbers", "pg_catalog.trim_scale({})")
+_BY_TYPE = {
+    "pg_catalog.date": Scale("dates"),
+    'pg_catalog."timestamp"': Scale("timestamps"),
+    "pg_catalog.timestamptz": Scale("instants"),
+    'pg_catalog."time"': Scale("times_of_day"),
+    'pg_catalog."interval"': Scale("intervals", "pg_catalog.justify_interval({})"),
+}
+
+
+def scale_of(column: Column) -> Scale | None:
+    return _NUMBERS if attributes.is_number(column) else _BY_TYPE.get(column.type.name)

@@ -1,0 +1,1 @@
+"""One offline HTML page to explore a table of rules."""

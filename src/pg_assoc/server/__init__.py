@@ -1,1 +1,0 @@
-"""Runs inside the backend. The only code that touches plpy."""

@@ -1,0 +1,127 @@
+"""A call that waits behind a reload sees what a plain SELECT would, or fails with 40001."""
+
+import pytest
+
+from testbed import brute_force
+from testbed.backends import wait_until
+from testbed.sql_calls import BEER, READERS, load, load_shop, refusal, rows_of, rules, run, stored
+
+EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
+RELOADS = {
+    "truncate": "CREATE TABLE kept AS TABLE {0}; TRUNCATE {0}; INSERT INTO {0} TABLE kept;"
+    " DROP TABLE kept",
+    "rewrite": "ALTER TABLE {0} ADD noise float8 DEFAULT random(); ALTER TABLE {0} DROP noise",
+}
+SWAP = "ALTER TABLE {0} RENAME TO {0}_old; CREATE TABLE {0} AS TABLE {0}_old; DELETE FROM {0}_old"
+WRITER = (
+    "assoc_rules(0.25, 0.5, 'tid', 'item', 'sales', NULL, output_table => 'written',"
+    " taxonomy => 'kinds', item_values => 'prices', max_lhs_value => 2)"
+)
+
+
+@pytest.fixture
+def behind(db, connect, background):
+    """behind(reload, action): the result of action(connection), started while the reload runs."""
+    reader, watcher = connect(), connect()
+
+    def behind(reload, action):
+        with db.transaction():
+            db.execute(reload)
+            result = background(action, reader)
+            wait_until(watcher, reader.info.backend_pid, "wait_event_type = 'Lock'", 10)
+        return result.result()
+
+    return behind
+
+
+def tables_of(call):
+    named = [table for table in ("sales", "kinds", "prices", "earlier") if f"'{table}'" in call]
+    recorded = ["rules", "rules_summary", "kinds", *["sales"] * ("explain" in call)]
+    return dict.fromkeys(named + recorded * ("'rules'" in call))
+
+
+@pytest.mark.parametrize("call", READERS.values(), ids=READERS)
+def test_each_relation_of_each_reader(db, behind, call):
+    load_shop(db)
+    expected = rows_of(db, call)
+    assert expected
+    for table in tables_of(call):
+        for reload in RELOADS.values():
+            assert behind(reload.format(table), lambda c: rows_of(c, call)) == expected, table
+
+
+def test_each_relation_of_the_writer(db, behind):
+    load_shop(db)
+
+    def written(connection):
+        connection.execute(f"SELECT {WRITER}")
+        return stored(connection, "written")
+
+    expected = written(db)
+    for table in tables_of(WRITER):
+        for reload in (*RELOADS.values(), SWAP):
+            assert behind(reload.format(table), written) == expected, table
+
+
+@pytest.mark.parametrize("call", READERS.values(), ids=READERS)
+def test_a_bound_relation_that_is_swapped_or_dropped(db, behind, call):
+    load_shop(db)
+    expected = rows_of(db, call)
+    table = "rules" if "'rules'" in call else "sales"
+    recreate = (
+        f"CREATE TABLE t AS TABLE {table}; DROP TABLE {table}; ALTER TABLE t RENAME TO {table}"
+    )
+    for reload in (SWAP.format(table), recreate):
+        error = refusal("40001", behind, reload, lambda c: rows_of(c, call))
+        assert table in error.message_primary
+        assert rows_of(db, call) == expected
+
+
+def test_a_default_rules_table_is_found_after_it_is_mined_again(db, behind):
+    load(db, BEER)
+    run(db, 0.5)
+    again = """DROP TABLE assoc_rules, assoc_rules_summary;
+        SELECT assoc_rules(0.25, 0.5, 'tid', 'item', 'sales', NULL)"""
+    assert len(behind(again, lambda c: rows_of(c, "assoc_evaluate('tid', 'item', 'sales')"))) == 7
+
+
+def test_a_swap_for_a_larger_table_is_read_to_its_end(db, behind):
+    load(db, BEER[:1])
+    load(db, BEER * 8000, "larger")
+    swap = "ALTER TABLE sales RENAME TO old; ALTER TABLE larger RENAME TO sales"
+    assert behind(swap, rules) == [(*rule[:2], rule[2] * 8000, *rule[3:]) for rule in EXPECTED]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "TABLE parted",
+        "SELECT tid, (SELECT item FROM parted WHERE (tid, item) = (s.tid, s.item)) FROM plain AS s",
+    ],
+)
+def test_a_partition_under_a_view(db, behind, source):
+    load_shop(db)
+    db.execute(f"""
+        ALTER TABLE sales RENAME TO plain;
+        CREATE TABLE parted (LIKE plain) PARTITION BY RANGE (tid);
+        CREATE TABLE early PARTITION OF parted FOR VALUES FROM (0) TO (3);
+        CREATE TABLE late PARTITION OF parted DEFAULT;
+        INSERT INTO parted TABLE plain;
+        CREATE VIEW sales (tid, item) AS {source}""")
+    reload = RELOADS["truncate"].format("late")
+    assert behind(reload, rules) == behind(reload, lambda c: rules(c, table="parted")) == EXPECTED
+    for call in ("assoc_items('sales', 'tid')", READERS["iceberg"], READERS["evaluate"]):
+        assert behind(reload, lambda c, call=call: rows_of(c, call)) == rows_of(db, call)
+
+
+@pytest.mark.parametrize("reload", [*RELOADS.values(), SWAP])
+def test_an_older_snapshot_does_not_erase_the_result(db, connect, reload):
+    load(db, BEER)
+    run(db)
+    miner = connect()
+    miner.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+    db.execute(reload.format("sales"))
+    assert "sales" in refusal("40001", run, miner).message_primary
+    miner.execute("ROLLBACK; BEGIN ISOLATION LEVEL REPEATABLE READ; TRUNCATE sales")
+    assert run(miner)[2] == 0
+    assert stored(db) == EXPECTED
