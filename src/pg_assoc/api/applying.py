@@ -39,7 +39,7 @@ class TaxonomyUse(NamedTuple):
             budget.warn(message, hint)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RulesToApply:
     """Each array has an entry for each rule. Only recommending needs `confidence` and `lift`."""
 

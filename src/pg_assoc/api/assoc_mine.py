@@ -30,7 +30,7 @@ FUNCTION = Function(
 _SMALL_GROUPS = "In a group of few baskets, anything is frequent: leave those out with a view."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FoundRules:
     """The rules of each group that has any, still as nodes of their trees. Ids run across them."""
 

@@ -24,7 +24,7 @@ class BasketsByGroup(Protocol):
     def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, Baskets]]: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Input:
     """A source, read. Its baskets can be taken once."""
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,11 @@ from pg_assoc.core.errors import AssocError
 
 VERSIONS = (14, 15, 16, 17, 18)
 PYTHON = "3.13"
+# With what they import in turn, these are the standard modules that we and NumPy load.
+_STANDARD_MODULES = (
+    "contextvars, ctypes, dataclasses, datetime, decimal, fractions, importlib.util, json, pickle,"
+    " platform, signal, sysconfig, textwrap, threading, typing"
+)
 
 
 @contextmanager
@@ -45,6 +51,9 @@ def link_postgres(version: int, prefix: Path) -> None:
                 f"The first run needs a network. To start afresh, remove {cache}.",
                 str(error),
             ) from error
+    # The package's bytecode is stale once unpacked, and a server that may not write would compile
+    # it anew for each connection: 200 ms. Importing it once saves that.
+    subprocess.run([prefix / "bin/python", "-I", "-c", f"import {_STANDARD_MODULES}"], check=True)
 
 
 async def _link(version: int, prefix: Path, cache: Path) -> None:

@@ -4,9 +4,8 @@ from typing import Any
 
 import cython as cy
 import numpy as np
-from cython.cimports.libc.math import isnan
-from cython.cimports.libc.stdio import snprintf
-from cython.cimports.libc.string import memcmp
+from cython.cimports.libc.math import fabs, frexp, isinf, isnan
+from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.pg_assoc.core.runtime._memory import (
     Buffer,
     Meter,
@@ -111,19 +110,38 @@ def join_arrays(
 
 
 def join_floats(numbers: cy.const[cy.double][:], meter: Meter) -> Any:
-    """In hexadecimal, which is exact, and faster than decimals both to write and to read."""
-    text, digits = Buffer(meter), cy.declare(cy.char[32])
+    """In hexadecimal, which is exact, and far cheaper to write than decimals."""
+    text = Buffer(meter)
     for index in range(numbers.shape[0]):
         if index & 16383 == 16383:
             meter.tick()
         write_bytes(text, b",", index > 0)
         if isnan(numbers[index]):
             write_bytes(text, b"NULL", 4)
+            continue
+        write_bytes(text, b"-", numbers[index] < 0)
+        if isinf(numbers[index]):
+            write_bytes(text, b"inf", 3)
         else:
-            write_bytes(
-                text, cy.cast(cy.p_uchar, digits), snprintf(digits, 32, b"%a", numbers[index])
-            )
+            _write_hexadecimal(text, fabs(numbers[index]))
     return text.array(np.uint8)
+
+
+@cy.cfunc
+def _write_hexadecimal(text: Buffer, number: cy.double) -> cy.int:
+    """A 53-bit whole number and a power of two. printf's %a takes several times as long."""
+    digits: cy.p_const_char = b"0123456789abcdef"
+    power = cy.declare(cy.int)
+    whole = cy.cast(cy.ulonglong, frexp(number, cy.address(power)) * 2.0**53)
+    power -= 53
+    out = cy.cast(cy.p_uchar, extend(text, 22))
+    memcpy(out, b"0x00000000000000p-0000" if power < 0 else b"0x00000000000000p+0000", 22)
+    for place in range(15, 1, -1):
+        out[place], whole = digits[whole & 15], whole >> 4
+    power = abs(power)
+    for place in range(21, 17, -1):
+        out[place], power = digits[power % 10], power // 10
+    return 0
 
 
 @cy.cfunc

@@ -10,7 +10,7 @@ from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Strings
 from pg_assoc.core.runtime.budget import Budget
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RuleSet:
     """`pre` and `post` name each rule's sides, which list places among the `labels`.
 

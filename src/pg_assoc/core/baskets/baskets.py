@@ -40,7 +40,7 @@ class Pass(Protocol[Value]):
         """The results of two calls of `over` as one. They may come in any order."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Baskets(ABC):
     """No basket holds an item twice, or straddles two parts.
 
@@ -89,7 +89,7 @@ class Baskets(ABC):
         return np.where(np.append(self.codes, -1)[places] == codes, places, len(self.counts))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LocalBaskets(Baskets):
     """Baskets that this process can read."""
 

@@ -16,7 +16,7 @@ _WORKING_BYTES_PER_ITEM = 48
 FEWER_ITEMS = "Read fewer distinct items, groups or taxonomy rows"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Items:
     """The distinct items of an input, as its host tells them apart.
 
@@ -29,7 +29,7 @@ class Items:
     aliases: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Catalog:
     """Codes follow the byte order of the labels, so they do not depend on the order of rows.
 

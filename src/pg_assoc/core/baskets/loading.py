@@ -29,7 +29,7 @@ ONE_GROUP = np.zeros(1, np.int32)
 NO_ITEM = -1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RowBatch:
     """Some rows. Equal keys are one basket; items and groups are codes in order of appearance.
 
@@ -41,7 +41,7 @@ class RowBatch:
     groups: Ints | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Assembled:
     """Whole baskets, by group. Basket `position[i]` has the key `keys[i]`, if keys were kept."""
 

@@ -66,7 +66,7 @@ class DecimalColumn:
         return self._budget.array(rows * width, np.int32, zeroed=True).reshape(rows, width)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cells:
     """Cell i has the codes members[starts[i] : starts[i + 1]]. `totals` have commas between."""
 

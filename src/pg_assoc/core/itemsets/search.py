@@ -11,7 +11,7 @@ from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, starts_of
 NO_LIMIT = 2**30
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Search:
     """Ranks go by falling count and then by code, except that required items come last.
 

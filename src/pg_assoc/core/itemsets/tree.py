@@ -16,7 +16,7 @@ UNCOUNTED = -1
 ITEMSETS_PER_CHUNK = 16384
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Itemsets:
     """A prefix tree in breadth-first order, which the same itemsets always give.
 

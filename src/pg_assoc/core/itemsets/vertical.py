@@ -44,7 +44,7 @@ def ranked(
     return budget.joined(budget.share(workers, range(len(baskets))), np.int32)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class IdLists:
     """For each of the search's branches, where its baskets start in `ranked`."""
 

@@ -24,7 +24,7 @@ from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 SinkType = TypeVar("SinkType", bound=Sink)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rules:
     """`nodes` has a row for each rule, in order of id: the nodes of the whole, of X and of Y."""
 

@@ -29,7 +29,7 @@ def names_given(
         yield from (name for name in options.get(option) or () if name is not None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RuleShape:
     """What makes a rule of an itemset. `roles` has a row for each rank: left, right, included."""
 
@@ -39,7 +39,7 @@ class RuleShape:
     roles: np.ndarray[Any, np.dtype[np.uint8]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Question:
     catalog: Catalog
     support: float | None

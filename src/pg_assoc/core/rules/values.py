@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
-from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,12 +52,14 @@ class SumBounds:
 
     def _as_upper_bounds(self, codes: Ints) -> Iterator[tuple[bool, list[int]]]:
         """The values and then the bound, as integers. A lower bound has every sign turned."""
-        values = [Fraction(self._value(code)) for code in self._budget.each(codes.tolist())]
+        values = [
+            self._value(code).as_integer_ratio() for code in self._budget.each(codes.tolist())
+        ]
         for on_right, bound in self.bounds.items():
             if bound is not None:
-                numbers = [*values, Fraction(_decimal(bound))]
-                scale = math.lcm(*{n.denominator for n in numbers}) * (-1 if on_right else 1)
-                whole = [int(number * scale) for number in self._budget.each(numbers)]
+                ratios = [*values, _decimal(bound).as_integer_ratio()]
+                scale = math.lcm(*{below for _, below in ratios}) * (-1 if on_right else 1)
+                whole = [above * (scale // below) for above, below in self._budget.each(ratios)]
                 if max(map(abs, whole)) > _LARGEST:
                     raise BadArgument(
                         "item_values and their bounds span more than 36 digits",

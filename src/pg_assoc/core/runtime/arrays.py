@@ -50,7 +50,7 @@ def number_distinct(values: Ints, number_of: Ints, first: int) -> Ints:
     return distinct
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lists:
     """List i is items[starts[i] : starts[i + 1]]. Baskets are such lists, of item codes."""
 
@@ -96,7 +96,7 @@ class Lists:
         return self.starts[1:] - self.starts[:-1]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Strings:
     """Byte string i is data[bounds[i] : bounds[i + 1] - gap]."""
 

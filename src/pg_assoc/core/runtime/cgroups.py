@@ -1,11 +1,12 @@
 """The limits that Linux's control groups put on this process, as a container's do."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
-MEMBERSHIP, MOUNT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+# Plain strings, since importing pathlib would cost each connection 3 ms.
+MEMBERSHIP, MOUNT = "/proc/self/cgroup", "/sys/fs/cgroup"
 
 
 def memory_bytes() -> float:
@@ -21,23 +22,25 @@ def cores() -> float:
     return min((share[0] / share[1] for share in shares if len(share) == 2), default=math.inf)
 
 
-def _of(controller: str) -> Iterator[Path]:
+def _of(controller: str) -> Iterator[str]:
     """The folder of our group and of each above it. A container may see only the topmost."""
     for line in _text(MEMBERSHIP).splitlines():
         _, controllers, group = line.split(":", 2)
         # Version 2 names no controller, and has one tree for all.
         if not controllers or controller in controllers.split(","):
-            relative = Path(group.lstrip("/"))
-            yield from (MOUNT / controllers / each for each in (relative, *relative.parents))
+            steps = group.split("/")
+            yield from (
+                os.path.join(MOUNT, controllers, *steps[: n + 1]) for n in range(len(steps))
+            )
 
 
-def _numbers(folder: Path, *file_names: str) -> list[int]:
+def _numbers(folder: str, *file_names: str) -> list[int]:
     """A folder has the files of only one version. No limit is spelled `max` or -1."""
-    words = " ".join(_text(folder / name) for name in file_names).split()
+    words = " ".join(_text(f"{folder}/{name}") for name in file_names).split()
     return [int(word) for word in words if word.isdigit()]
 
 
-def _text(path: Path) -> str:
-    with suppress(OSError):
-        return path.read_text(errors="surrogateescape")
+def _text(path: str) -> str:
+    with suppress(OSError), open(path, errors="surrogateescape") as file:
+        return file.read()
     return ""
