@@ -3,10 +3,11 @@ PYTHON ?= python3
 VENV ?= .venv
 TESTS ?= tests
 ARGS ?=
+JOBS ?= auto
 POSTGRES_VERSIONS = 14 15 16 17 18
 
 BIN = $(VENV)/bin
-PYTEST = $(BIN)/python -m pytest $(ARGS)
+PYTEST = $(BIN)/python -m pytest --numprocesses=$(JOBS) --maxprocesses=4 --dist=loadfile $(ARGS)
 KERNELS = $(shell find src -name '_[a-z]*.py' -o -name '*.pxd' -o -name '*.h')
 TOOLS = $(VENV)/.extra-dev $(VENV)/.extra-report
 
@@ -55,10 +56,10 @@ spark-cluster: $(VENV)/.compiled $(VENV)/.extra-spark
 	@exec $(BIN)/python -m testbed.spark_cluster
 
 test-spark: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-spark
-	$(PYTEST) tests/spark
+	$(PYTEST) --long --numprocesses=0 tests/spark
 
 test-spark-cluster: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-spark
-	PG_ASSOC_TEST_SPARK=cluster $(PYTEST) tests/spark
+	PG_ASSOC_TEST_SPARK=cluster $(PYTEST) --long --numprocesses=0 tests/spark
 
 bench-spark: $(VENV)/.compiled $(VENV)/.extra-spark
 	$(BIN)/python -m benchmarks $(or $(ARGS),spark_scaling mllib)

@@ -22,15 +22,10 @@ The server is the first of:
 PG_ASSOC_TEST_PG picks the major version of the last two. citext is available on each.
 """
 
-from hypothesis import HealthCheck, settings
-
-pytest_plugins = ["fixtures.needs", "fixtures.servers", "fixtures.databases", "fixtures.threads"]
-
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=[HealthCheck.too_slow],
-)
-settings.load_profile("seeded")
+pytest_plugins = [
+    "fixtures.needs",
+    "fixtures.servers",
+    "fixtures.databases",
+    "fixtures.threads",
+    "fixtures.long_runs",
+]

@@ -32,4 +32,4 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes postgresql-plpython3-16 default-jre-headless \
             libpostgresql-jdbc-java pgbouncer
-      - run: make .venv/.extra-spark test
+      - run: make .venv/.extra-spark test ARGS=--long

@@ -2,11 +2,12 @@ from math import comb
 from random import Random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import given_rules
 import strategies
+from fixtures.long_runs import examples
 from given_rules import extended, mined, store
 from pg_assoc.cli import shop
 from testbed.sql_calls import call, create, load, notices, refusal, run, spelled
@@ -35,7 +36,7 @@ def check(found, expected):
         assert row[5:] == pytest.approx((p, holm), rel=1e-9, abs=1e-320)
 
 
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@examples(60)
 @given(given_rules.hand_made, strategies.baskets, st.none() | strategies.taxonomies)
 def test_it_equals_brute_force(db, rules, baskets, taxonomy):
     store(db, rules)

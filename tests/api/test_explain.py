@@ -1,10 +1,11 @@
 from collections import namedtuple
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import strategies
+from fixtures.long_runs import examples
 from given_rules import AWKWARD
 from testbed import brute_force
 from testbed.sql_calls import call, create, load, refusal, run, spelled
@@ -59,7 +60,7 @@ def test_each_reason(db):
         assert found.ruleid is None
 
 
-@settings(max_examples=50, suppress_health_check=list(HealthCheck))
+@examples(50)
 @given(strategies.rule_questions(), st.data())
 def test_a_rule_has_an_id_or_a_reason(db, question, data):
     baskets, support, confidence, options = question

@@ -52,9 +52,9 @@ def confine(pid, controller, file_name, limit, cleanup):
     lines = Path(f"/proc/{pid}/cgroup").read_text().splitlines()
     groups = (line.split(":", 2)[1:] for line in lines)
     own = next((f"{names}{path}" for names, path in groups if controller in names.split(",")), None)
-    if not (own and os.access(cgroups.MOUNT / own, os.W_OK)):
+    if not (own and os.access(Path(cgroups.MOUNT, own), os.W_OK)):
         pytest.skip("this user cannot make a control group of version 1")
-    group = cgroups.MOUNT / own / f"pg_assoc_{uuid.uuid4().hex}"
+    group = Path(cgroups.MOUNT, own, f"pg_assoc_{uuid.uuid4().hex}")
     group.mkdir()
     cleanup.callback(group.rmdir)
     (group / file_name).write_text(str(limit))

@@ -4,10 +4,11 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import strategies
+from fixtures.long_runs import examples
 from testbed import brute_force
 from testbed.sql_calls import (
     BEER,
@@ -22,10 +23,8 @@ from testbed.sql_calls import (
     stored,
 )
 
-one_database = settings(max_examples=60, suppress_health_check=list(HealthCheck))
 
-
-@one_database
+@examples(60)
 @given(strategies.rule_questions())
 def test_rules(db, question):
     baskets, support, confidence, options = question
@@ -36,7 +35,7 @@ def test_rules(db, question):
     assert mined == db.execute(f"SELECT {RULE_COLUMNS} FROM assoc_rules ORDER BY ruleid").fetchall()
 
 
-@one_database
+@examples(60)
 @given(strategies.itemset_questions())
 def test_itemsets(db, question):
     baskets, support, options = question
@@ -46,7 +45,7 @@ def test_itemsets(db, question):
     assert sorted((tuple(items), count) for items, count, _ in found) == sorted(expected.items())
 
 
-@one_database
+@examples(60)
 @given(
     strategies.rule_questions(), st.lists(st.sampled_from([None, 2, 10]), min_size=48, max_size=48)
 )
@@ -71,7 +70,7 @@ def test_groups(db, question, stores):
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "partition"])
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@examples(15)
 @given(question=strategies.rule_questions())
 def test_a_group_with_few_of_the_items(db, algorithm, question):
     baskets, support, confidence, options = question

@@ -1,8 +1,9 @@
 import psycopg
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 
 import strategies
+from fixtures.long_runs import examples
 from testbed import brute_force
 from testbed.sql_calls import call, load, notices, refusal, run, spelled
 
@@ -14,7 +15,7 @@ def preview(db, *arguments, **options):
     return call(db, "assoc_preview", "tid", "item", "sales", *arguments, **options)
 
 
-@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@examples(40)
 @given(strategies.rule_questions())
 def test_counts_equal_brute_force(db, question):
     baskets, _, confidence, options = question

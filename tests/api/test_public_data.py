@@ -9,6 +9,7 @@ from testbed.sql_calls import call, refusal, run
 QUICK = workloads.workloads("quick")
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("data", sorted({workload.data for workload in QUICK}))
 def test_quick_rows_in_memory_and_in_passes(db, shared, data):
     workloads.load(db, data)

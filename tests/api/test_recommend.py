@@ -1,11 +1,12 @@
 from random import Random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import given_rules
 import strategies
+from fixtures.long_runs import examples
 from given_rules import AWKWARD, mined, offers, store
 from testbed.sql_calls import call, create, create_case_blind_collation, load, refusal, run, spelled
 
@@ -30,7 +31,7 @@ def items(found):
     return [offer[0] for offer in found]
 
 
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@examples(60)
 @given(
     given_rules.hand_made, strategies.baskets, st.integers(1, 6), st.none() | strategies.taxonomies
 )

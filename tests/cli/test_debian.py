@@ -37,6 +37,7 @@ def test_install_and_migration(debian):
         assert mine(connection) == mine(connection, "plain") == RULES
 
 
+@pytest.mark.long
 def test_the_steps_of_the_dockerfile(debian):
     share = run(debian.programs / "pg_config", "--sharedir").strip()
     python = run("/usr/bin/python3", "-c", "import platform; print(platform.python_version())")

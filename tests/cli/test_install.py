@@ -16,6 +16,7 @@ def is_installed(connection):
     return bool(connection.execute("SELECT FROM pg_proc WHERE proname = '_assoc_python'").rowcount)
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("schema", ["public", "madlib", "Règles; 100% :x --"])
 def test_installs_in_any_schema(host, schema):
     host.install(f"--schema={schema}")
@@ -33,6 +34,7 @@ def test_names_outside_ascii_in_another_encoding(host):
     assert mine(host.connect()) == RULES
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("schema", ["a'b", 'a"b', "a${b}", "a\\b", "a\nb", "", "x" * 64])
 def test_refuses_a_schema_name_that_could_be_code(host, schema):
     assert "cannot install in a schema" in host.install(f"--schema={schema}", status=1)
@@ -142,6 +144,7 @@ def test_pips_own_settings_on_where_to_install_do_not_apply(host, tmp_path):
     assert mine(host.connect()) == RULES
 
 
+@pytest.mark.long
 def test_installs_offline_from_wheels(host, tmp_path):
     host.library = host.new_library(with_numpy=False)
     wheels = tmp_path / "my wheels"

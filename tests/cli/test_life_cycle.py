@@ -25,6 +25,7 @@ def test_check_says_when_nothing_is_installed(host):
     assert "is not installed in database" in pg_assoc("check", f"--dsn={host.dsn}", status=1)
 
 
+@pytest.mark.many_cases
 def test_check_finds_each_fault(installed):
     check = ("check", f"--dsn={installed.dsn}")
     report = pg_assoc(*check)
@@ -38,6 +39,7 @@ def test_check_finds_each_fault(installed):
     assert f"chmod go-w {installed.library}" in report
 
 
+@pytest.mark.many_cases
 def test_dump_and_restore(installed, tmp_path):
     connection = installed.connect()
     mine(connection, SCHEMA)
@@ -67,6 +69,7 @@ def test_each_reader_is_restored_as_a_materialized_view(host, tmp_path):
         assert rows_of(restored, f"kept{number}") == rows_of(db, call)
 
 
+@pytest.mark.many_cases
 def test_uninstall_never_cascades_and_leaves_what_is_not_ours(installed):
     connection, uninstall = installed.connect(), ("uninstall", f"--dsn={installed.dsn}")
     mine(connection, SCHEMA)

@@ -105,6 +105,7 @@ def test_a_session_follows_the_current_build(installed, release):
     assert seen == ["False", "True", "False"]
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("change", ["build", "version"])
 def test_installing_does_not_disturb_a_call_in_progress(installed, release, change):
     if change == "build":

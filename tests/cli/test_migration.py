@@ -13,6 +13,7 @@ def test_holds_nothing_that_a_migration_tool_would_trip_on():
     assert not re.search(r"^\s*(\\|(BEGIN|COMMIT|ROLLBACK)\s*;)", script, re.MULTILINE)
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("schema", ["public", "My :schema"])
 def test_works_through_psql(host, schema):
     host.install("--files-only")

@@ -41,6 +41,7 @@ def next_release(host, release):
     return release.command
 
 
+@pytest.mark.long
 def test_an_upgraded_extension_equals_a_fresh_one(host, next_release):
     host.install("--schema=madlib")
     complaint = next_release("check", f"--dsn={host.dsn}", status=1)
@@ -119,6 +120,7 @@ def test_an_upgraded_release_equals_a_fresh_install(host, old, route):
     assert mine(host.connect()) == RULES
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("old", script.released_versions())
 def test_what_users_stored_survives(host, old, route, tmp_path):
@@ -158,6 +160,7 @@ def test_what_users_stored_survives(host, old, route, tmp_path):
     db.execute(f"DROP OWNED BY {role}")
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("route", ["install", "migration"])
 def test_views_survive_one_upgrade_after_another(host, next_release, route, tmp_path):
     install_released(host, "0.1.0", route)
@@ -203,6 +206,7 @@ def test_format_1_is_not_called_changed_for_its_counts_or_labels(host):
     check_answers(db)
 
 
+@pytest.mark.long
 def test_an_upgraded_migration_equals_a_fresh_one(host, next_release):
     host.migrate()
     host.migrate(f"--from={VERSION}", command=next_release)

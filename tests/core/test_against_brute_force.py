@@ -1,11 +1,12 @@
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import core_calls
 import strategies
+from fixtures.long_runs import examples
 from pg_assoc.core.baskets.baskets import LocalBaskets
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.itemsets import apriori, pairs, vertical
@@ -29,7 +30,7 @@ def budget_with(threads, path=None):
 @pytest.mark.parametrize("path", vector_paths())
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("algorithm", IN_MEMORY)
-@settings(max_examples=40)
+@examples(40)
 @given(data=st.data(), times=st.sampled_from([1, 1, 37]), layout=layouts)
 def test_algorithms(algorithm, threads, path, data, times, layout):
     # 37 times over, the bitmaps are long enough for the vector loops.
@@ -89,7 +90,7 @@ def test_each_option_with_others(option, data, cuts, layout, threads):
     assert brute_force.comparable(found, options) == expected
 
 
-@settings(max_examples=600)
+@examples(600)
 @given(strategies.itemset_questions(), cuts, layouts, st.integers(1, 2))
 def test_itemsets_of_each_kind(question, cuts, layout, threads):
     baskets, support, options = question

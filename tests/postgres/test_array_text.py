@@ -4,18 +4,16 @@ import math
 from itertools import chain, pairwise
 
 import numpy as np
-from hypothesis import HealthCheck, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from pg_assoc.core.runtime.arrays import Lists, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import array_text
 
-one_database = settings(suppress_health_check=list(HealthCheck))
 texts = st.sampled_from(["", "NULL", "nUlL", "none"]) | st.text('a é"\\{},\n\t[]:=', max_size=5)
 
 
-@one_database
 @given(st.lists(st.lists(texts, max_size=4), max_size=4))
 def test_lists_of_text(db, lists):
     strings = Strings.of(chain(*lists))
@@ -32,8 +30,8 @@ def test_lists_of_text(db, lists):
     assert [elements.texts(Budget())[a:b] for a, b in pairwise(back.starts)] == lists
 
 
-@one_database
 @given(st.lists(st.floats()))
+@example([5e-324, -2.2250738585072014e-308, 1.7976931348623157e308, -math.inf, 0.0, 2.0**53])
 def test_floats(db, numbers):
     literal = array_text.of_numbers(np.array(numbers), Budget()).decode()
     (found,) = db.execute("SELECT %s::text::float8[]", [literal]).fetchone()

@@ -133,6 +133,7 @@ def test_max_rules_is_exact():
         pg_assoc.mine([1] * 9, range(9), 1, 1, max_rules=18659)
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("row", workloads.workloads("quick"), ids=str)
 def test_quick_rows(shared, row):
     first, *others = (

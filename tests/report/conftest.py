@@ -29,32 +29,43 @@ def write_report(plain_db, tmp_path):
 
 # Playwright runs an event loop in this thread for as long as it is open.
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """Tests share it, because its first page takes five times as long to load as the next."""
     chromium = need(shutil.which("chromium"), "chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        flags = ["--disable-gpu", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags).new_page(
+            offline=True
         )
 
 
 @pytest.fixture
-def open_report(browser, write_report, tmp_path):
+def open_report(tab, write_report, tmp_path, tmp_path_factory):
     """Writes and opens a report. Any request, dialog or console error fails the test."""
-    page = browser.new_page(viewport={"width": 1400, "height": 900}, offline=True)
-    address = (tmp_path / "rules.html").as_uri()
+    # Chromium keeps compiled scripts only for the same address.
+    shown = tmp_path_factory.getbasetemp() / "shown.html"
+    address = shown.as_uri()
     faults = []
-    page.on("request", lambda request: request.url == address or faults.append(request.url))
-    page.on("console", lambda line: line.type != "error" or faults.append(line.text))
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    listeners = {
+        "request": lambda request: request.url == address or faults.append(request.url),
+        "console": lambda line: line.type != "error" or faults.append(line.text),
+        "pageerror": lambda error: faults.append(error.stack),
+        "dialog": lambda dialog: (faults.append(dialog.message), dialog.dismiss()),
+    }
+    tab.set_viewport_size({"width": 1400, "height": 900})
+    tab.mouse.move(0, 0)
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
     def open_report(*arguments, **options):
         assert write_report(*arguments, **options) == 0
-        page.goto(address)
-        return page
+        shutil.copy(tmp_path / "rules.html", shown)
+        tab.goto(address)
+        return tab
 
     yield open_report
-    page.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert faults == []
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from pg_assoc.core.errors import BadArgument
 
+pytestmark = pytest.mark.long
+
 
 def sides_and_support(rules):
     return sorted((*row.pre, *row.post, row.support) for row in rules.collect())

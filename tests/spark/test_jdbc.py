@@ -3,11 +3,14 @@
 import secrets
 
 import psycopg
+import pytest
 
 from fixtures.needs import need
 from fixtures.servers import SETTINGS, VERSION
 from pg_assoc.cli.private_server import PrivateServer
 from testbed import spark_cluster
+
+pytestmark = pytest.mark.long
 
 SALES = """
 CREATE TABLE sales AS

@@ -4,6 +4,8 @@ import pytest
 
 from testbed import spark_cluster, workloads
 
+pytestmark = pytest.mark.long
+
 
 def restarts(caplog):
     """Each is logged as a warning, and nothing else is."""

@@ -36,6 +36,7 @@ def rows(rules):
     return sorted(map(tuple, rules.collect()))
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize(("support", "options"), OPTIONS.values(), ids=OPTIONS)
 def test_the_rules_and_ids_of_the_core(frame, assoc_rules, support, options):
     found = rows(assoc_rules(frame(TIDS, ITEMS), support, 0.3, "tid", "item", parts=3, **options))
@@ -45,12 +46,14 @@ def test_the_rules_and_ids_of_the_core(frame, assoc_rules, support, options):
     assert brute_force.comparable(found, options) == expected
 
 
+@pytest.mark.long
 def test_top_k_finds_its_own_support(frame, assoc_rules):
     columns = [1, 1, 2, 2, 3, 3, 4], list("ababacd")
     found = rows(assoc_rules(frame(*columns), None, 0.1, "tid", "item", top_k=2, parts=2))
     assert found == list(pg_assoc.mine(*columns, None, 0.1, top_k=2))
 
 
+@pytest.mark.long
 def test_no_rows_give_the_eight_columns(spark, assoc_rules):
     nothing = spark.sql("SELECT 1 AS tid, 'a' AS item WHERE false")
     rules = assoc_rules(nothing, 0.5, 0.5, "tid", "item")
@@ -61,6 +64,7 @@ def test_no_rows_give_the_eight_columns(spark, assoc_rules):
     )
 
 
+@pytest.mark.long
 def test_a_limit_met_in_a_task_keeps_its_type_and_frees_the_caches(spark, assoc_rules):
     wide = spark.sql("SELECT id, sequence(1, 40) AS items FROM range(4)")
     with pytest.raises(LimitExceeded, match=r"more memory than memory_limit \(32 MB\)"):
@@ -68,6 +72,7 @@ def test_a_limit_met_in_a_task_keeps_its_type_and_frees_the_caches(spark, assoc_
     assert not spark.sparkContext._jsc.getPersistentRDDs()
 
 
+@pytest.mark.long
 def test_sorted_input_in_parts_that_fit_the_memory_limit(spark, assoc_rules, caplog):
     # Each stretch of the input has 20 items of its own, frequent there and nowhere else.
     by_date = spark.sql("""
@@ -84,6 +89,7 @@ def test_sorted_input_in_parts_that_fit_the_memory_limit(spark, assoc_rules, cap
     ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("workload", workloads.workloads("quick"), ids=str)
 def test_public_data(cluster, frame, assoc_rules, workload):
     if not cluster and str(workload) != "groceries-0.001-0.5":
@@ -93,6 +99,7 @@ def test_public_data(cluster, frame, assoc_rules, workload):
     assert spark_cluster.checksum(rules) == (workload.rules, workload.checksum)
 
 
+@pytest.mark.long
 def test_parts_too_small_for_their_threshold(frame, assoc_rules):
     # At a count of 1 in its part, each of the long basket's 2^40 subsets is a candidate.
     columns = [0] * 40 + [1, 1, 1] + [n // 2 for n in range(4, 40)], [*range(40), 0, 1, 2]

@@ -4,9 +4,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from fixtures.long_runs import examples
 from pg_assoc.core.cube.buc import DecimalColumn, find_cells
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.runtime.arrays import Strings
@@ -52,7 +53,7 @@ def brute_force(keys, texts, threshold):
     return sorted((cell, str(total)) for cell, total in kept)
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(rows, decimals)
 def test_sums_equal_brute_force(rows, threshold):
     keys, texts = [key for key, _ in rows], [text for _, text in rows]

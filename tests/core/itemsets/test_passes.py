@@ -43,6 +43,7 @@ def test_a_hopeless_search_does_not_go_size_by_size(algorithm, size_by_size):
     assert not size_by_size.called
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize(
     ("data", "algorithm", "limit"),
     [

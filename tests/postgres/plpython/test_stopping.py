@@ -51,6 +51,7 @@ def test_progress_shows_no_data_and_terminate_ends_only_this_backend(
     assert stored(db) == endless
 
 
+@pytest.mark.long
 def test_cancels_at_random_moments(db, connect, background):
     load_noise(db, 2000, 17, 0.5)
     miner, random = connect(), Random(0)
@@ -103,6 +104,7 @@ def test_nothing_outlives_a_call(db, connect, fails):
     assert status(db, miner.info.backend_pid, "Threads") == 1
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_too_many_itemsets_are_refused_within_the_limit(db, connect, background, algorithm):
     load(db, BEER)

@@ -51,6 +51,7 @@ def offered(db, *basket, **options):
     return [offer[0] for offer in call(db, "assoc_recommend", list(basket), **options)]
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("type", LABELS)
 def test_labels_do_not_depend_on_the_connection(db, type):
     first, second = LABELS[type]

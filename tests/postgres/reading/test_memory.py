@@ -37,6 +37,7 @@ def limited(db, connect, background):
     return limited
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("shape", WIDE)
 def test_wide_items(db, limited, shape):
     db.execute(f"CREATE {WIDE[shape]}")
