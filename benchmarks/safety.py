@@ -96,7 +96,7 @@ def awkward_reads(db):
 
 def own_items(db):
     """Groups of 100 rows, most of whose items are in no other group."""
-    sizes = {"small": 500, "large": 5000}
+    sizes = {"few": 500, "many": 5000}
     for table, groups in sizes.items():
         db.execute(f"""CREATE TABLE {table}_groups AS SELECT n / 100 AS store, n / 5 AS tid,
                 CASE WHEN n % 5 < 2 THEN n / 100 * 2 + n % 5 ELSE 10000000 + n END AS item
