@@ -2,8 +2,14 @@
 -- function, where they would also change what a user's view computes.
 CREATE FUNCTION @schema@._assoc_label(value anyelement) RETURNS pg_catalog.text
 LANGUAGE sql STABLE STRICT
-SET DateStyle = 'ISO' SET TimeZone = 'UTC' SET IntervalStyle = 'postgres' SET bytea_output = 'hex'
-SET lc_monetary = 'C' SET search_path = pg_catalog, pg_temp SET quote_all_identifiers = off
+@label_settings@
 AS $$
     SELECT value::pg_catalog.text
+$$;
+
+CREATE FUNCTION @schema@._assoc_labels(elements anyarray) RETURNS pg_catalog.text[]
+LANGUAGE sql STABLE STRICT
+@label_settings@
+AS $$
+    SELECT elements::pg_catalog.text[]
 $$;

@@ -1,4 +1,4 @@
-"""The oracle: sql-api's definitions, written the slow and obvious way."""
+"""The oracle: the definitions of docs/sql.md, written the slow and obvious way."""
 
 import math
 from collections import Counter
@@ -35,7 +35,11 @@ def itemsets(baskets, support, kind="frequent", **options):
     """{(items...): count}"""
     total, count = counts(baskets, options.get("taxonomy"))
     excluded = set(options.get("exclude_items") or ())
-    frequent = {s: n for s, n in count.items() if n / total >= support and not s & excluded}
+    frequent = {
+        s: n
+        for s, n in count.items()
+        if n / total >= (support or 0) and n >= options.get("min_count", 1) and not s & excluded
+    }
     absorbs = {
         "frequent": lambda n, wider: False,
         "closed": lambda n, wider: n == wider,
@@ -64,6 +68,7 @@ def rules(baskets, support, confidence, **options):
     total, count = counts(baskets, options.get("taxonomy"))
     value = {item: Fraction(str(v)) for item, v in dict(options.get("item_values") or {}).items()}
     tests = {
+        "min_count": lambda x, y, least: count[x | y] >= least,
         "max_itemset_size": lambda x, y, most: len(x | y) <= most,
         "max_lhs_size": lambda x, y, most: len(x) <= most,
         "max_rhs_size": lambda x, y, most: len(y) <= most,

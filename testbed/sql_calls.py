@@ -112,6 +112,7 @@ READERS = {
     "itemsets": "assoc_itemsets(0.25, 'tid', 'item', 'sales', taxonomy => 'kinds')",
     "preview": "assoc_preview('tid', 'item', 'sales', taxonomy => 'kinds')",
     "items": "assoc_items('sales', NULL, '{tid}', 2, bins_from => 'earlier')",
+    "one_hot": "assoc_one_hot('sales', 'item')",
     "iceberg": "assoc_iceberg('sales', '{tid,item}', 2)",
     "explain": "assoc_explain('{snack}', '{beer}', 'rules')",
     "recommend": "assoc_recommend('{chips}', 'rules')",

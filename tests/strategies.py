@@ -37,6 +37,7 @@ taxonomies = st.lists(
 some_names = st.lists(st.sampled_from([*NAMES, "absent"]), max_size=8, unique=True)
 tenths = st.integers(-3, 12).map(lambda n: Decimal(n) / 10)
 _OPTIONS = {
+    "min_count": st.integers(1, 5),
     "max_itemset_size": st.integers(2, 4),
     "max_lhs_size": st.integers(1, 3),
     "max_rhs_size": st.integers(1, 3),
@@ -68,16 +69,21 @@ def rule_questions(draw, always=()):
         options["order_by"] = draw(st.sampled_from(["leverage", "support", "confidence", "lift"]))
         if options["order_by"] in ("leverage", "support") and draw(st.booleans()):
             support = None
-    return data, support, draw(fractions(6)), options
+    if "min_count" in names and draw(st.booleans()):
+        support = None
+    return data, support, draw(fractions(6) | st.sampled_from([0.0, 0.5])), options
 
 
 @st.composite
 def itemset_questions(draw):
     """Baskets, support and options."""
     data = draw(baskets)
-    allowed = ["max_itemset_size", "include_items", "exclude_items", "taxonomy"]
+    allowed = ["max_itemset_size", "include_items", "exclude_items", "taxonomy", "min_count"]
     names = draw(st.lists(st.sampled_from(allowed), max_size=2))
     options = {name: draw(_OPTIONS[name]) for name in names}
     options["algorithm"] = draw(st.sampled_from(ALGORITHMS))
     options["kind"] = draw(st.sampled_from(["frequent", "closed", "maximal"]))
-    return data, draw(supports(data)), options
+    if "max_itemset_size" in names:
+        options["max_itemset_size"] -= draw(st.integers(0, 1))
+    is_by_count = "min_count" in names and draw(st.booleans())
+    return data, None if is_by_count else draw(supports(data)), options

@@ -12,10 +12,14 @@ BEGIN
         BEGIN
             EXECUTE format('DROP FUNCTION %s', old);
         EXCEPTION WHEN dependent_objects_still_exist THEN
+            -- An atomic body is bound as it is created, but cannot take an argument of any type.
             EXECUTE format(
-                'CREATE OR REPLACE FUNCTION %s(%s) RETURNS %s BEGIN ATOMIC SELECT * FROM %s; END',
+                'CREATE OR REPLACE FUNCTION %s(%s) RETURNS %s ' || CASE
+                    WHEN old::text LIKE '%anycompatible%' THEN 'LANGUAGE sql AS %L'
+                    ELSE 'BEGIN ATOMIC %s; END'
+                END,
                 pair.column1, pg_get_function_arguments(old), pg_get_function_result(old),
-                pair.column2);
+                'SELECT * FROM ' || pair.column2);
             EXECUTE format('COMMENT ON FUNCTION %s IS %L', old,
                 'Kept for views of an earlier pg_assoc. Drop it once they have been created again.');
             IF EXISTS (

@@ -19,7 +19,7 @@ def preview(db, *arguments, **options):
 @given(strategies.rule_questions())
 def test_counts_equal_brute_force(db, question):
     baskets, _, confidence, options = question
-    options = {k: v for k, v in options.items() if k not in ("top_k", "order_by")}
+    options = {k: v for k, v in options.items() if k not in ("top_k", "order_by", "min_count")}
     load(db, baskets)
     rows = preview(db, confidence, **options)
     counts = [row[1] for row in rows]

@@ -185,3 +185,20 @@ def test_a_huge_basket_and_a_huge_rule(db):
     db.execute("INSERT INTO assoc_rules SELECT r.* FROM assoc_rules r, generate_series(1, 40)")
     db.execute("SET statement_timeout = '300ms'")
     refusal("57014", db.execute, f"SELECT item FROM assoc_recommend({items})")
+
+
+def test_a_basket_of_any_type(db):
+    for type, (held, offered) in {
+        "int": ("7", "8"),
+        "bool": ("true", "false"),
+        "date": ("2025-01-02", "2025-02-01"),
+        "varchar": ("a,b", "c"),
+    }.items():
+        db.execute("RESET DateStyle")
+        create(db, "sales", f"tid int, item {type}", [(1, held), (1, offered)])
+        run(db)
+        db.execute("CREATE TABLE copied AS TABLE assoc_rules; SET DateStyle = German")
+        for table in ("assoc_rules", "copied"):
+            query = f"SELECT item FROM assoc_recommend(ARRAY['{held}', NULL]::{type}[], '{table}')"
+            assert db.execute(query).fetchall() == [(offered,)], type
+        db.execute("DROP TABLE copied")

@@ -106,3 +106,11 @@ def test_condensed_itemsets(db, baskets, support, kind, expected):
     found = call(db, "assoc_itemsets", support, "tid", "item", "sales", kind=kind)
     assert {"".join(items): count for items, count, _ in found} == expected
     assert all(share == count / len(spelled(baskets)) for _, count, share in found)
+
+
+def test_min_count_keeps_a_tiny_group_from_exploding(db):
+    rows = [("big", n, item) for n, basket in enumerate(BEER) for item in basket]
+    create(
+        db, "sales", "shop text, tid int, item text", [*rows, *(("tiny", 0, n) for n in range(40))]
+    )
+    assert rules(db, group_cols=["shop"], min_count=2) == sorted(BEER_RULES)

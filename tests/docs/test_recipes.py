@@ -11,7 +11,8 @@ def sides(rows):
 def test_recipes(db):
     shop.load(db)
     blocks = run_examples(db, DOCS / "recipes.md")
-    leads, best, _, stores, levels, prefixed, cheap, people, chance, sets, cells, monthly = blocks
+    leads, best, _, stores, levels, prefixed, cheap, people, chance, sets, cells, *inputs = blocks
+    monthly, split, ticked, nightly = inputs
     assert {("laptop",), ("television",)} <= {tuple(row[0]) for row in leads}
     assert len(best) == 50
     assert (("diapers",), ("beer",)) in sides(best)
@@ -26,6 +27,8 @@ def test_recipes(db):
     assert cells[-1][1] >= 1000
     assert any(set(cell) == {"store"} for cell, _ in cells)
     assert (("cereal",), ("milk",)) in sides(monthly)
+    assert (("diapers",), ("beer",)) in set(sides(split)) & set(sides(ticked))
+    assert nightly[0] == ("beer",)
 
 
 def test_the_readmes_example(db, tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from pg_assoc.core.runtime.budget import Budget
 _MEASURES = ("support", "confidence", "lift")
 FUNCTION = Function(
     INPUT,
-    ("rules_table", "taxonomy", "group_cols"),
+    ("rules_table", "taxonomy", "group_cols", "input_query"),
     "assoc_evaluation",
     {"ruleid": "int4", "count": "int4"}
     | dict.fromkeys((*_MEASURES, "p_value", "p_adjusted"), "float8"),

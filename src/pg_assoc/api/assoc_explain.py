@@ -15,7 +15,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 FUNCTION = Function(
     ("pre", "post"),
-    ("rules_table",),
+    ("rules_table", "input_query"),
     "assoc_explanation",
     dict.fromkeys(("ruleid", "count", "pre_count", "post_count", "baskets"), "int4")
     | dict.fromkeys(STORED_MEASURES, "float8")

@@ -14,7 +14,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 FUNCTION = Function(
     ("input_table", "dimension_cols", "threshold"),
-    ("measure_col",),
+    ("measure_col", "input_query"),
     "assoc_cell",
     {"cell": "jsonb", "total": "numeric"},
 )

@@ -4,7 +4,7 @@ from pg_assoc.api.declaration import Function
 
 FUNCTION = Function(
     ("input_table", "tid_col"),
-    ("columns", "bins", "bins_from"),
+    ("columns", "bins", "bins_from", "input_query"),
     "assoc_item",
     {"tid": "text", "item": "text"},
 )

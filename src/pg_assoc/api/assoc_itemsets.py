@@ -6,7 +6,7 @@ from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT
 from pg_assoc.api.results import Batch, TextLists
 from pg_assoc.api.source import Options, Source
-from pg_assoc.core.baskets.baskets import Baskets, min_count
+from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.itemsets.algorithms import frequent_itemsets
 from pg_assoc.core.itemsets.closed import condensed
 from pg_assoc.core.rules.measures import Counts
@@ -18,10 +18,11 @@ FUNCTION = Function(
     ("support", *INPUT),
     (
         *("kind", "verbose", "max_itemset_size", "algorithm"),
-        *("include_items", "exclude_items", "taxonomy"),
+        *("include_items", "exclude_items", "taxonomy", "min_count", "input_query"),
     ),
     "assoc_itemset",
     {"items": "text[]", "count": "int4", "support": "float8"},
+    nullable=("support", "tid_col"),
 )
 
 
@@ -37,8 +38,7 @@ def find_itemsets(
     baskets: Baskets, question: Question, budget: Budget
 ) -> Iterator[tuple[Lists, Ints]]:
     """Mines at once, then yields the itemsets a chunk at a time: rising codes, and counts."""
-    assert question.support
-    search = question.for_itemsets(baskets, min_count(question.support, baskets.total))
+    search = question.for_itemsets(baskets, question.least_count(baskets.total))
     with budget.step("mining itemsets"):
         if question.kind != "frequent":
             return condensed(

@@ -10,7 +10,7 @@ from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT, SEARCH, SIZES
 from pg_assoc.api.results import Batch, TextLists, runs
 from pg_assoc.api.source import Group, Input, Options, Source, shown
-from pg_assoc.core.baskets.baskets import Baskets, min_count
+from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.rules.generation import Rules, RuleSpace
@@ -21,13 +21,13 @@ from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
 FUNCTION = Function(
     ("support", "confidence", *INPUT),
-    ("verbose", *SIZES, *SEARCH),
+    ("verbose", *SIZES, *SEARCH, "min_count", "input_query"),
     "assoc_rule",
     {"ruleid": "int4", "pre": "text[]", "post": "text[]", "count": "int4"}
     | dict.fromkeys(STORED_MEASURES, "float8"),
     nullable=("support", "tid_col"),
 )
-_SMALL_GROUPS = "In a group of few baskets, anything is frequent: leave those out with a view."
+_SMALL_GROUPS = "In a group of few baskets, anything is frequent: give a min_count."
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,19 +64,28 @@ def mine(
 ) -> FoundRules:
     """`see` is shown each group's baskets, which are gone afterwards."""
     question, by_group = read.question(options), []
+    largest: tuple[Group, Baskets] | None = None
     for group, baskets in read.groups():
         if see:
             see(baskets)
         with _naming(group):
             if rules := find_rules(baskets, question, budget):
                 by_group.append((group, rules))
+        if by_group:
+            largest = None
+        elif largest is None or baskets.total > largest[1].total:
+            largest = group, baskets
     found = FoundRules(by_group, read.catalog)
     budget.note(f"rules: {len(found)}")
+    if not found:
+        from pg_assoc.api.no_rules import why_none
+
+        budget.tell(why_none(largest, question, budget))
     return found
 
 
 def find_rules(baskets: Baskets, question: Question, budget: Budget) -> Rules:
-    least = min_count(question.support, baskets.total) if question.support else 1
+    least = question.least_count(baskets.total)
     if question.top_k:
         return best_rules(baskets, question, least, budget)
     return RuleSpace(baskets, question, least, budget).all_rules()

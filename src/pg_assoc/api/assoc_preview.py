@@ -16,7 +16,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 FUNCTION = Function(
     INPUT,
-    ("confidence", "time_budget", *SIZES, "algorithm", *FILTERS),
+    ("confidence", "time_budget", *SIZES, "algorithm", *FILTERS, "input_query"),
     "assoc_preview_row",
     {"support": "float8", "min_count": "int4", "itemsets": "int8", "rules": "int8"},
     rows=20,

@@ -17,7 +17,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 FUNCTION = Function(
     INPUT,
-    assoc_recommend.FUNCTION.optional,
+    (*assoc_recommend.FUNCTION.optional, "input_query"),
     "assoc_basket_offer",
     {"tid": "text", **assoc_recommend.FUNCTION.columns},
 )
@@ -53,5 +53,5 @@ def _require_distinct(keys: Strings, source: Source, budget: Budget) -> None:
         tid = source.id_labels(keys.take(repeated[:1].astype(np.int32), budget))[0]
         raise BadArgument(
             f'tid_col: basket "{tid}" is in more than one group',
-            "Read a view whose id includes the group, or one group at a time.",
+            "Name the group's columns in tid_col too.",
         )

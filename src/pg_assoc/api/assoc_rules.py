@@ -14,7 +14,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 FUNCTION = Function(
     ("support", "confidence", *INPUT, "output_schema"),
-    ("verbose", *SIZES, "output_table", *SEARCH, "group_cols"),
+    ("verbose", *SIZES, "output_table", *SEARCH, "group_cols", "min_count", "input_query"),
     "assoc_rules_results",
     {
         "output_schema": "text",

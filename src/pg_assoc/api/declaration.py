@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib import import_module
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pg_assoc.api.options import OPTIONS, check_combination
@@ -18,12 +19,13 @@ FUNCTIONS = (
     "assoc_recommend_all",
     "assoc_evaluate",
     "assoc_items",
+    "assoc_one_hot",
     "assoc_iceberg",
 )
 
 
 class Function(NamedTuple):
-    """Arguments go by their names in OPTIONS. Of those with no default, only `nullable` take NULL.
+    """Arguments go by their names in OPTIONS. Of the `positional`, only `nullable` take NULL.
 
     `columns` maps each column of the result to its SQL type, and `row_type` names them together.
     `rows` is how many the planner should expect.
@@ -40,6 +42,11 @@ class Function(NamedTuple):
     @property
     def arguments(self) -> tuple[str, ...]:
         return self.positional + self.optional
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        """Those with no default in SQL. `input_table` needs one, and so does all that follows."""
+        return tuple(takewhile(lambda name: name != "input_table", self.positional))
 
     def sql_type(self, argument: str) -> str:
         """A function that writes stands in no view, so it has no need to bind its relations."""
@@ -59,7 +66,7 @@ class Function(NamedTuple):
         for name in given.keys() - set(self.arguments):
             raise BadArgument(f"unknown option {name}", f"Choose from {', '.join(self.optional)}.")
         for name in self.positional:
-            if given.get(name) is None and name not in self.nullable:
+            if given.get(name) is None and name not in (*self.nullable, "input_table"):
                 raise BadArgument(f"{name} must not be NULL", OPTIONS[name].hint)
         options = {name: OPTIONS[name].checked(given.get(name)) for name in self.arguments}
         check_combination(options)

@@ -27,6 +27,7 @@ def _one_of(*words: str) -> Range:
 
 
 _FRACTION = Range("above 0 and at most 1", lambda x: 0 < x <= 1)
+_SHARE = Range("from 0 to 1", lambda x: 0 <= x <= 1)
 _FINITE = Range("a finite number", math.isfinite)
 _SECONDS = Range("above 0 seconds", lambda seconds: seconds > 0)
 _NOT_NEGATIVE = Range("a finite number, 0 or more", lambda x: math.isfinite(x) and x >= 0)
@@ -68,13 +69,17 @@ def _keyword(name: str, help: str, *words: str) -> Option:
 
 _DECLARED = (
     Option("support", "float8", "the least share of baskets, such as 0.01", None, _FRACTION),
-    Option("confidence", "float8", "the least confidence, such as 0.5", 0.5, _FRACTION),
-    Option("tid_col", "text", "the column that names the basket; may be NULL with array items"),
+    Option("min_count", "int4", "the least number of baskets", None, _at_least(1)),
+    Option("confidence", "float8", "the least confidence, such as 0.5", 0.5, _SHARE),
+    Option(
+        "tid_col", "text", "the column or columns that name the basket; may be NULL with arrays"
+    ),
     Option("item_col", "text", "the column of items, or of arrays of items"),
     Option("input_table", "regclass", "the table or view to read"),
+    Option("input_query", "text", "one SELECT to read, in place of input_table"),
     Option("output_schema", "text", "the schema of the result; NULL is the current schema"),
     Option("verbose", "bool", "report each step as a NOTICE", False),
-    Option("max_itemset_size", "int4", "the most items in a rule or itemset", None, _at_least(2)),
+    Option("max_itemset_size", "int4", "the most items in a rule or itemset", None, _at_least(1)),
     Option("max_lhs_size", "int4", "the most items on the left", None, _at_least(1)),
     Option("max_rhs_size", "int4", "the most items on the right", None, _at_least(1)),
     Option("output_table", "text", "the name of the result", "assoc_rules"),
@@ -96,7 +101,7 @@ _DECLARED = (
     Option("time_budget", "interval", "how long to go on lowering the support", 5, _SECONDS),
     Option("pre", "text[]", "the rule's left side"),
     Option("post", "text[]", "the rule's right side"),
-    Option("basket", "text[]", "the items already in the basket"),
+    Option("basket", "anycompatiblearray", "the items already in the basket"),
     Option("rules_table", "regclass", "a table or view of rules", "assoc_rules"),
     Option("columns", "text[]", "the columns to make items of; NULL is all but tid_col"),
     Option("bins", "int4", "the most bins for a column of numbers or dates", 4, _at_least(2)),
@@ -120,12 +125,23 @@ SEARCH = ("algorithm", *FILTERS, "top_k", "order_by")
 
 def check_combination(options: Mapping[str, Any]) -> None:
     """What can be refused before any row is read."""
-    if options.get("support", 1) is None and (
-        options.get("top_k") is None or options["order_by"] not in ("leverage", "support")
-    ):
+    finds_its_own = options.get("top_k") and options["order_by"] in ("leverage", "support")
+    if not (options.get("support", 1) or options["min_count"] or finds_its_own):
+        or_top_k = ", or top_k with order_by 'leverage' or 'support'" * ("top_k" in options)
+        raise BadArgument("support must not be NULL", f"Give a support, or a min_count{or_top_k}.")
+    if "confidence" in options and options["max_itemset_size"] == 1:
         raise BadArgument(
-            "support must not be NULL",
-            "Give a support, or give top_k with order_by 'leverage' or 'support'.",
+            "max_itemset_size must be 2 or more, got 1", "A rule has an item on each side."
+        )
+    if "input_table" in options and (options["input_table"] is None) == (
+        options["input_query"] is None
+    ):
+        is_neither = options["input_table"] is None
+        raise BadArgument(
+            "input_table must not be NULL"
+            if is_neither
+            else "input_query comes with an input_table",
+            "Give one of the two, and leave the other NULL.",
         )
     has_bound = any(options.get(name) is not None for name in ("max_lhs_value", "min_rhs_value"))
     if has_bound != (options.get("item_values") is not None):

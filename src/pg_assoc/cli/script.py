@@ -10,20 +10,21 @@ from psycopg import sql
 from pg_assoc.api.declaration import FUNCTIONS, Function, declared
 from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.errors import AssocError
+from pg_assoc.postgres.dispatch import MADE_IN_SQL
 from pg_assoc.postgres.plpython.replies import select_list
 from pg_assoc.postgres.plpython.rule_chunks import PLACES
+from pg_assoc.postgres.session import CALL_SETTINGS, LABEL_SETTINGS
 from pg_assoc.version import VERSION
 
 # A SQL body is checked as it is created, so what it uses comes first: types, then helpers.
 _FIRST = ("types.sql", "_assoc_load.sql", "_assoc_python.sql", "_assoc_raise.sql")
 
-# In force during a call, and undone after it. The first three keep PostgreSQL's own memory and
-# delays within bounds, the next two get the reader its plan, and the last prints floats exactly.
-_SETTINGS = """SET work_mem = '16MB' SET hash_mem_multiplier = 1 SET jit = off
-SET enable_tidscan = on SET cursor_tuple_fraction = 1 SET extra_float_digits = 3"""
-
 # In JSON a bound relation is a number, unlike a name to look up, and an interval is seconds.
-_AS_JSON = {"regclass": "{}::pg_catalog.int8", "interval": "pg_catalog.date_part('epoch', {})"}
+_AS_JSON = {
+    "regclass": "{}::pg_catalog.int8",
+    "interval": "pg_catalog.date_part('epoch', {})",
+    "anycompatiblearray": "@schema@._assoc_labels({})",
+}
 
 # PL/Python reads a function's source as UTF-8, whatever the database's encoding.
 _ONLY_IN_UTF8 = """DO $$
@@ -56,7 +57,11 @@ def template(version: str = VERSION) -> str:
         return source("released", f"{version}.sql")
     present = {each.name for each in files("pg_assoc.sql").iterdir() if each.name.endswith(".sql")}
     by_hand = "\n".join(map(source, [*_FIRST, *sorted(present - set(_FIRST))]))
-    for name, value in {"version": VERSION, **PLACES}.items():
+    for name, value in {
+        "version": VERSION,
+        "label_settings": _set(LABEL_SETTINGS),
+        **PLACES,
+    }.items():
         by_hand = by_hand.replace(f"@{name}@", str(value))
     functions = {name: declared(name) for name in FUNCTIONS}
     row_types = {function.row_type: _row_type(function) for function in functions.values()}
@@ -99,6 +104,14 @@ def _python_literal(path: Path) -> str:
     return '"' + re.sub(r"[^A-Za-z0-9/._ -]", lambda c: f"\\x{ord(c[0]):02x}", str(path)) + '"'
 
 
+def _set(settings: dict[str, str]) -> str:
+    """Each element of a list is quoted apart."""
+    return "\n".join(
+        f"SET {name} = {', '.join(map(sql.quote, value.split(', ')))}"
+        for name, value in settings.items()
+    )
+
+
 def _row_type(function: Function) -> str:
     columns = ",".join(
         f'\n    "{name}" pg_catalog.{type}' for name, type in function.columns.items()
@@ -114,9 +127,10 @@ def _function(name: str, function: Function) -> str:
     )
     arguments = f"pg_catalog.json_build_object({', '.join(pairs)})"
     has_own_body = files("pg_assoc.sql").joinpath("bodies", f"{name}.sql").is_file()
-    body = source("bodies", f"{name}.sql" if has_own_body else "default.sql")
+    usual = "made_in_sql" if name in MADE_IN_SQL else "default"
+    body = source("bodies", f"{name if has_own_body else usual}.sql")
     for placeholder, text in {
-        "@settings@": _SETTINGS,
+        "@settings@": _set(CALL_SETTINGS),
         "@columns@": ",\n        ".join(select_list(function.columns, "@schema@")),
         "@call@": f"@schema@._assoc_call('{name}', {arguments})",
     }.items():
@@ -130,5 +144,5 @@ def _parameter(name: str, function: Function) -> str:
     type, default = function.sql_type(name), OPTIONS[name].default
     # A default relation is looked up at each call, so Python supplies it.
     value = {"regclass": None, "interval": f"{default}s"}.get(type, default)
-    suffix = f" DEFAULT {sql.quote(value)}" if name in function.optional else ""
+    suffix = "" if name in function.required else f" DEFAULT {sql.quote(value)}"
     return f'"{name}" pg_catalog.{type}{suffix}'

@@ -5,6 +5,8 @@ from importlib import import_module
 
 from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Options
+from pg_assoc.core.errors import AssocError
+from pg_assoc.postgres import names
 from pg_assoc.postgres.reading.source import RelationSource
 from pg_assoc.postgres.session import Session
 
@@ -16,6 +18,20 @@ _NEEDING_MORE = {
     "assoc_recommend": "stored.one_basket",
     "assoc_iceberg": "wide.dimensions",
 }
+# These make their rows in SQL. The module has a `query(options, session, raising)` that writes it.
+MADE_IN_SQL = {"assoc_items": "wide.items", "assoc_one_hot": "wide.one_hot"}
+
+
+def query_of(
+    name: str, options: Options, session: Session, raising: Callable[[AssocError], str]
+) -> str:
+    query: str = import_module(f"pg_assoc.postgres.{MADE_IN_SQL[name]}").query(
+        options, session, raising
+    )
+    # This locks what the query reads, before that takes its snapshot.
+    session.close(*session.open([query]))
+    names.require_seen_whole(session)
+    return query
 
 
 def run(name: str, options: Options, session: Session) -> Iterable[Batch]:

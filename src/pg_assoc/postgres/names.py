@@ -32,13 +32,13 @@ _RELATION = """
         format('%I.%I', n.nspname, c.relname), quote_ident(c.relname))"""
 
 # `chain` goes down through domains, and once through an array to its elements.
-_COLUMNS = """
+COLUMNS = """
     SELECT a.attname AS name, format_type(a.atttypid, a.atttypmod) AS declared,
         CASE WHEN l.oid IS NULL THEN '' ELSE
             format(' COLLATE %I.%I', (SELECT nspname FROM pg_namespace WHERE oid = l.collnamespace),
                 l.collname) END AS collate,
         coalesce(l.collisdeterministic, true) AS is_deterministic, types.*
-    FROM pg_attribute a LEFT JOIN pg_collation l ON l.oid = a.attcollation, LATERAL (
+    FROM ({attributes}) a LEFT JOIN pg_collation l ON l.oid = a.attcollation, LATERAL (
         WITH RECURSIVE chain (type, is_element) AS (
             SELECT a.atttypid, false
             UNION ALL
@@ -56,8 +56,10 @@ _COLUMNS = """
             JOIN pg_namespace n ON n.oid = t.typnamespace
         WHERE t.typbasetype = 0
     ) AS types
-    WHERE a.attrelid = $1::oid AND a.attnum > 0 AND NOT a.attisdropped
     ORDER BY a.attnum"""
+_OF_A_TABLE = (
+    "SELECT * FROM pg_attribute WHERE attrelid = $1::oid AND attnum > 0 AND NOT attisdropped"
+)
 
 _REACHED = """
     WITH RECURSIVE reached (oid) AS (
@@ -110,6 +112,8 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Relation:
+    """Or a caller's `query`, which is like a view that `reads` those relations."""
+
     oid: int
     schema: str
     name: str
@@ -120,10 +124,17 @@ class Relation:
     has_plain_pages: bool | None
     columns: tuple[Column, ...]
     session: Session = field(compare=False, repr=False)
+    query: str = ""
+    reads: tuple[int, ...] = ()
 
     @property
     def sql(self) -> str:
-        return quoted(self.schema, self.name)
+        return self.name if self.query else quoted(self.schema, self.name)
+
+    @property
+    def source(self) -> str:
+        """What stands after FROM. The line break ends a comment."""
+        return f"({self.query}\n) AS {self.name}" if self.query else self.sql
 
     @property
     def declarations(self) -> tuple[Declaration, ...]:
@@ -158,7 +169,10 @@ def lookup(name: str, session: Session) -> Relation | None:
     if oid is None:
         return None
     with session.pinned():
-        described, columns = session.ask(_RELATION, oid), session.ask(_COLUMNS, oid)
+        described, columns = (
+            session.ask(_RELATION, oid),
+            session.ask(COLUMNS.format(attributes=_OF_A_TABLE), oid),
+        )
     if not described:  # The transaction's snapshot is older than the name.
         raise sqlstates.not_serializable(f"another transaction created, renamed or dropped {name}")
     return Relation(**described[0], columns=tuple(map(Column.of, columns)), session=session)
@@ -219,14 +233,15 @@ def _no_table(name: str, argument: str) -> SqlError:
     return SqlError(
         sqlstates.NO_TABLE,
         f'{argument}: table or view "{name}" does not exist',
-        f"{_QUOTING_HINT}, and is looked for on the search_path. Put a query in a view.",
+        f"{_QUOTING_HINT}, and is looked for on the search_path. For a query, use input_query.",
     )
 
 
 def reached_from(relations: Iterable[Relation], through: str, session: Session) -> list[int]:
     """Their OIDs, and those of all that they read by way of relations of these kinds."""
     with session.pinned():
-        rows = session.ask(_REACHED, [str(each.oid) for each in relations], list(through))
+        oids = [str(oid) for each in relations for oid in (each.oid, *each.reads)]
+        rows = session.ask(_REACHED, oids, list(through))
     return [row["oid"] for row in rows]
 
 

@@ -20,6 +20,19 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parameter = str | int | bytes | list[Any]
 
+# In force during a call, and undone after it. The first three keep PostgreSQL's own memory and
+# delays within bounds, the next two get the reader its plan, and the last prints floats exactly.
+CALL_SETTINGS = {
+    **{"work_mem": "16MB", "hash_mem_multiplier": "1", "jit": "off"},
+    **{"enable_tidscan": "on", "cursor_tuple_fraction": "1", "extra_float_digits": "3"},
+}
+_PINNED_PATH = "pg_catalog, pg_temp"
+# In force only while a value becomes its label.
+LABEL_SETTINGS = {
+    **{"DateStyle": "ISO", "TimeZone": "UTC", "IntervalStyle": "postgres", "bytea_output": "hex"},
+    **{"lc_monetary": "C", "search_path": _PINNED_PATH, "quote_all_identifiers": "off"},
+}
+
 
 class QueryFailed(Exception):
     """PostgreSQL's own error. It is no AssocError: it may be a cancel, which none must swallow."""
@@ -59,11 +72,17 @@ class Session(Protocol):
     # Scans.
 
     def open(self, queries: list[str]) -> list[str]:
-        """The names of cursors that all see one snapshot. They are closed when the call ends."""
+        """The names of cursors that all see one snapshot. They are closed when the call ends.
+
+        It refuses a text of several statements, and a statement that writes.
+        """
 
     def close(self, cursor: str) -> None: ...
 
-    def reader(self, select: str, packer: "Packer") -> Reader:
+    def described(self, cursor: str) -> list[tuple[str, int]]:
+        """The name and type modifier of each column. No row is made."""
+
+    def reader(self, select: str, packer: "Packer", is_read_only: bool) -> Reader:
         """For rows that cannot be read by ranges of pages."""
 
     def packed_text(self, value: str, clause: str) -> str:
@@ -112,7 +131,7 @@ class Session(Protocol):
     def pinned(self) -> Iterator[None]:
         """An error needs no clean-up here: the rollback that follows it restores the path."""
         path = self.setting("search_path")
-        self.set_locally("search_path", "pg_catalog, pg_temp")
+        self.set_locally("search_path", _PINNED_PATH)
         yield
         self.set_locally("search_path", path)
 

@@ -34,7 +34,7 @@ class PythonBudget(Budget):
 
 
 def checked(given: Mapping[str, Any]) -> dict[str, Any]:
-    options = assoc_mine.FUNCTION.without(*INPUT, "verbose").checked(given)
+    options = assoc_mine.FUNCTION.without(*INPUT, "input_query", "verbose").checked(given)
     for name in ITEM_OPTIONS:
         if isinstance(options[name], str):
             raise BadArgument(f"{name} must be a list, got {options[name]!r}", "Put it in a list.")

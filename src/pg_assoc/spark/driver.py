@@ -39,7 +39,7 @@ class _DriverBudget(arguments.PythonBudget):
         # Parts smaller than the least working memory would only weaken their thresholds.
         self.memory_limit = int(self.memory.limit)
 
-    def note(self, message: str) -> None:
+    def log(self, message: str) -> None:
         _log.info("%s", message)
 
 

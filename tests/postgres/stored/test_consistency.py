@@ -7,7 +7,7 @@ import pytest
 
 from testbed import brute_force
 from testbed.backends import wait_until
-from testbed.sql_calls import BEER, call, load, refusal, rules, run, stored
+from testbed.sql_calls import BEER, READERS, call, load, load_shop, refusal, rules, run, stored
 from testbed.stress import mine_beside_a_writer
 
 OLD, NEW = brute_force.rules(BEER, 0.25, 0.5), brute_force.rules(BEER, 0.5, 0.5)
@@ -130,8 +130,7 @@ def test_a_streaming_standby(private_server):
         psycopg.connect(private_server.dsn, autocommit=True) as primary,
         psycopg.connect(standby.dsn, autocommit=True) as db,
     ):
-        load(primary, BEER)
-        run(primary)
+        load_shop(primary)
         (written,) = primary.execute("SELECT pg_current_wal_insert_lsn()").fetchone()
         for _ in range(6000):
             if db.execute("SELECT pg_last_wal_replay_lsn() >= %s", [written]).fetchone()[0]:
@@ -141,15 +140,6 @@ def test_a_streaming_standby(private_server):
             found = call(db, "assoc_mine", 0.25, 0.5, "tid", "item", "sales", algorithm=algorithm)
             assert brute_force.comparable(found) == OLD
         refusal("25006", run, db)
-        for reader in (
-            "assoc_itemsets(0.25, 'tid', 'item', 'sales')",
-            "assoc_preview('tid', 'item', 'sales')",
-            "assoc_explain('{chips}', '{beer}')",
-            "assoc_recommend('{chips}')",
-            "assoc_recommend_all('tid', 'item', 'sales')",
-            "assoc_evaluate('tid', 'item', 'sales')",
-            "assoc_items('sales', 'tid')",
-            "assoc_iceberg('sales', '{tid,item}', 2)",
-        ):
+        for reader in READERS.values():
             query = f"SELECT * FROM {reader}"
             assert db.execute(query).fetchall() == primary.execute(query).fetchall() != []

@@ -104,9 +104,10 @@ class RuleCheck:
     def _thresholds(self) -> Iterator[str]:
         question = self._question
         support, confidence, lift = map(self.measure, ("support", "confidence", "lift"))
-        needed = min_count(question.support, self.baskets) if question.support else 1
+        needed = question.least_count(self.baskets)
         if self.count < needed:
             below = f" ({_below(support, question.support)})" if question.support else ""
+            below = " for min_count" if needed == question.min_count else below
             yield (
                 f"support too low{below}: {self.count} of {self.baskets} baskets hold it,"
                 f" {needed - self.count} short of the {needed} needed"

@@ -83,7 +83,8 @@ class Splitter:
     @cy.exceptval(check=False)
     def most_pre_count(self, count: cy.int) -> cy.int:
         """The largest n(X) for which the float8 division still reaches the confidence."""
-        bound = min(count / self.confidence + 1, self.sink.pre_limit(count), self.trie.count[0])
+        reach: cy.double = count / self.confidence + 1  # Infinity at a confidence of 0.
+        bound = min(reach, self.sink.pre_limit(count), self.trie.count[0])
         most = cy.cast(cy.int, max(bound, 1))
         while confidence_of(count, most) < self.confidence:
             most -= 1

@@ -1,12 +1,12 @@
 """A caller's options in terms of item codes, and what they mean for the search."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import Baskets, min_count
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import listed
 from pg_assoc.core.itemsets.search import NO_LIMIT, Search
@@ -15,6 +15,7 @@ from pg_assoc.core.runtime.arrays import Ints, Mask
 from pg_assoc.core.runtime.budget import Budget
 
 ITEM_OPTIONS = ("lhs_items", "rhs_items", "include_items", "exclude_items")
+_SUMS = "the bounds on item_values"
 
 
 def names_given(
@@ -43,6 +44,7 @@ class RuleShape:
 class Question:
     catalog: Catalog
     support: float | None
+    min_count: int | None = None
     confidence: float = 1.0
     algorithm: str = "auto"
     max_itemset_size: int = NO_LIMIT
@@ -79,28 +81,44 @@ class Question:
         plain = {name: options[name] for name in _PLAIN if options.get(name) is not None}
         return cls(catalog, options.get("support"), named=named, sums=sums, **plain)
 
-    def candidates(self, baskets: Baskets, min_count: int) -> Ints:
+    def least_count(self, baskets: int) -> int:
+        """What `support` and `min_count` together ask of an itemset, among so many baskets."""
+        return max(min_count(self.support or 0, baskets), self.min_count or 1)
+
+    def filters(self) -> list[str]:
+        """The options given that could remove every rule."""
+        return [*self.named, *["min_lift"] * bool(self.min_lift), *[_SUMS] * bool(self.sums)]
+
+    def without(self, filters: Sequence[str]) -> Self:
+        return replace(
+            self,
+            named={option: mask for option, mask in self.named.items() if option not in filters},
+            min_lift=0 if "min_lift" in filters else self.min_lift,
+            sums=None if _SUMS in filters else self.sums,
+        )
+
+    def candidates(self, baskets: Baskets, least: int) -> Ints:
         """The numbers of the frequent items that are not excluded."""
-        numbers = np.flatnonzero(baskets.counts >= min_count).astype(np.int32)
+        numbers = np.flatnonzero(baskets.counts >= least).astype(np.int32)
         if "exclude_items" in self.named:
             numbers = numbers[~self.named["exclude_items"][baskets.codes_of(numbers)]]
         return numbers
 
-    def for_itemsets(self, baskets: Baskets, min_count: int) -> Search:
-        numbers = self.candidates(baskets, min_count)
+    def for_itemsets(self, baskets: Baskets, least: int) -> Search:
+        numbers = self.candidates(baskets, least)
         required = self._among("include_items", baskets.codes_of(numbers))
         return Search.of(
             baskets,
-            min_count,
+            least,
             numbers,
             self.max_itemset_size,
             required,
             ancestors=self.catalog.ancestors,
         )
 
-    def for_rules(self, baskets: Baskets, min_count: int) -> tuple[Search, RuleShape]:
+    def for_rules(self, baskets: Baskets, least: int) -> tuple[Search, RuleShape]:
         """A rule has an item in each of three roles, so the search starts from the rarest role."""
-        numbers = self.candidates(baskets, min_count)
+        numbers = self.candidates(baskets, least)
         codes = baskets.codes_of(numbers)
         max_size = min(self.max_itemset_size, self.max_lhs_size + self.max_rhs_size)
         max_left = min(self.max_lhs_size, max_size - 1)
@@ -114,7 +132,7 @@ class Question:
         # An item that cannot be on one side is on the other, which has a size limit.
         max_free = (max_right, max_left, NO_LIMIT)[rarest]
         search = Search.of(
-            baskets, min_count, numbers, max_size, roles[rarest], max_free, self.catalog.ancestors
+            baskets, least, numbers, max_size, roles[rarest], max_free, self.catalog.ancestors
         )
         by_rank = np.empty((len(numbers), 3), np.uint8)
         by_rank[search.rank_of[numbers]] = roles.T

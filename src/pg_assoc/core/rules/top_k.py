@@ -23,7 +23,7 @@ _EFFORT = 100
 
 
 def best_rules(baskets: Baskets, question: Question, least: int, budget: Budget) -> Rules:
-    """`least` is the count that the caller's support asks for, or 1."""
+    """`least` is the count that the caller asks for, or 1."""
     if question.order_by in ("leverage", "support"):
         rules = _in_rounds(baskets, question, least, budget)
     else:
@@ -34,7 +34,7 @@ def best_rules(baskets: Baskets, question: Question, least: int, budget: Budget)
 
 def _in_rounds(baskets: Baskets, question: Question, least: int, budget: Budget) -> Rules:
     effort = None
-    if question.support is None:
+    if not (question.support or question.min_count):
         limit = _EFFORT * max(budget.rules.limit, 10**6)
         message = f"the search for the best rules weighed {limit} rules and did not end"
         effort = Quota(limit, lambda: budget.refusal(message, "max_rules"))

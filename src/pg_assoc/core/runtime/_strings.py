@@ -4,7 +4,7 @@ from typing import Any
 
 import cython as cy
 import numpy as np
-from cython.cimports.libc.string import memcmp
+from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, first_byte, write_bytes
 from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
 
@@ -56,6 +56,19 @@ def gather(strings: Any, indexes: cy.const[cy.int][::1], meter: Meter) -> Any:
         index = indexes[place]
         write_bytes(out, data + bounds[index], bounds[index + 1] - bounds[index] - gap)
     return out.array(np.uint8)
+
+
+def put_with_lengths(strings: Any, out: cy.uchar[::1], places: cy.longlong[::1]) -> None:
+    """Writes each string at its place, after its length in four bytes, and moves the place on."""
+    data = first_byte(strings.data)
+    bounds: cy.const[cy.longlong][::1] = strings.bounds
+    gap: cy.int = strings.gap
+    length = cy.declare(cy.int)
+    for row in range(places.shape[0]):
+        length = bounds[row + 1] - bounds[row] - gap
+        memcpy(cy.address(out[places[row]]), cy.address(length), 4)
+        memcpy(cy.address(out[places[row]]) + 4, data + bounds[row], length)
+        places[row] += 4 + length
 
 
 def join_numbers(numbers: cy.const[cy.longlong][::1], separator: cy.uchar, meter: Meter) -> Any:

@@ -128,6 +128,28 @@ class Strings:
         data = _strings.join_numbers(numbers.astype(np.int64), 0, budget)
         return cls.zero_separated(data, len(numbers))
 
+    @classmethod
+    def zipped(cls, columns: Sequence["Strings"], budget: Budget) -> "Strings":
+        """One string for each row, which two rows share only if they agree in every column."""
+        if len(columns) == 1:
+            return columns[0]
+        bounds = starts_of(np.sum([column.lengths + 4 for column in columns], axis=0), np.int64)
+        data, places = budget.array(bounds[-1], np.uint8), bounds[:-1].copy()
+        for column in budget.each(columns):
+            _strings.put_with_lengths(column, data, places)
+        return cls(data, bounds)
+
+    def unzipped(self, columns: int, budget: Budget) -> list["Strings"]:
+        if columns == 1:
+            return [self]
+        cuts, place = [], self.bounds[:-1]
+        for _ in range(columns):
+            cuts += [place, place + 4]
+            place = place + 4 + self.data[place[:, None] + np.arange(4)].view(np.int32).reshape(-1)
+        pieces = Strings(self.data, np.append(np.column_stack(cuts), self.bounds[-1]))
+        firsts = np.arange(0, len(pieces), len(cuts), dtype=np.int32)
+        return [pieces.take(firsts + 2 * column + 1, budget) for column in range(columns)]
+
     def __len__(self) -> int:
         return len(self.bounds) - 1
 

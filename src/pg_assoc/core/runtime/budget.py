@@ -29,7 +29,7 @@ _SLICES_PER_THREAD = 64
 
 
 class Budget(Meter):
-    """Limits, threads and the way to stop. A host overrides `poll` and the three below it."""
+    """Limits, threads and the way to stop. A host overrides `poll`, and how it is spoken to."""
 
     setting_prefix = ""
     remedies = "Raise support, lower max_itemset_size"
@@ -44,7 +44,7 @@ class Budget(Meter):
         super().__init__(Quota(max(memory_limit, _LEAST_WORKING_MEMORY), self.out_of_memory))
         self.memory_limit, self.threads = memory_limit, threads
         self.rules = Quota(max_rules, self._too_many_rules)
-        self.stage, self.reached = "starting", ""
+        self.stage, self.reached, self._is_aside = "starting", "", False
         self.seconds: dict[str, float] = defaultdict(float)
         self.started, self._deadline = time.perf_counter(), math.inf
 
@@ -52,13 +52,21 @@ class Budget(Meter):
         """Called about every 20 ms, on the thread that made the budget. Raise to stop the work."""
 
     def note(self, message: str) -> None:
-        """Hears each step, for `verbose`."""
+        if not self._is_aside:
+            self.log(message)
+
+    def log(self, message: str) -> None:
+        """Hears each step that is noted, for `verbose`."""
 
     def tell(self, message: str) -> None:
         """Hears what the caller should know: a NOTICE."""
 
     def warn(self, message: str, hint: str) -> None:
         """Hears why the answer may not be the one that the caller meant: a WARNING."""
+
+    def how_to_split(self, separator: str) -> str:
+        """Advice, in the host's own terms, for items that each hold a whole basket."""
+        return f"split it at {separator!r}: a column of lists holds baskets"
 
     def check_in(self) -> None:
         self.poll()
@@ -74,6 +82,15 @@ class Budget(Meter):
             yield
         finally:
             self._deadline = math.inf
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """For work that the caller did not ask for. Its steps are not noted."""
+        self._is_aside = True
+        try:
+            yield
+        finally:
+            self._is_aside = False
 
     def use_vectors(self, path: str) -> None:
         self.vector_path = vector_paths().index(path)

@@ -20,7 +20,7 @@ from pg_assoc.postgres.plpython.fetching import FetchReader
 from pg_assoc.postgres.plpython.rule_chunks import rule_chunks, rule_rows
 from pg_assoc.postgres.plpython.spill import CursorStorage
 from pg_assoc.postgres.reading.packing import ZERO, Packer
-from pg_assoc.postgres.session import Parameter, QueryFailed, Reader, Session, literal
+from pg_assoc.postgres.session import Parameter, QueryFailed, Reader, Session, literal, quoted
 
 _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
@@ -56,7 +56,7 @@ class BackendBudget(Budget):
         name = progress if self.shows_progress else self._callers_name
         self._session.set_locally("application_name", name)
 
-    def note(self, message: str) -> None:
+    def log(self, message: str) -> None:
         if self._verbose:
             self.tell(message)
 
@@ -65,6 +65,10 @@ class BackendBudget(Budget):
 
     def warn(self, message: str, hint: str) -> None:
         plpy.warning(message, hint=hint)
+
+    def how_to_split(self, separator: str) -> str:
+        split = f"regexp_split_to_array(item, '\\s*[{separator}]\\s*')"
+        return f"split it: input_query => $$SELECT tid, {split} AS item FROM ...$$"
 
 
 class Backend(Session):
@@ -118,8 +122,12 @@ class Backend(Session):
         self.cursors.remove(cursor)
         self.query(f"SELECT {self.schema}._assoc_close({literal(cursor)})")
 
-    def reader(self, select: str, packer: Packer) -> Reader:
-        return FetchReader(select, packer, self, self.schema)
+    def described(self, cursor: str) -> list[tuple[str, int]]:
+        no_rows = self.query(f"FETCH 0 FROM {quoted(cursor)}")
+        return list(zip(no_rows.colnames(), no_rows.coltypmods(), strict=True))
+
+    def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
+        return FetchReader(select, packer, is_read_only, self, self.schema)
 
     def packed_text(self, value: str, clause: str) -> str:
         return f"{self.schema}._assoc_pack({value}, {ZERO}) {clause}"

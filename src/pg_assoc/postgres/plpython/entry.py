@@ -45,10 +45,8 @@ def _chunks(name: str, given: dict[str, Any], schema: str) -> Iterator[Chunk]:
     function = declared(name)
     options = function.checked({argument: _typed(argument, given[argument]) for argument in given})
     session = Backend(schema, options.get("verbose", False))
-    if name == "assoc_items":
-        from pg_assoc.postgres.wide.items import items_query
-
-        yield [items_query(options, session, lambda error: _raising(error, schema))]
+    if name in dispatch.MADE_IN_SQL:
+        yield [dispatch.query_of(name, options, session, lambda error: _raising(error, schema))]
     elif isinstance(result := dispatch.run(name, options, session), FoundRules):
         with session.budget.step("writing"):
             yield from rule_chunks(result, session.budget)
@@ -66,7 +64,7 @@ def _typed(name: str, value: Any) -> Any:
     sql_type = OPTIONS[name].sql_type
     if value is None:
         return None
-    if sql_type == "text[]" and any(isinstance(element, list) for element in value):
+    if isinstance(value, list) and any(isinstance(element, list) for element in value):
         raise BadArgument(f"{name} must be an array of one dimension", OPTIONS[name].hint)
     kinds = {"float8": float, "interval": float, "numeric": Decimal}
     return kinds.get(sql_type, lambda same: same)(value)

@@ -18,8 +18,12 @@ _BYTES_PER_VALUE = 100
 
 
 class FetchReader:
-    def __init__(self, select: str, packer: Packer, session: Session, schema: str) -> None:
+    def __init__(
+        self, select: str, packer: Packer, is_read_only: bool, session: Session, schema: str
+    ) -> None:
         self.query, self._packer, self._session, self._schema = select, packer, session, schema
+        # plpy runs each query in a subtransaction, and the mode ends with that.
+        self._mode = "SET LOCAL transaction_read_only = on;" * is_read_only
 
     def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
         fields, size = self._packer.fields, _FIRST_FETCH
@@ -27,7 +31,7 @@ class FetchReader:
         while True:
             wide = WideRows([field.width for field in fields.values()], self._session.budget)
             with wide.listening():
-                (row,) = self._session.query(f"""
+                (row,) = self._session.query(f"""{self._mode}
                     SELECT {self._packer.aggregates()}
                     FROM {self._schema}._assoc_fetch({literal(cursor)}, {size})
                         AS fields ({columns})

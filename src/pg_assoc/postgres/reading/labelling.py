@@ -4,6 +4,8 @@ Rows are read as *spellings*: text that this connection can read back, and that 
 share. Only the distinct ones then become *labels*, which are the same in every connection.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pg_assoc.core.errors import BadArgument
@@ -25,24 +27,26 @@ def spelling(value: str, type: Type, session: Session) -> str:
 
 def label(value: str, type: Type, session: Session) -> str:
     """An expression, for the expression `value`."""
-    if type.name == INTERVAL:
-        value = f"pg_catalog.justify_interval({value})"
     if type.has_steady_text:
         return f"{value}::pg_catalog.text"
-    return session.labelled(value)
+    return session.labelled(justified(value, type))
+
+
+def justified(value: str, type: Type) -> str:
+    return f"pg_catalog.justify_interval({value})" if type.name == INTERVAL else value
 
 
 def labelled(spellings: Strings, type: Type, session: Session) -> Strings:
     """From the database's encoding to UTF-8."""
     if type.has_steady_text and not type.has_own_cast:
         return in_utf8(spellings, session)
-    return _rewritten(spellings, label(f"spelling::{type.name}", type, session), session)
+    return rewritten([spellings], label(f"spelling0::{type.name}", type, session), session)
 
 
 def in_utf8(spellings: Strings, session: Session) -> Strings:
     if session.setting("server_encoding") == "UTF8" or spellings.data.max(initial=0) < 128:
         return spellings
-    return _rewritten(spellings, "spelling", session)
+    return rewritten([spellings], "spelling0", session)
 
 
 def require_distinct(
@@ -71,15 +75,22 @@ def spellings_array(parameter: str) -> str:
     )
 
 
-def _rewritten(spellings: Strings, expression: str, session: Session) -> Strings:
+def rewritten(columns: Sequence[Strings], expression: str, session: Session) -> Strings:
+    """For each row, an expression over `spelling0`, `spelling1` and so on, in UTF-8."""
+    numbers = range(len(columns))
+    arrays = ", ".join(f"pg_catalog.unnest({spellings_array(f'${n + 2}')})" for n in numbers)
     query = f"""
         SELECT pg_catalog.string_agg(
-            pg_catalog.byteacat(pg_catalog.convert_to({expression}, 'UTF8'), $2), '' ORDER BY place
+            pg_catalog.byteacat(pg_catalog.convert_to({expression}, 'UTF8'), $1), '' ORDER BY place
         ) AS packed
-        FROM pg_catalog.unnest({spellings_array("$1")})
-            WITH ORDINALITY AS given (spelling, place)"""
-    budget, places = session.budget, np.arange(len(spellings), dtype=np.int32)
-    runs = array_text.chunks(array_text.sizes_of(spellings, places), budget)
-    arrays = (array_text.of_texts(spellings, places[run], budget) for run in runs)
-    data = budget.gathered(session.query(query, array, b"\0")[0]["packed"] for array in arrays)
-    return Strings.zero_separated(data[:-1], len(spellings))
+        FROM ROWS FROM ({arrays})
+            WITH ORDINALITY AS given ({", ".join(f"spelling{n}" for n in numbers)}, place)"""
+    budget, places = session.budget, np.arange(len(columns[0]), dtype=np.int32)
+    sizes = np.sum([array_text.sizes_of(column, places) for column in columns], axis=0)
+
+    def packed(run: slice) -> bytes:
+        literals = (array_text.of_texts(column, places[run], budget) for column in columns)
+        return bytes(session.query(query, b"\0", *literals)[0]["packed"])
+
+    data = budget.gathered(map(packed, array_text.chunks(sizes, budget)))
+    return Strings.zero_separated(data[:-1], len(places))

@@ -26,12 +26,12 @@ class Scan:
         self._relation, self._session = relation, relation.session
         packer = Packer(fields, self._session)
         select = _select(relation, packer, condition)
-        if relation.kind == "v":
+        if relation.kind == "v" and not relation.query:
             self._session.query(f"{select} LIMIT 0")
         self._reader: Reader = (
             PageReader(relation, select, packer, drops_early=not counts_dropped)
             if PageReader.can_read(relation, packer) and not condition
-            else self._session.reader(select, packer)
+            else self._session.reader(select, packer, is_read_only=bool(relation.query))
         )
         self._cursor = ""
         self.rows_read = self.rows_kept = 0
@@ -63,9 +63,8 @@ class Scan:
 def _select(relation: Relation, packer: Packer, condition: str) -> str:
     fields = packer.fields.items()
     listed = (f"({f.expression})::{f.type}{'[]' * f.is_array} AS {name}" for name, f in fields)
-    select = (
-        f"SELECT {', '.join(listed)} FROM {relation.sql}{f' WHERE {condition}' * bool(condition)}"
-    )
+    where = f" WHERE {condition}" * bool(condition)
+    select = f"SELECT {', '.join(listed)} FROM {relation.source}{where}"
     if not any(field.is_array for _, field in fields):
         return select
     # In one query, Citus would unnest before it numbers the rows.

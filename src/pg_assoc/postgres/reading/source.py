@@ -12,14 +12,16 @@ from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
-from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.coding import GroupCoder, ItemCoder
+from pg_assoc.postgres.reading.ids import BasketIds
+from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import Session
-from pg_assoc.postgres.types import BIGINT, BOOLEAN, FIXED_WIDTHS, NUMERIC, TEXT
+from pg_assoc.postgres.types import BOOLEAN, NUMERIC, TEXT
 
 # The second column of each side relation.
 _SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
@@ -34,14 +36,12 @@ class RelationSource(Source):
 
     def __init__(self, options: Options, session: Session) -> None:
         self.options, self._session = options, session
-        self.relation = names.relation(options["input_table"], "input_table", session)
+        self.relation = input_relation(options, session)
         self.item = self.relation.column(options["item_col"], "item_col")
         self.item_type = self.matched_as = self.item.element or self.item.type
         equality.require_groupable(self.item, self.item_type, "item_col", session)
-        self.tid = None
-        if options["tid_col"] is not None:
-            (self.tid,) = equality.groupable_columns(self.relation, [options["tid_col"]], "tid_col")
-        elif not self.item.element:
+        self.ids = BasketIds(self.relation, options["tid_col"])
+        if not (self.ids.columns or self.item.element):
             raise BadArgument(
                 f'tid_col is NULL, but item_col "{self.item.name}" is not an array',
                 "Name the column that says which basket a row belongs to.",
@@ -63,7 +63,8 @@ class RelationSource(Source):
     def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
         session, budget, options = self._session, self._session.budget, self.options
         items, groups = ItemCoder(self.item, session), GroupCoder(self.groups, session)
-        fields = [basket_key(self.tid, with_ids, session), items.field, *groups.fields]
+        keys = self.ids.fields(with_ids)
+        fields, keys_end = [items.field, *keys, *groups.fields], 1 + len(keys)
         scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
         side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
 
@@ -72,8 +73,12 @@ class RelationSource(Source):
             sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
             taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
             batches = (
-                RowBatch(keys, items.encode(values), groups.encode(rest) if rest else None)
-                for keys, values, *rest in scan.batches()
+                RowBatch(
+                    Strings.zipped(columns[1:keys_end], budget),
+                    items.encode(columns[0]),
+                    groups.encode(columns[keys_end:]) if self.groups else None,
+                )
+                for columns in scan.batches()
             )
             rows = Rows(
                 batches, session.storage, budget, LEAST_PARTS.get(options.get("algorithm", ""), 0)
@@ -89,10 +94,7 @@ class RelationSource(Source):
         return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values)
 
     def id_labels(self, keys: Strings) -> Strings:
-        labels = labelling.labelled(keys, self.tid.type, self._session) if self.tid else keys
-        if labels is not keys:
-            labelling.require_distinct(labels, "tid_col", self._session)
-        return labels
+        return self.ids.labels(keys)
 
     def group_ranks(self, groups: Sequence[Group]) -> list[int]:
         return equality.ranks(self.groups, groups, self._session)
@@ -103,22 +105,6 @@ def read_taxonomy(given: str | int, session: Session) -> Pairs:
     return _pairs(
         _side_scan("taxonomy", names.relation(given, "taxonomy", session)), session.budget
     )
-
-
-def basket_key(tid: Column | None, as_text: bool, session: Session) -> Field:
-    """A field whose bytes are equal exactly when the ids are."""
-    if tid is None:
-        numbered = "pg_catalog.row_number() OVER ()"
-        return Field(numbered, TEXT if as_text else BIGINT, has_window=True)
-    if tid.type.name in FIXED_WIDTHS and not as_text:
-        return Field(tid.sql, tid.type.name)
-    spelling = labelling.spelling(tid.sql, tid.type, session)
-    if tid.type.has_one_spelling:
-        return Field(spelling, is_costly=not tid.type.is_plain_text, is_raw=True)
-    if tid.type.name == NUMERIC and not as_text:
-        return Field(f"pg_catalog.trim_scale({tid.sql})", is_costly=True)
-    least = f'pg_catalog.min({spelling} COLLATE pg_catalog."C") OVER (PARTITION BY {tid.sql})'
-    return Field(least, has_window=True, is_raw=True)
 
 
 def _side_scan(option: str, relation: Relation) -> Scan:

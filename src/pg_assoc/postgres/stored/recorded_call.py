@@ -33,20 +33,35 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
     relation = rules_relation(options["rules_table"], False, session)
 
     def explain(summaries: list[Summary]) -> Iterable[Batch]:
-        return assoc_explain.run(RecordedCall(relation, summaries), options, session.budget)
+        return assoc_explain.run(
+            RecordedCall(relation, summaries, options["input_query"]), options, session.budget
+        )
 
     with session.running_callers_code():
         return with_summaries(relation, explain)
 
 
 class RecordedCall(assoc_explain.EarlierCall):
-    """`relation` is the table that the call wrote, or a view of some of its rows."""
+    """`relation` is the table that the call wrote, or a view of some of its rows.
 
-    def __init__(self, relation: Relation, summaries: Sequence[Summary]) -> None:
+    A recorded query is never run: the summary's owner can have put anything there.
+    """
+
+    def __init__(
+        self, relation: Relation, summaries: Sequence[Summary], input_query: str | None
+    ) -> None:
         self._relation, self._session = relation, relation.session
         self._summary, self._record = self._own_record(summaries)
         self._table = self._summary.rules
-        self.options = assoc_rules.FUNCTION.checked(self._record.arguments)
+        recorded = {**self._record.arguments, "input_query": input_query}
+        if input_query is not None:
+            recorded["input_table"] = None
+        elif "input_table" not in recorded:
+            raise BadArgument(
+                f"the rules in {relation.sql} were not mined from a table or view",
+                "Pass their baskets again, as input_query.",
+            )
+        self.options = assoc_rules.FUNCTION.checked(recorded)
         self.counted_empty_baskets = self._record.format_version > 1
         self.group: Group = ()
         self._in_group = "true"
@@ -66,7 +81,7 @@ class RecordedCall(assoc_explain.EarlierCall):
         try:
             self._source = RelationSource(self.options, self._session)
         except SqlError as error:
-            if error.sqlstate not in _GONE:
+            if error.sqlstate not in _GONE or self.options["input_query"]:
                 raise
             raise assoc_explain.InputGone(error.message) from None
         return self._source

@@ -241,8 +241,8 @@ def _collation(type: Type) -> str | None:
 def _arguments(source: RelationSource, aliases: Mapping[str, str]) -> dict[str, Any]:
     """With every name as it was resolved, so that no other connection can read it otherwise."""
     resolved = {
-        "input_table": _lasting_name(source.relation),
-        "tid_col": source.tid and source.tid.sql,
+        "input_table": None if source.relation.query else _lasting_name(source.relation),
+        "tid_col": ", ".join(column.sql for column in source.ids.columns) or None,
         "item_col": source.item.sql,
         "group_cols": source.group_cols or None,
         **{option: _lasting_name(relation) for option, relation in source.sides.items()},

@@ -1,10 +1,11 @@
-"""The columns of a wide table, as assoc_items and assoc_iceberg take them."""
+"""The columns of a wide table, as the functions on one take them."""
 
 from collections.abc import Iterable
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality
+from pg_assoc.postgres.reading.ids import BasketIds
 from pg_assoc.postgres.types import FLOATS, INTEGER_WIDTHS, NUMERIC
 
 _NUMBERS = {*INTEGER_WIDTHS, *FLOATS, NUMERIC, "pg_catalog.money"}
@@ -16,6 +17,15 @@ def named_columns(relation: Relation, texts: Iterable[str | None], argument: str
     if not columns:
         raise BadArgument(f"{argument} comes to no column", "Name at least one column.")
     return list(dict.fromkeys(columns))
+
+
+def item_columns(
+    relation: Relation, named: Iterable[str | None] | None, ids: BasketIds
+) -> list[Column]:
+    """Those named, or else all but the id's."""
+    if named is None:
+        named = [column.sql for column in relation.columns if column not in ids.columns]
+    return named_columns(relation, named, "columns")
 
 
 def is_number(column: Column) -> bool:

@@ -12,10 +12,10 @@ from pg_assoc.core.cube.buc import DecimalColumn
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime._memory import Buffer
 from pg_assoc.core.runtime.arrays import Ints, Strings
-from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading import matching
 from pg_assoc.postgres.reading.coding import NullableCoder
+from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import Session
@@ -32,7 +32,7 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
 class Dimensions(assoc_iceberg.WideTable):
     def __init__(self, options: Options, session: Session) -> None:
         self._budget = session.budget
-        relation = names.relation(options["input_table"], "input_table", session)
+        relation = input_relation(options, session)
         named = attributes.named_columns(relation, options["dimension_cols"], "dimension_cols")
         self._dimensions = [Dimension(column, session) for column in named]
         fields = [field for dimension in self._dimensions for field in dimension.fields]

@@ -11,7 +11,8 @@ from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import labelling
-from pg_assoc.postgres.reading.source import basket_key
+from pg_assoc.postgres.reading.ids import BasketIds
+from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.session import Session, literal, quoted
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.types import Type
@@ -21,24 +22,14 @@ from pg_assoc.postgres.wide.bins import Scale, scale_of
 _AS_BYTES = 'COLLATE pg_catalog."C"'
 
 
-def items_query(options: Options, session: Session, raising: Callable[[AssocError], str]) -> str:
+def query(options: Options, session: Session, raising: Callable[[AssocError], str]) -> str:
     """`raising` gives an expression of type text that fails with an error."""
-    relation = names.relation(options["input_table"], "input_table", session)
-    tid = reference = None
-    if options["tid_col"] is not None:
-        (tid,) = attributes.named_columns(relation, [options["tid_col"]], "tid_col")
-    named = options["columns"]
-    if named is None:
-        named = [column.sql for column in relation.columns if column != tid]
-    columns = attributes.named_columns(relation, named, "columns")
+    relation, reference = input_relation(options, session), None
+    ids = BasketIds(relation, options["tid_col"])
+    columns = attributes.item_columns(relation, options["columns"], ids)
     if options["bins_from"] is not None:
         reference = names.relation(options["bins_from"], "bins_from", session)
-    query = _Query(columns, reference, session, raising).over(relation, tid, options["bins"])
-    session.query(
-        f"{query} LIMIT 0"
-    )  # It locks what the query reads, before that takes its snapshot.
-    names.require_seen_whole(session)
-    return query
+    return _Query(columns, reference, session, raising).over(relation, ids, options["bins"])
 
 
 class _Query:
@@ -67,12 +58,9 @@ class _Query:
             if reference and (other := _counterpart(column, reference)):
                 self._counterparts[place] = other
 
-    def over(self, relation: Relation, tid: Column | None, bins: int) -> str:
-        key = basket_key(tid, True, self._session).expression
-        if tid and not tid.type.has_steady_text:
-            key = labelling.label(f"({key})::{tid.type.name}", tid.type, self._session)
-        key = f"({key})::pg_catalog.text {_AS_BYTES} AS tid"
-        steps = {"input": f"SELECT {key}, {_values(self._columns)} FROM {relation.sql}"}
+    def over(self, relation: Relation, ids: BasketIds, bins: int) -> str:
+        key = f"({ids.label_in_sql()}) {_AS_BYTES} AS tid"
+        steps = {"input": f"SELECT {key}, {_values(self._columns)} FROM {relation.source}"}
         if self._reference:
             steps["reference"] = f"SELECT {_values(self._counterparts)} FROM {self._reference.sql}"
         for scale, places in self._binned.items():

@@ -1,0 +1,46 @@
+"""Writes the query that turns a table with a column for each item into baskets."""
+
+from collections.abc import Callable, Sequence
+
+from pg_assoc.api.assoc_one_hot import NO, YES, not_one_hot
+from pg_assoc.api.source import Options
+from pg_assoc.core.errors import AssocError
+from pg_assoc.postgres.names import Column
+from pg_assoc.postgres.reading.ids import BasketIds
+from pg_assoc.postgres.reading.input import input_relation
+from pg_assoc.postgres.session import Session, literal
+from pg_assoc.postgres.types import BOOLEAN, FLOATS, INTEGER_WIDTHS, NUMERIC, TEXT
+from pg_assoc.postgres.wide import attributes
+
+Raising = Callable[[AssocError], str]
+
+
+def query(options: Options, session: Session, raising: Raising) -> str:
+    """`raising` gives an expression of type text that fails with an error."""
+    relation = input_relation(options, session)
+    ids = BasketIds(relation, options["tid_col"])
+    items = items_array(attributes.item_columns(relation, options["columns"], ids), raising)
+    return f"SELECT {ids.label_in_sql()}, {items} FROM {relation.source}"
+
+
+def items_array(columns: Sequence[Column], raising: Raising) -> str:
+    listed = ", ".join(f"CASE {_branches(column, raising)} END" for column in columns)
+    return f"pg_catalog.array_remove(ARRAY[{listed}]::{TEXT}[], NULL)"
+
+
+def _branches(column: Column, raising: Raising) -> str:
+    value, type, name = column.sql, column.type, literal(column.name)
+    if type.name == BOOLEAN:
+        return f"WHEN {value} THEN {name}"
+    if type.name in INTEGER_WIDTHS:
+        return f"WHEN {value} OPERATOR(pg_catalog.>) 0 THEN {name}"
+    if attributes.is_number(column):
+        value = value if type.name in FLOATS else f"{value}::{NUMERIC}"
+        # PostgreSQL puts NaN above every number.
+        is_number = f"{value} OPERATOR(pg_catalog.<>) 'NaN'"
+        return f"WHEN {value} OPERATOR(pg_catalog.>) 0 AND {is_number} THEN {name}"
+    if column.element or not (type.collate or type.is_enum or type.name == 'pg_catalog."bit"'):
+        raise not_one_hot(column.name, f"has type {column.declared}", "tid_col", "columns")
+    says = f'{value}::{TEXT} COLLATE pg_catalog."C" OPERATOR(pg_catalog.~*)'
+    unclear = raising(not_one_hot(column.name, "holds some text", "tid_col", "columns"))
+    return f"WHEN {says} {literal(YES)} THEN {name} WHEN NOT {says} {literal(NO)} THEN {unclear}"
