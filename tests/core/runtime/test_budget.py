@@ -1,3 +1,6 @@
+from pg_assoc.core.runtime.arrays import Coder
+from pg_assoc.core.runtime._memory import Quota
+import gc
 import gc
 import signal
 import threading
@@ -59,3 +62,14 @@ def test_other_threads_take_no_signals_and_their_failures_arrive():
     with pytest.raises(LookupError, match="True"):
         budget.share([lambda first, end: helped.wait(), helper], range(2))
     assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
+
+def test_arrays_that_die_in_a_cycle_give_their_memory_back():
+    budget = Budget()
+    quota = budget.memory = Quota(2**20, MemoryError)
+    cycle = [Coder(budget)]
+    cycle.append(cycle)
+    del budget, cycle
+    assert quota.used > 0
+    gc.collect()
+    assert quota.used == 0

@@ -24,7 +24,6 @@ cdef class Meter:
     cdef int resize(self, Block *block, long long capacity) except -1 nogil
 
 @cython.final
-@cython.no_gc_clear
 cdef class Buffer:
     cdef Meter meter
     cdef Block block
@@ -33,7 +32,6 @@ cdef class Buffer:
     cdef int fill(self, int byte) except -1 nogil
 
 @cython.final
-@cython.no_gc_clear
 cdef class Stack:
     cdef Meter meter
     cdef Buffer blocks

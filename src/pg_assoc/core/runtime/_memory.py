@@ -41,6 +41,10 @@ class Quota:
             raise self.refusal()
 
 
+# Blocks are given back through `meter.memory`, so the garbage collector must not clear the way
+# there first. Cython ignores this directive in a .pxd file.
+@cy.no_gc_clear
+@cy.cclass
 class Meter:
     """Calls `check_in` now and then, but only on the thread that made it."""
 
@@ -82,6 +86,8 @@ class Meter:
         return 0
 
 
+@cy.no_gc_clear
+@cy.cclass
 class Buffer:
     """Bytes that can grow, until `array` hands them to NumPy."""
 
@@ -121,6 +127,8 @@ class Buffer:
         return np.frombuffer(self, dtype)  # type: ignore[call-overload]
 
 
+@cy.no_gc_clear
+@cy.cclass
 class Stack:
     """Scratch space for a recursion: push blocks, and pop them or set `depth` back."""
 
