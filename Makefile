@@ -9,7 +9,7 @@ POSTGRES_VERSIONS = 14 15 16 17 18
 BIN = $(VENV)/bin
 PYTEST = $(BIN)/python -m pytest --numprocesses=$(JOBS) --maxprocesses=4 --dist=loadfile $(ARGS)
 KERNELS = $(shell find src -name '_[a-z]*.py' -o -name '*.pxd' -o -name '*.h')
-TOOLS = $(VENV)/.extra-dev $(VENV)/.extra-report
+TOOLS = $(VENV)/.extra-dev
 
 .PHONY: demo sandbox test lint test-all-versions test-checked test-asan bench clean
 .PHONY: spark-cluster test-spark test-spark-cluster bench-spark

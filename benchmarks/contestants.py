@@ -7,21 +7,16 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-
+import pg_assoc
 from benchmarks.harness import Connection, SelfTimed
 from pg_assoc.api import limits
 from pg_assoc.api.assoc_mine import FoundRules, find_rules
 from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets, min_count
-from pg_assoc.core.baskets.catalog import Catalog, Items
-from pg_assoc.core.baskets.loading import RowBatch, Rows
-from pg_assoc.core.baskets.storage import MemoryStorage
+from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.itemsets.algorithms import frequent_itemsets
+from pg_assoc.core.rules.generation import Rules
 from pg_assoc.core.rules.question import Question
-from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames import columns
-from pg_assoc.python.result import RuleRows
 from testbed import workloads
 from testbed.sql_calls import statement
 
@@ -30,11 +25,11 @@ class InMemory:
     """Baskets as arrays of codes. Every call counts the items again, as the peers must."""
 
     def __init__(self, tids, items) -> None:
-        budget = Budget(limits.memory_limit("16GB"))
-        keys, coded = columns.keys(tids, "tids")[0], columns.items(items, "items", budget)
-        batch = RowBatch(Strings.fixed_width(keys.view(np.uint8), keys.itemsize), coded.codes)
-        self.catalog = Catalog.of(Items(coded.labels), budget)
-        [whole] = Rows([batch], MemoryStorage(), budget).assembled(self.catalog)
+        kept = pg_assoc.baskets(
+            {"tid": tids, "item": items}, "tid", "item", memory_limit="16GB"
+        ).kept
+        self.catalog = Catalog.of(kept.items, Budget())
+        [whole] = kept.rows.assembled(self.catalog)
         self.lists = whole.baskets
 
     def question(self, **options) -> Question:
@@ -52,11 +47,11 @@ class InMemory:
         found = frequent_itemsets(question.algorithm, baskets, search, budget)
         return len(found) - 1
 
-    def rules(self, question: Question, **how) -> RuleRows:
+    def rules(self, question: Question, **how) -> Rules:
         baskets, budget = self.start(**how)
-        return RuleRows(FoundRules([((), find_rules(baskets, question, budget))], self.catalog))
+        return Rules(FoundRules([((), find_rules(baskets, question, budget))], self.catalog))
 
-    def measured_rules(self, question: Question, **how) -> RuleRows:
+    def measured_rules(self, question: Question, **how) -> Rules:
         table = self.rules(question, **how)
         _ = table.support, table.confidence, table.lift, table.conviction
         return table

@@ -1,10 +1,14 @@
 """Calls the SQL functions on baskets given as sets of labels."""
 
+from types import SimpleNamespace
+
 import psycopg
 import pytest
 from psycopg.sql import SQL, Identifier, Literal
 
-from testbed import brute_force
+from pg_assoc.core.errors import AssocError
+from pg_assoc.postgres.sqlstates import sqlstate_of
+from testbed import brute_force, client_calls
 
 BEER = [
     {"beer", "diapers", "chips"},
@@ -60,7 +64,13 @@ def statement(function, *arguments, **options):
 
 
 def call(db, function, *arguments, **options):
+    if is_clients(db):
+        return client_calls.call(db, function, *arguments, **as_relations(db, options))
     return db.execute(statement(function, *arguments, **as_relations(db, options))).fetchall()
+
+
+def is_clients(db):
+    return isinstance(db, client_calls.ClientsConnection)
 
 
 def run(
@@ -89,15 +99,22 @@ def arrows(found):
 def notices(db):
     """A list that fills with the connection's notices and warnings."""
     heard = []
+    if is_clients(db):
+        db.listeners.append(heard)
     db.add_notice_handler(lambda notice: heard.append(notice.message_primary))
     return heard
 
 
 def refusal(sqlstate, action, *arguments, **options):
     """Checks that the action fails cleanly, and returns the error's diagnostics."""
-    with pytest.raises(psycopg.Error) as caught:
+    with pytest.raises((psycopg.Error, AssocError)) as caught:
         action(*arguments, **options)
     error = caught.value
+    if isinstance(error, AssocError):
+        assert sqlstate_of(error) == sqlstate, str(error)
+        return SimpleNamespace(
+            message_primary=error.message, message_detail=error.detail, message_hint=error.hint
+        )
     assert error.sqlstate == sqlstate, str(error)
     assert "Traceback" not in str(error)
     assert "plpy" not in str(error)
@@ -131,4 +148,13 @@ def load_shop(db):
 
 
 def rows_of(db, relation):
+    """Of a table, or of a call with constant arguments."""
+    if is_clients(db) and "(" in relation:
+        function, arguments, options = client_calls.parsed(relation)
+        return sorted(call(db, function, *arguments, **options), key=repr)
     return sorted(db.execute(f"SELECT * FROM {relation}").fetchall(), key=repr)
+
+
+def can_call(db, relation):
+    """The client has no function on a wide table."""
+    return not is_clients(db) or client_calls.parsed(relation)[0] in client_calls.FUNCTIONS

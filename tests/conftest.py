@@ -11,6 +11,9 @@ private_server  a PrivateServer of this test's own: `.dsn`, `.kill()`, `.start()
 background      background(function, ...): a future
 shared          the folder of public data sets beside the checkout; skips if it is absent
 
+In a module marked `both_ways`, each test runs a second time with its database on a server that has
+no PL/Python, where `testbed.sql_calls.call` goes through the client.
+
 `from fixtures.needs import need` gives need(found, reason), for what a machine may lack: it skips
 the test, or fails it when CI=true. `from fixtures.databases import dsn_of` gives the connection
 string of a connection, with its password.

@@ -12,7 +12,7 @@ from pg_assoc.core.baskets.catalog import Catalog, Items
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Lists, Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.python.result import RuleRows
+from pg_assoc.python.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def rules(baskets, support, confidence, budget=None, cuts=(), host=LocalBaskets,
     budget = budget or Budget()
     options |= {"support": support, "confidence": confidence}
     prepared, question = prepare(baskets, options, budget, cuts, host)
-    return RuleRows(FoundRules([((), find_rules(prepared, question, budget))], question.catalog))
+    return Rules(FoundRules([((), find_rules(prepared, question, budget))], question.catalog))
 
 
 def itemsets(baskets, support, budget=None, cuts=(), host=LocalBaskets, **options):

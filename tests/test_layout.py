@@ -17,6 +17,7 @@ from pg_assoc.api.options import ALGORITHMS
 
 PACKAGE = Path(pg_assoc.__file__).parent
 LIBRARIES = {"plpy", "psycopg", "pyarrow", "pyspark", "jinja2", "plotly", "rattler", "pandas"}
+LIBRARIES |= {"polars", "clevercsv", "rich"}
 
 
 def allowed_imports():

@@ -13,9 +13,10 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from fixtures.installing import RULES, mine, pg_assoc
 from fixtures.needs import need
 
+# PgBouncer itself sets client_encoding and application_name, for each client that has one.
 STATE = """SELECT pg_backend_pid(), pg_my_temp_schema(),
-    ARRAY(SELECT name FROM pg_prepared_statements),
-    ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND name !~ 'client_encoding')"""
+    ARRAY(SELECT name FROM pg_prepared_statements UNION SELECT name FROM pg_cursors),
+    ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND name !~ 'encoding|application')"""
 
 
 @pytest.fixture
@@ -47,6 +48,9 @@ def test_no_command_leaves_anything(host, pooled, tmp_path):
         host.install(dsn)
         assert mine(client) == RULES
         pg_assoc("check", dsn)
+        query = "--query=SELECT id, length(item) AS size, now() AS day FROM baskets"
+        flags = "--tid=id", "--item=size", "--group-cols=day", "--exclude-items=x", "--into=sizes"
+        assert pg_assoc("mine", dsn, query, *flags).startswith("2 rules in 3 baskets")
         pg_assoc("report", dsn, f"--output={tmp_path}/rules.html")
         pg_assoc("uninstall", dsn)
         assert client.execute(STATE).fetchone() == before

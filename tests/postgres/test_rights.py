@@ -3,7 +3,9 @@
 import pytest
 
 from testbed import brute_force
-from testbed.sql_calls import BEER, call, load, refusal, rules, run, stored
+from testbed.sql_calls import BEER, call, load, refusal, rows_of, rules, run, stored
+
+pytestmark = pytest.mark.both_ways(always=True)
 
 EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
 
@@ -121,8 +123,9 @@ def test_objects_on_the_search_path_cannot_stand_in_for_ours(db):
         " group_cols => '{store}', exclude_items => '{gin}')",
         "assoc_mine(.25, .5, 'tid', 'item', 'sales')",
         "assoc_itemsets(.25, 'tid', 'item', 'sales')",
+        "assoc_itemsets(.25, 'tid, store', 'item', input_query => 'TABLE typed')",
     ):
-        assert db.execute(f"SELECT * FROM public.{statement}").fetchall()
+        assert rows_of(db, f"public.{statement}")
     db.execute("CREATE VIEW public.one AS SELECT * FROM grouped")
     for statement in (
         "assoc_preview('tid', 'item', 'typed')",
@@ -131,7 +134,7 @@ def test_objects_on_the_search_path_cannot_stand_in_for_ours(db):
         "assoc_recommend_all('tid', 'item', 'typed', 'grouped')",
         "assoc_evaluate('tid', 'item', 'typed', 'grouped')",
     ):
-        assert db.execute(f"SELECT * FROM public.{statement}").fetchall()
+        assert rows_of(db, f"public.{statement}")
     assert stored(db) == stored(db, "grouped") == EXPECTED
 
 

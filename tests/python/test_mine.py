@@ -106,7 +106,9 @@ def test_named_items_need_not_be_strings():
     ("arguments", "message"),
     [
         ({"items": ["a"]}, "equally long, got 2 and 1"),
-        ({"items": [["a"], ["b"]]}, "single values"),
+        ({"items": [{"a": 1}, {"b": 1}]}, "single values or lists"),
+        ({"items": [["a"], "b"]}, "both lists and single values"),
+        ({"tids": None}, "no tid"),
         ({"support": 5}, "support must be above 0 and at most 1, got 5"),
         ({"support": "5%"}, "got '5%'"),
         ({"top_k": 2.5}, "whole number"),

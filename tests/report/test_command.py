@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from report.rule_tables import SHOP, create_rules
 
@@ -68,11 +66,3 @@ def test_a_row_that_is_no_rule(plain_db, refusal, edit, message):
 
 def test_a_limit_of_zero(refusal):
     assert "expected a --limit of 1 or more, got 0" in refusal("--limit", "0")
-
-
-def test_a_missing_library_names_the_extra(refusal, monkeypatch):
-    monkeypatch.delitem(sys.modules, "pg_assoc.report.page", raising=False)
-    monkeypatch.setitem(sys.modules, "jinja2", None)
-    message = refusal()
-    assert "the report needs jinja2" in message
-    assert ".[report]" in message

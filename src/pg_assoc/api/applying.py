@@ -1,8 +1,8 @@
 """Brings rules that exist already together with an input: their items, and their groups."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,13 @@ from numpy.typing import NDArray
 from pg_assoc.api.source import Group, Pairs, Source, shown
 from pg_assoc.core.apply.rule_set import RuleSet
 from pg_assoc.core.errors import NoRecord, listed
-from pg_assoc.core.runtime.arrays import Floats, Ints, Lists, in_number_order, order_of, starts_of
+from pg_assoc.core.runtime.arrays import Ints, Lists, in_number_order, order_of, starts_of
 from pg_assoc.core.runtime.budget import Budget
+
+if TYPE_CHECKING:
+    from pg_assoc.api.assoc_mine import FoundRules
+
+RANKING = ("confidence", "lift")
 
 
 class TaxonomyUse(NamedTuple):
@@ -41,21 +46,58 @@ class TaxonomyUse(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class RulesToApply:
-    """Each array has an entry for each rule. Only recommending needs `confidence` and `lift`."""
+    """Each array has an entry for each rule. Of the `measures`, recommending needs RANKING."""
 
     rules: RuleSet
     ids: Ints
-    confidence: Floats
-    lift: Floats
+    measures: Mapping[str, NDArray[Any]]
     group_of_rule: Ints
     group_values: Sequence[Group]
     taxonomy: TaxonomyUse
+
+    @classmethod
+    def of_found(
+        cls,
+        found: "FoundRules",
+        measures: Mapping[str, NDArray[Any]],
+        groups: Sequence[Group],
+        budget: Budget,
+    ) -> "RulesToApply":
+        """`groups` are all those of the input, whether or not they have a rule."""
+        number_of = {group: number for number, group in enumerate(groups)}
+        numbers = np.array([number_of[group] for group, _ in found.by_group], np.int32)
+        results = [rules for _, rules in found.by_group]
+        return cls(
+            RuleSet.of_mined(results, found.catalog.labels, budget),
+            np.arange(1, len(found) + 1, dtype=np.int32),
+            measures,
+            np.repeat(numbers, list(map(len, results))),
+            groups,
+            TaxonomyUse("this result", (), False, False),
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, rules: Ints, budget: Budget) -> "RulesToApply":
+        """It keeps every group's values, so that the groups keep their numbers."""
+        return replace(
+            self,
+            rules=self.rules.take(rules, budget),
+            ids=self.ids[rules],
+            measures={name: values[rules] for name, values in self.measures.items()},
+            group_of_rule=self.group_of_rule[rules],
+        )
+
+    def groups_present(self) -> list[Group]:
+        present = np.flatnonzero(np.bincount(self.group_of_rule)).tolist()
+        return [self.group_values[number] for number in present]
 
     def merits(self) -> list[NDArray[Any]]:
         """Keys that put the best rule first. The last two only part rules that share an id."""
         sides = self.rules.sides
         first_label = np.where(sides.lengths > 0, np.append(sides.items, 0)[sides.starts[:-1]], -1)
-        by_measure = (-in_number_order(measure) for measure in (self.confidence, self.lift))
+        by_measure = (-in_number_order(self.measures[name]) for name in RANKING)
         return [*by_measure, self.ids, first_label[self.rules.post], first_label[self.rules.pre]]
 
 
@@ -102,7 +144,8 @@ class Application:
         )
 
     def warn_of_lacking_groups(self, unless_any_is_met: bool = False) -> None:
-        met, groups = {self._rank_of[g] for g in self.input.group_values}, self._given.group_values
+        met = {self._rank_of[group] for group in self.input.group_values}
+        groups = self._given.groups_present()
         lacking = [group for group in groups if self._rank_of[group] not in met]
         if not lacking or (unless_any_is_met and len(lacking) < len(groups)):
             return

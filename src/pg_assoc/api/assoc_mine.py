@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT, SEARCH, SIZES
@@ -14,7 +16,7 @@ from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.rules.generation import Rules, RuleSpace
-from pg_assoc.core.rules.measures import STORED_MEASURES
+from pg_assoc.core.rules.measures import STORED_MEASURES, Counts
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.rules.top_k import best_rules
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
@@ -39,6 +41,11 @@ class FoundRules:
 
     def __len__(self) -> int:
         return sum(len(rules) for _, rules in self.by_group)
+
+    def measures(self) -> dict[str, NDArray[Any]]:
+        """`count` and the stored measures, of all the rules."""
+        counts = Counts.joined([rules.counts() for _, rules in self.by_group])
+        return {"count": counts.both, **{name: counts.measure(name) for name in STORED_MEASURES}}
 
     def __iter__(self) -> Iterator[Batch]:
         budget, labels, first_id = Budget(UNLIMITED), self.catalog.labels, 1

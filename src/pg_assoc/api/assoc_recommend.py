@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import numpy as np
 
-from pg_assoc.api.applying import RulesToApply
+from pg_assoc.api.applying import RANKING, RulesToApply
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.results import Batch, Column, TextLists, Texts
 from pg_assoc.api.source import Options, Pairs
@@ -50,8 +50,7 @@ def columns_of(offers: Offers, given: RulesToApply) -> dict[str, Column]:
     rules = given.rules
     return {
         "item": Texts(rules.labels, offers.label),
-        "confidence": given.confidence[offers.rule],
-        "lift": given.lift[offers.rule],
+        **{name: given.measures[name][offers.rule] for name in RANKING},
         "pre": TextLists(rules.labels, rules.sides_as_given.take(rules.pre[offers.rule])),
         "ruleid": given.ids[offers.rule],
     }

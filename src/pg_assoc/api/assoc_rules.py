@@ -1,8 +1,8 @@
 """Mines as `assoc_mine` does, and keeps the rules together with a record of their input."""
 
 import time
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
 
 from pg_assoc.api.assoc_mine import FoundRules, mine
 from pg_assoc.api.declaration import Function
@@ -10,6 +10,7 @@ from pg_assoc.api.options import INPUT, SEARCH, SIZES
 from pg_assoc.api.results import Batch, few_rows
 from pg_assoc.api.source import Options, Source
 from pg_assoc.core.rules.fingerprints import Fingerprinter
+from pg_assoc.core.rules.question import ITEM_OPTIONS
 from pg_assoc.core.runtime.budget import Budget
 
 FUNCTION = Function(
@@ -26,6 +27,8 @@ FUNCTION = Function(
     rows=1,
     writes=True,
 )
+UNRECORDED = "unrecorded"
+_NOT_RECORDED = ("verbose", "output_schema", "output_table")
 
 
 class Destination(Protocol):
@@ -46,3 +49,15 @@ def run(
         destination.write(found, seen)
     took = f"{time.perf_counter() - budget.started:.6f} seconds"
     return few_rows([*FUNCTION.columns], [(destination.schema, destination.name, len(found), took)])
+
+
+def to_record(options: Options, aliases: Mapping[str, str]) -> dict[str, Any]:
+    """With items by their labels. Of pairs that are in no relation, only the option is noted."""
+    named = {
+        option: [aliases.get(name, name) for name in options[option]]
+        for option in ITEM_OPTIONS
+        if options[option]
+    }
+    lost = [option for option in ("taxonomy", "item_values") if isinstance(options[option], list)]
+    arguments = {**options, **named, **dict.fromkeys(lost), UNRECORDED: lost or None}
+    return {k: v for k, v in arguments.items() if v is not None and k not in _NOT_RECORDED}

@@ -20,7 +20,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 _LEAST_SECONDS = 1
 _ITEMS_SAMPLED = 1000
-_SEPARATORS = re.compile(r"[,;|\t]")
+_SEPARATORS = re.compile(r"[,;|\t]|^\d+( )\d+( \d+)*$")
 
 
 def why_none(largest: tuple[Group, Baskets] | None, question: Question, budget: Budget) -> str:
@@ -102,7 +102,8 @@ def _if_joined(question: Question, budget: Budget) -> str:
         0, len(labels) - 1, min(len(labels), _ITEMS_SAMPLED), dtype=int
     ).tolist():
         if found := _SEPARATORS.search(label := labels[code]):
-            return f'. If "{label[:60]}" is a list of items, {budget.how_to_split(found[0])}'
+            advice = budget.how_to_split(found[1] or found[0])
+            return f'. If "{label[:60]}" is a list of items, {advice}'
     return ""
 
 

@@ -33,6 +33,13 @@ _SECONDS = Range("above 0 seconds", lambda seconds: seconds > 0)
 _NOT_NEGATIVE = Range("a finite number, 0 or more", lambda x: math.isfinite(x) and x >= 0)
 
 
+# NumPy's numbers become Python's. A float counts as the decimal that it prints as.
+_PLAIN_TYPES: dict[str, Callable[[Any], Any]] = {
+    **{"float8": float, "int4": int, "bool": bool},
+    "numeric": lambda number: Decimal(str(number)),
+}
+
+
 class Option(NamedTuple):
     name: str
     sql_type: str
@@ -45,7 +52,7 @@ class Option(NamedTuple):
         """The value to use: NULL means the default, and a keyword's letter case is ignored."""
         if value is None:
             return self.default
-        if self.sql_type == "bool" and value not in (True, False):
+        if self.sql_type == "bool" and (hasattr(value, "__len__") or value not in (True, False)):
             raise BadArgument(f"{self.name} must be True or False, got {value!r}", self.hint)
         if self.is_keyword:
             value = str(value).lower()
@@ -55,7 +62,7 @@ class Option(NamedTuple):
             raise BadArgument(
                 f"{self.name} must be {self.allowed.description}, got {shown}", self.hint
             )
-        return float(value) if self.sql_type == "float8" else value
+        return _PLAIN_TYPES.get(self.sql_type, lambda same: same)(value)
 
     @property
     def hint(self) -> str:

@@ -16,6 +16,8 @@ Group = tuple[str | None, ...]
 # A taxonomy's items and parents, or the items and their values.
 Pairs = list[tuple[str, str | None]]
 Options = Mapping[str, Any]
+# A group's values, and what its result holds on to.
+BYTES_PER_GROUP = 4000
 
 
 class BasketsByGroup(Protocol):

@@ -1,37 +1,48 @@
-"""Install, check and try out pg_assoc: association-rule mining inside PostgreSQL."""
+"""Association-rule mining on any PostgreSQL or file, and the extension's installer."""
 
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-import psycopg
-
-from pg_assoc.cli import check, install, migration, report, sandbox, uninstall
 from pg_assoc.core.errors import AssocError
 from pg_assoc.version import VERSION
 
-# Each has a docstring, add_arguments(parser) and run(args).
-_COMMANDS = (install, migration, check, uninstall, sandbox, report)
+# Each has a module with add_arguments(parser) and run(args). Only the one that is called is
+# imported: the others are slow to load, and those for a database host need its system calls.
+_COMMANDS = {
+    "mine": "Find the rules of a file, a table or a query.",
+    "report": "Write one offline HTML page to explore a rules table.",
+    "sandbox": "Open psql on a private PostgreSQL with the extension and a sample shop.",
+    "install": "Place the Python code on the database host, then create or upgrade the extension.",
+    "migration": "Print the same objects as plain SQL, for Flyway, sqitch or psql -f.",
+    "check": "Say what is installed, what is wrong and how to mend it.",
+    "uninstall": "Remove the functions from a database. Result tables stay, and nothing cascades.",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
+    argv = sys.argv[1:] if argv is None else argv
+    args = _parser(argv[0] if argv else "").parse_args(argv)
     try:
         return int(args.run(args))
-    except (AssocError, psycopg.Error, OSError) as error:
+    except BrokenPipeError:
+        return 141
+    except (AssocError, OSError, getattr(sys.modules.get("psycopg"), "Error", OSError)) as error:
         print(f"pg-assoc: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(called: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="pg-assoc", description=__doc__)
     parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        name, summary = module.__name__.rpartition(".")[2], str(module.__doc__).splitlines()[0]
+    for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        if name == called:
+            module = import_module(f"pg_assoc.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
     return parser

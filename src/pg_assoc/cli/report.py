@@ -7,12 +7,12 @@ from pathlib import Path
 import psycopg
 
 from pg_assoc.cli.database import connect
-from pg_assoc.core.errors import AssocError, BadArgument
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.report.chosen import DEFAULT_LIMIT
+from pg_assoc.report.page import render
 from pg_assoc.report.relation import find_relation
 from pg_assoc.report.selection import MERITS, best_rules
 from pg_assoc.report.wording import summary, warning
-
-DEFAULT_LIMIT = 5000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,14 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise BadArgument(f"expected a --limit of 1 or more, got {args.limit}")
-    try:
-        from pg_assoc.report.page import render
-    except ModuleNotFoundError as error:
-        raise AssocError(
-            f"the report needs {error.name}, which is not installed",
-            'Install the report extra: pip install ".[report]" in the pg_assoc source directory.',
-        ) from error
-
     with connect(args.dsn) as connection:
         # One snapshot, so that the totals describe the rules that are shown.
         connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
@@ -57,8 +49,8 @@ def run(args: argparse.Namespace) -> int:
             relation = find_relation(connection, args.table)
             groups = best_rules(connection, relation, args.order_by, args.limit)
 
-    args.output.write_text(render(relation, groups, args.order_by), "utf-8")
-    print(f"Wrote {args.output}. {summary(relation, groups, args.order_by)}")
+    args.output.write_text(render(relation.subject, groups, args.order_by), "utf-8")
+    print(f"Wrote {args.output}. {summary(relation.subject, groups, args.order_by)}")
     if doubt := warning(groups):
         print(doubt, file=sys.stderr)
     return 0

@@ -13,7 +13,7 @@ from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres.dispatch import MADE_IN_SQL
 from pg_assoc.postgres.plpython.replies import select_list
 from pg_assoc.postgres.plpython.rule_chunks import PLACES
-from pg_assoc.postgres.session import CALL_SETTINGS, LABEL_SETTINGS
+from pg_assoc.postgres.session import CALL_SETTINGS, LABEL_SETTINGS, NO_SUCH_VALUE
 from pg_assoc.version import VERSION
 
 # A SQL body is checked as it is created, so what it uses comes first: types, then helpers.
@@ -57,11 +57,8 @@ def template(version: str = VERSION) -> str:
         return source("released", f"{version}.sql")
     present = {each.name for each in files("pg_assoc.sql").iterdir() if each.name.endswith(".sql")}
     by_hand = "\n".join(map(source, [*_FIRST, *sorted(present - set(_FIRST))]))
-    for name, value in {
-        "version": VERSION,
-        "label_settings": _set(LABEL_SETTINGS),
-        **PLACES,
-    }.items():
+    shared = {"label_settings": _set(LABEL_SETTINGS), "no_such_value": NO_SUCH_VALUE, **PLACES}
+    for name, value in {"version": VERSION, **shared}.items():
         by_hand = by_hand.replace(f"@{name}@", str(value))
     functions = {name: declared(name) for name in FUNCTIONS}
     row_types = {function.row_type: _row_type(function) for function in functions.values()}

@@ -22,7 +22,7 @@ class LimitExceeded(AssocError):
     pass
 
 
-class NoRecord(AssocError):
+class NoRecord(BadArgument):
     """What says how some rules were mined is missing, or is not theirs."""
 
 

@@ -1,23 +1,71 @@
 """Between Arrow's arrays and the core's."""
 
-from collections.abc import Callable
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from pg_assoc.api.results import Batch, Column, TextLists
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.frames.labels import float_label, label
-from pg_assoc.frames.times import moment_label
+from pg_assoc.frames.times import interval_label, moment_label
 
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 
 
+_LIST_TYPES = (
+    pa.ListType | pa.LargeListType | pa.FixedSizeListType | pa.ListViewType | pa.LargeListViewType
+)
+
+
+def is_list(type: pa.DataType) -> bool:
+    return isinstance(type, _LIST_TYPES)
+
+
+def is_text(type: pa.DataType) -> bool:
+    return type in (pa.string(), pa.large_string(), pa.string_view())
+
+
+def element_type(type: pa.DataType) -> pa.DataType:
+    """Through lists of any depth."""
+    return element_type(type.value_type) if is_list(type) else type
+
+
+def decoded(array: pa.Array) -> pa.Array:
+    if not pa.types.is_dictionary(array.type):
+        return array
+    return _takeable(array.dictionary).take(array.indices)
+
+
+def only(array: pa.Array, kept: pa.Array) -> pa.Array:
+    return _takeable(array).filter(kept)
+
+
+def _takeable(array: pa.Array) -> pa.Array:
+    """Arrow cannot pick rows from views, in which polars keeps its text."""
+    return array.cast(_without_views(array.type))
+
+
+def _without_views(type: pa.DataType) -> pa.DataType:
+    if is_list(type) and (inner := _without_views(type.value_type)) != type.value_type:
+        return pa.large_list(inner)
+    return {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}.get(
+        type, type
+    )
+
+
+def concatenated(*pieces: pa.Array | str) -> pa.Array:
+    """Of large strings."""
+    typed = (pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*pieces, ""))
+    return pc.binary_join_element_wise(*typed)
+
+
 def strings(array: pa.Array) -> Strings:
-    """The bytes of each integer, string or binary value."""
-    if pa.types.is_integer(array.type):
-        return Strings.fixed_width(array.to_numpy().view(np.uint8), array.type.byte_width)
+    """The bytes of each value: a string, a binary value, or one of a fixed width."""
+    if not (is_text(array.type) or array.type in (pa.binary(), pa.large_binary())):
+        width, data = array.type.byte_width, np.frombuffer(array.buffers()[1] or b"", np.uint8)
+        return Strings.fixed_width(data[array.offset * width :][: len(array) * width], width)
     wide = array.cast(pa.large_binary())
     _, bounds, data = wide.buffers()
     return Strings(
@@ -34,6 +82,11 @@ def labels(values: pa.Array) -> pa.Array:
     elif pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         moments, is_utc = values.to_numpy(zero_copy_only=False), bool(getattr(kind, "tz", None))
         values = pa.array((moment_label(moment, is_utc) for moment in moments), pa.string())
+    elif pa.types.is_interval(kind):
+        spans = (
+            (np.timedelta64(d * 86400 * 10**9 + ns, "ns"), m) for m, d, ns in values.to_pylist()
+        )
+        values = pa.array(starmap(interval_label, spans), pa.string())
     elif not (pa.types.is_integer(kind) or kind in (pa.string(), pa.large_string())):
         values = pa.array(map(label, values.to_pylist()), pa.string())
     return values.cast(pa.large_string())
@@ -54,15 +107,3 @@ def packed(batch: pa.RecordBatch) -> bytes:
 
 def unpacked(data: Any) -> pa.RecordBatch:
     return pa.ipc.open_stream(pa.py_buffer(data)).read_next_batch()
-
-
-def record_batch(batch: Batch, texts_of: Callable[[Strings], pa.Array] = texts) -> pa.RecordBatch:
-    """`texts_of` may keep what it made, since the batches of a result share their strings."""
-
-    def array(column: Column) -> pa.Array:
-        if isinstance(column, TextLists):
-            items = texts_of(column.strings).take(column.lists.items).cast(pa.string())
-            return pa.ListArray.from_arrays(column.lists.starts, items)
-        return pa.array(column)
-
-    return pa.record_batch({name: array(column) for name, column in batch.items()})

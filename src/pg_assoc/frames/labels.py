@@ -1,5 +1,6 @@
 """Python's values as items: which are NULL, and the text that PostgreSQL would give the others."""
 
+from collections.abc import Collection
 from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -42,3 +43,15 @@ def float_label(value: float | np.floating[Any]) -> str:
     if -4 <= int(scientific.partition("e")[2]) < np.finfo(type(value)).precision:
         return np.format_float_positional(value, trim="-")
     return scientific
+
+
+def values_of(column: Any) -> Collection[Any]:
+    """Iterating over an Arrow array gives its scalars, of which a null is not None."""
+    dtype = getattr(column, "dtype", None)
+    is_time = isinstance(dtype, np.dtype) and dtype.kind in "Mm"
+    if is_time and not isinstance(column, np.ma.MaskedArray):
+        return list(np.asarray(column))  # `tolist` would make integers of nanoseconds.
+    for method in ("tolist", "to_list", "to_pylist"):
+        if hasattr(column, method):
+            return list(getattr(column, method)())
+    return list(column)

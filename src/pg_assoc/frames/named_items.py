@@ -1,15 +1,15 @@
 """Reads the names that a caller gave as values of the items' type, as the SQL functions do."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from itertools import chain
+from typing import NamedTuple
 from uuid import UUID
 
 import numpy as np
 
-from pg_assoc.core.baskets.catalog import Items
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 
@@ -38,19 +38,24 @@ _READERS: tuple[tuple[type | tuple[type, ...], Callable[[str], Hashable]], ...] 
 )
 
 
-def items_of(seen: Strings, kind: type, names: Iterable[str], budget: Budget) -> Items:
-    """`kind` is the type of the values seen. A name that is no such value is mere text."""
-    read = next((reader for kinds, reader in _READERS if issubclass(kind, kinds)), None)
-    names = list(dict.fromkeys(names))
-    if read is None or not names:
-        return Items(seen)
-    is_new = seen.places_of(Strings.of(names), budget) >= len(seen)
-    unmatched = dict.fromkeys(names[place] for place in np.flatnonzero(is_new).tolist())
-    first_of: dict[Hashable, str] = {}
-    aliases = {}
-    for text in budget.each(chain(seen.texts(budget), unmatched) if unmatched else ()):
-        with suppress(ArithmeticError, KeyError, TypeError, ValueError):
-            first = first_of.setdefault(read(text.strip()), text)
-            if first != text and text in unmatched:
-                aliases[text] = first
-    return Items(seen, aliases=aliases)
+class PythonType(NamedTuple):
+    """`kind` is the type of the items. A name that is no such value is mere text."""
+
+    kind: type
+
+    @property
+    def has_one_spelling(self) -> bool:
+        return self.kind not in (Decimal, float)
+
+    def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
+        read = next((reader for kinds, reader in _READERS if issubclass(self.kind, kinds)), None)
+        unmatched = dict.fromkeys(seen.lacking(list(dict.fromkeys(names)), budget) if read else ())
+        first_of: dict[Hashable, str] = {}
+        aliases = {}
+        for text in budget.each(chain(seen.texts(budget), unmatched) if unmatched else ()):
+            assert read
+            with suppress(ArithmeticError, KeyError, TypeError, ValueError):
+                first = first_of.setdefault(read(text.strip()), text)
+                if first != text and text in unmatched:
+                    aliases[text] = first
+        return aliases

@@ -4,6 +4,7 @@ A relation to read is locked first. A snapshot or a description that is older th
 show a table that another transaction was reloading as empty, or as its former self.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.types import Type
 
 _QUOTING_HINT = "A name is folded to lower case unless it is in double quotes"
+# SQL leaves such a name as it is, which saves a client a round trip.
+_PLAIN_NAME = re.compile(r"[a-z_][a-z0-9_]{0,62}(\.[a-z_][a-z0-9_]{0,62})*")
 
 _RELATION = """
     SELECT c.oid::int8, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
@@ -132,6 +135,11 @@ class Relation:
         return self.name if self.query else quoted(self.schema, self.name)
 
     @property
+    def lasting_name(self) -> str:
+        """For a record: each connection has its temporary schema under another name."""
+        return quoted("pg_temp" if self.schema.startswith("pg_temp_") else self.schema, self.name)
+
+    @property
     def source(self) -> str:
         """What stands after FROM. The line break ends a comment."""
         return f"({self.query}\n) AS {self.name}" if self.query else self.sql
@@ -155,12 +163,20 @@ class Relation:
 
 def identifiers(text: str, session: Session) -> list[str]:
     """The parts of a name, folded and truncated as SQL does. Empty if it is no name."""
+    if _PLAIN_NAME.fullmatch(text):
+        return text.split(".")
     try:
-        return list(session.value("SELECT pg_catalog.parse_ident($1)::pg_catalog.name[]", text))
+        with session.recoverable():
+            return list(session.value("SELECT pg_catalog.parse_ident($1)::pg_catalog.name[]", text))
     except QueryFailed as error:
         if error.sqlstate != sqlstates.BAD_ARGUMENT:
             raise
         return []
+
+
+def split_at_commas(names: str) -> list[str]:
+    """But for those within double quotes."""
+    return [name.strip() for name in re.split(r',(?=[^"]*(?:"[^"]*"[^"]*)*$)', names)]
 
 
 def lookup(name: str, session: Session) -> Relation | None:
@@ -216,7 +232,8 @@ def _locked(name: str, argument: str, session: Session) -> Relation | None:
     if session.value("SELECT pg_catalog.to_regclass($1) IS NULL", name):
         return None
     try:
-        session.query(f"SELECT FROM {name} LIMIT 0")
+        with session.recoverable():
+            session.query(f"SELECT FROM {name} LIMIT 0")
     except QueryFailed as error:
         if error.sqlstate == sqlstates.WRONG_KIND:
             raise _no_table(name, argument) from None
@@ -237,11 +254,10 @@ def _no_table(name: str, argument: str) -> SqlError:
     )
 
 
-def reached_from(relations: Iterable[Relation], through: str, session: Session) -> list[int]:
-    """Their OIDs, and those of all that they read by way of relations of these kinds."""
+def reached_from(oids: Iterable[int], through: str, session: Session) -> list[int]:
+    """These relations, and all that they read by way of relations of these kinds."""
     with session.pinned():
-        oids = [str(oid) for each in relations for oid in (each.oid, *each.reads)]
-        rows = session.ask(_REACHED, oids, list(through))
+        rows = session.ask(_REACHED, list(map(str, oids)), list(through))
     return [row["oid"] for row in rows]
 
 

@@ -13,8 +13,6 @@ from pg_assoc.core.runtime.arrays import Bytes, Strings
 from pg_assoc.core.runtime.budget import Budget
 
 if TYPE_CHECKING:
-    from pg_assoc.api.assoc_mine import FoundRules
-    from pg_assoc.postgres.names import Column
     from pg_assoc.postgres.reading.packing import Packer
 
 Row = dict[str, Any]
@@ -32,6 +30,9 @@ LABEL_SETTINGS = {
     **{"DateStyle": "ISO", "TimeZone": "UTC", "IntervalStyle": "postgres", "bytea_output": "hex"},
     **{"lc_monetary": "C", "search_path": _PINNED_PATH, "quote_all_identifiers": "off"},
 }
+# What reading a text as a value may raise, in PL/pgSQL's words.
+NO_SUCH_VALUE = """data_exception OR syntax_error_or_access_rule_violation OR feature_not_supported
+    OR integrity_constraint_violation OR invalid_schema_name"""
 
 
 class QueryFailed(Exception):
@@ -61,10 +62,13 @@ class Session(Protocol):
     # Queries.
 
     def query(self, sql: str, *values: Parameter) -> Sequence[Row]:
-        """Raises QueryFailed, after which the transaction can go on. A list is a text[]."""
+        """Raises QueryFailed. A list is a text[]."""
 
     def ask(self, sql: str, *values: Parameter) -> Sequence[Row]:
         """As `query`, for a fixed text whose plan is worth keeping."""
+
+    def recoverable(self) -> AbstractContextManager[object]:
+        """After a query that fails in here, the transaction can go on."""
 
     def running_callers_code(self, is_so: bool = True) -> AbstractContextManager[None]:
         """Meanwhile a view or a policy must see the connection as the caller left it."""
@@ -72,7 +76,7 @@ class Session(Protocol):
     # Scans.
 
     def open(self, queries: list[str]) -> list[str]:
-        """The names of cursors that all see one snapshot. They are closed when the call ends.
+        """The names of cursors, on one snapshot if it can. They are closed when the call ends.
 
         It refuses a text of several statements, and a statement that writes.
         """
@@ -81,6 +85,9 @@ class Session(Protocol):
 
     def described(self, cursor: str) -> list[tuple[str, int]]:
         """The name and type modifier of each column. No row is made."""
+
+    def fetched(self, cursor: str) -> Iterator[Row]:
+        """Its rows, which are large. No other query may be run until the last."""
 
     def reader(self, select: str, packer: "Packer", is_read_only: bool) -> Reader:
         """For rows that cannot be read by ranges of pages."""
@@ -99,20 +106,8 @@ class Session(Protocol):
     def labelled(self, value: str) -> str:
         """An expression: the value as text that no setting of the connection changes."""
 
-    def parsed(self, text: str, type_name: str) -> str:
-        """An expression: the text as a value of the type, or NULL if it is none."""
-
-    # Writes.
-
-    def write_rules(
-        self,
-        table: str,
-        found: "FoundRules",
-        leading: Sequence["Column"],
-        has_categories: bool,
-        creates: bool,
-    ) -> int:
-        """Creates the table or adds to it, in one statement. Returns how many rows got in."""
+    def only_values(self, texts: list[str], type_name: str) -> list[str | None]:
+        """With None for each that cannot be read as a value of the type."""
 
     # What follows needs nothing but the above.
 

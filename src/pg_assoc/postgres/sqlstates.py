@@ -1,6 +1,6 @@
 """Our own errors, with the SQLSTATE of each."""
 
-from pg_assoc.core.errors import AssocError, LimitExceeded, NoRecord
+from pg_assoc.core.errors import AssocError, BadArgument, LimitExceeded, NoRecord
 
 BAD_ARGUMENT = "22023"
 UNIQUE_VIOLATION = "23505"
@@ -17,10 +17,10 @@ NAME_TAKEN = "42P07"
 LIMIT = "54000"
 NO_RECORD = "55000"
 # Why a text cannot be a cursor: it writes, is not valid SQL, or is several statements.
-NOT_A_PLAIN_QUERY = ("0A000", "42601", "42P11")
+NOT_A_PLAIN_QUERY = ("0A000", READ_ONLY, "42601", "42P11")
 
 
-class SqlError(AssocError):
+class SqlError(BadArgument):
     def __init__(self, sqlstate: str, message: str, hint: str, detail: str | None = None) -> None:
         super().__init__(message, hint, detail)
         self.sqlstate = sqlstate

@@ -3,28 +3,28 @@
 from typing import NamedTuple
 
 
-def _builtin(*names: str) -> list[str]:
+def builtin(*names: str) -> list[str]:
     """As `format('%I.%I')` writes them."""
     keywords = {"interval", "numeric", "time", "timestamp", "varchar"}
     return [f'pg_catalog."{name}"' if name in keywords else f"pg_catalog.{name}" for name in names]
 
 
-TEXT, INTEGER, BIGINT, FLOAT, BOOLEAN = _builtin("text", "int4", "int8", "float8", "bool")
-NUMERIC, INTERVAL = _builtin("numeric", "interval")
-FLOATS = set(_builtin("float4", "float8"))
-INTEGER_WIDTHS = dict(zip(_builtin("int2", "int4", "int8"), (2, 4, 8), strict=True))
+TEXT, INTEGER, BIGINT, FLOAT, BOOLEAN = builtin("text", "int4", "int8", "float8", "bool")
+NUMERIC, INTERVAL = builtin("numeric", "interval")
+FLOATS = set(builtin("float4", "float8"))
+INTEGER_WIDTHS = dict(zip(builtin("int2", "int4", "int8"), (2, 4, 8), strict=True))
 # Values of these types are equal exactly when their bytes in memory are.
 FIXED_WIDTHS = {
     **INTEGER_WIDTHS,
-    **dict.fromkeys(_builtin("oid", "date"), 4),
-    **dict.fromkeys(_builtin("time", "timestamp", "timestamptz"), 8),
+    **dict.fromkeys(builtin("oid", "date"), 4),
+    **dict.fromkeys(builtin("time", "timestamp", "timestamptz"), 8),
     **{"pg_catalog.uuid": 16, BOOLEAN: 1},
 }
-_TEXTS = set(_builtin("text", "varchar", "name"))
-_ONE_SPELLING = {*FIXED_WIDTHS, *_TEXTS, *_builtin("bpchar", "bytea", "money", "xid", "cid")}
+_TEXTS = set(builtin("text", "varchar", "name"))
+_ONE_SPELLING = {*FIXED_WIDTHS, *_TEXTS, *builtin("bpchar", "bytea", "money", "xid", "cid")}
 _STEADY = {*INTEGER_WIDTHS, *FLOATS, *_TEXTS, NUMERIC, BOOLEAN}
-_STEADY |= set(_builtin("bpchar", "oid", "uuid", "jsonb", "inet"))
-_ZONELESS = {*_builtin("date", "time", "timestamp", "bytea", "money"), INTERVAL}
+_STEADY |= set(builtin("bpchar", "oid", "uuid", "jsonb", "inet"))
+_ZONELESS = {*builtin("date", "time", "timestamp", "bytea", "money"), INTERVAL}
 
 
 class Type(NamedTuple):

@@ -1,70 +1,79 @@
 """Checks the options of a Python call, and turns its items into labels."""
 
-import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pg_assoc.api import assoc_mine, limits
+from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT
-from pg_assoc.api.source import BasketsByGroup, Input, Options
-from pg_assoc.core.baskets.catalog import Catalog
-from pg_assoc.core.baskets.loading import ONE_GROUP
+from pg_assoc.api.source import Pairs
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.rules.question import ITEM_OPTIONS, names_given
-from pg_assoc.core.runtime.arrays import Strings
-from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames.columns import values_of
-from pg_assoc.frames.labels import is_null, label
-from pg_assoc.frames.named_items import items_of
+from pg_assoc.core.rules.question import ITEM_OPTIONS
+from pg_assoc.frames import arrow
+from pg_assoc.frames.labels import is_null, label, values_of
+from pg_assoc.frames.tables import Table, folded, table_of
+
+# The second column of each option that is a relation in SQL.
+SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
+# What the objects that are asked, and their limits, stand for.
+_IMPLIED = (*INPUT, "input_query", "rules_table", "group_cols", "verbose")
 
 
-class PythonBudget(Budget):
-    def __init__(
-        self, memory_limit: str | None, max_rules: int | None, threads: int | None
-    ) -> None:
-        super().__init__(
-            limits.memory_limit(memory_limit), limits.max_rules(max_rules), limits.threads(threads)
-        )
-
-    def tell(self, message: str) -> None:
-        warnings.warn(message, stacklevel=2)
-
-    def warn(self, message: str, hint: str) -> None:
-        self.tell(f"{message}. {hint}")
-
-
-def checked(given: Mapping[str, Any]) -> dict[str, Any]:
-    options = assoc_mine.FUNCTION.without(*INPUT, "input_query", "verbose").checked(given)
-    for name in ITEM_OPTIONS:
-        if isinstance(options[name], str):
-            raise BadArgument(f"{name} must be a list, got {options[name]!r}", "Put it in a list.")
-        if options[name] is not None:
-            options[name] = [label(item) for item in values_of(options[name]) if not is_null(item)]
-    for name in ("taxonomy", "item_values"):
-        if options[name] is not None:
-            options[name] = _labelled_pairs(name, options[name])
+def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
+    if "group_cols" in given:
+        raise BadArgument("group_cols is not an option here", "Give it when the baskets are read.")
+    lists = {
+        name: labels(name, given[name])
+        for name in (*ITEM_OPTIONS, "basket", "pre", "post")
+        if given.get(name) is not None
+    }
+    options = function.without(*_IMPLIED).checked({**given, **lists})
+    for option in SIDE_COLUMNS:
+        if options.get(option) is not None:
+            options[option] = _pairs(option, options[option])
     return options
 
 
-def catalog_of(seen: Strings, kind: type, options: Options, budget: Budget) -> Catalog:
-    """`kind` is the type of the values whose labels were `seen`."""
-    names = names_given(options, options["taxonomy"] or (), options["item_values"] or ())
-    return Catalog.of(items_of(seen, kind, names, budget), budget, options["taxonomy"])
+def labels(name: str, items: Any) -> list[str]:
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise BadArgument(f"{name} must be a list, got {items!r}", "Put it in a list.")
+    values = values_of(items)
+    if not all(map(_is_single, values)):
+        raise BadArgument(f"{name} must be a list of single values", "Flatten it.")
+    return [label(item) for item in values if not is_null(item)]
 
 
-def input_of(rows: BasketsByGroup, catalog: Catalog, options: Options, budget: Budget) -> Input:
-    return Input(
-        rows, catalog, budget, options["taxonomy"], options["item_values"], ONE_GROUP, [()]
-    )
+def names(given: Any) -> list[Any]:
+    """Of columns: one, several or none."""
+    if given is None:
+        return []
+    return [given] if _is_single(given) else list(given)
 
 
-def _labelled_pairs(name: str, given: Any) -> list[tuple[str, str | None]]:
-    pairs = list(given.items() if hasattr(given, "items") else given)
+def side_places(option: str, table: Table) -> list[int]:
+    """The two columns by name, or by position in a table that has no others."""
+    other_name, present = SIDE_COLUMNS[option], list(map(folded, table.names))
+    if len(present) == 2 and present[0] != other_name and present[1] != "item":
+        return [0, 1]
+    return [table.place_of(name, option) for name in ("item", other_name)]
+
+
+def rows_of(option: str, table: Table) -> list[tuple[Any, ...]]:
+    batches = table.batches(side_places(option, table))
+    columns = ([arrow.decoded(array).to_pylist() for array in batch] for batch in batches)
+    return [row for each in columns for row in zip(*each, strict=True)]
+
+
+def _pairs(option: str, given: Any) -> Pairs:
+    if (table := table_of(given)) is not None:
+        given = rows_of(option, table)
+    is_listed = isinstance(given, Iterable) and not isinstance(given, str)
+    pairs = list(given.items() if hasattr(given, "items") else given if is_listed else [given])
     for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2 or not _is_single(pair[1]):
+        if _is_single(pair) or len(pair) != 2 or not all(map(_is_single, pair)):
             raise BadArgument(
-                f"{name} must be a mapping or a list of pairs of single values, got {pair!r}",
-                "For a DataFrame, pass frame.itertuples(index=False).",
+                f"{option} must be a frame, a mapping or a list of pairs of single values,"
+                f" got {pair!r}",
+                f"Give a row for each item and {SIDE_COLUMNS[option]}.",
             )
     return [
         (label(item), None if is_null(other) else label(other))
@@ -74,4 +83,4 @@ def _labelled_pairs(name: str, given: Any) -> list[tuple[str, str | None]]:
 
 
 def _is_single(value: Any) -> bool:
-    return isinstance(value, str) or not hasattr(value, "__len__")
+    return isinstance(value, str | bytes) or not hasattr(value, "__len__")

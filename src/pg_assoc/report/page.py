@@ -6,23 +6,22 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
 
-from pg_assoc.report.relation import Relation
-from pg_assoc.report.selection import Group, Rule
+from pg_assoc.report.chosen import Group, Rule, Subject
 from pg_assoc.report.wording import RANKINGS, summary, warning
 
 # The script is these files, joined in this order.
 _PARTS = ("text", "rules", "words", "layout", "graph", "plot", "plane", "scatter", "table", "main")
 
 
-def render(relation: Relation, groups: list[Group], order_by: str) -> str:
+def render(subject: Subject, groups: list[Group], order_by: str) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string(_asset("page.html")).render(
-        table=relation.name,
-        summary=summary(relation, groups, order_by),
+        table=subject.name,
+        summary=summary(subject, groups, order_by),
         warning=warning(groups),
         rankings=RANKINGS,
         order_by=order_by,
-        data=_data(relation, groups),
+        data=_data(subject, groups),
         style=_asset("page.css"),
         script="\n".join(_asset(f"{name}.js") for name in _PARTS),
         plotly=get_plotlyjs(),
@@ -33,13 +32,13 @@ def _asset(name: str) -> str:
     return (files("pg_assoc.report") / "assets" / name).read_text("utf-8")
 
 
-def _data(relation: Relation, groups: list[Group]) -> dict[str, object]:
+def _data(subject: Subject, groups: list[Group]) -> dict[str, object]:
     """Each item's name is written once, and rules refer to it by position."""
     items = sorted({item for g in groups for rule in g.rules for item in rule.pre + rule.post})
     codes = {item: code for code, item in enumerate(items)}
     return {
         "items": items,
-        "groupColumns": relation.group_columns,
+        "groupColumns": subject.group_columns,
         "groups": [
             {
                 "values": group.values,

@@ -8,6 +8,7 @@ from psycopg import sql
 
 from pg_assoc.api import assoc_mine
 from pg_assoc.core.errors import BadArgument
+from pg_assoc.report.chosen import Subject
 
 RULE_COLUMNS = tuple(assoc_mine.FUNCTION.columns)
 
@@ -23,9 +24,8 @@ _NAME_HINT = "Give --table as in SQL, such as shop.rules or '\"My Rules\"'."
 
 @dataclass(frozen=True)
 class Relation:
-    name: str
+    subject: Subject
     identifier: sql.Identifier
-    group_columns: list[str]
 
 
 def find_relation(connection: psycopg.Connection[Any], table: str) -> Relation:
@@ -43,4 +43,4 @@ def find_relation(connection: psycopg.Connection[Any], table: str) -> Relation:
         )
     leading = columns[: columns.index("ruleid")]
     group_columns = [column for column in leading if column not in RULE_COLUMNS]
-    return Relation(name, sql.Identifier(schema, relation), group_columns)
+    return Relation(Subject(name, group_columns), sql.Identifier(schema, relation))

@@ -7,7 +7,8 @@ from pyspark.sql import DataFrame, SparkSession
 
 from pg_assoc.api import assoc_mine
 from pg_assoc.api.assoc_mine import FoundRules
-from pg_assoc.frames import arrow
+from pg_assoc.core.runtime.budget import UNLIMITED, Budget
+from pg_assoc.frames import arrow, results
 
 _SPARK_TYPES = {"int4": "int", "float8": "double", "text[]": "array<string>"}
 _COLUMNS = ", ".join(
@@ -19,8 +20,9 @@ def data_frame(spark: SparkSession, found: FoundRules) -> DataFrame:
     """The JVM keeps packed batches. As rows in a plan, they would slow every query over them."""
     if not found:
         return spark.createDataFrame([], _COLUMNS)
-    labels = arrow.texts(found.catalog.labels)
-    packed = (arrow.packed(arrow.record_batch(batch, lambda _: labels)) for batch in found)
+    columns, budget = assoc_mine.FUNCTION.columns, Budget(UNLIMITED)
+    tables = (results.table([batch], columns, budget) for batch in found)
+    packed = (arrow.packed(each) for table in tables for each in table.to_batches())
     batches = pa.Table.from_batches(pa.record_batch({"rules": [each]}) for each in packed)
     return spark.createDataFrame(batches).mapInArrow(_unpacked, _COLUMNS)
 

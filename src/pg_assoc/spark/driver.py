@@ -11,13 +11,17 @@ from pyspark import StorageLevel
 from pyspark.sql import DataFrame
 
 from pg_assoc.api import assoc_mine
-from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
-from pg_assoc.core.baskets.loading import room_for_a_part, scattered_weight
+from pg_assoc.api.source import Input
+from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Items
+from pg_assoc.core.baskets.loading import ONE_GROUP, room_for_a_part, scattered_weight
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.itemsets.partition import RELIABLE_COUNT_IN_A_PART
+from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
+from pg_assoc.frames.named_items import PythonType
 from pg_assoc.python import arguments
+from pg_assoc.python.limits import Limits, PythonBudget
 from pg_assoc.spark import chunks, keys_and_items
 from pg_assoc.spark.data_frame import data_frame
 from pg_assoc.spark.parts import InputChanged, SpreadBaskets, spread
@@ -31,11 +35,9 @@ _PART_FILL = 0.8
 _log = logging.getLogger("pg_assoc.spark")
 
 
-class _DriverBudget(arguments.PythonBudget):
-    def __init__(
-        self, memory_limit: str | None, max_rules: int | None, threads: int | None
-    ) -> None:
-        super().__init__(memory_limit, max_rules, threads)
+class _DriverBudget(PythonBudget):
+    def __init__(self, limits: Limits) -> None:
+        super().__init__(limits)
         # Parts smaller than the least working memory would only weaken their thresholds.
         self.memory_limit = int(self.memory.limit)
 
@@ -62,14 +64,14 @@ def assoc_rules(
     and `parts` is chosen to fit it. Raises BadArgument or LimitExceeded, from pg_assoc.core.errors.
     """
     options = _checked({"support": support, "confidence": confidence, **options}, parts)
-    limits = memory_limit, max_rules, threads
+    limits = Limits(memory_limit, max_rules, threads)
     rows, kind = keys_and_items.rows(df, tid_col, item_col)
     for _ in range(_ATTEMPTS - 1):
         try:
-            return _mine(rows, kind, options, parts, _DriverBudget(*limits))
+            return _mine(rows, kind, options, parts, _DriverBudget(limits))
         except InputChanged as error:
             _log.warning("%s: starting again", error.message)
-    return _mine(rows, kind, options, parts, _DriverBudget(*limits))
+    return _mine(rows, kind, options, parts, _DriverBudget(limits))
 
 
 def _checked(given: dict[str, Any], parts: int | None) -> dict[str, Any]:
@@ -83,7 +85,7 @@ def _checked(given: dict[str, Any], parts: int | None) -> dict[str, Any]:
             f"parts must be a whole number, 1 or more, got {parts!r}",
             "Leave parts unset to have it chosen.",
         )
-    options = arguments.checked(given)
+    options = arguments.checked(assoc_mine.FUNCTION, given)
     if options["algorithm"] not in ("auto", "partition"):
         raise BadArgument(
             f"algorithm must be 'auto' or 'partition' on Spark, got {options['algorithm']!r}",
@@ -102,7 +104,10 @@ def _mine(
             census = chunks.take_census(stored)
             budget.charge(census.items.nbytes)
             seen = arrow.strings(census.items["label"].combine_chunks())
-            catalog = arguments.catalog_of(seen, kind, options, budget)
+            taxonomy, item_values = options["taxonomy"], options["item_values"]
+            names = names_given(options, taxonomy or (), item_values or ())
+            items = Items(seen, aliases=PythonType(kind).aliases(seen, names, budget))
+            catalog = Catalog.of(items, budget, taxonomy)
         with budget.step("making baskets"):
             cores = stored.context.defaultParallelism
             count = int(parts or _part_count(census, catalog, options["support"], cores, budget))
@@ -112,7 +117,7 @@ def _mine(
             baskets = SpreadBaskets.checked(in_parts, census, catalog, budget)
         # Choosing for itself, the core would send jobs to try a sample, or to draw one.
         algorithm = "eclat" if count == 1 and options["algorithm"] == "auto" else "partition"
-        read = arguments.input_of(baskets, catalog, options, budget)
+        read = Input(baskets, catalog, budget, taxonomy, item_values, ONE_GROUP, [()])
         found = assoc_mine.mine(read, {**options, "algorithm": algorithm}, budget)
     with budget.step("writing"):
         frame = data_frame(rows.sparkSession, found)

@@ -1,6 +1,3 @@
-from pg_assoc.core.runtime.arrays import Coder
-from pg_assoc.core.runtime._memory import Quota
-import gc
 import gc
 import signal
 import threading
@@ -11,6 +8,8 @@ import core_calls
 from pg_assoc.api.assoc_mine import find_rules
 from pg_assoc.api.options import ALGORITHMS
 from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.core.runtime._memory import Quota
+from pg_assoc.core.runtime.arrays import Coder
 from pg_assoc.core.runtime.budget import Budget
 from testbed import brute_force
 

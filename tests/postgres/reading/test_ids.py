@@ -3,7 +3,9 @@
 import pytest
 
 from testbed import brute_force
-from testbed.sql_calls import call, create, rules, run
+from testbed.sql_calls import call, create, is_clients, rules, run
+
+pytestmark = pytest.mark.both_ways(always=True)
 
 B = [{"tea", "jam"}, {"tea", "jam"}, {"tea"}, {"egg"}]
 PAIRS = {
@@ -32,8 +34,11 @@ def test_an_id_of_two_columns(db, types):
     db.execute("SET DateStyle = German")
     [offer] = call(db, "assoc_recommend_all", tid, "item", "sales")
     assert (offer[0], ["tea"]) in as_rows
-    items = call(db, "assoc_items", "sales", tid)
-    assert sorted(items) == sorted((key, f"item={i}") for key, basket in as_rows for i in basket)
+    if not is_clients(db):
+        items = call(db, "assoc_items", "sales", tid)
+        assert sorted(items) == sorted(
+            (key, f"item={i}") for key, basket in as_rows for i in basket
+        )
 
 
 def test_each_column_has_its_own_equality(db):

@@ -1,5 +1,7 @@
 """input_query is one SELECT, read as a view of it would be."""
 
+from functools import partial
+
 import pytest
 
 from testbed import brute_force
@@ -9,6 +11,7 @@ from testbed.sql_calls import (
     call,
     create,
     create_case_blind_collation,
+    is_clients,
     load,
     load_shop,
     notices,
@@ -19,6 +22,8 @@ from testbed.sql_calls import (
     stored,
 )
 
+pytestmark = pytest.mark.both_ways
+
 EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
 ON_AN_INPUT = {name: call for name, call in READERS.items() if "'sales'" in call}
 
@@ -27,6 +32,7 @@ def on_query(call, query):
     return call.replace("'sales'", "NULL", 1).removesuffix(")") + f", input_query => $q${query}$q$)"
 
 
+@pytest.mark.sql_only
 def test_every_function_takes_it(db):
     load_shop(db)
     for name, reader in ON_AN_INPUT.items():
@@ -56,13 +62,16 @@ def test_it_is_run_once(db):
         AS 'BEGIN RAISE NOTICE ''run''; RETURN QUERY TABLE sales; END'""")
     heard = notices(db)
     assert rules(db, table=None, input_query="SELECT * FROM told()", algorithm="dic") == EXPECTED
-    rows_of(db, "assoc_items(NULL, 'tid', input_query => 'SELECT * FROM told()')")
-    assert heard == ["run", "run"]
+    assert heard == ["run"]
+    if not is_clients(db):
+        rows_of(db, "assoc_items(NULL, 'tid', input_query => 'SELECT * FROM told()')")
+        assert heard == ["run", "run"]
 
 
-@pytest.mark.parametrize("reader", [READERS["itemsets"], READERS["items"]])
-def test_what_is_not_one_select_that_only_reads(db, reader):
-    load_shop(db)
+def test_what_is_not_one_select_that_only_reads(db):
+    load(db, BEER)
+    readers = [partial(call, db, "assoc_itemsets", 0.25, "tid", "item")]
+    readers += [partial(call, db, "assoc_items", None, "tid")] * (not is_clients(db))
     db.execute("""CREATE FUNCTION emptied() RETURNS SETOF sales LANGUAGE sql
         AS 'DELETE FROM sales RETURNING *'""")
     for query in (
@@ -76,12 +85,13 @@ def test_what_is_not_one_select_that_only_reads(db, reader):
         "EXPLAIN ANALYZE DELETE FROM sales",
         "SELECT * FROM sales FOR UPDATE",
     ):
-        error = refusal("22023", rows_of, db, on_query(reader, query))
-        assert "input_query" in error.message_primary
-    refusal("25006", rows_of, db, on_query(reader, "SELECT * FROM emptied()"))
-    with db.transaction():  # It can still write afterwards.
-        rows_of(db, on_query(reader, "TABLE sales"))
-        assert rules(db) == EXPECTED
+        for reader in readers:
+            assert "input_query" in refusal("22023", reader, input_query=query).message_primary
+    for reader in readers:
+        refusal("25006", reader, input_query="SELECT * FROM emptied()")
+        with db.transaction():  # It can still write afterwards.
+            reader(input_query="TABLE sales")
+            assert rules(db) == EXPECTED
 
 
 def test_its_columns_keep_their_types_and_collations(db):
@@ -100,7 +110,8 @@ def test_a_query_outside_ascii_in_another_encoding(new_database):
     query = "SELECT * FROM été WHERE café <> 'é'"
     found = rules(db, item="café", table=None, input_query=query)
     assert found == brute_force.rules([{"€", "x"}], 1, 1)
-    assert len(call(db, "assoc_items", None, "tid", input_query=query)) == 2
+    if not is_clients(db):
+        assert len(call(db, "assoc_items", None, "tid", input_query=query)) == 2
 
 
 def test_the_recorded_query_is_never_run(db):

@@ -9,7 +9,9 @@ import pytest
 from psycopg.types.string import TextLoader
 
 import pg_assoc
-from testbed.sql_calls import call, create, notices, refusal, rows_of, rules, run
+from testbed.sql_calls import call, create, is_clients, notices, refusal, rows_of, rules, run
+
+pytestmark = pytest.mark.both_ways
 
 ELSEWHERE = """SET DateStyle = 'SQL, DMY'; SET TimeZone = 'Europe/Moscow';
     SET bytea_output = escape; SET IntervalStyle = sql_standard; SET extra_float_digits = -5"""
@@ -76,11 +78,13 @@ def test_ids_and_groups_are_never_merged(db, type):
         db.execute(setting)
         assert [rule[3] for rule in rules(db, 0.5, 0.5)] == [0.5, 0.5]
         assert rows_of(db, "assoc_recommend_all('tid', 'item', 'sales')")[0][:2] == (second, "b")
-        assert {tid for tid, _ in rows_of(db, "assoc_items('sales', 'tid')")} == {first, second}
+        if not is_clients(db):
+            assert {tid for tid, _ in rows_of(db, "assoc_items('sales', 'tid')")} == {first, second}
         run(db, 1, 1, group_cols=["tid"], output_table="grouped")
         assert db.execute("SELECT count(*), min(count) FROM grouped").fetchone() == (2, 1)
 
 
+@pytest.mark.sql_only
 def test_times_are_labelled_as_assoc_items_labels_them(db):
     create(db, "sales", "tid int, item interval", [(1, "36 hours"), (1, "30 days"), (1, "1 mon")])
     labels = {item.removeprefix("item=") for _, item in rows_of(db, "assoc_items('sales', 'tid')")}
@@ -153,10 +157,15 @@ def test_values_that_one_cast_would_merge_are_refused(db):
         CREATE CAST (size AS text) WITH FUNCTION named""")
     create(db, "sales", "tid int, item size", [(1, "s"), (1, "l")])
     assert pairs(db, lhs_items=["l"]) == [("large", "other")]
-    assert rows_of(db, "assoc_items('sales', 'tid')") == [("1", "item=large"), ("1", "item=other")]
+    if not is_clients(db):
+        assert rows_of(db, "assoc_items('sales', 'tid')") == [
+            ("1", "item=large"),
+            ("1", "item=other"),
+        ]
     db.execute("INSERT INTO sales VALUES (2, 'm')")
     assert '"other"' in refusal("22023", run, db).message_primary
-    refusal("22023", rows_of, db, "assoc_items('sales', 'tid')")
+    if not is_clients(db):
+        refusal("22023", rows_of, db, "assoc_items('sales', 'tid')")
 
 
 def test_characters_that_unicode_would_merge_are_refused(new_database):
@@ -165,7 +174,8 @@ def test_characters_that_unicode_would_merge_are_refused(new_database):
         VALUES (1, E'\xa2\xe2'), (1, 'a'), (2, E'\xad\xf0'), (2, 'a')) AS rows (tid, item)""")
     assert '"≒"' in refusal("22023", run, db).message_primary
     refusal("22023", run, db, item="tid", group_cols=["item"])
-    refusal("22023", rows_of, db, "assoc_iceberg('sales', '{item}', 1)")
+    if not is_clients(db):
+        refusal("22023", rows_of, db, "assoc_iceberg('sales', '{item}', 1)")
     assert [rule[3] for rule in rules(db, tid="item", item="tid")] == [1 / 3] * 2
     db.execute("DELETE FROM sales WHERE tid = 1")
     assert pairs(db) == [("a", "≒"), ("≒", "a")]

@@ -1,10 +1,25 @@
 """A call that waits behind a reload sees what a plain SELECT would, or fails with 40001."""
 
+from functools import partial
+
 import pytest
 
 from testbed import brute_force
 from testbed.backends import wait_until
-from testbed.sql_calls import BEER, READERS, load, load_shop, refusal, rows_of, rules, run, stored
+from testbed.sql_calls import (
+    BEER,
+    READERS,
+    can_call,
+    load,
+    load_shop,
+    refusal,
+    rows_of,
+    rules,
+    run,
+    stored,
+)
+
+pytestmark = pytest.mark.both_ways
 
 EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
 RELOADS = {
@@ -40,21 +55,21 @@ def tables_of(call):
     return dict.fromkeys(named + recorded * ("'rules'" in call))
 
 
-@pytest.mark.parametrize("call", READERS.values(), ids=READERS)
-def test_each_relation_of_each_reader(db, behind, call):
+def test_each_relation_of_each_reader(db, behind):
     load_shop(db)
-    expected = rows_of(db, call)
-    assert expected
-    for table in tables_of(call):
-        for reload in RELOADS.values():
-            assert behind(reload.format(table), lambda c: rows_of(c, call)) == expected, table
+    for call in (each for each in READERS.values() if can_call(db, each)):
+        expected, action = rows_of(db, call), partial(rows_of, relation=call)
+        assert expected
+        for table in tables_of(call):
+            for reload in RELOADS.values():
+                assert behind(reload.format(table), action) == expected, (call, table)
 
 
 def test_each_relation_of_the_writer(db, behind):
     load_shop(db)
 
     def written(connection):
-        connection.execute(f"SELECT {WRITER}")
+        rows_of(connection, WRITER)
         return stored(connection, "written")
 
     expected = written(db)
@@ -63,6 +78,7 @@ def test_each_relation_of_the_writer(db, behind):
             assert behind(reload.format(table), written) == expected, table
 
 
+@pytest.mark.sql_only
 @pytest.mark.parametrize("call", READERS.values(), ids=READERS)
 def test_a_bound_relation_that_is_swapped_or_dropped(db, behind, call):
     load_shop(db)
@@ -77,6 +93,7 @@ def test_a_bound_relation_that_is_swapped_or_dropped(db, behind, call):
         assert rows_of(db, call) == expected
 
 
+@pytest.mark.sql_only
 def test_a_default_rules_table_is_found_after_it_is_mined_again(db, behind):
     load(db, BEER)
     run(db, 0.5)
@@ -110,7 +127,8 @@ def test_a_partition_under_a_view(db, behind, source):
         CREATE VIEW sales (tid, item) AS {source}""")
     reload = RELOADS["truncate"].format("late")
     assert behind(reload, rules) == behind(reload, lambda c: rules(c, table="parted")) == EXPECTED
-    for call in ("assoc_items('sales', 'tid')", READERS["iceberg"], READERS["evaluate"]):
+    calls = "assoc_items('sales', 'tid')", READERS["iceberg"], READERS["evaluate"]
+    for call in (each for each in calls if can_call(db, each)):
         assert behind(reload, lambda c, call=call: rows_of(c, call)) == rows_of(db, call)
 
 

@@ -18,6 +18,8 @@ from testbed.sql_calls import (
     stored,
 )
 
+pytestmark = pytest.mark.both_ways
+
 EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
 # The odd rows spell the same id in another way, wherever the type allows.
 IDS = {

@@ -12,6 +12,8 @@ APPLYING = (
     "assoc_evaluate('tid', 'item', 'today', {})",
 )
 
+pytestmark = pytest.mark.both_ways
+
 
 @pytest.fixture(autouse=True)
 def _sales(db):
@@ -72,6 +74,7 @@ def test_rules_away_from_their_summary_need_the_taxonomy(db, parting):
             assert rows_of(db, each.format(f"{table}, taxonomy => 'taxonomy'")) == rows
 
 
+@pytest.mark.sql_only
 def test_a_copy_without_the_column_gets_a_warning(db):
     run(db, 1, 1, taxonomy=TAXONOMY)
     db.execute("CREATE TABLE bare AS SELECT ruleid, pre, post, confidence, lift FROM assoc_rules")
@@ -98,7 +101,7 @@ def test_a_category_that_the_taxonomy_has_lost_gets_a_warning(db):
     for each in APPLYING:
         heard = notices(db)
         rows_of(db, each.format("'assoc_rules'"))
-        assert heard[0].endswith(': "P"')
+        assert heard[0].partition(". ")[0].endswith(': "P"')
 
 
 def test_a_view_over_rules_of_two_taxonomies(db):

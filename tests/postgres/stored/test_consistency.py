@@ -7,8 +7,21 @@ import pytest
 
 from testbed import brute_force
 from testbed.backends import wait_until
-from testbed.sql_calls import BEER, READERS, call, load, load_shop, refusal, rules, run, stored
+from testbed.sql_calls import (
+    BEER,
+    READERS,
+    call,
+    is_clients,
+    load,
+    load_shop,
+    refusal,
+    rules,
+    run,
+    stored,
+)
 from testbed.stress import mine_beside_a_writer
+
+pytestmark = pytest.mark.both_ways
 
 OLD, NEW = brute_force.rules(BEER, 0.25, 0.5), brute_force.rules(BEER, 0.5, 0.5)
 WAITING = "wait_event_type = 'Lock'"
@@ -90,13 +103,16 @@ def test_two_calls_on_one_table_queue_up(db, connect, background, level, start):
     queued = background(run, second, 0.5)
     wait_until(db, second.info.backend_pid, WAITING)
     first.execute("COMMIT")
-    if level == "READ COMMITTED":
+    # The client chooses READ COMMITTED for itself.
+    if level == "READ COMMITTED" or is_clients(db):
         queued.result()
+        assert stored(db) == NEW
     else:
         refusal("40001", queued.result)
-    assert stored(db) == (NEW if level == "READ COMMITTED" else OLD)
+        assert stored(db) == OLD
 
 
+@pytest.mark.sql_only
 def test_eight_connections_beside_a_writer(dsn):
     assert mine_beside_a_writer(dsn, rounds=8) == 64
 

@@ -7,6 +7,8 @@ import pytest
 
 from testbed.sql_calls import call, create, load, refusal, run, spelled
 
+pytestmark = pytest.mark.both_ways
+
 TAXONOMY = [("a", "P"), ("b", "P")]
 
 
@@ -63,6 +65,7 @@ OTHER_RULES = [
 ]
 
 
+@pytest.mark.sql_only
 def test_it_is_not_taken_for_the_record_of_other_rules(db):
     for change in OTHER_RULES:
         db.execute("DROP TABLE assoc_rules")
@@ -81,6 +84,7 @@ def test_a_view_that_alters_the_rules_has_no_record(db):
     refusal("55000", explain, db, "turned")
 
 
+@pytest.mark.sql_only
 def test_a_table_that_only_has_the_name_is_ignored(db):
     create(db, "assoc_rules_summary", "method text", [("assoc_rules",)])
     assert "no record" in refusal("55000", explain, db).message_primary

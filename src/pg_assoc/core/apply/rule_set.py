@@ -1,13 +1,18 @@
 """Rules that come from outside, from any miner or by hand, and their items in terms of an input."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pg_assoc.core.baskets._baskets import rank, recode
 from pg_assoc.core.baskets.catalog import Catalog, Items
-from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Strings
+from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Mask, Strings, used_numbers
 from pg_assoc.core.runtime.budget import Budget
+
+if TYPE_CHECKING:
+    from pg_assoc.core.rules.generation import Rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +39,41 @@ class RuleSet:
         np.take(catalog.codes.items, as_seen.items, out=as_seen.items, mode="clip")
         return cls(catalog.labels, sides, as_seen, pre, post)
 
+    @classmethod
+    def of_mined(cls, results: Iterable["Rules"], labels: Strings, budget: Budget) -> "RuleSet":
+        """Of each group in turn. The labels are the catalog's, whether they are used or not."""
+        sides, pre, post, known = [], list[Ints](), list[Ints](), 0
+        for rules in budget.each(results):
+            _, lefts, rights = rules.nodes.T
+            distinct, place_of = used_numbers([lefts, rights], len(rules.itemsets))
+            sides.append(rules.sides(distinct, budget))
+            place_of += known
+            pre.append(place_of[lefts])
+            post.append(place_of[rights])
+            known += len(distinct)
+        lists = Lists.joined(sides)
+        return cls(
+            labels, lists, lists, budget.joined(pre, np.int32), budget.joined(post, np.int32)
+        )
+
     def __len__(self) -> int:
         return len(self.pre)
+
+    def take(self, rules: Ints, budget: Budget) -> "RuleSet":
+        """These rules, with only the sides and labels that they use."""
+        used, place_of = used_numbers([self.pre[rules], self.post[rules]], len(self.sides))
+        sides, as_given = self.sides.take(used), self.sides_as_given.take(used)
+        labels, label_of = used_numbers([sides.items], len(self.labels))
+        sides, as_given = (Lists(each.starts, label_of[each.items]) for each in (sides, as_given))
+        pre, post = place_of[self.pre[rules]], place_of[self.post[rules]]
+        return RuleSet(self.labels.take(labels, budget), sides, as_given, pre, post)
+
+    def sides_within(self, names: Collection[str], budget: Budget) -> Mask:
+        """Which sides hold nothing but these items."""
+        is_named = np.zeros(len(self.labels) + len(names), np.bool_)
+        is_named[self.labels.places_of(Strings.of(names), budget)] = True
+        within: Mask = self.sides.only(~is_named).lengths == 0
+        return within
 
     def left_labels(self) -> Ints:
         is_left = np.zeros(len(self.sides), np.bool_)

@@ -32,6 +32,12 @@ class Fragments:
     def __init__(self, meter: Meter) -> None:
         self.meter, self.words = meter, Buffer(meter)
 
+    def shared(self, meter: Meter) -> Any:
+        """The same fragments, to be read under another meter and never added to."""
+        other: Fragments = Fragments(meter)
+        other.words, other.rows, other.count = self.words, self.rows, self.count
+        return other
+
     @property
     def size(self) -> int:
         return self.words.size

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from pg_assoc.core.baskets.taxonomy import Taxonomy
-from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, Strings
+from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Mask, Strings
 from pg_assoc.core.runtime.budget import Budget
 
 # The arrays by item that NumPy makes along the way.
@@ -27,6 +27,13 @@ class Items:
     labels: Strings
     of_value: Ints | None = None
     aliases: Mapping[str, str] = field(default_factory=dict)
+
+    def merged(self, aliases: Mapping[str, str], budget: Budget) -> "Items":
+        """Under a wider equality, whose `aliases` also map some of the labels to others."""
+        coder = Coder(budget)
+        item_of = coder.encode(Strings.of(aliases.get(t, t) for t in self.labels.each_text(budget)))
+        of_value = item_of if self.of_value is None else item_of[self.of_value]
+        return Items(coder.finish(), of_value, aliases)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ finished baskets by group, which is what each pass reads.
 
 import math
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -56,7 +57,10 @@ class Assembled:
 
 
 class Rows:
-    """Takes in every batch at once. `least_parts` forces passes, in that many parts or more."""
+    """Takes in every batch at once. `least_parts` forces passes, in that many parts or more.
+
+    Taking their baskets uses the rows up. To ask more than once, take them from `again` each time.
+    """
 
     def __init__(
         self,
@@ -70,12 +74,31 @@ class Rows:
         self._held = Fragments(budget)
         self._totals = np.zeros((_BUCKETS, 3), np.int64)
         self._spilled: SpillFile | None = None
-        remaining = iter(batches)
+        self._is_pooled = False
+        remaining = _counted(batches, budget)
         for batch in remaining:
             self._held.add_rows(batch)
             if least_parts or self._held_weight(1) > self._room:
                 self._spill(remaining)
                 break
+
+    def again(self, budget: Budget, least_parts: int = 0, is_pooled: bool = False) -> "Rows":
+        """With `is_pooled`, the baskets of all groups stay apart but come as group 0."""
+        rows = copy(self)
+        rows._budget, rows._room = budget, room_for_a_part(budget)
+        rows._least_parts, rows._is_pooled, rows._totals = (
+            least_parts,
+            is_pooled,
+            self._totals.copy(),
+        )
+        rows._held = Fragments(budget) if self._spilled else self._held.shared(budget)
+        if least_parts and not self._spilled:
+            rows._spill(iter(()))
+        return rows
+
+    @property
+    def are_in_memory(self) -> bool:
+        return self._spilled is None
 
     def groups(self, catalog: Catalog, group_of: Ints = ONE_GROUP) -> Iterator[tuple[int, Baskets]]:
         """The baskets of each group that has any. `group_of` renumbers the batches' groups."""
@@ -160,6 +183,8 @@ class Rows:
         basket_of, groups = self._held.number_baskets(group_of, dictionary)
         keys = Strings(*dictionary.finish()) if keep_keys else None
         del dictionary
+        if self._is_pooled:
+            groups[:] = 0
         group_starts = budget.array(len(group_of) + 2, np.int32, zeroed=True)
         position = budget.array(len(groups), np.int32)
         order_by_group(groups, group_starts, position, budget)
@@ -167,6 +192,12 @@ class Rows:
         self._held = Fragments(budget)
         baskets = Lists(*recode(as_seen, catalog.codes, len(catalog), budget))
         return Assembled(baskets, group_starts[:-1], position, keys)
+
+
+def _counted(batches: Iterable[RowBatch], budget: Budget) -> Iterator[RowBatch]:
+    for batch in budget.each(batches):
+        budget.rows_read += len(batch.items)
+        yield batch
 
 
 def room_for_a_part(budget: Budget) -> int:

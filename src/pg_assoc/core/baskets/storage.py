@@ -24,22 +24,6 @@ class TemporaryStorage(Protocol):
     def keep(self, records: Iterable[tuple[int, bytes]]) -> SpillFile: ...
 
 
-class MemoryStorage:
-    """For a host with no temporary storage, whose input is in memory anyway."""
-
-    def __init__(self, records: Iterable[tuple[int, bytes]] = ()) -> None:
-        self._records = sorted(records, key=itemgetter(0))
-
-    def keep(self, records: Iterable[tuple[int, bytes]]) -> SpillFile:
-        return MemoryStorage(records)
-
-    def read(self, keys: range) -> Iterable[tuple[int, bytes]]:
-        return (record for record in self._records if record[0] in keys)
-
-    def close(self) -> None:
-        self._records.clear()
-
-
 def serialized(baskets: Lists) -> Iterator[bytes]:
     """The number of baskets, their lengths, then their items."""
     for numbers in (np.array([len(baskets)], np.int32), baskets.lengths, baskets.entries):

@@ -26,7 +26,7 @@ def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> 
         refusal = budget.refusal(
             f"the baskets do not fit in memory, as algorithm '{algorithm}' needs", "memory_limit"
         )
-        refusal.hint = f"Use algorithm 'auto', or raise {budget.setting_prefix}memory_limit."
+        refusal.hint = f"Use algorithm 'auto', or raise {budget.option('memory_limit')}."
         raise refusal
     if algorithm != "auto":
         return algorithm

@@ -41,6 +41,15 @@ class HashBaskets(NamedTuple):
         return some[0] + others[0], some[1] + others[1]
 
 
+class Totals(NamedTuple):
+    """What the record of a call says beside its arguments. None is unknown."""
+
+    baskets: int | None = None
+    rules: int | None = None
+    input_fingerprint: str | None = None
+    rules_fingerprint: str | None = None
+
+
 class Fingerprinter:
     """Takes in an input one group after another, and then the rules that were found in it.
 
@@ -70,19 +79,19 @@ class Fingerprinter:
     def of_input(self) -> str:
         return as_hex(self._total)
 
-    def of_rules(self, results: Iterable[Rules]) -> str:
+    def totals(self, results: Iterable[Rules]) -> Totals:
         total, ruleid = 0, 1
         for rules in self._budget.each(results):
             by_rank = self._items[rules.code_of]
             total += _fingerprints.of_mined_rules(rules, by_rank, ruleid, self._budget)
             ruleid += len(rules)
-        return as_hex(total)
+        return Totals(self.baskets, ruleid - 1, self.of_input(), as_hex(total))
 
 
 def hash_of_stored_rules(
     ids: Ints, sides: Iterable[tuple[Lists, Strings]], numbers: Iterable[Floats], budget: Budget
 ) -> int:
-    """Of some rows of a table. Summed over all, it is what `Fingerprinter.of_rules` gave.
+    """Of some rows of a table. Summed over all, it is what `Fingerprinter.totals` gave.
 
     `sides` are `pre` and `post`, and `numbers` are count, support, confidence and lift.
     """

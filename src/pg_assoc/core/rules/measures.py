@@ -8,7 +8,8 @@ measures of a million rules than to work them out there. A test holds the two eq
 [0.3, 0.75, 1.5, 2.0, 0.1]
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,13 +37,38 @@ class Counts(NamedTuple):
         )
 
     @classmethod
-    def behind(cls, count: int, support: float, confidence: float, lift: float) -> "Counts":
-        """Of one stored rule. Each measure is one division, so rounding gives them back exactly."""
-        total = round(count / support)
-        return cls.of(count, round(count / confidence), round(confidence * total / lift), total)
+    def joined(cls, pieces: Sequence["Counts"]) -> "Counts":
+        if len(pieces) == 1:
+            return pieces[0]
+        none = cls.of(np.zeros(0, np.int32), 0, 0, 0)
+        return cls(*map(np.concatenate, zip(none, *pieces, strict=True)))
+
+    @classmethod
+    def behind(cls, count: Any, support: Any, confidence: Any, lift: Any) -> "Counts":
+        """Of stored rules. Each measure is one division, so rounding gives the counts back."""
+        total = np.rint(count / support)
+        return cls.of(count, np.rint(count / confidence), np.rint(confidence * total / lift), total)
 
     def measure(self, name: str) -> Floats:
         """NaN where it is undefined."""
         values = np.empty(len(self.both))
         _measures.fill(name, *self, values)
         return values
+
+    def correlations(self) -> dict[str, Any]:
+        """The columns of assoc_measures. Its SQL has them too, so that a query can inline it."""
+        a, x, y, n = (each.astype(np.int64) for each in self)
+        b, c, d = x - a, y - a, n + a - x - y
+        excess = (a * d - b * c).astype(np.float64)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return {
+                **{"baskets": n, "pre_count": x, "post_count": y},
+                "leverage": self.measure("leverage"),
+                "jaccard": a / (x + c),
+                "cosine": a / np.sqrt(x * y),
+                "kulczynski": (a / x + a / y) / 2,
+                "imbalance": abs(x - y) / (x + c),
+                "odds_ratio": a * d / (b * c),
+                "zhang": excess / np.maximum(a * (n - x), x * c),
+                "chi_squared": n * excess**2 / (1.0 * (x * (n - x)) * (y * (n - y))),
+            }

@@ -45,30 +45,20 @@ class ByteOrder(Sorter):
         return order < 0 or (order == 0 and a_length < b_length)
 
 
-def gather(strings: Any, indexes: cy.const[cy.int][::1], meter: Meter) -> Any:
-    """The bytes of these strings, end to end."""
+def put(strings: Any, indexes: Any, out: cy.uchar[::1], places: cy.longlong[::1]) -> None:
+    """Writes each of these strings at its place, and moves the place past it."""
     data = first_byte(strings.data)
     bounds: cy.const[cy.longlong][::1] = strings.bounds
+    chosen: cy.const[cy.int][::1] = indexes
     gap: cy.int = strings.gap
-    out = Buffer(meter)
-    for place in range(indexes.shape[0]):
-        meter.tick()
-        index = indexes[place]
-        write_bytes(out, data + bounds[index], bounds[index + 1] - bounds[index] - gap)
-    return out.array(np.uint8)
-
-
-def put_with_lengths(strings: Any, out: cy.uchar[::1], places: cy.longlong[::1]) -> None:
-    """Writes each string at its place, after its length in four bytes, and moves the place on."""
-    data = first_byte(strings.data)
-    bounds: cy.const[cy.longlong][::1] = strings.bounds
-    gap: cy.int = strings.gap
-    length = cy.declare(cy.int)
-    for row in range(places.shape[0]):
-        length = bounds[row + 1] - bounds[row] - gap
-        memcpy(cy.address(out[places[row]]), cy.address(length), 4)
-        memcpy(cy.address(out[places[row]]) + 4, data + bounds[row], length)
-        places[row] += 4 + length
+    is_each: cy.bint = indexes is None
+    with cy.nogil:
+        for row in range(places.shape[0]):
+            index = row if is_each else chosen[row]
+            length = bounds[index + 1] - bounds[index] - gap
+            if length:
+                memcpy(cy.address(out[places[row]]), data + bounds[index], length)
+                places[row] += length
 
 
 def join_numbers(numbers: cy.const[cy.longlong][::1], separator: cy.uchar, meter: Meter) -> Any:

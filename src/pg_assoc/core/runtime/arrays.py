@@ -1,7 +1,9 @@
 """The two ragged shapes that everything else is made of."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import chain
 from typing import Any, Self
 
@@ -18,6 +20,8 @@ Longs = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
+
+_ROWS_PER_STEP = 2**14
 
 
 def starts_of(lengths: NDArray[Any], dtype: type[np.integer[Any]] = np.int32) -> NDArray[Any]:
@@ -48,6 +52,14 @@ def number_distinct(values: Ints, number_of: Ints, first: int) -> Ints:
     distinct: Ints = values[number_of[values] == places]
     number_of[distinct] = places[: len(distinct)] + first
     return distinct
+
+
+def used_numbers(arrays: Iterable[Ints], below: int) -> tuple[Ints, Ints]:
+    """The distinct numbers of the arrays, rising, and by number its place among them."""
+    is_used = np.zeros(below, np.bool_)
+    for numbers in arrays:
+        is_used[numbers] = True
+    return np.flatnonzero(is_used).astype(np.int32), np.cumsum(is_used, dtype=np.int32) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +93,12 @@ class Lists:
         starts = starts_of(lengths)
         shifts = np.repeat(self.starts[indexes] - starts[:-1], lengths)
         return Lists(starts, self.items[np.arange(starts[-1]) + shifts])
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Lists"]) -> Self:
+        lengths = np.concatenate([np.zeros(0, np.int32), *(each.lengths for each in pieces)])
+        items = np.concatenate([np.zeros(0, np.int32), *(each.entries for each in pieces)])
+        return cls(starts_of(lengths), items)
 
     def only(self, is_kept: Mask) -> "Lists":
         """Without the items that are not kept."""
@@ -129,15 +147,32 @@ class Strings:
         return cls.zero_separated(data, len(numbers))
 
     @classmethod
+    def of_rows(cls, array: NDArray[Any]) -> Self:
+        """The bytes of each of its rows."""
+        width = array.itemsize * math.prod(array.shape[1:])
+        return cls.fixed_width(np.ascontiguousarray(array).reshape(-1).view(np.uint8), width)
+
+    @classmethod
+    def joined(cls, columns: Sequence[tuple["Strings", Ints | None]], budget: Budget) -> Self:
+        """For each row, its string of each column, end to end. Indexes pick a column's strings."""
+        lengths = (each.lengths if at is None else each.lengths_of(at) for each, at in columns)
+        bounds = starts_of(reduce(np.add, lengths), np.int64)
+        data = budget.array(bounds[-1], np.uint8)
+        for first in budget.each(range(0, len(bounds) - 1, _ROWS_PER_STEP)):
+            run = slice(first, min(first + _ROWS_PER_STEP, len(bounds) - 1))
+            places = bounds[run].copy()
+            for each, at in columns:
+                some = replace(each, bounds=each.bounds[first:]) if at is None else each
+                _strings.put(some, None if at is None else at[run], data, places)
+        return cls(data, bounds)
+
+    @classmethod
     def zipped(cls, columns: Sequence["Strings"], budget: Budget) -> "Strings":
         """One string for each row, which two rows share only if they agree in every column."""
         if len(columns) == 1:
             return columns[0]
-        bounds = starts_of(np.sum([column.lengths + 4 for column in columns], axis=0), np.int64)
-        data, places = budget.array(bounds[-1], np.uint8), bounds[:-1].copy()
-        for column in budget.each(columns):
-            _strings.put_with_lengths(column, data, places)
-        return cls(data, bounds)
+        pairs = ((cls.of_rows(each.lengths.astype(np.int32)), each) for each in columns)
+        return cls.joined([(each, None) for each in chain.from_iterable(pairs)], budget)
 
     def unzipped(self, columns: int, budget: Budget) -> list["Strings"]:
         if columns == 1:
@@ -160,6 +195,9 @@ class Strings:
     def lengths(self) -> Longs:
         return np.diff(self.bounds) - self.gap
 
+    def lengths_of(self, indexes: Ints) -> Longs:
+        return self.bounds[indexes + 1] - self.bounds[indexes] - self.gap
+
     def texts(self, budget: Budget) -> list[str]:
         return list(self.each_text(budget))
 
@@ -167,14 +205,20 @@ class Strings:
         return map(self.__getitem__, budget.each(range(len(self))))
 
     def take(self, indexes: Ints, budget: Budget) -> "Strings":
-        lengths = self.bounds[indexes + 1] - self.bounds[indexes] - self.gap
-        return Strings(_strings.gather(self, indexes, budget), starts_of(lengths, np.int64))
+        return Strings.joined([(self, np.ascontiguousarray(indexes))], budget)
 
     def places_of(self, others: "Strings", budget: Budget) -> Ints:
         """Among these strings, which are distinct. Any other gets a new place, past them."""
         coder = Coder(budget)
         coder.encode(self)
         return coder.encode(others)
+
+    def lacking(self, names: Sequence[str], budget: Budget) -> list[str]:
+        """The names that are not among these strings, which are distinct."""
+        if not names:
+            return []
+        is_new = self.places_of(Strings.of(names), budget) >= len(self)
+        return [names[place] for place in np.flatnonzero(is_new).tolist()]
 
     def byte_order(self, budget: Budget) -> Ints:
         order = np.arange(len(self), dtype=np.int32)

@@ -31,7 +31,6 @@ _SLICES_PER_THREAD = 64
 class Budget(Meter):
     """Limits, threads and the way to stop. A host overrides `poll`, and how it is spoken to."""
 
-    setting_prefix = ""
     remedies = "Raise support, lower max_itemset_size"
     rules_hint = ""
 
@@ -45,6 +44,8 @@ class Budget(Meter):
         self.memory_limit, self.threads = memory_limit, threads
         self.rules = Quota(max_rules, self._too_many_rules)
         self.stage, self.reached, self._is_aside = "starting", "", False
+        # For a host that shows progress: the rows read, and how many are expected if that is known.
+        self.rows_read, self.rows_expected = 0, 0
         self.seconds: dict[str, float] = defaultdict(float)
         self.started, self._deadline = time.perf_counter(), math.inf
 
@@ -63,6 +64,10 @@ class Budget(Meter):
 
     def warn(self, message: str, hint: str) -> None:
         """Hears why the answer may not be the one that the caller meant: a WARNING."""
+
+    def option(self, name: str) -> str:
+        """The name of a limit, or of an option for reading, as the caller would type it."""
+        return name
 
     def how_to_split(self, separator: str) -> str:
         """Advice, in the host's own terms, for items that each hold a whole basket."""
@@ -218,7 +223,7 @@ class Budget(Meter):
 
     def refusal(self, message: str, setting: str, hint: str = "") -> LimitExceeded:
         elapsed = time.perf_counter() - self.started
-        setting = self.setting_prefix + setting
+        setting = self.option(setting)
         return LimitExceeded(
             message,
             f"{self.remedies}, or raise {setting}.{hint}",
@@ -226,11 +231,11 @@ class Budget(Meter):
         )
 
     def out_of_memory(self) -> LimitExceeded:
-        limit = f"{self.setting_prefix}memory_limit ({self.memory_limit / 2**20:g} MB)"
+        limit = f"{self.option('memory_limit')} ({self.memory_limit / 2**20:g} MB)"
         return self.refusal(f"the call needs more memory than {limit}", "memory_limit")
 
     def _too_many_rules(self) -> LimitExceeded:
-        limit = f"{self.setting_prefix}max_rules ({self.rules.limit})"
+        limit = f"{self.option('max_rules')} ({self.rules.limit})"
         return self.refusal(f"there are more rules than {limit}", "max_rules", self.rules_hint)
 
 

@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any
 
@@ -11,16 +11,12 @@ import numpy as np
 import plpy
 
 from pg_assoc.api import limits
-from pg_assoc.api.assoc_mine import FoundRules
 from pg_assoc.core.runtime.arrays import Bytes
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.postgres.names import Column
-from pg_assoc.postgres.plpython import streams
 from pg_assoc.postgres.plpython.fetching import FetchReader
-from pg_assoc.postgres.plpython.rule_chunks import rule_chunks, rule_rows
 from pg_assoc.postgres.plpython.spill import CursorStorage
 from pg_assoc.postgres.reading.packing import ZERO, Packer
-from pg_assoc.postgres.session import Parameter, QueryFailed, Reader, Session, literal, quoted
+from pg_assoc.postgres.session import Parameter, QueryFailed, Reader, Row, Session, literal, quoted
 
 _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
@@ -30,7 +26,6 @@ _SHARED_BUFFERS = "SELECT pg_catalog.pg_size_bytes(pg_catalog.current_setting('s
 class BackendBudget(Budget):
     """Its limits are the connection's settings, and it shows its progress as application_name."""
 
-    setting_prefix = "pg_assoc."
     rules_hint = (
         " A higher confidence or top_k helps too, and assoc_preview counts the rules first."
     )
@@ -49,6 +44,9 @@ class BackendBudget(Budget):
             f"settings: {memory} = {self.memory_limit / 2**20:g}MB,"
             f" {rules} = {self.rules.limit}, {threads} = {self.threads}"
         )
+
+    def option(self, name: str) -> str:
+        return f"pg_assoc.{name}"
 
     def poll(self) -> None:
         """Any query lets PostgreSQL act on a cancel."""
@@ -103,6 +101,10 @@ class Backend(Session):
         except plpy.SPIError as error:
             raise _failure(error) from None
 
+    def recoverable(self) -> AbstractContextManager[object]:
+        """plpy runs each query in a subtransaction anyway."""
+        return nullcontext()
+
     @contextmanager
     def running_callers_code(self, is_so: bool = True) -> Iterator[None]:
         """It may read application_name."""
@@ -126,6 +128,10 @@ class Backend(Session):
         no_rows = self.query(f"FETCH 0 FROM {quoted(cursor)}")
         return list(zip(no_rows.colnames(), no_rows.coltypmods(), strict=True))
 
+    def fetched(self, cursor: str) -> Iterator[Row]:
+        while rows := self.query(f"FETCH 1 FROM {quoted(cursor)}"):
+            yield rows[0]
+
     def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
         return FetchReader(select, packer, is_read_only, self, self.schema)
 
@@ -143,23 +149,12 @@ class Backend(Session):
     def labelled(self, value: str) -> str:
         return f"{self.schema}._assoc_label({value})"
 
-    def parsed(self, text: str, type_name: str) -> str:
-        return f"{self.schema}._assoc_parse({text}, NULL::{type_name})"
-
-    def write_rules(
-        self,
-        table: str,
-        found: FoundRules,
-        leading: Sequence[Column],
-        has_categories: bool,
-        creates: bool,
-    ) -> int:
-        chunks = ((chunk, None) for chunk in rule_chunks(found, self.budget))
-        with streams.offering(chunks, self.schema) as stream:
-            rows = rule_rows(stream, leading, has_categories, self.schema)
-            # Unlike INSERT, CREATE TABLE AS writes in bulk and spares the shared buffers.
-            statement = f"CREATE TABLE {table} AS" if creates else f"INSERT INTO {table}"
-            return int(self.query(f"{statement} {rows}").nrows())
+    def only_values(self, texts: list[str], type_name: str) -> list[str | None]:
+        is_value = f"{self.schema}._assoc_is_value(text, NULL::{type_name})"
+        query = f"""SELECT ARRAY(
+            SELECT CASE WHEN {is_value} THEN text END FROM pg_catalog.unnest($1) AS text
+        ) AS texts"""
+        return list(self.query(query, texts)[0]["texts"])
 
     def _sendable(self, sql: str) -> str:
         """plpy converts parameters to the database's encoding, but sends a query as UTF-8."""

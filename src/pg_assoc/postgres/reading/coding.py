@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pg_assoc.api.source import Group
+from pg_assoc.api.source import BYTES_PER_GROUP, Group
 from pg_assoc.core.baskets.loading import NO_ITEM, ONE_GROUP
 from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
 from pg_assoc.postgres.names import Column
@@ -14,9 +14,6 @@ from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BIGINT, BOOLEAN, INTEGER_WIDTHS, TEXT, Type
-
-# A group's spellings, and what its result holds on to.
-_BYTES_PER_GROUP = 4000
 
 
 class ValueCoder:
@@ -115,10 +112,9 @@ class GroupCoder:
 
     def encode(self, fields: Sequence[Strings]) -> Ints:
         codes = [coder.encode(*fields[2 * n : 2 * n + 2]) for n, coder in enumerate(self._coders)]
-        rows = np.column_stack(codes).reshape(-1).view(np.uint8)
         known = len(self._combinations)
-        groups = self._combinations.encode(Strings.fixed_width(rows, 4 * len(codes)))
-        self._session.budget.charge(_BYTES_PER_GROUP * (len(self._combinations) - known))
+        groups = self._combinations.encode(Strings.of_rows(np.column_stack(codes)))
+        self._session.budget.charge(BYTES_PER_GROUP * (len(self._combinations) - known))
         return groups
 
     def finish(self) -> tuple[Ints, list[Group]]:

@@ -13,7 +13,8 @@ from pg_assoc.postgres.types import Type
 def require_groupable(column: Column, type: Type, argument: str, session: Session) -> None:
     if not type.has_one_spelling:
         try:
-            session.query(f"SELECT NULL::{type.name} AS value GROUP BY 1")
+            with session.recoverable():
+                session.query(f"SELECT NULL::{type.name} AS value GROUP BY 1")
         except QueryFailed as error:
             if error.sqlstate != sqlstates.NO_FUNCTION:
                 raise

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 
 from pg_assoc.core.runtime.arrays import Strings
-from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.names import Column, Relation, split_at_commas
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BIGINT, FIXED_WIDTHS, INTEGER_WIDTHS, NUMERIC, TEXT
 
-_COMMA_OUTSIDE_QUOTES = re.compile(r',(?=[^"]*(?:"[^"]*"[^"]*)*$)')
 _ROW_NUMBER = "pg_catalog.row_number() OVER ()"
 
 
@@ -20,16 +19,17 @@ class BasketIds:
     def __init__(self, relation: Relation, tid_col: str | None) -> None:
         self._session = relation.session
         listed = re.sub(r"(?s)^\s*\((.*)\)\s*$", r"\1", tid_col or "")
-        texts = [] if tid_col is None else _COMMA_OUTSIDE_QUOTES.split(listed)
-        self.columns = equality.groupable_columns(relation, map(str.strip, texts), "tid_col")
+        texts = [] if tid_col is None else split_at_commas(listed)
+        self.columns = equality.groupable_columns(relation, texts, "tid_col")
 
     def fields(self, with_ids: bool) -> list[Field]:
         """Their bytes are equal exactly when the ids are. Only those `with_ids` have `labels`."""
         keys = [_key(column, with_ids, self._session) for column in self.columns]
         return keys or [Field(_ROW_NUMBER, BIGINT, has_window=True)]
 
-    def labels(self, keys: Strings) -> Strings:
-        session, budget = self._session, self._session.budget
+    def labels(self, keys: Strings, session: Session) -> Strings:
+        """A client may ask in a later session than the one that read."""
+        budget = session.budget
         widths = [INTEGER_WIDTHS.get(column.type.name) for column in self.columns] or [8]
         spellings = [
             Strings.decimals(part.data.view(f"i{width}"), budget) if width else part
@@ -40,7 +40,7 @@ class BasketIds:
         if len(self.columns) == 1:
             labels = labelling.labelled(spellings[0], self.columns[0].type, session)
         else:
-            row = self._row_label([f"spelling{n}" for n in range(len(spellings))])
+            row = self._row_label([f"spelling{n}" for n in range(len(spellings))], session)
             labels = labelling.rewritten(spellings, row, session)
         if labels is not spellings[0]:
             labelling.require_distinct(labels, "tid_col", session)
@@ -51,17 +51,17 @@ class BasketIds:
         keys = [f"({field.expression})" for field in self.fields(with_ids=True)]
         if len(self.columns) > 1:
             is_whole = " AND ".join(f"{c.sql} IS DISTINCT FROM NULL" for c in self.columns)
-            return f"CASE WHEN {is_whole} THEN {self._row_label(keys)} END"
+            return f"CASE WHEN {is_whole} THEN {self._row_label(keys, self._session)} END"
         if self.columns and not (type := self.columns[0].type).has_steady_text:
             return labelling.label(f"{keys[0]}::{type.name}", type, self._session)
         return f"{keys[0]}::{TEXT}"
 
-    def _row_label(self, spellings: Sequence[str]) -> str:
+    def _row_label(self, spellings: Sequence[str], session: Session) -> str:
         values = (
             labelling.justified(f"{spelling}::{column.type.name}::{column.declared}", column.type)
             for spelling, column in zip(spellings, self.columns, strict=True)
         )
-        return self._session.labelled(f"ROW({', '.join(values)})")
+        return session.labelled(f"ROW({', '.join(values)})")
 
 
 def _key(column: Column, with_ids: bool, session: Session) -> Field:

@@ -42,7 +42,8 @@ def _described(query: str, session: Session) -> list[tuple[str, int]]:
     if not query.strip():
         raise BadArgument("input_query is empty", "Give one SELECT.")
     try:
-        (cursor,) = session.open([query])
+        with session.recoverable():
+            (cursor,) = session.open([query])
     except QueryFailed as error:
         if error.sqlstate not in sqlstates.NOT_A_PLAIN_QUERY:
             raise

@@ -57,7 +57,7 @@ def items_of(
     item_of = np.empty_like(order)
     kept = texts.take(number_distinct(least_of, item_of, first=0), session.budget)
     # A label stands for its own item, even one that this connection would read otherwise.
-    aliases = {name: aliases[name] for name in _not_among(kept, distinct, session)}
+    aliases = {name: aliases[name] for name in kept.lacking(distinct, session.budget)}
     return Items(kept, item_of[least_of], {n: label for n, label in aliases.items() if n != label})
 
 
@@ -66,14 +66,23 @@ def aliases_among(names: Iterable[str], type: Type, session: Session) -> Mapping
     return items_of(Strings.of([]), type, names, session).aliases
 
 
+def aliases_of(seen: Strings, type: Type, names: list[str], session: Session) -> dict[str, str]:
+    """For distinct names that are not among the labels `seen`."""
+    if type.has_one_spelling:
+        return _aliases_by_label(seen, type, names, session)
+    aliases = aliases_among([*seen.each_text(session.budget), *names], type, session)
+    return {name: aliases[name] for name in names if name in aliases}
+
+
 def labels_of_names(names: Sequence[str], type: Type, session: Session) -> dict[str, str]:
     """The label of each name that is a value of the type."""
-    label = labelling.label(session.parsed("name", type.name), type, session)
+    label = labelling.label(f"name::{type.name}", type, session)
     query = f"SELECT name, {label} AS label FROM pg_catalog.unnest($1) AS name"
+    runs = (names[n : n + _NAMES_PER_QUERY] for n in range(0, len(names), _NAMES_PER_QUERY))
     return {
         row["name"]: row["label"]
-        for first in range(0, len(names), _NAMES_PER_QUERY)
-        for row in session.query(query, list(names[first : first + _NAMES_PER_QUERY]))
+        for run in runs
+        for row in session.query(query, session.only_values(list(run), type.name))
         if row["label"] is not None
     }
 
@@ -82,18 +91,11 @@ def _aliases_by_label(
     seen: Strings, type: Type, names: list[str], session: Session
 ) -> dict[str, str]:
     """Where equal values print alike, no value that was read need go back to PostgreSQL."""
-    label_of = labels_of_names(_not_among(seen, names, session), type, session)
-    unseen = set(_not_among(seen, list(label_of.values()), session))
+    label_of = labels_of_names(seen.lacking(names, session.budget), type, session)
+    unseen = set(seen.lacking(list(label_of.values()), session.budget))
     first_name = {label: name for name, label in reversed(label_of.items()) if label in unseen}
     aliases = {name: first_name.get(label, label) for name, label in label_of.items()}
     return {name: label for name, label in aliases.items() if name != label}
-
-
-def _not_among(seen: Strings, names: list[str], session: Session) -> list[str]:
-    if not names:
-        return []
-    is_new = seen.places_of(Strings.of(names), session.budget) >= len(seen)
-    return [names[place] for place in np.flatnonzero(is_new).tolist()]
 
 
 def first_equals(
@@ -106,9 +108,12 @@ def first_equals(
 ) -> Ints:
     """For the spellings in this order and then the names: the first place with an equal value."""
     count = len(order) + len(names)
-    parsed = session.parsed("spelling", type.name)
     size = len(spellings.data) + sum(map(len, names))
     with session.budget.holding(_COPIES * size + _BYTES_PER_SPELLING * count):
+        if not are_values:
+            in_order = spellings.take(order, session.budget)
+            names = [*labelling.in_utf8(in_order, session).each_text(session.budget), *names]
+            order = order[:0]
         (row,) = session.query(
             f"""
             SELECT {session.packed_array("pg_catalog.array_agg(place)")} AS places,
@@ -116,8 +121,7 @@ def first_equals(
             FROM (
                 SELECT pg_catalog.unnest(pg_catalog.array_agg(place)), pg_catalog.min(place)
                 FROM (
-                    SELECT place, CASE WHEN pg_catalog.int48lt(place, $3)
-                        THEN spelling::{type.name} ELSE {parsed} END{type.collate} AS value
+                    SELECT place, spelling::{type.name}{type.collate} AS value
                     FROM (
                         SELECT pg_catalog.generate_series(0, {count - 1}), pg_catalog.unnest(
                             pg_catalog.array_cat({labelling.spellings_array("$1")}, $2))
@@ -128,8 +132,7 @@ def first_equals(
                 GROUP BY value HAVING pg_catalog.int8gt(pg_catalog.count(*), 1)
             ) AS equals (place, first)""",
             array_text.of_texts(spellings, order, session.budget),
-            names,
-            len(order) if are_values else 0,
+            session.only_values(names, type.name) if names else [],
         )
     first = np.arange(count, dtype=np.int32)
     if row["places"]:

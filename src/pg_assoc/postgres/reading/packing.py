@@ -51,6 +51,8 @@ class Packer:
         self.row_width = reduce(
             "pg_catalog.int8pl({}, COALESCE({}, 0))".format, self.widths.values(), "0"
         )
+        listed = ", ".join(self.widths.values())
+        self.widest = f"pg_catalog.max(GREATEST({listed})) AS widest" if listed else "0 AS widest"
 
     def encoding_of(self, field: Field) -> str:
         return self._server_encoding if field.is_raw else "UTF8"
@@ -89,6 +91,11 @@ class Packer:
                     Strings.zero_separated(data, len(data) - int(np.count_nonzero(data)) + 1)
                 )
         return columns
+
+    def batch(self, row: Row) -> tuple[int, list[Strings]]:
+        """What a reader yields, from a row that has `widest` and the aggregates."""
+        self.require_room(row["widest"])
+        return row["read"], self.unpacked(row)
 
     def require_room(self, widest: int | None) -> None:
         if widest and widest > self.widest_allowed:

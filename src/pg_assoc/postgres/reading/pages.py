@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading.packing import BYTES_PER_BATCH, Packer
-from pg_assoc.postgres.session import literal, quoted
+from pg_assoc.postgres.session import literal
 
 _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 256, 16
 # PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
@@ -60,16 +60,14 @@ class PageReader:
                 LATERAL ({self._batches_of(rows)}) AS batch"""
 
     def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
-        while rows := self._session.query(f"FETCH 1 FROM {quoted(cursor)}"):
-            self._packer.require_room(rows[0]["widest"])
-            yield rows[0]["read"], self._packer.unpacked(rows[0])
+        return map(self._packer.batch, self._session.fetched(cursor))
 
     def _batches_of(self, rows: str) -> str:
         """A query for one batch of `rows` or, if any of them is wide, for several."""
         packer, has_nulls = self._packer, not self._drops_early
+        widest = packer.widest
         if not packer.widths:
-            return f"SELECT 0 AS widest, {packer.aggregates(None, has_nulls)} FROM {rows}"
-        widest = f"pg_catalog.max(GREATEST({', '.join(packer.widths.values())})) AS widest"
+            return f"SELECT {widest}, {packer.aggregates(None, has_nulls)} FROM {rows}"
         narrow = max(_NARROW // len(packer.widths), 1)
         is_wide = f"pg_catalog.int4gt(pg_assoc_whole.widest, {narrow})"
         return f"""

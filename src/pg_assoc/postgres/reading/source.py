@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Any, NamedTuple
 
 from pg_assoc.api.source import Group, Input, Options, Pairs, Source
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
@@ -9,7 +10,7 @@ from pg_assoc.core.baskets.loading import RowBatch, Rows
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
 from pg_assoc.core.rules.question import names_given
-from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Relation
@@ -26,6 +27,16 @@ from pg_assoc.postgres.types import BOOLEAN, NUMERIC, TEXT
 # The second column of each side relation.
 _SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
 _BYTES_PER_PAIR = 500
+
+
+class Scanned(NamedTuple):
+    """The rows, the distinct spellings of their items, their groups, and each side relation."""
+
+    rows: Rows
+    spellings: Strings
+    group_of: Ints
+    group_values: list[Group]
+    sides: dict[str, Pairs]
 
 
 class RelationSource(Source):
@@ -57,54 +68,65 @@ class RelationSource(Source):
         }
 
     @property
-    def relations(self) -> list[Relation]:
-        return [self.relation, *self.sides.values()]
+    def oids(self) -> tuple[int, ...]:
+        """Of the relations that it reads."""
+        return self.relation.oid, *self.relation.reads, *(each.oid for each in self.sides.values())
+
+    @property
+    def resolved(self) -> dict[str, Any]:
+        """The options that name relations and columns, as no other connection can misread them."""
+        return {
+            "input_table": None if self.relation.query else self.relation.lasting_name,
+            "input_query": self.options["input_query"],
+            "tid_col": ", ".join(column.sql for column in self.ids.columns) or None,
+            "item_col": self.item.sql,
+            "group_cols": self.group_cols or None,
+            **{option: relation.lasting_name for option, relation in self.sides.items()},
+        }
 
     def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
+        session, budget = self._session, self._session.budget
+        with budget.step("reading", FEWER_ITEMS):
+            rows, spellings, group_of, group_values, sides = self.scanned(with_ids)
+            taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
+            named = chain(names_given(self.options, taxonomy or (), item_values or ()), named)
+            found = items_of(spellings, self.item_type, named, session, matched_as=self.matched_as)
+            catalog = Catalog.of(found, budget, taxonomy)
+        return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values)
+
+    def scanned(self, with_ids: bool) -> Scanned:
         session, budget, options = self._session, self._session.budget, self.options
         items, groups = ItemCoder(self.item, session), GroupCoder(self.groups, session)
         keys = self.ids.fields(with_ids)
         fields, keys_end = [items.field, *keys, *groups.fields], 1 + len(keys)
         scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
         side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
-
-        with budget.step("reading", FEWER_ITEMS):
-            Scan.open_together([scan, *side_scans.values()])
-            sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
-            taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
-            batches = (
-                RowBatch(
-                    Strings.zipped(columns[1:keys_end], budget),
-                    items.encode(columns[0]),
-                    groups.encode(columns[keys_end:]) if self.groups else None,
-                )
-                for columns in scan.batches()
+        Scan.open_together([scan, *side_scans.values()])
+        sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
+        batches = (
+            RowBatch(
+                Strings.zipped(columns[1:keys_end], budget),
+                items.encode(columns[0]),
+                groups.encode(columns[keys_end:]) if self.groups else None,
             )
-            rows = Rows(
-                batches, session.storage, budget, LEAST_PARTS.get(options.get("algorithm", ""), 0)
-            )
-            dropped = scan.rows_read - scan.rows_kept
-            budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
-            group_of, group_values = groups.finish()
-            named = chain(names_given(options, taxonomy or (), item_values or ()), named)
-            found = items_of(
-                items.spellings(), self.item_type, named, session, matched_as=self.matched_as
-            )
-            catalog = Catalog.of(found, budget, taxonomy)
-        return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values)
+            for columns in scan.batches()
+        )
+        least_parts = LEAST_PARTS.get(options.get("algorithm", ""), 0)
+        rows = Rows(batches, session.storage, budget, least_parts)
+        dropped = scan.rows_read - scan.rows_kept
+        budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
+        return Scanned(rows, items.spellings(), *groups.finish(), sides)
 
     def id_labels(self, keys: Strings) -> Strings:
-        return self.ids.labels(keys)
+        return self.ids.labels(keys, self._session)
 
     def group_ranks(self, groups: Sequence[Group]) -> list[int]:
         return equality.ranks(self.groups, groups, self._session)
 
 
-def read_taxonomy(given: str | int, session: Session) -> Pairs:
-    """For a call that reads no input."""
-    return _pairs(
-        _side_scan("taxonomy", names.relation(given, "taxonomy", session)), session.budget
-    )
+def read_pairs(option: str, relation: Relation) -> Pairs:
+    """A taxonomy or item values, apart from any input."""
+    return _pairs(_side_scan(option, relation), relation.session.budget)
 
 
 def _side_scan(option: str, relation: Relation) -> Scan:

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Mapping
 
 from pg_assoc.api import assoc_recommend
-from pg_assoc.api.applying import RulesToApply
+from pg_assoc.api.applying import RANKING, RulesToApply
 from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Options
 from pg_assoc.core.rules.question import names_given
 from pg_assoc.postgres.reading.matching import aliases_among, labels_of_names
-from pg_assoc.postgres.reading.source import read_taxonomy
+from pg_assoc.postgres.reading.source import read_pairs
 from pg_assoc.postgres.session import Session, literal
 from pg_assoc.postgres.stored.provenance import with_summaries
 from pg_assoc.postgres.stored.rule_columns import PRE
@@ -26,7 +26,7 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
         described = RulesRelation(relation, summaries, options)
         described.require_one_group()
         basket = _whole_basket([item for item in options["basket"] if item is not None], described)
-        return read_rules(described, True, _matching(basket)), basket
+        return read_rules(described, RANKING, _matching(basket)), basket
 
     with session.running_callers_code():
         rules, basket = with_summaries(relation, read)
@@ -35,7 +35,8 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
 
 def _whole_basket(items: list[str], described: RulesRelation) -> list[str]:
     session, use = described.relation.session, described.taxonomy_use
-    taxonomy = [] if described.taxonomy is None else read_taxonomy(described.taxonomy, session)
+    edges = described.taxonomy_relation()
+    taxonomy = read_pairs("taxonomy", edges) if edges else []
     names = [*names_given({}, taxonomy, ()), *use.categories, *items]
     aliases: Mapping[str, str] = {}
     if (type := described.item_type()) and type.has_one_spelling:

@@ -44,7 +44,7 @@ def output_name(schema_text: str | None, table_text: str, session: Session) -> t
 
 
 class OutputTable:
-    """Making one checks all that can be checked, and takes no lock.
+    """Making one checks all that can be checked, and takes no lock. `inputs` are OIDs.
 
     The table may have one `optional` column after the others.
     """
@@ -54,7 +54,7 @@ class OutputTable:
         schema: str,
         name: str,
         columns: Sequence[Declaration],
-        inputs: Sequence[Relation],
+        inputs: Sequence[int],
         session: Session,
         optional: Declaration | None = None,
     ) -> None:
@@ -83,7 +83,8 @@ class OutputTable:
         result = None
         with session.pinned():
             try:
-                result = creating()
+                with session.recoverable():
+                    result = creating()
             except QueryFailed as error:
                 if error.sqlstate not in ("23505", "42P07", "42710"):
                     raise

@@ -27,7 +27,7 @@ def with_summaries(relation: Relation, action: Callable[[list[Summary]], Result]
     """
     session, tables = relation.session, [relation]
     if relation.kind in "vm":
-        oids = list(map(str, names.reached_from([relation], "vm", session)))
+        oids = list(map(str, names.reached_from([relation.oid], "vm", session)))
         with session.pinned():
             under = [row["name"] for row in session.ask(_WITH_SUMMARIES, oids)]
         tables = list(filter(None, (names.lookup(name, session) for name in under)))

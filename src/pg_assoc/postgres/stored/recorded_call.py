@@ -7,7 +7,7 @@ import numpy as np
 from pg_assoc.api import assoc_explain, assoc_rules
 from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Group, Options
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.errors import BadArgument, NoRecord
 from pg_assoc.core.rules.fingerprints import Fingerprinter, as_hex, hash_of_stored_rules
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.postgres import array_text, sqlstates
@@ -54,12 +54,19 @@ class RecordedCall(assoc_explain.EarlierCall):
         self._summary, self._record = self._own_record(summaries)
         self._table = self._summary.rules
         recorded = {**self._record.arguments, "input_query": input_query}
+        if lost := recorded.pop(assoc_rules.UNRECORDED, None):
+            raise NoRecord(
+                f"the rules in {relation.sql} were mined with {' and '.join(lost)} from no table",
+                "Mine again, with a table's name for that.",
+            )
         if input_query is not None:
+            if "item_col" not in recorded:
+                recorded |= {"tid_col": "tid", "item_col": "item"}
             recorded["input_table"] = None
         elif "input_table" not in recorded:
             raise BadArgument(
                 f"the rules in {relation.sql} were not mined from a table or view",
-                "Pass their baskets again, as input_query.",
+                "Pass their baskets again, as input_query. A file's need the columns tid and item.",
             )
         self.options = assoc_rules.FUNCTION.checked(recorded)
         self.counted_empty_baskets = self._record.format_version > 1

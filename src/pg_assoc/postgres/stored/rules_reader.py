@@ -1,8 +1,10 @@
 """Reads the rules of a relation into memory."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from pg_assoc.api.applying import RulesToApply
+from pg_assoc.api.applying import RANKING, RulesToApply
 from pg_assoc.api.source import Options, Source
 from pg_assoc.core.apply.rule_set import RuleSet
 from pg_assoc.core.errors import BadArgument
@@ -33,7 +35,7 @@ def rules_and_source(
 
     def read(summaries: list[Summary]) -> tuple[RulesRelation, RulesToApply]:
         described = RulesRelation(relation, summaries, options)
-        return described, read_rules(described, is_ranked)
+        return described, read_rules(described, RANKING * is_ranked)
 
     with session.budget.step("reading rules"):
         described, rules = with_summaries(relation, read)
@@ -48,20 +50,25 @@ def rules_and_source(
     return rules, source
 
 
-def read_rules(described: RulesRelation, is_ranked: bool, condition: str = "") -> RulesToApply:
+def read_rules(
+    described: RulesRelation, measured: Sequence[str], condition: str = ""
+) -> RulesToApply:
+    """With these of their measures. One that recommending does not need is NaN for NULL."""
     relation, budget = described.relation, described.relation.session.budget
     sides, groups = Coder(budget), GroupCoder(described.groups, relation.session)
-    measures = [Field(name, FLOAT) for name in ("confidence", "lift") if is_ranked]
+    measures = [
+        Field(n if n in RANKING else f"COALESCE({n}::{FLOAT}, 'NaN')", FLOAT) for n in measured
+    ]
     arrays = [Field(side, is_costly=True) for side in (PRE, POST)]
     scan = Scan(relation, [Field("ruleid", INTEGER), *arrays, *measures, *groups.fields], condition)
     ids, pre, post, group_codes = (list[Ints]() for _ in range(4))
-    confidence, lift = list[Floats](), list[Floats]()
+    values = {name: list[Floats]() for name in measured}
     for some_ids, lefts, rights, *rest in scan.batches():
         budget.charge(_WORKING_BYTES_PER_RULE * len(some_ids))
         ids.append(some_ids.data.view(np.int32).copy())
         pre.append(sides.encode(lefts))
         post.append(sides.encode(rights))
-        for so_far in (confidence, lift)[: len(measures)]:
+        for so_far in values.values():
             so_far.append(rest.pop(0).data.view(np.float64).copy())
         group_codes.append(groups.encode(rest) if rest else np.zeros(len(some_ids), np.int32))
     lists, items, nulls = array_text.split(sides.finish(), budget)
@@ -76,8 +83,7 @@ def read_rules(described: RulesRelation, is_ranked: bool, condition: str = "") -
             lists.starts, items, budget.joined(pre, np.int32), budget.joined(post, np.int32), budget
         ),
         budget.joined(ids, np.int32),
-        budget.joined(confidence, np.float64),
-        budget.joined(lift, np.float64),
+        {name: budget.joined(pieces, np.float64) for name, pieces in values.items()},
         group_of[budget.joined(group_codes, np.int32)],
         group_values,
         described.taxonomy_use,

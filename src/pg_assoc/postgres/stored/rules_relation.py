@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from pg_assoc.api.applying import TaxonomyUse
+from pg_assoc.api.applying import RANKING, TaxonomyUse
 from pg_assoc.api.source import Group, Options
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.postgres import names, sqlstates
@@ -23,7 +23,7 @@ Fact = TypeVar("Fact")
 
 def rules_relation(given: str | int, is_ranked: bool, session: Session) -> Relation:
     """Rules that are to be ranked need their measures too."""
-    needed = ("ruleid", "pre", "post", *("confidence", "lift") * is_ranked)
+    needed = ("ruleid", "pre", "post", *RANKING * is_ranked)
     relation = names.relation(given, "rules_table", session)
     columns = {column.name: column for column in relation.columns}
     if missing := [name for name in needed if name not in columns]:
@@ -66,6 +66,10 @@ class RulesRelation:
             group_cols = next(filter(None, map(self._recorded_groups, summaries)), [])
         self.groups = equality.groupable_columns(relation, group_cols, "group_cols")
         self._refuse_other_leading_columns()
+
+    def taxonomy_relation(self) -> Relation | None:
+        session = self.relation.session
+        return None if self.taxonomy is None else names.relation(self.taxonomy, "taxonomy", session)
 
     def item_type(self) -> Type | None:
         return self._agreed((summary.item_type() for summary in self._summaries), "item types")

@@ -12,14 +12,12 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from pg_assoc.api.assoc_mine import FoundRules
+from pg_assoc.api.assoc_rules import UNRECORDED
 from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.rules.fingerprints import Fingerprinter
-from pg_assoc.core.rules.question import ITEM_OPTIONS
+from pg_assoc.core.rules.fingerprints import Totals
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Declaration, Relation
-from pg_assoc.postgres.reading.source import RelationSource
 from pg_assoc.postgres.session import QueryFailed, Row, Session, literal, quoted
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.output import OutputTable
@@ -39,7 +37,6 @@ _COLUMNS = (
     Declaration("input_fingerprint", "text"),
     Declaration("rules_fingerprint", "text"),
 )
-_NOT_RECORDED = ("verbose", "output_schema", "output_table")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(E[-+]\d{1,6})?")
 # All that a role learns who may read the rules but not their record: that it need not.
 _SELF_CONTAINED = "The call of assoc_rules. Its rules can be applied without it."
@@ -56,9 +53,17 @@ _TYPE = """
     WHERE ARRAY[n.nspname, t.typname]::text[] = $1 COLLATE "C" AND t.typbasetype = 0"""
 
 
+class Entry(NamedTuple):
+    """What is to be recorded, with names as they were resolved."""
+
+    arguments: Mapping[str, Any]
+    item_type: Type
+    totals: Totals
+
+
 class SummaryTable(OutputTable):
     def __init__(
-        self, schema: str, rules_name: str, inputs: Sequence[Relation], session: Session
+        self, schema: str, rules_name: str, inputs: Sequence[int], session: Session
     ) -> None:
         if not _has_room(rules_name, session):
             raise BadArgument(
@@ -73,37 +78,36 @@ class SummaryTable(OutputTable):
                 error.hint = f"Have its owner drop {self.sql}. {error.hint}"
             raise
 
-    def record(self, source: RelationSource, found: FoundRules, seen: Fingerprinter) -> None:
+    def record(self, entry: Entry, has_taxonomy: bool) -> None:
         """Above READ COMMITTED, this row is where the second of two queued calls fails."""
         listed = ", ".join(f"{c.name} {c.declared}" for c in _COLUMNS)
         session, create = self._session, f"CREATE TABLE {self.sql} ({listed}, PRIMARY KEY (method))"
         if self.create(lambda: len(session.query(create))) is None:
             self.clear()
-        type = source.item_type
+        type, arguments = (
+            entry.item_type,
+            {k: v for k, v in entry.arguments.items() if v is not None},
+        )
+        described = [None, None] if type.is_plain_text else [type.name, _collation(type)]
         try:
             session.query(
                 f"""
                 INSERT INTO {self.sql} VALUES (
                     'assoc_rules', {FORMAT_VERSION}, pg_catalog.clock_timestamp(),
-                    $1::pg_catalog.jsonb, ($2)[1], ($2)[2], $3, $4, $5, $6)""",
-                json.dumps(
-                    _arguments(source, found.catalog.aliases), default=str, ensure_ascii=False
-                ),
-                [None, None] if type.is_plain_text else [type.name, _collation(type)],
-                seen.baskets,
-                len(found),
-                seen.of_input(),
-                seen.of_rules(rules for _, rules in found.by_group),
+                    $1::pg_catalog.jsonb, ($2)[1], ($2)[2],
+                    ($2)[3]::bigint, ($2)[4]::integer, ($2)[5], ($2)[6])""",
+                json.dumps(arguments, default=str, ensure_ascii=False),
+                [*described, *(each if each is None else str(each) for each in entry.totals)],
             )
         except QueryFailed as error:
             if error.sqlstate != sqlstates.UNIQUE_VIOLATION:
                 raise
             raise sqlstates.not_serializable(f"another transaction wrote {self.sql}") from None
         comment = ""
-        if type.is_deterministic and "taxonomy" not in source.sides:
+        if type.is_deterministic and not has_taxonomy:
             comment = _SELF_CONTAINED + ("" if type.is_plain_text else _OF_TYPE + type.name)
-        described = "SELECT pg_catalog.obj_description($1::pg_catalog.regclass, 'pg_class')"
-        present = session.value(described, self.sql) or ""
+        asked = "SELECT pg_catalog.obj_description($1::pg_catalog.regclass, 'pg_class')"
+        present = session.value(asked, self.sql) or ""
         if present != comment and (comment or present.startswith(_SELF_CONTAINED)):
             session.query(f"COMMENT ON TABLE {self.sql} IS {literal(comment)}")
 
@@ -131,7 +135,7 @@ class Record(NamedTuple):
         if not all(map(_is_sound, arguments.items())):
             return None
         for name, value in arguments.items():
-            if OPTIONS[name].sql_type == "numeric":
+            if name != UNRECORDED and OPTIONS[name].sql_type == "numeric":
                 arguments[name] = Decimal(value)
         return cls(arguments, *(row[name] for name in cls._fields[1:]))
 
@@ -238,34 +242,11 @@ def _collation(type: Type) -> str | None:
     return None if type.is_deterministic else type.collate.removeprefix(" COLLATE ")
 
 
-def _arguments(source: RelationSource, aliases: Mapping[str, str]) -> dict[str, Any]:
-    """With every name as it was resolved, so that no other connection can read it otherwise."""
-    resolved = {
-        "input_table": None if source.relation.query else _lasting_name(source.relation),
-        "tid_col": ", ".join(column.sql for column in source.ids.columns) or None,
-        "item_col": source.item.sql,
-        "group_cols": source.group_cols or None,
-        **{option: _lasting_name(relation) for option, relation in source.sides.items()},
-    }
-    named = {
-        option: [aliases.get(name, name) for name in source.options[option]]
-        for option in ITEM_OPTIONS
-        if source.options[option]
-    }
-    arguments = {**source.options, **resolved, **named}
-    return {k: v for k, v in arguments.items() if v is not None and k not in _NOT_RECORDED}
-
-
-def _lasting_name(relation: Relation) -> str:
-    is_temporary = relation.schema.startswith("pg_temp_")
-    return quoted("pg_temp" if is_temporary else relation.schema, relation.name)
-
-
 def _is_sound(argument: tuple[str, Any]) -> bool:
     """Whether it is as `record` writes it. The table's owner can have put anything there."""
     name, value = argument
     sql_type = OPTIONS[name].sql_type if name in OPTIONS else None
-    if sql_type == "text[]":
+    if sql_type == "text[]" or name == UNRECORDED:
         return isinstance(value, list) and all(isinstance(each, str | None) for each in value)
     if sql_type == "numeric":
         return isinstance(value, str) and _NUMBER.fullmatch(value) is not None

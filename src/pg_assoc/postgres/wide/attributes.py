@@ -1,11 +1,10 @@
 """The columns of a wide table, as the functions on one take them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality
-from pg_assoc.postgres.reading.ids import BasketIds
 from pg_assoc.postgres.types import FLOATS, INTEGER_WIDTHS, NUMERIC
 
 _NUMBERS = {*INTEGER_WIDTHS, *FLOATS, NUMERIC, "pg_catalog.money"}
@@ -20,11 +19,11 @@ def named_columns(relation: Relation, texts: Iterable[str | None], argument: str
 
 
 def item_columns(
-    relation: Relation, named: Iterable[str | None] | None, ids: BasketIds
+    relation: Relation, named: Iterable[str | None] | None, keys: Sequence[Column]
 ) -> list[Column]:
-    """Those named, or else all but the id's."""
+    """Those named, or else all but the keys."""
     if named is None:
-        named = [column.sql for column in relation.columns if column not in ids.columns]
+        named = [column.sql for column in relation.columns if column not in keys]
     return named_columns(relation, named, "columns")
 
 

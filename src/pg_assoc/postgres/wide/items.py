@@ -26,7 +26,7 @@ def query(options: Options, session: Session, raising: Callable[[AssocError], st
     """`raising` gives an expression of type text that fails with an error."""
     relation, reference = input_relation(options, session), None
     ids = BasketIds(relation, options["tid_col"])
-    columns = attributes.item_columns(relation, options["columns"], ids)
+    columns = attributes.item_columns(relation, options["columns"], ids.columns)
     if options["bins_from"] is not None:
         reference = names.relation(options["bins_from"], "bins_from", session)
     return _Query(columns, reference, session, raising).over(relation, ids, options["bins"])

@@ -19,7 +19,7 @@ def query(options: Options, session: Session, raising: Raising) -> str:
     """`raising` gives an expression of type text that fails with an error."""
     relation = input_relation(options, session)
     ids = BasketIds(relation, options["tid_col"])
-    items = items_array(attributes.item_columns(relation, options["columns"], ids), raising)
+    items = items_array(attributes.item_columns(relation, options["columns"], ids.columns), raising)
     return f"SELECT {ids.label_in_sql()}, {items} FROM {relation.source}"
 
 

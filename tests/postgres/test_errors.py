@@ -1,13 +1,18 @@
 """Each error has its SQLSTATE, the offending value and a hint, and leaves the last result whole."""
 
+import re
 from decimal import Decimal
 
-from testbed.sql_calls import BEER, load, refusal, rules, run, stored
+import pytest
+
+from testbed.sql_calls import BEER, is_clients, load, refusal, rows_of, rules, run, stored
+
+pytestmark = pytest.mark.both_ways
 
 NAN = float("nan")
 VALUES = [("beer", 1), ("chips", 2)]
 ERRORS = [
-    ("22023", "0.0", {"support": 0}),
+    ("22023", "got 0", {"support": 0}),
     ("22023", "1.5", {"support": 1.5}),
     ("22023", "nan", {"support": NAN}),
     ("22023", "support", {"support": None}),
@@ -98,6 +103,8 @@ def test_bad_arguments(db):
     """)
     for sqlstate, value, arguments in ERRORS:
         error = refusal(sqlstate, run, db, **arguments)
+        if is_clients(db):  # Its arguments are item, table and query.
+            value = re.sub(r"^input_|(?<=item)_col$", "", value)
         assert value in error.message_primary, arguments
         assert error.message_hint.endswith("."), arguments
         assert "output_table" in error.message_hint or sqlstate != "42P07"
@@ -108,6 +115,7 @@ def test_bad_arguments(db):
     )
 
 
+@pytest.mark.sql_only
 def test_settings(db):
     load(db, BEER)
     before = rules(db)
@@ -125,8 +133,8 @@ def test_settings(db):
 def test_no_schema_to_write_in(db):
     load(db, BEER)
     db.execute("SET search_path = ''")
-    call = "SELECT public.assoc_rules(.25, .5, 'tid', 'item', 'public.sales', NULL)"
-    assert "output_schema" in refusal("3F000", db.execute, call).message_hint
+    call = "public.assoc_rules(.25, .5, 'tid', 'item', 'public.sales', NULL)"
+    assert "output_schema" in refusal("3F000", rows_of, db, call).message_hint
 
 
 def test_an_error_in_the_input_or_a_trigger_is_postgresqls_own(db):

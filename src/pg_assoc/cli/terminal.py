@@ -1,0 +1,111 @@
+"""What pg-assoc mine shows: its notices, its progress, and a table of rules."""
+
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from pg_assoc.cli.mine_flags import flag
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.limits import Limits, PythonBudget
+from pg_assoc.python.result import shown
+from pg_assoc.python.rules import Rules
+
+_SECONDS_BEFORE_A_BAR = 0.5
+# Where the output goes to a file or a pipe, no line is folded.
+_UNFOLDED_WIDTH = 10_000
+
+
+class Progress:
+    """A bar on a terminal, for work that takes a while. It shows the `budget`, or else `stage`."""
+
+    def __init__(self) -> None:
+        self.budget: Budget | None = None
+        self.stage, self._began, self._live = "starting", time.monotonic(), list[Any]()
+        self._timer = threading.Timer(_SECONDS_BEFORE_A_BAR, self._show)
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty():
+            self._timer.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._timer.cancel()
+        if self._timer.is_alive():
+            self._timer.join()
+        for live in self._live:
+            live.stop()
+
+    def _show(self) -> None:
+        from rich.console import Console
+        from rich.live import Live
+
+        self._live.append(
+            Live(console=Console(stderr=True), transient=True, get_renderable=self._line)
+        )
+        self._live[0].start()
+
+    def _line(self) -> Any:
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+
+        stage, done, total = self.stage, 0, None
+        if budget := self.budget:
+            stage = budget.stage
+            if stage == "reading" and (done := budget.rows_read):
+                stage += f" {done:,} rows"
+                total = budget.rows_expected if budget.rows_expected >= done else None
+        line = Table.grid(padding=(0, 1))
+        line.add_row(
+            ProgressBar(total, done, width=30), f"{time.monotonic() - self._began:.0f} s", stage
+        )
+        return line
+
+
+@dataclass(frozen=True)
+class CommandLimits(Limits):
+    progress: Progress = field(default_factory=Progress, kw_only=True)
+    reads_a_file: bool = field(default=True, kw_only=True)
+
+    def budget(self) -> Budget:
+        self.progress.budget = _CommandBudget(self)
+        return self.progress.budget
+
+
+class _CommandBudget(PythonBudget):
+    def __init__(self, limits: CommandLimits) -> None:
+        super().__init__(limits)
+        self._reads_a_file = limits.reads_a_file
+
+    def option(self, name: str) -> str:
+        return flag(name)
+
+    def tell(self, message: str) -> None:
+        print(shown(message), file=sys.stderr)
+
+    def how_to_split(self, separator: str) -> str:
+        if self._reads_a_file:
+            return f"give --split {separator!r}, or for --layout baskets, --separator {separator!r}"
+        return f"split it in a --query, with string_to_array(item, {separator!r})"
+
+
+def print_rules(rules: Rules) -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    groups = rules.columns[: rules.columns.index("ruleid")]
+    worded = (Column(Text(shown(name)), overflow="fold") for name in (*groups, "if", "then"))
+    figures = ("count", "support", "confidence", "lift")
+    numbers = (Column(name, justify="right", no_wrap=True) for name in figures)
+    table = Table(*worded, *numbers, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for rule in rules:
+        *group, _, pre, post, count, support, confidence, lift, _ = rule
+        words = (*map(shown, group), *(" + ".join(map(shown, side)) for side in (pre, post)))
+        table.add_row(
+            *map(Text, words), f"{count:,}", f"{support:.3g}", f"{confidence:.3f}", f"{lift:,.2f}"
+        )
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    Console(width=None if sys.stdout.isatty() else _UNFOLDED_WIDTH).print(table)

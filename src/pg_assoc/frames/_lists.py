@@ -1,0 +1,66 @@
+"""Lays out chosen lists of text as Arrow holds them. List i begins at string starts[i]."""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.string import memcpy
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, first_byte
+
+VIEW_BYTES = cy.declare(cy.int, 16)
+
+
+def spread_text(
+    data: cy.const[cy.uchar][::1],
+    bounds: cy.const[cy.longlong][::1],
+    starts: cy.const[cy.int][::1],
+    chosen: cy.const[cy.int][::1],
+    meter: Meter,
+) -> tuple[Any, Any, Any]:
+    """Where each list starts among the strings, where each string starts, and their bytes."""
+    list_starts = Buffer(meter, 4 * (chosen.shape[0] + 1))
+    at = cy.cast(cy.p_int, list_starts.block.data)
+    size: cy.longlong = 0
+    source = first_byte(data)
+    with cy.nogil:
+        at[0] = 0
+        for row in range(chosen.shape[0]):
+            first, end = starts[chosen[row]], starts[chosen[row] + 1]
+            at[row + 1] = at[row] + end - first
+            size += bounds[end] - bounds[first]
+    offsets = Buffer(meter, 4 * (cy.cast(cy.longlong, at[chosen.shape[0]]) + 1))
+    text = Buffer(meter, size)
+    offset = cy.cast(cy.p_int, offsets.block.data)
+    with cy.nogil:
+        size = 0
+        for row in range(chosen.shape[0]):
+            first, end = starts[chosen[row]], starts[chosen[row] + 1]
+            for string in range(first, end):
+                offset[at[row] + string - first] = size + bounds[string] - bounds[first]
+            memcpy(text.block.data + size, source + bounds[first], bounds[end] - bounds[first])
+            size += bounds[end] - bounds[first]
+        offset[at[chosen.shape[0]]] = size
+    return list_starts.array(np.int32), offsets.array(np.int32), text.array(np.uint8)
+
+
+def spread_views(
+    views: cy.const[cy.uchar][::1],
+    starts: cy.const[cy.int][::1],
+    chosen: cy.const[cy.int][::1],
+    meter: Meter,
+) -> tuple[Any, Any]:
+    """Where each list starts among the views, and the views, which point to the same bytes."""
+    list_starts = Buffer(meter, 8 * (chosen.shape[0] + 1))
+    at = cy.cast(cy.p_longlong, list_starts.block.data)
+    source = first_byte(views)
+    with cy.nogil:
+        at[0] = 0
+        for row in range(chosen.shape[0]):
+            at[row + 1] = at[row] + starts[chosen[row] + 1] - starts[chosen[row]]
+    out = Buffer(meter, VIEW_BYTES * at[chosen.shape[0]])
+    with cy.nogil:
+        for row in range(chosen.shape[0]):
+            first: cy.longlong = starts[chosen[row]]
+            size = VIEW_BYTES * (at[row + 1] - at[row])
+            memcpy(out.block.data + VIEW_BYTES * at[row], source + VIEW_BYTES * first, size)
+    return list_starts.array(np.int64), out.array(np.uint8)

@@ -1,0 +1,82 @@
+"""The columns that say which basket, and which group, a row belongs to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pg_assoc.api.kept import Keys
+from pg_assoc.api.source import BYTES_PER_GROUP, Group
+from pg_assoc.core.baskets.loading import ONE_GROUP
+from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
+from pg_assoc.frames.values import ValueCoder, Values, are_present
+
+
+class FrameKeys(Keys):
+    def __init__(self, columns: Sequence[Values]) -> None:
+        self._columns = columns
+
+    def of(self, arrays: Sequence[pa.Array], budget: Budget) -> Strings:
+        pairs = zip(self._columns, arrays, strict=True)
+        return Strings.zipped([column.as_bytes(array) for column, array in pairs], budget)
+
+    def id_labels(self, keys: Strings, budget: Budget) -> Strings:
+        """Several columns read as PostgreSQL prints a row."""
+        parts = list(zip(self._columns, keys.unzipped(len(self._columns), budget), strict=True))
+        if len(parts) == 1:
+            return self._columns[0].labels(keys)
+        fields = []
+        for column, part in parts:
+            text = arrow.texts(column.labels(part))
+            text = pc.utf8_slice_codeunits(text, 0, 1) if column.kind is bool else text
+            doubled = pc.replace_substring_regex(text, r'["\\]', r"\0\0")
+            needs_quotes = pc.match_substring_regex(text, r'^$|["\\(),\s\v]')
+            fields.append(pc.if_else(needs_quotes, arrow.concatenated('"', doubled, '"'), text))
+        listed = [piece for field in fields for piece in (",", field)][1:]
+        return arrow.strings(arrow.concatenated("(", *listed, ")"))
+
+    def group_ranks(self, groups: Sequence[Group], budget: Budget) -> None:
+        return None
+
+
+class GroupCoder:
+    """A null is a value here too."""
+
+    def __init__(self, coders: Sequence[ValueCoder], names: Sequence[str], budget: Budget) -> None:
+        self._coders, self._names = coders, names
+        self._budget, self._combinations = budget, Coder(budget)
+
+    def encode(self, arrays: Sequence[pa.Array]) -> Ints:
+        codes = np.full((len(arrays[0]), len(arrays)), -1, np.int32)
+        for column, coder, array in zip(codes.T, self._coders, arrays, strict=True):
+            if (present := are_present(array)) is None:
+                column[:] = coder.encode(array)
+            else:
+                column[present.to_numpy(zero_copy_only=False)] = coder.encode(
+                    arrow.only(array, present)
+                )
+        known = len(self._combinations)
+        groups = self._combinations.encode(Strings.of_rows(codes))
+        self._budget.charge(BYTES_PER_GROUP * (len(self._combinations) - known))
+        return groups
+
+    def finish(self) -> tuple[Ints, list[Group], pa.Table]:
+        """Each code's group, numbered in the columns' order; and the groups' labels and values."""
+        if not self._coders:
+            return ONE_GROUP, [()], pa.table({})
+        codes = self._combinations.finish().data.view(np.int32).reshape(-1, len(self._coders))
+        arrays, labels = [], []
+        for coder, column in zip(self._coders, codes.T, strict=True):
+            distinct, at = coder.finish(), pa.array(column, mask=column < 0)
+            arrays.append(coder.array(distinct).take(at))
+            labels.append(arrow.texts(coder.labels(distinct)).take(at).to_pylist())
+        keys = pa.table({str(n): getattr(each, "storage", each) for n, each in enumerate(arrays)})
+        order = pc.sort_indices(
+            keys, [(name, "ascending") for name in keys.column_names]
+        ).to_numpy()
+        values = list(zip(*labels, strict=True))
+        table = pa.table(arrays, list(self._names)).take(order)
+        return np.argsort(order).astype(np.int32), [values[code] for code in order.tolist()], table

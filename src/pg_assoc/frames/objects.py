@@ -1,0 +1,105 @@
+"""A column as Python, NumPy, pandas or polars holds it, turned into Arrow."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Ints, starts_of
+from pg_assoc.frames import arrow
+from pg_assoc.frames.labels import is_null, label, values_of
+
+_BASKET_TYPES = (list, tuple, set, frozenset, np.ndarray)
+# Where Arrow infers one of these from Python's objects, it has changed no value.
+_INFERRED_AS_IS = (pa.null(), pa.bool_(), pa.int64(), pa.string())
+_FAILURES = (pa.ArrowException, OverflowError, TypeError, ValueError)
+
+
+class Converted(NamedTuple):
+    """`kind` is the type of the values, where they had to become their labels."""
+
+    values: pa.Array | pa.ChunkedArray
+    kind: type | None = None
+
+
+def converted(column: Any, name: str) -> Converted:
+    if isinstance(column, pa.Array | pa.ChunkedArray):
+        return Converted(column)
+    dtype = getattr(column, "dtype", None)
+    if hasattr(dtype, "categories") and hasattr(dtype, "ordered"):  # pandas' own.
+        return _categorical(getattr(column, "array", column), name)
+    if hasattr(dtype, "fill_value"):  # pandas' sparse arrays.
+        column = np.asarray(column)
+    holds_objects = dtype is None or str(dtype).lower().startswith(("object", "period", "interval"))
+    with suppress(*_FAILURES):
+        if not holds_objects and hasattr(column, "to_arrow"):
+            return Converted(pa.chunked_array(column))
+        values = pa.array(column, from_pandas=True)
+        if not holds_objects or arrow.element_type(values.type) in _INFERRED_AS_IS:
+            return Converted(values)
+    return _of_objects(values_of(column), name)
+
+
+def _categorical(column: Any, name: str) -> Converted:
+    values, kind = converted(column.categories, name)
+    values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    indexes = pa.array(column.codes, mask=column.codes < 0)
+    return Converted(pa.DictionaryArray.from_arrays(indexes, arrow.decoded(values)), kind)
+
+
+def _of_objects(values: Collection[Any], name: str) -> Converted:
+    """Values of mixed types are equal when their labels are, as they would be in a file."""
+    if any(issubclass(each, _BASKET_TYPES) for each in set(map(type, values))):
+        return _of_baskets(values, name)
+    code_of: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        # True equals 1, and has another label.
+        codes = np.fromiter((code_of[type(v), v] for v in values), np.int32, len(values))
+    except TypeError as error:
+        raise BadArgument(
+            f"{name} must hold single values or lists of them, got {error}",
+            "Give a row for each item, or a list for each basket.",
+        ) from None
+    distinct = [None if is_null(value) else value for _, value in code_of]
+    kinds = {type(value) for value in distinct if value is not None}
+    kind = kinds.pop() if len(kinds) == 1 else str
+    is_naive = kind is datetime and not any(each and each.tzinfo for each in distinct)
+    if kind in (date, float) or is_naive:
+        return Converted(pa.array(distinct).take(codes))
+    if kind is Decimal or Decimal in kinds:
+        distinct = _least_spellings(distinct, codes, values)
+    try:
+        labels = pa.array([None if each is None else label(each) for each in distinct], pa.string())
+    except UnicodeError as error:
+        raise BadArgument(f"{name} holds broken text: {error}", "Decode it anew.") from None
+    return Converted(pa.DictionaryArray.from_arrays(codes, labels), kind)
+
+
+def _least_spellings(distinct: list[Any], codes: Ints, values: Collection[Any]) -> list[Any]:
+    """The decimals 1.0 and 1.00 are one value, which goes by its least label."""
+    for code, value in zip(codes.tolist(), values, strict=True):
+        if isinstance(distinct[code], Decimal):
+            distinct[code] = min(distinct[code], value, key=label)
+    return distinct
+
+
+def _of_baskets(values: Collection[Any], name: str) -> Converted:
+    baskets: list[Sequence[Any]] = []
+    for value in values:
+        if not (isinstance(value, _BASKET_TYPES) or is_null(value)):
+            raise BadArgument(
+                f"{name} holds both lists and single values, such as {value!r}",
+                "Put each single value in a list.",
+            )
+        baskets.append(list(values_of(value)) if isinstance(value, _BASKET_TYPES) else ())
+    items, kind = _of_objects(list(chain.from_iterable(baskets)), name)
+    starts = starts_of(np.fromiter(map(len, baskets), np.int64, len(baskets)), np.int64)
+    are_null = pa.array([not isinstance(value, _BASKET_TYPES) for value in values], pa.bool_())
+    return Converted(pa.LargeListArray.from_arrays(starts, items, mask=are_null), kind)

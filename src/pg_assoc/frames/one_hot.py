@@ -1,0 +1,92 @@
+"""A table with a column for each item, seen as one with a list of items in each row."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pg_assoc.api.assoc_one_hot import NO, YES, not_one_hot
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Mask, starts_of
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
+from pg_assoc.frames.tables import Table
+
+_CELLS_PER_BATCH = 2**23
+# From so many rows up, a column in which no number repeats is no quantity.
+_TELLING_ROWS = 20
+
+
+class OneHot(Table):
+    """Its columns are the table's, and last the lists. Unless they `are_named`, the item `columns`
+    are whatever was left, so one that looks like an id is refused.
+    """
+
+    def __init__(
+        self, table: Table, columns: Sequence[int], are_named: bool, budget: Budget
+    ) -> None:
+        self._table, self._columns, self._are_named = table, columns, are_named
+        self._options = budget.option("tid"), budget.option("columns")
+        self.names, self.lists_at = [*table.names, "items"], len(table.names)
+        self._items = pa.array([table.names[place] for place in columns], pa.string())
+        self.has_said_no = False
+        if not columns:
+            raise BadArgument("there is no column of items", "Give a column for each item.")
+
+    def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
+        """The first of the places is that of the lists."""
+        step, others = max(_CELLS_PER_BATCH // len(self._columns), 1), len(places) - 1
+        is_checked = self._are_named
+        for arrays in self._table.batches([*places[1:], *self._columns]):
+            if not is_checked and len(arrays[0]):
+                self._refuse_an_id(arrays[others:])
+                is_checked = True
+            for first in range(0, len(arrays[0]) or 1, step):
+                some = [array.slice(first, step) for array in arrays]
+                yield [self._lists(some[others:]), *some[:others]]
+
+    def _lists(self, arrays: list[pa.Array]) -> pa.Array:
+        held = np.stack(list(map(self._holds, arrays, self._items.to_pylist())), axis=1)
+        items = pa.DictionaryArray.from_arrays(np.nonzero(held)[1].astype(np.int32), self._items)
+        return pa.ListArray.from_arrays(starts_of(held.sum(axis=1)), items)
+
+    def _holds(self, cells: pa.Array, name: str) -> Mask:
+        if arrow.is_text(cells.type):
+            cells = cells.cast(pa.large_string()).dictionary_encode()
+        if pa.types.is_dictionary(cells.type):
+            says = pa.array(self._says(cells.dictionary, name)).take(cells.indices)
+            return np.asarray(says.fill_null(False))
+        return self._says(cells, name)
+
+    def _says(self, values: pa.Array, name: str) -> Mask:
+        type = values.type
+        if arrow.is_text(type):
+            values = values.cast(pa.large_string())
+            yes, no = (
+                pc.match_substring_regex(values, each, ignore_case=True) for each in (YES, NO)
+            )
+            if len(unclear := values.filter(pc.invert(pc.or_(yes, no)))):
+                raise not_one_hot(name, f'holds "{unclear[0]}"', *self._options)
+        elif pa.types.is_boolean(type) or pa.types.is_null(type):
+            yes = values.cast(pa.bool_())
+        elif pa.types.is_integer(type) or pa.types.is_floating(type) or pa.types.is_decimal(type):
+            yes = pc.greater(values.cast(pa.float64(), safe=False), 0)
+        else:
+            raise not_one_hot(name, f"has type {type}", *self._options)
+        self.has_said_no |= bool(yes.false_count)
+        return np.asarray(yes.fill_null(False))
+
+    def _refuse_an_id(self, arrays: list[pa.Array]) -> None:
+        for array, name in zip(arrays, self._items.to_pylist(), strict=True):
+            values = arrow.decoded(array.slice(0, 1000)).to_pylist()
+            if len(values) < 4 or len(set(values)) < len(values):
+                continue
+            texts = list(map(str, values))
+            start = int(texts[0]) if texts[0].isdecimal() else 0
+            counts_up = texts == [str(start + row) for row in range(len(texts))]
+            if counts_up or (len(texts) >= _TELLING_ROWS and all(map(str.isdecimal, texts))):
+                raise BadArgument(
+                    f'column "{name}" has another number in each row, like an id',
+                    f"Give it as {self._options[0]}, or list the items in {self._options[1]}.",
+                )

@@ -1,0 +1,113 @@
+"""Reads a table into baskets that can be asked many questions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pg_assoc.api.kept import KeptInput
+from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Items
+from pg_assoc.core.baskets.file_storage import FileStorage
+from pg_assoc.core.baskets.loading import NO_ITEM, RowBatch, Rows
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Ints
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
+from pg_assoc.frames.keys import FrameKeys, GroupCoder
+from pg_assoc.frames.named_items import PythonType
+from pg_assoc.frames.tables import Table
+from pg_assoc.frames.values import ValueCoder, Values, are_present
+
+
+class Roles(NamedTuple):
+    """Places among a table's columns. With no `ids`, each row is a basket."""
+
+    item: int
+    ids: Sequence[int] = ()
+    groups: Sequence[int] = ()
+
+
+def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Table]:
+    """And a row of values for each group."""
+    with budget.step("reading", FEWER_ITEMS):
+        batches = table.batches([roles.item, *roles.ids, *roles.groups])
+        first = next(batches)
+        coding = _Coding([array.type for array in first], table.names, roles, budget)
+        rows = Rows(coding.batches(chain([first], batches)), FileStorage(), budget)
+        budget.note(f"read {coding.rows_read} rows")
+        items = Items(coding.items.labels(coding.items.finish()))
+        group_of, group_values, groups = coding.groups.finish()
+    item_type = PythonType(table.kinds.get(roles.item) or coding.items.kind)
+    group_cols, size = groups.column_names, budget.memory.used
+    return KeptInput(
+        rows, items, item_type, coding.keys, group_cols, group_of, group_values, size
+    ), groups
+
+
+class _Coding:
+    """A batch has the item column, then the id's, then the groups'."""
+
+    def __init__(
+        self, types: Sequence[pa.DataType], names: Sequence[str], roles: Roles, budget: Budget
+    ) -> None:
+        self._budget, self._numbers_rows, self.rows_read = budget, not roles.ids, 0
+        item_type, item_name = arrow.element_type(types[0]), names[roles.item]
+        if self._numbers_rows and not (arrow.is_list(types[0]) or pa.types.is_null(types[0])):
+            raise BadArgument(
+                f'there is no {budget.option("tid")}, and "{item_name}" holds single items,'
+                " not lists of them",
+                "Name the column that says which basket a row belongs to, or split it into lists.",
+            )
+        if self._numbers_rows and pa.types.is_boolean(item_type):
+            raise BadArgument(
+                f'"{item_name}" holds lists of true and false, not of items',
+                "For a column for each item, give a frame, and one_hot.",
+            )
+        self.items = ValueCoder(item_type, item_name, budget)
+        of_ids = [
+            Values(t, names[place], budget) for t, place in zip(types[1:], roles.ids, strict=False)
+        ]
+        self.keys = FrameKeys(of_ids or [Values(pa.int64(), "", budget)])
+        self._ids_end = 1 + max(len(of_ids), 1)
+        group_names = [names[place] for place in roles.groups]
+        of_groups = zip(types[1 + len(of_ids) :], group_names, strict=True)
+        coders = [ValueCoder(type, name, budget) for type, name in of_groups]
+        self.groups = GroupCoder(coders, group_names, budget)
+
+    def batches(self, batches: Iterable[list[pa.Array]]) -> Iterator[RowBatch]:
+        for arrays in self._budget.each(batches):
+            first, self.rows_read = self.rows_read + 1, self.rows_read + len(arrays[0])
+            if self._numbers_rows:
+                arrays.insert(1, pa.array(np.arange(first, self.rows_read + 1)))
+            tests = [test for test in map(are_present, arrays[: self._ids_end]) if test is not None]
+            if tests:
+                arrays = [arrow.only(array, reduce(pc.and_, tests)) for array in arrays]
+            if len(arrays[0]):
+                yield self._coded(arrays[0], arrays[1 : self._ids_end], arrays[self._ids_end :])
+
+    def _coded(self, items: pa.Array, ids: list[pa.Array], groups: list[pa.Array]) -> RowBatch:
+        keys = self.keys.of(ids, self._budget)
+        if not arrow.is_list(items.type):
+            return RowBatch(
+                keys, self.items.encode(items), self.groups.encode(groups) if groups else None
+            )
+        rows, codes = self._unnested(items)
+        of_rows = self.groups.encode(groups)[rows] if groups else None
+        return RowBatch(keys.take(rows, self._budget), codes, of_rows)
+
+    def _unnested(self, items: pa.Array) -> tuple[Ints, Ints]:
+        """The row and the code of each element. An empty list has one, of NO_ITEM."""
+        rows, is_empty = np.arange(len(items), dtype=np.int32), np.ones(len(items), np.bool_)
+        while arrow.is_list(items.type):
+            rows = np.repeat(rows, pc.list_value_length(items).fill_null(0).to_numpy())
+            items = items.flatten()
+        is_empty[rows] = False
+        if (present := are_present(items)) is not None:
+            rows, items = rows[present.to_numpy(zero_copy_only=False)], arrow.only(items, present)
+        empty = np.flatnonzero(is_empty).astype(np.int32)
+        codes = np.append(self.items.encode(items), np.full(len(empty), NO_ITEM, np.int32))
+        return np.append(rows, empty), codes

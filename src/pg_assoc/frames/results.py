@@ -1,0 +1,96 @@
+"""Results as Arrow tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from pg_assoc.api.results import Batch, Column, TextLists, Texts
+from pg_assoc.core.runtime.arrays import Ints, Lists, Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import _lists, arrow
+
+ARROW_TYPES = {
+    **{"int4": pa.int32(), "int8": pa.int64(), "float8": pa.float64(), "text": pa.string()},
+    **{"text[]": pa.list_(pa.string())},
+}
+_ROWS_PER_CHUNK = 2**18
+# Arrow's offsets into the text of a chunk are 32 bits.
+_BYTES_PER_CHUNK = 2**31 - 1
+
+
+def table(batches: Iterable[Batch], columns: Mapping[str, str], budget: Budget) -> pa.Table:
+    """`columns` has the SQL type of each."""
+    schema = pa.schema({name: ARROW_TYPES[type] for name, type in columns.items()})
+    tables = (
+        pa.table([array(batch[field.name], field.type, budget) for field in schema], schema=schema)
+        for batch in batches
+    )
+    return pa.concat_tables([pa.Table.from_batches([], schema), *tables])
+
+
+def array(column: Column, type: pa.DataType, budget: Budget) -> pa.Array | pa.ChunkedArray:
+    if isinstance(column, Texts):
+        return arrow.texts(column.strings.take(column.indexes, budget)).cast(type)
+    if isinstance(column, TextLists):
+        each = np.arange(len(column.lists), dtype=np.int32)
+        return text_lists(column.strings, column.lists, [each], budget)[0]
+    return numbers(column, type)
+
+
+def numbers(values: Any, type: pa.DataType | None = None) -> pa.Array:
+    """NaN is null."""
+    return pa.array(values, type, from_pandas=True)
+
+
+def led_by(groups: pa.Table, group_of_row: Ints, table: pa.Table) -> pa.Table:
+    """With each row's group values in front."""
+    for place, name in enumerate(groups.column_names):
+        table = table.add_column(place, name, groups[place].take(group_of_row))
+    return table
+
+
+def text_lists(
+    labels: Strings, lists: Lists, columns: Sequence[Ints], budget: Budget, as_views: bool = False
+) -> list[pa.ChunkedArray]:
+    """In each column, row i is the labels of the list that its entry i names.
+
+    polars would turn the text into views, and then copy none that comes `as_views`.
+    """
+    type = pa.large_list(pa.string_view()) if as_views else ARROW_TYPES["text[]"]
+    entries = Lists(lists.starts - lists.starts[0], np.ascontiguousarray(lists.entries))
+    text = labels.take(entries.items, budget)
+    longest = int(np.diff(text.bounds[entries.starts]).max(initial=0))
+    step = max(min(_BYTES_PER_CHUNK // (longest + 1), _ROWS_PER_CHUNK), 1)
+    runs = [np.ascontiguousarray(c[n : n + step]) for c in columns for n in range(0, len(c), step)]
+    make = partial(_of_views, _views(text)) if as_views else partial(_of_text, text)
+
+    def chunks(first: int, end: int) -> list[pa.Array]:
+        return [make(entries.starts, run, budget) for run in runs[first:end]]
+
+    workers = [chunks] * budget.threads_for(sum(map(len, columns)))
+    made = [chunk for some in budget.share(workers, range(len(runs))) for chunk in some]
+    each = len(made) // len(columns)
+    return [pa.chunked_array(made[n * each : (n + 1) * each], type) for n in range(len(columns))]
+
+
+def _of_text(text: Strings, starts: Ints, chosen: Ints, budget: Budget) -> pa.Array:
+    list_starts, bounds, data = _lists.spread_text(text.data, text.bounds, starts, chosen, budget)
+    items = pa.StringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data))
+    return pa.ListArray.from_arrays(list_starts, items)
+
+
+def _views(text: Strings) -> pa.Array:
+    return arrow.texts(text).cast(pa.string_view())
+
+
+def _of_views(views: pa.Array, starts: Ints, chosen: Ints, budget: Budget) -> pa.Array:
+    _, words, *data = views.buffers()
+    list_starts, spread = _lists.spread_views(
+        np.frombuffer(words or b"", np.uint8), starts, chosen, budget
+    )
+    buffers = [None, pa.py_buffer(spread), *data]
+    items = pa.Array.from_buffers(pa.string_view(), int(list_starts[-1]), buffers)
+    return pa.LargeListArray.from_arrays(list_starts, items)

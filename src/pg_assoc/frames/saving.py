@@ -1,0 +1,99 @@
+"""Writes a result to a CSV or Parquet file."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.frames import arrow
+from pg_assoc.frames.labels import label
+
+# A spreadsheet takes a cell that starts so for a formula. One that splits lines at semicolons or
+# tabs ignores our quotes, and so may start a cell after those.
+_FORMULA = r'(^|[;\t\r\n])([\s"]*[=+\-@])'
+_NUMBER = r"^[-+]?[0-9.]+$"
+_FORMULA_IN_JSON = re.compile(r";(?=[\s\\\"]*[=+\-@])")
+
+
+def save(tables: Iterable[pa.Table], path: str | os.PathLike[str]) -> None:
+    """The tables are the pieces of one, and there is at least one."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".parquet"):
+        raise BadArgument(f"cannot tell how to write {path}", "End its name in .csv or .parquet.")
+    pieces = map(_as_cells, tables) if suffix == ".csv" else iter(tables)
+    first = next(pieces)
+    module = import_module(f"pyarrow{suffix}")
+    make = module.CSVWriter if suffix == ".csv" else module.ParquetWriter
+    with (
+        replacing(Path(path)) as draft,
+        draft.open("wb") as file,
+        make(file, first.schema) as writer,
+    ):
+        for piece in chain([first], pieces):
+            writer.write_table(piece)
+
+
+def require_writable(path: Path) -> None:
+    folder = path.resolve().parent
+    is_closed = path.exists() and not (path.is_file() and os.access(path, os.W_OK))
+    if is_closed or not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise BadArgument(
+            f"cannot write {path}", "Name a file in a directory that you can write in."
+        )
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only once it is whole."""
+    path = path.resolve()
+    require_writable(path)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        # It keeps the permissions of the file that it replaces.
+        draft.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666)
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _as_cells(table: pa.Table) -> pa.Table:
+    names = _as_text(pa.array(table.column_names, pa.string())).to_pylist()
+    return pa.table([_cells(column.combine_chunks()) for column in table.columns], names)
+
+
+def _cells(values: pa.Array) -> pa.Array:
+    if arrow.is_list(values.type):
+        coded = values.flatten().dictionary_encode()
+        items = pa.array(map(_as_json, coded.dictionary.to_pylist()), pa.large_string())
+        starts = pc.subtract(values.offsets, values.offsets[0])
+        lists = pa.ListArray.from_arrays(starts, items.take(coded.indices))
+        return arrow.concatenated("[", pc.binary_join(lists, pa.scalar(",", items.type)), "]")
+    if arrow.is_text(values.type):
+        return _as_text(values)
+    if (
+        pa.types.is_binary(values.type)
+        or pa.types.is_large_binary(values.type)
+        or values.type == pa.uuid()
+    ):
+        return pa.array([each and label(each) for each in values.to_pylist()], pa.string())
+    return values
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    """An apostrophe keeps text from being a formula. A signed number needs none."""
+    guarded = pc.replace_substring_regex(values, _FORMULA, r"\1'\2")
+    return pc.if_else(pc.match_substring_regex(values, _NUMBER), values, guarded)
+
+
+def _as_json(item: str) -> str:
+    """An array starts with a bracket, so only a semicolon within it could start a formula."""
+    return _FORMULA_IN_JSON.sub(r"\\u003b", json.dumps(item, ensure_ascii=False))

@@ -1,0 +1,105 @@
+"""Any kind of table, as named columns that come in batches of Arrow arrays."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.frames.labels import label
+from pg_assoc.frames.objects import converted
+
+ROWS_PER_BATCH = 2**17
+
+
+class Table(Protocol):
+    """`kinds` has, by place, the type of the values of a column that had to become labels."""
+
+    names: Sequence[str]
+    kinds: Mapping[int, type | None] = {}
+
+    def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
+        """Of the columns at these places. There is at least one batch, to tell their types."""
+
+    def place_of(self, name: Any, argument: str) -> int:
+        """A name that no column has exactly matches whatever its letter case and spaces."""
+        wanted = label(name)
+        places = [place for place, own in enumerate(self.names) if own == wanted] or [
+            place for place, own in enumerate(self.names) if folded(own) == folded(wanted)
+        ]
+        if len(places) != 1:
+            problem = (
+                f'{len(places)} columns are named "{wanted}"' if places else f'no column "{wanted}"'
+            )
+            hint = "Rename all but one." if places else f"The columns are {listed(self.names, 20)}."
+            raise BadArgument(f"{argument}: {problem}", hint)
+        return places[0]
+
+
+def folded(name: str) -> str:
+    return name.strip().casefold()
+
+
+class Columns(Table):
+    """Only the columns that are read are converted, so the others may hold anything."""
+
+    def __init__(self, names: Sequence[Any], column_at: Callable[[int], Any]) -> None:
+        self.names, self._column_at = list(map(label, names)), column_at
+        self.kinds: dict[int, type | None] = {}
+
+    @classmethod
+    def of(cls, columns: Mapping[Any, Any]) -> "Columns":
+        return cls(list(columns), list(columns.values()).__getitem__)
+
+    def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
+        arrays = []
+        for place in places:
+            array, self.kinds[place] = converted(self._column_at(place), self.names[place])
+            arrays.append(array)
+        lengths = dict(sorted(zip(places, map(len, arrays), strict=True)))
+        if len(set(lengths.values())) > 1:
+            raise BadArgument(
+                f"{' and '.join(self.names[place] for place in lengths)} must be equally long,"
+                f" got {' and '.join(map(str, lengths.values()))}",
+                "Give the columns of one table.",
+            )
+        return Stream(pa.table(arrays, list(map(str, places))).to_reader()).batches(
+            range(len(places))
+        )
+
+
+class Stream(Table):
+    def __init__(self, reader: pa.RecordBatchReader) -> None:
+        self._reader, self.names = reader, reader.schema.names
+
+    def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
+        yield [pa.nulls(0, self._reader.schema.types[place]) for place in places]
+        for batch in self._reader:
+            for first in range(0, len(batch), ROWS_PER_BATCH):
+                yield [batch.column(place).slice(first, ROWS_PER_BATCH) for place in places]
+
+
+def table_of(data: Any, wanted: Sequence[Any] | None = None) -> Table | None:
+    """None if it has no columns.
+
+    A mapping or a matrix is a table only to a caller that has `wanted` names, even if none. A
+    pandas index counts as a column if its name is among them.
+    """
+    if hasattr(data, "collect_schema"):  # polars, lazy or not.
+        frame = data.lazy().collect()
+        return Columns(frame.columns, frame.to_series)
+    if hasattr(data, "iloc") and data.ndim == 2:
+        if levels := [n for n in data.index.names if n in (wanted or ()) and n not in data.columns]:
+            data = data.reset_index(levels)
+        return Columns(data.columns, lambda place: data.iloc[:, place])
+    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema") | hasattr(data, "columns"):
+        return Stream(pa.RecordBatchReader.from_stream(data))
+    if isinstance(data, Mapping) and wanted is not None:
+        return Columns.of(data)
+    if isinstance(data, np.ndarray) and data.ndim == 2 and wanted is not None:
+        return Columns(range(data.shape[1]), data.T.__getitem__)
+    if isinstance(data, Sequence) and data and isinstance(data[0], Mapping):
+        names = list(dict.fromkeys(name for record in data for name in record))
+        return Columns(names, lambda place: [record.get(names[place]) for record in data])
+    return None

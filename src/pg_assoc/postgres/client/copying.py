@@ -1,0 +1,109 @@
+"""Writes rules with a binary COPY, which is the fastest way in that a client has."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from pg_assoc.api.applying import RulesToApply
+from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.postgres.client.session import Client, failing_as_a_query
+from pg_assoc.postgres.names import Column
+from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
+
+_OPENING, _CLOSING = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
+_TEXT_OID = 25
+_RULES_PER_CHUNK, _BYTES_PER_CHUNK = 2**13, 2**24
+_TYPES = {"integer": ">i4", "double precision": ">f8"}
+
+
+class RuleCopier:
+    """`categories` marks the labels that are ancestors."""
+
+    def __init__(
+        self, given: RulesToApply, leading: Sequence[Column], categories: Mask, session: Client
+    ) -> None:
+        self._given, self._leading, self._categories = given, leading, categories
+        self._session = session
+
+    def __call__(self, table: str, has_categories: bool, creates: bool) -> int:
+        """Creates the table or adds to it. Returns how many rows got in."""
+        session, own = self._session, [*RULE_COLUMNS, *[CATEGORIES] * has_categories]
+        if creates:
+            listed = [f"{c.sql} {c.declared}{c.type.collate}" for c in self._leading]
+            session.query(f"CREATE TABLE {table} ({', '.join([*listed, *map(' '.join, own)])})")
+        starts = self._row_starts(len(self._leading) + len(own))
+        with failing_as_a_query(), session.connection.cursor() as cursor:
+            with cursor.copy(f"COPY {table} FROM STDIN (FORMAT binary)") as copy:
+                copy.write(_OPENING)
+                for rows in self._chunks(starts, has_categories):
+                    copy.write(rows.data.data)
+                copy.write(_CLOSING)
+            return int(cursor.rowcount)
+
+    def _row_starts(self, fields: int) -> Strings:
+        """For each group, the number of fields and then its values, as the server encodes them."""
+        starts, groups = (
+            [fields.to_bytes(2)] * len(self._given.group_values),
+            self._given.group_values,
+        )
+        for place, column in enumerate(self._leading):
+            query = f"""
+                SELECT label::{column.type.name}::{column.declared}
+                FROM pg_catalog.unnest($1) WITH ORDINALITY AS given (label, place) ORDER BY place"""
+            with failing_as_a_query():
+                labels = [group[place] for group in groups]
+                result = self._session.connection.execute(query, [labels], binary=True).pgresult
+            assert result
+            for row, value in enumerate(result.get_value(n, 0) for n in range(len(groups))):
+                length = -1 if value is None else len(value)
+                starts[row] += length.to_bytes(4, signed=True) + (value or b"")
+        return Strings.of_bytes(starts)
+
+    def _chunks(self, starts: Strings, has_categories: bool) -> Iterator[Strings]:
+        given, budget = self._given, self._session.budget
+        rules, labels = given.rules, given.rules.labels
+        lengths = Strings.of_rows(labels.lengths.astype(">i4"))
+        elements = Strings.joined([(lengths, None), (labels, None)], budget)
+        sides = _arrays(elements, rules.sides_as_given, budget)
+        step = min(_BYTES_PER_CHUNK // int(sides.lengths.max(initial=1)) + 1, _RULES_PER_CHUNK)
+        for first in budget.each(range(0, len(given), step)):
+            run = slice(first, first + step)
+            pre, post = rules.pre[run], rules.post[run]
+            numbers = [(given.measures[c.name][run], _TYPES[c.declared]) for c in RULE_COLUMNS[3:]]
+            columns: list[tuple[Strings, Ints | None]] = [
+                (starts, given.group_of_rule[run]),
+                (_fields([(given.ids[run], ">i4")]), None),
+                *((sides, pre), (sides, post), (_fields(numbers), None)),
+            ]
+            if has_categories:
+                own = _merged(
+                    *(rules.sides.take(each).only(self._categories) for each in (pre, post))
+                )
+                columns.append((_arrays(elements, own, budget), None))
+            yield Strings.joined(columns, budget)
+
+
+def _fields(columns: Sequence[tuple[np.ndarray, str]]) -> Strings:
+    """For each row, these numbers, each after its length."""
+    rows = np.empty(len(columns[0][0]), ",".join(f">i4,{type}" for _, type in columns))
+    for place, (values, type) in enumerate(columns):
+        rows[f"f{2 * place}"], rows[f"f{2 * place + 1}"] = np.dtype(type).itemsize, values
+    return Strings.of_rows(rows)
+
+
+def _arrays(elements: Strings, lists: Lists, budget: Budget) -> Strings:
+    """Each list as a field of type text[]."""
+    entries = elements.take(lists.entries, budget)
+    bodies = Strings(entries.data, entries.bounds[lists.starts - lists.starts[0]])
+    # The field's length; then dimensions, no NULLs, the element type, the length, the lower bound.
+    heads = np.tile(np.array([0, 1, 0, _TEXT_OID, 0, 1], ">i4"), (len(lists), 1))
+    heads[:, 0], heads[:, 4] = bodies.lengths + 20, lists.lengths
+    return Strings.joined([(Strings.of_rows(heads), None), (bodies, None)], budget)
+
+
+def _merged(some: Lists, others: Lists) -> Lists:
+    """Row by row, rising."""
+    rows = np.arange(len(some), dtype=np.int64) << 32
+    keyed = [np.repeat(rows, each.lengths) | each.entries for each in (some, others)]
+    return Lists(some.starts + others.starts, np.sort(np.concatenate(keyed)).astype(np.int32))

@@ -1,0 +1,186 @@
+"""One transaction from outside the server. Its SQL is stock PostgreSQL's, and needs no right."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import count
+from typing import Any
+
+import numpy as np
+import psycopg
+
+from pg_assoc.core.baskets.file_storage import FileStorage
+from pg_assoc.core.runtime.arrays import Bytes
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.postgres.client.sorted_reader import SortedReader
+from pg_assoc.postgres.reading.packing import ZERO, Packer
+from pg_assoc.postgres.session import (
+    CALL_SETTINGS,
+    LABEL_SETTINGS,
+    NO_SUCH_VALUE,
+    Parameter,
+    QueryFailed,
+    Reader,
+    Row,
+    Session,
+    literal,
+    quoted,
+)
+
+_SETTINGS_READ = (
+    *LABEL_SETTINGS,
+    *("server_encoding", "block_size", "transaction_isolation", "transaction_read_only"),
+)
+# The server packs the next while we take in the last. Each fetch has its own statement_timeout.
+_BATCHES_PER_FETCH = 16
+_ARRAY_HEADER, _LENGTH_BYTES, _UUID_BYTES = 20, 4, 16
+
+
+class Client(Session):
+    def __init__(self, connection: psycopg.Connection[Any], budget: Budget) -> None:
+        self.connection, self.budget, self.storage = connection, budget, FileStorage()
+        self._serial, self._streams = count(), list[Any]()
+        # One round trip, since the server may be far away.
+        calls = [f"{_setting(*each)} AS {quoted(each[0])}" for each in CALL_SETTINGS.items()]
+        calls += (
+            f"pg_catalog.current_setting('{name}') AS {quoted(name)}" for name in _SETTINGS_READ
+        )
+        (self._settings,) = self.query(f"SELECT {', '.join(calls)}")
+
+    def query(self, sql: str, *values: Parameter) -> Sequence[Row]:
+        with failing_as_a_query():
+            cursor = self.connection.execute(sql, values or None)
+            return cursor.fetchall() if cursor.description is not None else []
+
+    ask = query
+
+    def recoverable(self) -> AbstractContextManager[object]:
+        return self.connection.transaction()
+
+    def running_callers_code(self, is_so: bool = True) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def setting(self, name: str) -> str:
+        return str(self._settings[name]) if name in self._settings else super().setting(name)
+
+    def set_locally(self, name: str, setting: str) -> None:
+        super().set_locally(name, setting)
+        self._settings[name] = setting
+
+    def open(self, queries: list[str]) -> list[str]:
+        """Each has its own snapshot. Only a recount by `explain` opens more than one."""
+        names = [f"pg_assoc_{next(self._serial)}" for _ in queries]
+        with failing_as_a_query():
+            for name, query in zip(names, queries, strict=True):
+                # Asking for binary takes the extended protocol, which refuses a second statement.
+                self.connection.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {query}", binary=True)
+        return names
+
+    def close(self, cursor: str) -> None:
+        self.query(f"CLOSE {cursor}")
+
+    def described(self, cursor: str) -> list[tuple[str, int]]:
+        with failing_as_a_query():
+            result = self.connection.execute(f"FETCH 0 FROM {cursor}").pgresult
+        assert result
+        return [((result.fname(n) or b"").decode(), result.fmod(n)) for n in range(result.nfields)]
+
+    def fetched(self, cursor: str) -> Iterator[Row]:
+        fetch, rows = f"FETCH {_BATCHES_PER_FETCH} FROM {cursor}", _BATCHES_PER_FETCH
+        while rows == _BATCHES_PER_FETCH:
+            rows, stream = 0, self.connection.cursor().stream(fetch, binary=True)
+            self._streams[:] = [stream]
+            with failing_as_a_query():
+                for row in stream:
+                    rows += 1
+                    yield row
+
+    def stop_streaming(self) -> None:
+        """A fetch that was left halfway holds the connection, until this cancels it."""
+        while self._streams:
+            self._streams.pop().close()
+
+    def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
+        if is_read_only:
+            self.set_locally("transaction_read_only", "on")
+        return SortedReader(select, packer, self)
+
+    def packed_text(self, value: str, clause: str) -> str:
+        encoding = self.setting("server_encoding")
+        # textsend is the faster, but converts to the connection's encoding.
+        as_bytes = (
+            f"pg_catalog.textsend({value})"
+            if encoding == "UTF8"
+            else f"pg_catalog.convert_to({value}, {literal(encoding)})"
+        )
+        return f"pg_catalog.string_agg({as_bytes}, {ZERO}) {clause}"
+
+    def packed_array(self, array: str) -> str:
+        return f"pg_catalog.array_send({array})"
+
+    def unpacked_array(self, packed: bytes, width: int) -> Bytes:
+        """Each element follows its length, and a number has its highest byte first."""
+        kind = f"V{width}" if width == _UUID_BYTES else f"u{width}"
+        layout = np.dtype([("length", f"V{_LENGTH_BYTES}"), ("value", f">{kind}")])
+        return (
+            np.frombuffer(packed, layout, offset=_ARRAY_HEADER)["value"].astype(kind).view(np.uint8)
+        )
+
+    def labelled(self, value: str) -> str:
+        """An array's elements are worked out in order: the settings, the text, the settings back.
+
+        The subquery keeps the value itself from being computed in between.
+        """
+        callers = {
+            n: self.setting(n) for n, own in LABEL_SETTINGS.items() if self.setting(n) != own
+        }
+        steps = [
+            *(_setting(name, LABEL_SETTINGS[name]) for name in callers),
+            'pg_assoc_value::pg_catalog.text COLLATE pg_catalog."default"',
+            *(_setting(*each) for each in callers.items()),
+        ]
+        return f"""(
+            SELECT (ARRAY[{", ".join(steps)}])[{len(callers) + 1}]
+            FROM (SELECT {value} AS pg_assoc_value OFFSET 0) AS pg_assoc_labelled)"""
+
+    def only_values(self, texts: list[str], type_name: str) -> list[str | None]:
+        """Stock SQL survives a failed cast only in a DO block, which answers by a cursor."""
+        cursor = f"pg_assoc_{next(self._serial)}"
+        block = f"""
+            DECLARE
+                spelling pg_catalog.text;
+                are_values boolean[] := '{{}}';
+                answer pg_catalog.refcursor := '{cursor}';
+            BEGIN
+                FOREACH spelling IN ARRAY ARRAY[{", ".join(map(literal, texts))}]::pg_catalog.text[]
+                LOOP
+                    BEGIN
+                        PERFORM spelling::{type_name};
+                        are_values := pg_catalog.array_append(are_values, true);
+                    EXCEPTION WHEN {NO_SUCH_VALUE} THEN
+                        are_values := pg_catalog.array_append(are_values, false);
+                    END;
+                END LOOP;
+                OPEN answer FOR SELECT are_values AS all_of_them;
+            END"""
+        self.query(f"DO {literal(block)}")
+        (row,) = self.query(f"FETCH 1 FROM {cursor}")
+        return [
+            t if is_value else None for t, is_value in zip(texts, row["all_of_them"], strict=True)
+        ]
+
+
+@contextmanager
+def failing_as_a_query() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        if error.sqlstate is None:  # Such as a lost connection.
+            raise
+        told = error.diag
+        raise QueryFailed(
+            error.sqlstate, told.message_primary or "", told.message_hint, told.message_detail
+        ) from error
+
+
+def _setting(name: str, value: str) -> str:
+    return f"pg_catalog.set_config('{name}', {literal(value)}, true)"

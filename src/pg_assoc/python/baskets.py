@@ -1,0 +1,105 @@
+"""Baskets that were read once, and the questions that they answer."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from pg_assoc.api import assoc_itemsets, assoc_mine, assoc_preview
+from pg_assoc.api.declaration import Function
+from pg_assoc.api.kept import KeptInput, KeptSource, OneGroup
+from pg_assoc.api.results import Batch
+from pg_assoc.api.source import Options, Source
+from pg_assoc.core.rules.fingerprints import Fingerprinter
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import results
+from pg_assoc.python import arguments
+from pg_assoc.python.limits import Limits
+from pg_assoc.python.mined_call import MinedCall
+from pg_assoc.python.origin import Origin, Side
+from pg_assoc.python.result import Result
+from pg_assoc.python.rules import Rules
+
+_Workflow = Callable[[Source, Options, Budget], Iterable[Batch]]
+
+
+class Baskets:
+    """Made by `pg_assoc.baskets`, `pg_assoc.read` and `Database.baskets`.
+
+    Each method takes the SQL function's options, and `memory_limit`, `max_rules` and `threads`.
+    """
+
+    def __init__(
+        self,
+        kept: KeptInput,
+        origin: Origin,
+        limits: Limits,
+        read_side: Callable[[str, str, Budget], Side] | None = None,
+    ) -> None:
+        self.kept, self.origin, self._limits, self._read_side = kept, origin, limits, read_side
+
+    def __repr__(self) -> str:
+        groups = f" in {len(self.kept.group_values):,} groups" * bool(self.kept.group_cols)
+        return f"<baskets of {len(self.kept.items.labels):,} items{groups}>"
+
+    def __reduce__(self) -> str:
+        raise TypeError("Baskets cannot be pickled, but their results can")
+
+    def rules(self, support: float | None = None, confidence: float = 0.5, **options: Any) -> Rules:
+        """As assoc_rules finds them, for each group."""
+        given = {"support": support, "confidence": confidence, **options}
+        limits, budget, checked, sides = self._asked(assoc_mine.FUNCTION, given)
+        read = KeptSource(self.kept, checked, budget).read()
+        seen = Fingerprinter(read.catalog.labels, read.item_values or (), budget)
+        found = assoc_mine.mine(read, checked, budget, seen.add_group)
+        return Rules(found, MinedCall(self, checked, sides, found, seen), limits)
+
+    mine = rules
+
+    def itemsets(self, support: float | None = None, **options: Any) -> Result:
+        """As assoc_itemsets finds them, for each group."""
+        function = assoc_itemsets.FUNCTION
+        return self._by_group(function, assoc_itemsets.run, {"support": support, **options})
+
+    def preview(self, confidence: float = 0.5, **options: Any) -> Result:
+        """As assoc_preview counts, for each group. `time_budget` is seconds, or a timedelta."""
+
+        def run(source: Source, checked: Options, budget: Budget) -> Iterable[Batch]:
+            share = checked["time_budget"] / len(self.kept.group_values)
+            return assoc_preview.run(source, {**checked, "time_budget": share}, budget)
+
+        if hasattr(options.get("time_budget"), "total_seconds"):
+            options["time_budget"] = options["time_budget"].total_seconds()
+        return self._by_group(assoc_preview.FUNCTION, run, {"confidence": confidence, **options})
+
+    def _asked(
+        self, function: Function, given: dict[str, Any]
+    ) -> tuple[Limits, Budget, dict[str, Any], dict[str, Side]]:
+        """Last come the relations that options named, which are read now."""
+        limits = self._limits.taken_from(given)
+        budget, sides = limits.budget(), {}
+        for option in arguments.SIDE_COLUMNS:
+            if (
+                self._read_side
+                and option in function.optional
+                and isinstance(given.get(option), str)
+            ):
+                sides[option] = self._read_side(option, given[option], budget)
+                given[option] = sides[option].pairs
+        return limits, budget, arguments.checked(function, given), sides
+
+    def _by_group(self, function: Function, run: _Workflow, given: dict[str, Any]) -> Result:
+        limits, budget, options, _ = self._asked(function, given)
+        source, columns = KeptSource(self.kept, options, budget), function.columns
+        to_table = partial(results.table, columns=columns, budget=limits.unbounded())
+        if not self.kept.group_cols:
+            return Result(to_table(run(source, options, budget)))
+        read, tables, groups = source.read(), [to_table([])], []
+        number_of = {group: number for number, group in enumerate(read.group_values)}
+        for group, baskets in read.groups():
+            tables.append(to_table(run(OneGroup(read, baskets), options, budget)))
+            groups.append(number_of[group])
+        of_rows = np.repeat(np.array(groups, np.int32), [len(table) for table in tables[1:]])
+        return Result(results.led_by(self.origin.groups, of_rows, pa.concat_tables(tables)))

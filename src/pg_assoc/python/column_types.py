@@ -1,0 +1,112 @@
+"""A database's types beside Python's and Arrow's."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+import pyarrow as pa
+
+from pg_assoc.api.kept import ItemType
+from pg_assoc.api.source import Group
+from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames.named_items import PythonType
+from pg_assoc.postgres.names import Column
+from pg_assoc.postgres.reading import labelling, matching
+from pg_assoc.postgres.session import Session
+from pg_assoc.postgres.types import TEXT, Type, builtin
+
+Sessions = Callable[[Budget], AbstractContextManager[Session]]
+
+# PostgreSQL's name, as CREATE TABLE prints it, and the types of Arrow and Python.
+_ALIKE: tuple[tuple[str, str, pa.DataType | None, type], ...] = (
+    ("int8", "bigint", pa.int64(), int),
+    ("int4", "integer", pa.int32(), int),
+    ("int2", "smallint", pa.int16(), int),
+    ("bool", "boolean", pa.bool_(), bool),
+    ("float8", "double precision", pa.float64(), float),
+    ("float4", "real", pa.float32(), float),
+    ("date", "date", pa.date32(), date),
+    ("timestamptz", "timestamp with time zone", pa.timestamp("us", "UTC"), datetime),
+    ("timestamp", "timestamp without time zone", pa.timestamp("us"), datetime),
+    ("numeric", "numeric", None, Decimal),
+    ("time", "time without time zone", None, time),
+    ("uuid", "uuid", None, UUID),
+    ("bytea", "bytea", None, bytes),
+)
+_BY_NAME = {builtin(each[0])[0]: each[1:] for each in _ALIKE}
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnType(ItemType):
+    """Items of a column. Once pickled it has no `sessions`, and Python reads what names it can."""
+
+    type: Type
+    sessions: Sessions | None
+
+    @property
+    def has_one_spelling(self) -> bool:
+        return self.type.has_one_spelling
+
+    def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
+        if self.type.is_plain_text or (self.type.is_enum and not self.type.has_own_cast):
+            return {}
+        if not (unmatched := seen.lacking(list(dict.fromkeys(names)), budget)):
+            return {}
+        if self.sessions:
+            with self.sessions(budget) as session:
+                return matching.aliases_of(seen, self.type, unmatched, session)
+        if self.type.name not in _BY_NAME:
+            raise BadArgument(
+                f"only the database can read {listed(unmatched, 3)} as {self.type.name}",
+                "Spell items as the rules do, or read the rules again with db.rules.",
+            )
+        return PythonType(_BY_NAME[self.type.name][2]).aliases(seen, unmatched, budget)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ColumnType, (self.type, None)
+
+
+def sql_type(item_type: ItemType) -> Type:
+    """For a summary. A datetime does not say whether it has a zone, so it is matched as text."""
+    if isinstance(item_type, ColumnType):
+        return item_type.type
+    assert isinstance(item_type, PythonType)
+    alike = (name for name, (_, _, kind) in _BY_NAME.items() if kind is item_type.kind != datetime)
+    return Type(next(alike, TEXT))
+
+
+def sql_column(field: pa.Field) -> Column:
+    type = field.type
+    if pa.types.is_timestamp(type):
+        type = pa.timestamp("us", type.tz and "UTC")
+    elif pa.types.is_integer(type) and type not in (pa.int16(), pa.int32()):
+        type = pa.int64()
+    alike = ((declared, Type(name)) for name, (declared, own, _) in _BY_NAME.items() if own == type)
+    return Column(field.name, *next(alike, ("text", Type(TEXT))))
+
+
+def labelled_groups(
+    columns: Sequence[Column], spellings: Sequence[Group], session: Session
+) -> tuple[list[Group], pa.Table]:
+    """As text that no setting changes, and as Arrow holds such values, if it can."""
+    labels, arrays = [], []
+    for place, column in enumerate(columns):
+        texts = [group[place] for group in spellings]
+        arrow_type = _BY_NAME.get(column.type.name, (None, None))[1]
+        if arrow_type and not column.type.has_steady_text:
+            present = Strings.of(filter(None, texts))
+            found = labelling.labelled(present, column.type, session).each_text(session.budget)
+            texts = [text and next(found) for text in texts]
+        array = pa.array(texts, pa.string())
+        with suppress(pa.ArrowInvalid):  # Such as the date infinity.
+            array = array.cast(arrow_type or pa.string())
+        labels.append(texts)
+        arrays.append(array)
+    groups = list(zip(*labels, strict=True)) if columns else list(spellings)
+    return groups, pa.table(arrays, [column.name for column in columns])

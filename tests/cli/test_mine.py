@@ -1,0 +1,158 @@
+"""pg-assoc mine."""
+
+import csv
+import json
+import os
+import pty
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from pg_assoc.cli.main import main
+from testbed import brute_force
+from testbed.sql_calls import BEER, create, load, stored
+
+ORDERS = ("orders.csv", "--tid", "order", "--item", "product")
+
+
+@pytest.fixture
+def mine(tmp_path, monkeypatch, capsys):
+    """Runs the command beside orders.csv, and returns what it printed and what it remarked."""
+    monkeypatch.chdir(tmp_path)
+    rows = (f"{n},{item}\n" for n, basket in enumerate(BEER) for item in basket)
+    Path("orders.csv").write_text("".join(["order,product\n", *rows]))
+
+    def mine(*arguments, status=0):
+        assert main(["mine", *arguments]) == status
+        return capsys.readouterr()
+
+    return mine
+
+
+def saved(path="rules.csv"):
+    rows = list(csv.reader(Path(path).read_text("utf-8").splitlines()))[1:]
+    return brute_force.comparable(
+        (int(n), json.loads(pre), json.loads(post), *map(float, rest))
+        for n, pre, post, *rest in rows
+    )
+
+
+def test_with_no_threshold_it_prints_the_best_and_says_so(mine):
+    out, err = mine(*ORDERS)
+    expected = brute_force.rules(BEER, None, 0.5, top_k=50, max_rhs_size=1)
+    lines = [line.split() for line in out.splitlines()[2:-1]]
+    assert [[word for word in line[:-4] if word != "+"] for line in lines] == [
+        [*pre, *post] for pre, post, *_ in expected
+    ]
+    assert "6 rules in 7 baskets" in out
+    assert "50 best" in err
+
+
+def test_it_says_when_it_prints_only_some(mine):
+    Path("one.csv").write_text("a,b,c,d,[red]e,\x1bf\n")
+    out, _ = mine("one.csv", "--layout=baskets", "--support=1")
+    assert "602 rules in 1 basket. These are the best 50" in out
+    assert ("[red]e" in out, "\x1b" in out) == (True, False)
+
+
+def test_the_options_of_assoc_rules(mine):
+    Path("kinds.csv").write_text("Item;Parent\nchips;snack, salty\n")
+    Path("prices.csv").write_text('item,value\nbeer,2\nchips,1\ndiapers,5\n"snack, salty",1.5\n')
+    flags = ["--min-count=2", "--confidence=0", "--taxonomy=kinds.csv", "--item-values=prices.csv"]
+    flags += ["--max-lhs-value=3", '--rhs-items=beer, "snack, salty"', "--rhs-items=diapers"]
+    mine(*ORDERS, *flags, "--non-redundant", "--algorithm=DIC", "-o", "rules.csv")
+    values = {"beer": 2, "chips": 1, "diapers": 5, "snack, salty": 1.5}
+    assert saved() == brute_force.rules(
+        *(BEER, None, 0),
+        **{"min_count": 2, "taxonomy": [("chips", "snack, salty")], "non_redundant": True},
+        **{
+            "item_values": values,
+            "max_lhs_value": 3,
+            "rhs_items": ["beer", "snack, salty", "diapers"],
+        },
+    )
+
+
+@pytest.mark.client_only
+def test_between_files_and_tables(mine, db, dsn):
+    expected = brute_force.rules(BEER, 0.25, 0.5)
+    load(db, BEER)
+    mine(*ORDERS, "--support=0.25", "--dsn", dsn, "--into=from_file", "-o", "rules.html")
+    assert stored(db, "from_file") == expected
+    assert "diapers" in Path("rules.html").read_text("utf-8")
+    flags = "--dsn", dsn, "--tid=tid,TID", "--item=item", "--support=0.25"
+    mine(*flags, "--query=TABLE sales;", "-o", "rules.csv")
+    assert saved() == expected
+    create(db, "kinds", "item text, parent text", [("chips", "snack")])
+    mine(*flags, "--table=sales", "--taxonomy=kinds", "--into=assoc_rules")
+    assert stored(db) == brute_force.rules(BEER, 0.25, 0.5, taxonomy=[("chips", "snack")])
+    assert "is an input" in mine(*flags, "--table=sales", "--into=sales", status=1).err
+
+
+def test_no_rules_come_with_the_reason(mine):
+    Path("joined.csv").write_text('order,product\n1,"tea,jam"\n')
+    out, err = mine("joined.csv", *ORDERS[1:], "--support=1")
+    assert ("0 rules" in out, "--split ','" in err) == (True, True)
+    assert "2 rules" in mine("joined.csv", *ORDERS[1:], "--support=1", "--split", ",").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "one input"),
+        ((*ORDERS, "--table=t"), "one input"),
+        (("--table=t", "--encoding=cp1252"), "--encoding is only for a file"),
+        (("orders.csv",), '"order", "product"'),
+        (("orders.csv", "--item=product"), "no --tid"),
+        (("missing.csv", *ORDERS[1:]), "does not exist"),
+        ((*ORDERS, "--support=5"), "got 5"),
+        ((*ORDERS, "--max-rules=1", "-o", "kept.csv"), "raise --max-rules"),
+        ((*ORDERS, "--memory-limit=9"), "--memory-limit must"),
+        ((*ORDERS, "-o", "rules.txt"), ".parquet"),
+        ((*ORDERS, "-o", "nowhere/rules.csv"), "cannot write"),
+        ((*ORDERS, "-o", "./orders.csv"), "is an input"),
+    ],
+)
+def test_what_is_refused_loses_nothing(mine, arguments, message):
+    Path("kept.csv").write_text("precious")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert message in mine(*arguments, status=1).err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.client_only
+def test_a_terminal_shows_progress_on_long_work(dsn):
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "pg_assoc.cli", "mine", "--dsn", dsn, "--item=item"]
+    command += ["--query=SELECT ARRAY[1, 2] AS item FROM pg_sleep(1.5)", "--support=1"]
+    environment = os.environ | {"TERM": "xterm"}
+    shown = b""
+    with subprocess.Popen(
+        command, stderr=theirs, stdout=subprocess.PIPE, env=environment
+    ) as process:
+        os.close(theirs)
+        with suppress(OSError):  # That is how a terminal ends.
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+        assert b"2 rules" in process.stdout.read()
+    os.close(ours)
+    assert b"reading" in shown
+
+
+def test_a_laptop_needs_no_call_that_only_linux_has(mine):
+    without_linux = """
+import os, sys
+del os.sched_getaffinity
+sys.modules.update(dict.fromkeys(["rattler", "pg_assoc.cli.cluster", "pg_assoc.cli.library"]))
+from pg_assoc.core.runtime import cgroups
+cgroups.MEMBERSHIP = cgroups.MOUNT = "/nowhere"
+import pg_assoc.python.database
+from pg_assoc.cli.main import main
+sys.exit(main(sys.argv[1:]))"""
+    subprocess.run(
+        [sys.executable, "-c", without_linux, "mine", *ORDERS, "-o", "r.html"], check=True
+    )
+    assert Path("r.html").exists()

@@ -1,0 +1,163 @@
+"""Files as people save them give the clean file's rules, or a message that names the cause."""
+
+import gzip
+import os
+
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+import pg_assoc
+from testbed import brute_force
+
+pytestmark = pytest.mark.filterwarnings("ignore:left out")
+
+B = [{"tea", "jam"}, {"tea", "jam"}, {"tea"}, {"egg"}]
+TWO = brute_force.rules(B, 0.5, 0.5)
+CLEAN = {
+    "rows": "order,product\n7,tea\n7,jam\n007,tea\n007,jam\nC1,tea\nC2,egg\n",
+    "baskets": "tea,jam\ntea,jam\ntea\negg\n",
+    "one-hot": "tea,jam,egg\n1,1,0\n1,1,0\n1,0,0\n0,0,1\n",
+}
+NAMES = {"rows": {"tid": "order", "item": "product"}, "baskets": {}, "one-hot": {}}
+
+
+def each_cell(text, change):
+    return "".join(",".join(map(change, line.split(","))) + "\n" for line in text.splitlines())
+
+
+SAVED = {
+    "clean": lambda text: text,
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "bars": lambda text: text.replace(",", "|"),
+    "byte-order mark": lambda text: "\ufeff" + each_cell(text, '"{}"'.format),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "mixed line ends": lambda text: text.replace("\n", "\r\n", 2),
+    "no last line end": str.rstrip,
+    "empty rows": lambda text: "\n" + text.replace("\n", "\n\n") + ",\n,,\n  \n",
+    "padded": lambda text: text.replace("\n", ",,\n"),
+    "some padded": lambda text: text.replace("jam\n", "jam,,,\n").replace("1\n", "1,\n"),
+    "spaces": lambda text: each_cell(text, " {}\xa0 ".format),
+    "spaces and quotes": lambda text: each_cell(text, ' "{}"'.format),
+}
+TITLED = {
+    "title": "Sales, March 2025\n\n{}".format,
+    "padded title": lambda text: f"Sales;;\r\n;;\r\n{text.replace(',', ';')}",
+    "title of two lines": '"Sales\nin March"\n{}'.format,
+    "separator line": lambda text: f"sep=;\n{text.replace(',', ';')}",
+    "capitals": lambda text: text.replace("order,product", " ORDER , Product"),
+    "joined files": lambda text: (
+        text.replace("\n1,0,0", "\ntea,jam,egg\n1,0,0") + "order,product\n" * ("C1" in text)
+    ),
+}
+
+
+@pytest.fixture
+def mined(tmp_path):
+    def mined(text, layout="rows", name="file.csv", support=0.5, **options):
+        (tmp_path / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        baskets = pg_assoc.read(tmp_path / name, layout=layout, **NAMES[layout] | options)
+        return brute_force.comparable(baskets.rules(support, 0.5))
+
+    return mined
+
+
+@pytest.mark.parametrize("layout", CLEAN)
+def test_as_people_save_it(mined, layout):
+    for name, change in (SAVED | ({} if layout == "baskets" else TITLED)).items():
+        assert mined(change(CLEAN[layout]), layout) == TWO, name
+    assert mined(gzip.compress(CLEAN[layout].encode()), layout, "FILE.CSV.GZ") == TWO
+
+
+@pytest.mark.parametrize("layout", CLEAN)
+def test_encodings(mined, layout):
+    text = CLEAN[layout].replace("jam", "thé €")
+    for encoding in ("cp1252", "utf-16"):
+        assert mined(text.encode(encoding), layout, encoding=encoding) == mined(text, layout) != []
+        with pytest.raises(pg_assoc.BadArgument, match="Give its encoding"):
+            mined(text.encode(encoding), layout)
+
+
+def test_what_lies_past_the_first_lines(mined):
+    filler = "".join(f"x{n},egg\n" for n in range(150_000))
+    text = f'order,product\n{filler}1,"a, ""b""\nc"\n1,7" plate,\n'
+    assert {rule[0][0] for rule in mined(text, support=1e-9)} == {'a, "b"\nc', '7" plate'}
+    for ending, message in ((b"1,th\xe9\n", "encoding"), (b'1,"tea\n2,jam\n', "line 150002")):
+        with pytest.raises(pg_assoc.BadArgument, match=message):
+            mined(f"order,product\n{filler}".encode() + ending)
+
+
+def test_other_shapes(mined):
+    assert mined(CLEAN["baskets"].replace(",", "  "), "baskets", separator=" ") == TWO
+    assert mined("Item 1,Item 2\n" + CLEAN["baskets"], "baskets", skip=1) == TWO
+    assert mined(CLEAN["rows"].partition("\n")[2], no_header=True, tid=1, item=2) == TWO
+    joined = 'product\n"tea, jam"\n"tea,jam,"\ntea\negg\n'
+    assert mined(joined, tid=None, split=",") == TWO
+    assert (
+        mined(
+            "m;d;product\n1;11;tea+jam\n11;1;tea+jam\n1;1;tea\n2;2;egg\n", tid=["m", "d"], split="+"
+        )
+        == TWO
+    )
+    for yes, no in (("TRUE", "FALSE"), ("x", ""), ("1.0", "0.0"), ("Yes", "no")):
+        assert mined(CLEAN["one-hot"].translate({48: no, 49: yes}), "one-hot") == TWO
+    assert mined(",tea,jam,egg\n0,1,1,0\n1,1,1,0\n2,1,0,0\n3,0,0,1\n", "one-hot") == TWO
+    assert [
+        rule[5] for rule in mined(CLEAN["one-hot"] + "0,0,0\n" * 4, "one-hot", support=0.25)
+    ] == [8 / 3] * 2
+
+
+def test_parquet(tmp_path):
+    lists = [[" tea", "jam"], ["tea", "jam", "", None], ["tea"], None, ["egg"]]
+    rows = {
+        "order": [1, 1, 2, 2, 3, 4, 5],
+        "product": ["tea", "jam ", "tea", "jam", "tea", "egg", ""],
+    }
+    for columns, tid in ((rows, "Order"), ({"product": lists}, None)):
+        parquet.write_table(pa.table(columns), tmp_path / "file.parquet", row_group_size=2)
+        found = pg_assoc.read(tmp_path / "file.parquet", tid, "product").rules(0.5)
+        assert brute_force.comparable(found) == TWO
+
+
+def test_what_is_left_out_is_counted(mined):
+    with pytest.warns(UserWarning, match=r"no id or no item \(3\), lines above the header \(1\)$"):
+        assert mined(f"Sales\n{CLEAN['rows']},tea\n9,\n,\nTotal\n") == TWO
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", {}, "has no rows"),
+        ("id,product\n1,tea\n", {}, 'lacks "order"'),
+        ("1,tea\n2,jam\n", {}, "no_header"),
+        ("order,product\n1,tea\n1,jam, red\n2,tea\n", {}, 'past the last column: "red"'),
+        ("order,product\n1,jam, red\n1,tea, hot\n", {}, "past the last column"),
+        ('order,product\n1,"tea\n1,jam\n2,"egg"\n', {}, "quote in line 2"),
+        ('tea,jam\n"tea,jam\negg\n', {"layout": "baskets"}, "quote in line 2"),
+        ("Item 1,Item 2\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
+        ("Sales\n\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
+        (CLEAN["rows"], {"layout": "baskets", "item": "product"}, "no columns"),
+        ("1,1,0\n1,0,0\n", {"layout": "one-hot"}, "no header"),
+        ("tea,jam\n1,1\n,\n1,\n", {"layout": "one-hot"}, "blank"),
+        ("tea,jam\n1,maybe\n", {"layout": "one-hot"}, '"jam" holds "maybe"'),
+        ("id,tea\n1,1\n2,1\n3,0\n4,1\n", {"layout": "one-hot"}, "like an id"),
+        (CLEAN["rows"], {"encoding": "klingon"}, "unknown encoding"),
+        (CLEAN["rows"], {"separator": ", "}, "one ASCII character"),
+        (CLEAN["rows"], {"name": "file.xlsx"}, "workbook"),
+        (CLEAN["rows"], {"name": "file.parquet"}, "cannot read"),
+        (CLEAN["rows"], {"name": "file.csv.gz"}, "cannot read"),
+        (gzip.compress(CLEAN["rows"].encode() * 99)[:-30], {"name": "file.csv.gz"}, "cannot read"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_what_is_refused(mined, text, options, message):
+    with pytest.raises(pg_assoc.BadArgument, match=message):
+        mined(text, **options)
+
+
+def test_a_pipe_is_refused_unread(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(pg_assoc.BadArgument, match="not a regular file"):
+        pg_assoc.read(tmp_path / "pipe", layout="baskets")

@@ -1,0 +1,163 @@
+"""SQL, the client and frames give the same rows and labels, for every function."""
+
+import pickle
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from uuid import UUID
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pg_assoc
+import strategies
+from fixtures.long_runs import examples
+from pg_assoc.frames.labels import label
+from testbed.sql_calls import as_relations, call, create, run
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+# For each type, its value for a number.
+TYPES = {
+    "text": lambda n: ["a", "b", "B", 'a "b"', "", "é", "NULL"][n] if n < 7 else f"x, {n}",
+    "bigint": lambda n: 11 * n - 20,
+    "float8": lambda n: n / 4,
+    "numeric": lambda n: Decimal(25 * n).scaleb(-2),
+    "date": lambda n: date.fromordinal(738000 + 20 * n),
+    "timestamptz": lambda n: datetime.fromtimestamp(1.5 * n, UTC),
+    "uuid": lambda n: UUID(int=n << 100),
+}
+FRAMES = {
+    "pandas": pd.DataFrame,
+    "polars": lambda columns: pl.DataFrame(columns, strict=False),
+    "arrow": lambda columns: pa.Table.from_batches(pa.table(columns).to_batches(max_chunksize=5)),
+    "columns": dict,
+}
+
+
+@st.composite
+def shops(draw):
+    """A question, and its baskets as rows of any types, with gaps and repeats."""
+    baskets, support, confidence, options = draw(strategies.rule_questions())
+    item_type, id_type, shop_type = (draw(st.sampled_from(list(TYPES))) for _ in range(3))
+    value_of = {name: TYPES[item_type](n) for n, name in enumerate(strategies.ITEMS)}
+    shop_of = st.sampled_from([None, *map(TYPES[shop_type], (3, 4))])
+    rows = [
+        (shop, TYPES[id_type](n // 2), bool(n % 2), value_of[item])
+        for n, basket in enumerate(baskets)
+        for shop in [draw(shop_of)]
+        for item in sorted(basket)
+    ]
+    rows += [*rows[::4], (None, None, True, value_of["a"]), (None, TYPES[id_type](99), True, None)]
+
+    def named(name):
+        return str(value_of.get(name, name))
+
+    for option, value in options.items():
+        if option in ("taxonomy", "item_values"):
+            second = named if option == "taxonomy" else Decimal
+            options[option] = [(named(item), second(other)) for item, other in value]
+        elif isinstance(value, list):
+            options[option] = list(map(named, value))
+    columns = f"shop {shop_type}, member {id_type}, is_late bool, item {item_type}"
+    collated = columns.replace("shop text", 'shop text COLLATE "C"')
+    return collated, draw(st.permutations(rows)), support, confidence, options, [*value_of.values()]
+
+
+def some_of(options, *names):
+    return {name: value for name, value in options.items() if name in names}
+
+
+@examples(90)
+@given(shops(), st.sampled_from(list(FRAMES)), st.booleans(), st.data())
+def test_every_function(db, dsn, shop, frame, is_grouped, data):
+    columns, rows, support, confidence, options, items = shop
+    db.execute("DROP TABLE IF EXISTS assoc_rules, assoc_rules_summary, own, own_summary CASCADE")
+    create(db, "sales", columns, rows)
+    groups, tid = ["shop"] * is_grouped, ["member", "is_late"]
+    run(db, support, confidence, "member, is_late", group_cols=groups or None, **options)
+    table = db.execute("SELECT * FROM assoc_rules ORDER BY ruleid").fetchall()
+    values = dict(zip(("shop", *tid, "item"), map(list, zip(*rows, strict=True)), strict=True))
+    pre, post = (
+        data.draw(st.lists(st.sampled_from(some), min_size=1, max_size=2))
+        for some in (items[:4], items[4:])
+    )
+    sql_input = "member, is_late", "item", "sales"
+
+    with pg_assoc.connect(dsn) as client:
+        read = client.baskets("sales", tid, "item", group_cols=groups)
+        mined = read.rules(support, confidence, **as_relations(db, options))
+        client.write(mined, "own")
+        held = pg_assoc.baskets(FRAMES[frame](values), tid, "item", group_cols=groups)
+        framed = held.rules(support, confidence, **options)
+        ways = [(mined, read), (framed, held), (client.rules(), held)]
+    ways.append((pickle.loads(pickle.dumps(framed)), read))
+
+    assert db.execute("SELECT * FROM own ORDER BY ruleid").fetchall() == table
+    records = [
+        db.execute(f"SELECT to_jsonb(s) - 'mined_at' FROM {name}_summary AS s").fetchone()
+        for name in ("own", "assoc_rules")
+    ]
+    assert records[0] == records[1]
+    for rules, baskets in ways:
+        assert [(*map(str, rule[: len(groups)]), *rule[len(groups) :]) for rule in rules] == [
+            (*map(str, row[: len(groups)]), *row[len(groups) :][:8]) for row in table
+        ]
+        assert list(rules.evaluate(baskets)) == call(db, "assoc_evaluate", *sql_input)
+        assert sorted(rules.recommend_all(baskets, k=2)) == sorted(
+            call(db, "assoc_recommend_all", *sql_input, k=2)
+        )
+        if not is_grouped:
+            assert list(rules.recommend(pre)) == call(db, "assoc_recommend", pre)
+    if is_grouped:
+        return
+    names = [list(map(label, side)) for side in (pre, post)]
+    explained = call(db, "assoc_explain", *names)
+    assert [list(rules.explain(pre, post)) for rules, _ in ways[:3]] == [explained] * 3
+    assert list(ways[3][0].explain(pre, post, held)) == explained
+    for_itemsets = some_of(options, "max_itemset_size", "exclude_items", "taxonomy", "algorithm")
+    for_preview = some_of(options, "max_rhs_size", "lhs_items", "taxonomy", "min_lift")
+    for baskets in (read, held):
+        assert list(baskets.itemsets(0.2, **for_itemsets)) == call(
+            db, "assoc_itemsets", 0.2, *sql_input, **for_itemsets
+        )
+        assert list(baskets.preview(confidence, **for_preview)) == call(
+            db, "assoc_preview", *sql_input, confidence, **for_preview
+        )
+
+
+@examples(30)
+@given(strategies.baskets)
+def test_the_measures(db, baskets):
+    rules = pg_assoc.baskets(baskets).rules(0.1, 0)
+    create(db, "r", "id int, c int, s float8, f float8, l float8", ((r[0], *r[3:7]) for r in rules))
+    in_sql = db.execute("""SELECT id, m.*, assoc_p_value(c, s, f, l), assoc_log_p_value(c, s, f, l)
+        FROM r, assoc_measures(c, s, f, l) AS m ORDER BY id""").fetchall()
+    assert list(rules.measures()) == [row[:-2] for row in in_sql]
+    assert rules.p_value().tolist() == pytest.approx([row[-2] for row in in_sql], rel=1e-14)
+    assert rules.log_p_value().tolist() == [row[-1] for row in in_sql]
+
+
+@examples(30)
+@given(
+    st.lists(
+        st.tuples(
+            st.booleans() | st.none(), st.integers(-1, 2), st.sampled_from(["TRUE", "0", "", None])
+        ),
+        max_size=8,
+    )
+)
+def test_one_hot(db, dsn, rows):
+    create(db, "wide", "tea bool, jam int, egg text", rows)
+    query = "SELECT * FROM assoc_one_hot('wide')"
+    expected = call(db, "assoc_mine", 0.1, 0.1, None, "items", input_query=query)
+    frame = pd.DataFrame(rows, columns=["tea", "jam", "egg"])
+    with pg_assoc.connect(dsn) as client:
+        for baskets in (
+            client.baskets("wide", one_hot=True),
+            pg_assoc.baskets(frame, one_hot=True),
+        ):
+            assert list(baskets.rules(0.1, 0.1)) == expected
