@@ -17,6 +17,7 @@ from pg_assoc.core.itemsets.algorithms import frequent_itemsets
 from pg_assoc.core.rules.generation import Rules
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.limits import Limits
 from testbed import workloads
 from testbed.sql_calls import statement
 
@@ -49,7 +50,8 @@ class InMemory:
 
     def rules(self, question: Question, **how) -> Rules:
         baskets, budget = self.start(**how)
-        return Rules(FoundRules([((), find_rules(baskets, question, budget))], self.catalog))
+        found = FoundRules([((), find_rules(baskets, question, budget))], self.catalog)
+        return Rules(found, limits=Limits(threads=how.get("threads")))
 
     def measured_rules(self, question: Question, **how) -> Rules:
         table = self.rules(question, **how)
@@ -106,9 +108,13 @@ class Peer:
 
 
 @contextmanager
-def peers(tasks, data, total, support, confidence=1, max_size=None, dsn=None) -> Iterator[dict]:
+def peers(
+    tasks, data, total, support, confidence=1, max_size=None, dsn=None, folder=None
+) -> Iterator[dict]:
     """`make bench` installs them apart from the product, and names their Python."""
-    workload = json.dumps([data, support, min_count(support, total), confidence, max_size, dsn])
+    workload = json.dumps(
+        [data, support, min_count(support, total), confidence, max_size, dsn, folder]
+    )
     command = [os.environ["PG_ASSOC_PEERS_PYTHON"], "-m", "benchmarks.peer_process", workload]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:

@@ -4,38 +4,36 @@ import gc
 import json
 import os
 import signal
+import subprocess
 import sys
 import time
 from collections import defaultdict
 from functools import partial
+from importlib import import_module
 
-import fim
 import numpy as np
 import psycopg
 import rusket
 from scipy.sparse import csr_matrix
 
+from benchmarks import peer_frames
 from benchmarks.peak import peak_mb
 from testbed import workloads
 
-# Each miner, with the variants that win on some of these data sets.
-PYFIM = {
-    "eclat": fim.eclat,
-    "eclat, occurrence deliver": partial(fim.eclat, algo="o"),
-    "fpgrowth": fim.fpgrowth,
-    "fpgrowth, complex nodes": partial(fim.fpgrowth, algo="c"),
-    "apriori": fim.apriori,
-}
+PYFIM = {name: partial(miner, **options) for name, (miner, options) in peer_frames.PYFIM.items()}
 RUSKET = ("fpgrowth", "eclat", "fin", "negfin")
 MEASURES = ["support", "confidence", "lift", "conviction"]
 # These only add a fixed step to another task, so the same variant is the fastest.
-SAME_CHOICE = {"rusket rules": "rusket itemsets", "script": "pyfim rules"}
+SAME_CHOICE = {
+    **dict.fromkeys(("rusket rules", "rusket pandas", "rusket polars"), "rusket itemsets"),
+    **dict.fromkeys(("script", "pyfim pandas", "pyfim polars", "file", "command"), "pyfim rules"),
+}
 
 
 class Peers:
-    def __init__(self, data, support, min_count, confidence, max_size, dsn):
+    def __init__(self, data, support, min_count, confidence, max_size, dsn, folder):
         self.data, self.support, self.confidence, self.dsn = data, support, confidence, dsn
-        self.max_size, self.chosen = max_size, {}
+        self.max_size, self.chosen, self.folder = max_size, {}, folder
         self.bounds = {"supp": -min_count} | ({"zmax": max_size} if max_size else {})
         codes, baskets = {}, defaultdict(set)
         for tid, item in zip(*workloads.columns(data), strict=True):
@@ -49,6 +47,10 @@ class Peers:
 
     def variants(self, task):
         """By name, the ways to do a task. Each returns something with a length, or a count."""
+        if task.endswith(("pandas", "polars")):
+            return self.frame_variants(*task.split())
+        if task in ("file", "command"):
+            return {name: partial(self.file, name, task == "command") for name in PYFIM}
         if task.startswith("rusket"):
             mine = {
                 f"{method}, {form}": partial(
@@ -71,6 +73,37 @@ class Peers:
             "script": self.script,
         }[task]
         return {name: partial(way, miner) for name, miner in PYFIM.items()}
+
+    def frame_variants(self, peer, library):
+        frame = import_module(library).DataFrame(workloads.typed_columns(self.data))
+        if peer == "pyfim":
+            mine = partial(
+                peer_frames.pyfim_frame, frame, confidence=self.confidence, bounds=self.bounds
+            )
+            return {name: partial(mine, name) for name in PYFIM}
+
+        def rules(method):
+            """It cannot keep to one item on the right, and is spared leaving the others out."""
+            wide = rusket.from_transactions(frame, "tid", "item", -self.bounds["supp"])
+            found = rusket.mine(
+                wide, self.support, use_colnames=True, max_len=self.max_size, method=method
+            )
+            return self.rusket_rules(lambda: found)
+
+        return {
+            name: partial(rules, name.partition(",")[0])
+            for name in self.variants("rusket itemsets")
+        }
+
+    def file(self, variant, as_a_command):
+        files = f"{self.folder}/rows.csv", f"{self.folder}/theirs.csv"
+        arguments = *files, variant, self.confidence, self.bounds
+        if not as_a_command:
+            return peer_frames.pyfim_file(*arguments)
+        subprocess.run(
+            [sys.executable, "-m", "benchmarks.peer_frames", json.dumps(arguments)], check=True
+        )
+        return 0
 
     def pyfim_rules(self, miner, baskets, report):
         percent = self.confidence * 100

@@ -45,6 +45,12 @@ def columns(data):
     return [tid for tid, _ in rows], [item for _, item in rows]
 
 
+def typed_columns(data):
+    """As a frame would hold them: ids of the table's type, and items as text."""
+    tids, items = columns(data)
+    return {"tid": tids if TID_TYPES.get(data) == "text" else list(map(int, tids)), "item": items}
+
+
 def load(db, data):
     db.execute(f'CREATE TABLE "{data}" (tid {TID_TYPES.get(data, "integer")}, item text)')
     with db.cursor().copy(f'COPY "{data}" FROM STDIN (FORMAT csv, HEADER)') as copy:

@@ -16,7 +16,7 @@ from fixtures.needs import need
 # PgBouncer itself sets client_encoding and application_name, for each client that has one.
 STATE = """SELECT pg_backend_pid(), pg_my_temp_schema(),
     ARRAY(SELECT name FROM pg_prepared_statements UNION SELECT name FROM pg_cursors),
-    ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND name !~ 'encoding|application')"""
+    ARRAY(SELECT name FROM pg_settings WHERE source = 'session' AND name !~ 'encoding|_name')"""
 
 
 @pytest.fixture

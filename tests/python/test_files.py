@@ -121,7 +121,15 @@ def test_parquet(tmp_path):
         assert brute_force.comparable(found) == TWO
 
 
+def test_items_that_look_alike_are_named(mined):
+    with pytest.warns(UserWarning, match='"thé", "THE\u0301"$'):
+        assert len(mined("thé,THE\u0301\njam\n", "baskets")) == 2
+
+
 def test_what_is_left_out_is_counted(mined):
+    table = "id,tea,jam,egg\na,1,1,0\nb,1,1,0\nc,1,0,0\nd,0,0,1\nTotal,3,2,1\n"
+    with pytest.warns(UserWarning, match="rows of totals"):
+        assert mined(table, "one-hot", tid="id") == TWO
     with pytest.warns(UserWarning, match=r"no id or no item \(3\), lines above the header \(1\)$"):
         assert mined(f"Sales\n{CLEAN['rows']},tea\n9,\n,\nTotal\n") == TWO
 
@@ -138,6 +146,8 @@ def test_what_is_left_out_is_counted(mined):
         ('tea,jam\n"tea,jam\negg\n', {"layout": "baskets"}, "quote in line 2"),
         ("Item 1,Item 2\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
         ("Sales\n\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
+        ("Shop,North\nDay,Monday\n,\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 2"),
+        ("sep=,\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
         (CLEAN["rows"], {"layout": "baskets", "item": "product"}, "no columns"),
         ("1,1,0\n1,0,0\n", {"layout": "one-hot"}, "no header"),
         ("tea,jam\n1,1\n,\n1,\n", {"layout": "one-hot"}, "blank"),

@@ -16,7 +16,7 @@ from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.rules.generation import Rules, RuleSpace
-from pg_assoc.core.rules.measures import STORED_MEASURES, Counts
+from pg_assoc.core.rules.measures import STORED_MEASURES
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.rules.top_k import best_rules
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
@@ -42,10 +42,15 @@ class FoundRules:
     def __len__(self) -> int:
         return sum(len(rules) for _, rules in self.by_group)
 
-    def measures(self) -> dict[str, NDArray[Any]]:
+    def measures(self, budget: Budget) -> dict[str, NDArray[Any]]:
         """`count` and the stored measures, of all the rules."""
-        counts = Counts.joined([rules.counts() for _, rules in self.by_group])
-        return {"count": counts.both, **{name: counts.measure(name) for name in STORED_MEASURES}}
+        both, first = budget.array(len(self), np.int32), 0
+        measures = budget.array(len(STORED_MEASURES) * len(both), np.float64)
+        measures = measures.reshape(len(STORED_MEASURES), len(both))
+        for _, rules in self.by_group:
+            run = slice(first, first := first + len(rules))
+            rules.fill_measures(both[run], measures[:, run], budget)
+        return {"count": both, **dict(zip(STORED_MEASURES, measures, strict=True))}
 
     def __iter__(self) -> Iterator[Batch]:
         budget, labels, first_id = Budget(UNLIMITED), self.catalog.labels, 1

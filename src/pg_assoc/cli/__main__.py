@@ -1,3 +1,3 @@
-from pg_assoc.cli.main import main
+from pg_assoc.cli.main import command
 
-raise SystemExit(main())
+raise SystemExit(command())

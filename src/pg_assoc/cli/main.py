@@ -21,6 +21,20 @@ _COMMANDS = {
 }
 
 
+class _WithoutPandas:
+    """Arrow imports pandas wherever it finds it, which takes 0.4 s."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the command does not use pandas", name=name)
+
+
+def command() -> int:
+    """For a process of its own."""
+    sys.meta_path.insert(0, _WithoutPandas())
+    return main()
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     args = _parser(argv[0] if argv else "").parse_args(argv)

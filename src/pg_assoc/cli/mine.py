@@ -12,6 +12,7 @@ from pg_assoc.api import assoc_mine
 from pg_assoc.cli.mine_flags import FOR_A_FILE, SEARCH_OPTIONS, add_arguments, file_columns, flag
 from pg_assoc.cli.terminal import CommandLimits, print_rules
 from pg_assoc.core.errors import BadArgument
+from pg_assoc.frames.labels import label
 from pg_assoc.frames.saving import require_writable
 from pg_assoc.python import arguments, files
 from pg_assoc.python.baskets import Baskets
@@ -39,6 +40,9 @@ def run(args: argparse.Namespace) -> int:
             db = stack.enter_context(_database(args.dsn or "", limits))
         options |= _sides_in_files(args, limits)
         baskets = _of_file(args, limits) if args.file or not db else _of_database(args, db)
+        if isinstance(edges := options["taxonomy"], list) and edges:
+            named = {label(name) for edge in edges for name in edge if name is not None}
+            files.tell_of_lookalikes(baskets, limits.budget(), sorted(named))
         if db and args.into:
             db.check_writable(baskets, args.into)
         rules = baskets.rules(**options)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 import pyarrow as pa
 
@@ -11,7 +11,7 @@ from pg_assoc.frames.cells import holds
 from pg_assoc.frames.tables import Table
 from pg_assoc.frames.text_file import TextFile
 
-_LINES_PER_BATCH = 2**12
+_LINES_PER_BATCH, _MOST_TITLES = 2**12, 6
 
 
 class BasketFile(Table):
@@ -25,30 +25,37 @@ class BasketFile(Table):
         yield [pa.array([], type)]
         while some := list(islice(rows, _LINES_PER_BATCH)):
             lists = pa.array(filter(None, some), type)
-            if any(holds(lists.values, end) for end in (b"\n", b"\r")):
+            if holds(lists.values, b"\n", b"\r"):
                 self._file.require_closed_quotes()
             yield [lists]
 
     def refuse_a_heading(self) -> None:
-        """This layout has no header, so a first line that looks like one or a title is unclear."""
+        """This layout has no header, so first lines that look like one or a title are unclear."""
         rows = [
             [*filter(None, map(str.strip, row))] for row in self._file.parsed(self._file.sample)
         ]
-        above = next((number for number, row in enumerate(rows) if row), 0)
-        first, *rest = rows[above:] or [[]]
-        below = [row for row in rest if row]
-        if not below or not set(first).isdisjoint(item for row in below for item in row):
+        filled = [number for number, row in enumerate(rows) if row]
+        if len(filled) < 2:
             return
-        numbers = [int(n) for cell in first for n in re.findall(r"\d{1,9}$", cell)]
-        is_numbered = len(numbers) > 1 and numbers == list(
-            range(numbers[0], numbers[0] + len(numbers))
+        # Blank lines only after the first few set those apart.
+        gaps = [above for above, below in pairwise(filled) if below > above + 1]
+        is_set_apart = (
+            len(gaps) == 1 and gaps[0] < filled[0] + _MOST_TITLES and gaps[0] < filled[-2]
         )
-        is_header = is_numbered and numbers[0] < 2 and len(first) >= max(map(len, below))
-        gap = rest.index(below[0])
-        is_title = gap > 0 and all(rest[gap : gap + len(below)]) and len(below) > 1
-        if (is_header and not all(map(str.isdecimal, below[0]))) or is_title:
+        end = (gaps[0] if is_set_apart else filled[0]) + 1
+        heading, rest = (
+            [item for row in some for item in row] for some in (rows[:end], rows[end:])
+        )
+        is_header = _is_numbered(rows[filled[0]]) and not all(map(str.isdecimal, rest))
+        if set(heading).isdisjoint(rest) and (is_set_apart or is_header or heading[0] == "sep="):
             skip = self._file.budget.option("skip")
             raise BadArgument(
-                f'{self._file.path} may begin with a heading: "{", ".join(first)[:60]}"',
-                f"Give {skip} {above + 1} to leave that out, or {skip} 0 to keep it.",
+                f'{self._file.path} may begin with a heading: "{", ".join(heading)[:60]}"',
+                f"Give {skip} {end} to leave that out, or {skip} 0 to keep it.",
             )
+
+
+def _is_numbered(cells: list[str]) -> bool:
+    """As in Item 1, Item 2."""
+    numbers = [int(n) for cell in cells for n in re.findall(r"\d{1,9}$", cell)]
+    return len(numbers) > 1 and numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])

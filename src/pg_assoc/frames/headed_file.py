@@ -38,6 +38,7 @@ class HeadedFile(Table):
             self.titles = self._header_among([_filled(row) for row, _ in rows], wanted, widest)
             header, lines = rows[self.titles]
             self.names, self._lines_above = _filled(header), file.skip + lines
+            self._as_written = header
         below = rows[self.titles + has_header :]
         self._width = max(mode([len(row) for row, _ in below] or [0]), len(self.names))
 
@@ -48,7 +49,7 @@ class HeadedFile(Table):
                 self._require_blank(
                     pc.utf8_trim_whitespace(extra).filter(pc.not_equal(extra, "")).to_pylist()
                 )
-            if any(holds(cells, end) for cells in columns for end in (b"\n", b"\r")):
+            if any(holds(cells, b"\n", b"\r") for cells in columns):
                 self._file.require_closed_quotes()
             yield self._without_headers([_unquoted(columns[place]) for place in places], places)
 
@@ -127,7 +128,9 @@ class HeadedFile(Table):
     def _without_headers(self, columns: list[pa.Array], places: Sequence[int]) -> list[pa.Array]:
         """Files that were joined end to end repeat their header."""
         names = [self.names[place] for place in places]
-        if not (self._has_header and len(places) > 1 and holds(columns[0], names[0].encode())):
+        if not (self._has_header and len(places) > 1):
+            return columns
+        if not pc.ends_with(columns[0], self._as_written[places[0]]).true_count:
             return columns
         tests = (
             pc.equal(pc.utf8_trim(cells, " \ufeff"), name)
@@ -148,7 +151,10 @@ def _filled(row: list[str]) -> list[str]:
 
 def _unquoted(cells: pa.Array) -> pa.Array:
     """After a space, Arrow takes quotes for part of the text."""
-    if not holds(cells, b' "'):
+    if not (
+        holds(cells, b'"')
+        and pc.starts_with(cells, ' "').true_count + pc.starts_with(cells, "  ").true_count
+    ):
         return cells
     inner = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
     return pc.if_else(pc.equal(inner, cells), cells, pc.replace_substring(inner, '""', '"'))

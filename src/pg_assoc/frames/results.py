@@ -42,7 +42,8 @@ def array(column: Column, type: pa.DataType, budget: Budget) -> pa.Array | pa.Ch
 
 def numbers(values: Any, type: pa.DataType | None = None) -> pa.Array:
     """NaN is null."""
-    return pa.array(values, type, from_pandas=True)
+    has_no_nan = isinstance(values, np.ndarray) and not np.isnan(values.min(initial=0))
+    return pa.array(values, type, from_pandas=not has_no_nan)
 
 
 def led_by(groups: pa.Table, group_of_row: Ints, table: pa.Table) -> pa.Table:

@@ -4,13 +4,15 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.frames import arrow
@@ -19,6 +21,7 @@ from pg_assoc.frames.labels import label
 # A spreadsheet takes a cell that starts so for a formula. One that splits lines at semicolons or
 # tabs ignores our quotes, and so may start a cell after those.
 _FORMULA = r'(^|[;\t\r\n])([\s"]*[=+\-@])'
+_ROWS_PER_TASK = 2**14
 _NUMBER = r"^[-+]?[0-9.]+$"
 _FORMULA_IN_JSON = re.compile(r";(?=[\s\\\"]*[=+\-@])")
 
@@ -28,17 +31,33 @@ def save(tables: Iterable[pa.Table], path: str | os.PathLike[str]) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".parquet"):
         raise BadArgument(f"cannot tell how to write {path}", "End its name in .csv or .parquet.")
-    pieces = map(_as_cells, tables) if suffix == ".csv" else iter(tables)
-    first = next(pieces)
-    module = import_module(f"pyarrow{suffix}")
-    make = module.CSVWriter if suffix == ".csv" else module.ParquetWriter
-    with (
-        replacing(Path(path)) as draft,
-        draft.open("wb") as file,
-        make(file, first.schema) as writer,
-    ):
-        for piece in chain([first], pieces):
-            writer.write_table(piece)
+    with replacing(Path(path)) as draft, draft.open("wb") as file:
+        (_write_csv if suffix == ".csv" else _write_parquet)(iter(tables), file)
+
+
+def _write_parquet(tables: Iterator[pa.Table], file: IO[bytes]) -> None:
+    from pyarrow import parquet
+
+    first = next(tables)
+    with parquet.ParquetWriter(file, first.schema) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+
+
+def _write_csv(tables: Iterator[pa.Table], file: IO[bytes]) -> None:
+    """Most of the time goes into printing numbers, which threads can share."""
+
+    def lines(table: pa.Table, has_header: bool = False) -> pa.Buffer:
+        sink = pa.BufferOutputStream()
+        csv.write_csv(_as_cells(table), sink, csv.WriteOptions(include_header=has_header))
+        return sink.getvalue()
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        for number, table in enumerate(tables):
+            if not number:
+                file.write(lines(table[:0], has_header=True))
+            pieces = (table.slice(n, _ROWS_PER_TASK) for n in range(0, len(table), _ROWS_PER_TASK))
+            file.writelines(pool.map(lines, pieces))
 
 
 def require_writable(path: Path) -> None:

@@ -2,15 +2,18 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pg_assoc.core.errors import BadArgument
+import pyarrow as pa
+
+from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
 from pg_assoc.frames.basket_file import BasketFile
-from pg_assoc.frames.cells import Cleaned
+from pg_assoc.frames.cells import Cleaned, lookalikes
 from pg_assoc.frames.headed_file import HeadedFile
 from pg_assoc.frames.labels import label
 from pg_assoc.frames.one_hot import OneHot
@@ -112,13 +115,17 @@ def baskets_of(
     table, roles = with_roles(cleaned, tid, item, is_one_hot, columns, group_cols, budget)
     cleaned.needed = [*roles.ids, *[roles.item] * (not is_one_hot)]
     cleaned.split = {roles.item: split} if split and not is_one_hot else {}
-    found = of_table(table, roles, limits, budget)
+    cleaned.of_totals = roles.ids[:is_one_hot]
+    found = tell_of_lookalikes(of_table(table, roles, limits, budget), budget)
     if isinstance(table, OneHot) and cleaned.blank_rows and not (roles.ids or table.has_said_no):
         raise BadArgument(
             f"{cleaned.blank_rows} rows of {file.path} are blank: empty baskets, or no baskets?",
             f"Remove them, write 0 for an absent item, or name a column as {budget.option('tid')}.",
         )
-    left_out = {"rows with no id or no item": cleaned.rows_with_a_gap}
+    left_out = {
+        "rows with no id or no item": cleaned.rows_with_a_gap,
+        "rows of totals": cleaned.totals,
+    }
     if isinstance(source, HeadedFile):
         left_out |= {
             "lines above the header": source.titles,
@@ -144,7 +151,19 @@ def _of_lines(file: File, has_names: bool, limits: Limits, budget: Budget) -> Ba
     lines = BasketFile(file.text(budget))
     if file.skip is None:
         lines.refuse_a_heading()
-    return of_table(Cleaned(lines), Roles(0), limits, budget)
+    return tell_of_lookalikes(of_table(Cleaned(lines), Roles(0), limits, budget), budget)
+
+
+def tell_of_lookalikes(baskets: Baskets, budget: Budget, named: Collection[str] = ()) -> Baskets:
+    """Only their author knows whether Tea and tea are one item. With `named`, only of those."""
+    labels = baskets.kept.items.labels
+    others = labels.lacking(list(named), budget)
+    alike = lookalikes(pa.concat_arrays([arrow.texts(labels), pa.array(others, pa.large_string())]))
+    if alike and not (named and set(others).isdisjoint(alike)):
+        budget.tell(
+            f"kept apart, though alike but for case, spaces or encoding: {listed(alike, 4)}"
+        )
+    return baskets
 
 
 def _require_item_names(table: Table, file: File, budget: Budget) -> None:

@@ -177,7 +177,9 @@ class Rules(Result):
     @cached_property
     def _measures(self) -> Mapping[str, NDArray[Any]]:
         rules = self._rules
-        return rules.measures if isinstance(rules, RulesToApply) else rules.measures()
+        if isinstance(rules, RulesToApply):
+            return rules.measures
+        return rules.measures(self._limits.unbounded())
 
     @cached_property
     def _applicable(self) -> RulesToApply:

@@ -41,15 +41,18 @@ class RuleSet:
 
     @classmethod
     def of_mined(cls, results: Iterable["Rules"], labels: Strings, budget: Budget) -> "RuleSet":
-        """Of each group in turn. The labels are the catalog's, whether they are used or not."""
+        """Of each group in turn. Some of the labels and sides may be of no rule."""
         sides, pre, post, known = [], list[Ints](), list[Ints](), 0
         for rules in budget.each(results):
             _, lefts, rights = rules.nodes.T
-            distinct, place_of = used_numbers([lefts, rights], len(rules.itemsets))
+            distinct = np.arange(len(rules.itemsets), dtype=np.int32)
+            # Among many rules, finding the sides in use costs more than spelling out all.
+            if len(rules) < 4 * len(distinct):
+                distinct, place_of = used_numbers([lefts, rights], len(distinct))
+                lefts, rights = place_of[lefts], place_of[rights]
             sides.append(rules.sides(distinct, budget))
-            place_of += known
-            pre.append(place_of[lefts])
-            post.append(place_of[rights])
+            pre.append(np.add(lefts, known, out=budget.array(len(rules), np.int32)))
+            post.append(np.add(rights, known, out=budget.array(len(rules), np.int32)))
             known += len(distinct)
         lists = Lists.joined(sides)
         return cls(

@@ -32,3 +32,23 @@ def fill(
 
 def excess(both: cy.longlong, pre: cy.longlong, post: cy.longlong, total: cy.longlong) -> int:
     return excess_of(both, pre, post, total)
+
+
+def fill_stored(
+    nodes: cy.const[cy.int][:, ::1],
+    counts: cy.const[cy.int][::1],
+    both: cy.int[::1],
+    out: cy.double[:, :],
+    first: cy.longlong,
+    end: cy.longlong,
+) -> None:
+    """For some mined rules, the count and a row of `out` for each of the first four NAMES.
+
+    `counts` goes by node, and that of node 0 is the number of baskets.
+    """
+    with cy.nogil:
+        n = counts[0]
+        for rule in range(first, end):
+            a, x, y = counts[nodes[rule, 0]], counts[nodes[rule, 1]], counts[nodes[rule, 2]]
+            both[rule], out[0, rule], out[1, rule] = a, support_of(a, n), confidence_of(a, x)
+            out[2, rule], out[3, rule] = lift_of(a, x, y, n), conviction_of(a, x, y, n)

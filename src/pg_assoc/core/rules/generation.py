@@ -12,13 +12,13 @@ from pg_assoc.core.itemsets._subsets import Subsets
 from pg_assoc.core.itemsets.algorithms import frequent_itemsets
 from pg_assoc.core.itemsets.subsets import subset_table, with_all_subsets
 from pg_assoc.core.itemsets.tree import Itemsets
-from pg_assoc.core.rules import _filters
+from pg_assoc.core.rules import _filters, _measures
 from pg_assoc.core.rules._generation import Splitter
 from pg_assoc.core.rules._sinks import Count, Keep, Sink
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime._memory import Quota
-from pg_assoc.core.runtime.arrays import Ints, Lists
+from pg_assoc.core.runtime.arrays import Floats, Ints, Lists
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
 SinkType = TypeVar("SinkType", bound=Sink)
@@ -42,6 +42,11 @@ class Rules:
     def counts(self, rules: slice = slice(None)) -> Counts:
         both, pre, post = (self.itemsets.count[nodes] for nodes in self.nodes[rules].T)
         return Counts.of(both, pre, post, self.baskets)
+
+    def fill_measures(self, both: Ints, measures: Floats, budget: Budget) -> None:
+        """`both` gets the counts, and `measures` a row for each of STORED_MEASURES."""
+        fill = partial(_measures.fill_stored, self.nodes, self.itemsets.count, both, measures)
+        budget.share([fill] * budget.threads_for(len(self) // 4), range(len(self)))
 
     def sides(self, nodes: Ints, budget: Budget) -> Lists:
         return self.itemsets.lists(np.ascontiguousarray(nodes), self.code_of, budget)

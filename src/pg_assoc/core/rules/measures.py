@@ -8,7 +8,6 @@ measures of a million rules than to work them out there. A test holds the two eq
 [0.3, 0.75, 1.5, 2.0, 0.1]
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,13 +34,6 @@ class Counts(NamedTuple):
         return cls(
             *(each if each.ndim else np.broadcast_to(each, np.size(both)) for each in arrays)
         )
-
-    @classmethod
-    def joined(cls, pieces: Sequence["Counts"]) -> "Counts":
-        if len(pieces) == 1:
-            return pieces[0]
-        none = cls.of(np.zeros(0, np.int32), 0, 0, 0)
-        return cls(*map(np.concatenate, zip(none, *pieces, strict=True)))
 
     @classmethod
     def behind(cls, count: Any, support: Any, confidence: Any, lift: Any) -> "Counts":

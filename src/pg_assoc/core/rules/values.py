@@ -83,4 +83,5 @@ def _decimal(value: Number) -> Decimal:
     try:
         return Decimal(str(value))
     except InvalidOperation:
-        raise BadArgument(f"item_values holds {value!r}, which is no number", "Mend it.") from None
+        hint = "Write it with a decimal point, and no unit or thousands separator."
+        raise BadArgument(f"item_values holds {value!r}, which is no number", hint) from None

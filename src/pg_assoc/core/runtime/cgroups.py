@@ -2,29 +2,42 @@
 
 import math
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 # Plain strings, since importing pathlib would cost each connection 3 ms.
 MEMBERSHIP, MOUNT = "/proc/self/cgroup", "/sys/fs/cgroup"
+_SECONDS_KEPT = 10
 
 
 def memory_bytes() -> float:
     """Infinity where there is no limit."""
-    limits = (_numbers(folder, "memory.max", "memory.limit_in_bytes") for folder in _of("memory"))
-    return min((limit[0] for limit in limits if limit), default=math.inf)
+    return _limits(MEMBERSHIP, time.monotonic() // _SECONDS_KEPT)[0]
 
 
 def cores() -> float:
     """The share of processor time, which may be a fraction. Infinity where there is no limit."""
+    return _limits(MEMBERSHIP, time.monotonic() // _SECONDS_KEPT)[1]
+
+
+@lru_cache(maxsize=1)
+def _limits(membership: str, period: float) -> tuple[float, float]:
+    """Kept for a `period`, since the files take longer to read than a small call takes."""
+    lines = _text(membership).splitlines()
+    sizes = (_numbers(each, "memory.max", "memory.limit_in_bytes") for each in _of("memory", lines))
     files = "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"
-    shares = (_numbers(folder, *files) for folder in _of("cpu"))
-    return min((share[0] / share[1] for share in shares if len(share) == 2), default=math.inf)
+    shares = (_numbers(each, *files) for each in _of("cpu", lines))
+    return (
+        min((size[0] for size in sizes if size), default=math.inf),
+        min((share[0] / share[1] for share in shares if len(share) == 2), default=math.inf),
+    )
 
 
-def _of(controller: str) -> Iterator[str]:
+def _of(controller: str, membership: list[str]) -> Iterator[str]:
     """The folder of our group and of each above it. A container may see only the topmost."""
-    for line in _text(MEMBERSHIP).splitlines():
+    for line in membership:
         _, controllers, group = line.split(":", 2)
         # Version 2 names no controller, and has one tree for all.
         if not controllers or controller in controllers.split(","):
