@@ -1,7 +1,17 @@
-"""The README's example runs, and each recipe finds what was planted in the sample shop."""
+"""The docs' examples run, and each recipe finds what was planted in the sample shop."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
 
 from doc_examples import DOCS, run_examples
 from pg_assoc.cli import shop
+from pg_assoc.cli.main import main
+from testbed.sql_calls import create
+
+ORDERS = [("A1", "gin"), ("A1", "tonic"), ("A2", "gin"), ("A3", "tea")]
 
 
 def sides(rows):
@@ -31,8 +41,25 @@ def test_recipes(db):
     assert nightly[0] == ("beer",)
 
 
-def test_the_readmes_example(db, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "orders.csv").write_text("order,product\nA1,gin\nA1,tonic\nA2,gin\nA3,tea\n")
+def test_the_readmes_example(db):
+    create(db, "sales", "order_id text, product text", ORDERS)
     (rows,) = run_examples(db, DOCS.parent / "README.md")
     assert sorted(rows) == [(["gin"], ["tonic"], 0.5, 1.5), (["tonic"], ["gin"], 1, 1.5)]
+
+
+@pytest.mark.client_only
+def test_the_examples_for_python_and_the_command(db, dsn, tmp_path, monkeypatch, capsys):
+    shop.load(db)
+    monkeypatch.chdir(tmp_path)
+    Path("orders.csv").write_text("\n".join(map(",".join, [("order_id", "product"), *ORDERS])))
+    Path("baskets.csv").write_text("gin,tonic\ngin\n")
+    pages = [DOCS.parent / "README.md", DOCS / "python.md", DOCS / "command.md"]
+    text = "".join(page.read_text("utf-8") for page in pages)
+    text = text.replace('"host=db.example.com dbname=shop"', "dsn")
+    names = {"dsn": dsn}
+    for block in re.findall(r"(?ms)^```python\n(.*?)^```", text):
+        exec(block, names)
+    assert "beer" in names["offers"].item
+    commands = re.findall(r"(?m)^pg-assoc (mine .*)", text.replace("$DSN", dsn))
+    assert [main(shlex.split(each, comments=True)) for each in commands] == [0] * 5
+    assert capsys.readouterr().out.count("2 rules in") == 4
