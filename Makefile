@@ -37,11 +37,14 @@ test-checked: build-checked $(TOOLS)
 	PG_ASSOC_BUILD=checked PYTHONPATH="$(CURDIR)/build/checked/site" $(PYTEST) $(TESTS)
 
 # Python itself leaks at exit. --capture=sys lets a report through when the process aborts.
+# The sanitizer must find libstdc++ as it starts, or Arrow's first exception aborts. A server starts
+# without the sanitizer and cannot load this build, so the tests of SQL are left to test-checked.
 test-asan: build-asan $(TOOLS)
 	PG_ASSOC_BUILD=asan PYTHONPATH="$(CURDIR)/build/asan/site" PYTHONMALLOC=malloc \
-	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so)" \
-	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys tests/core tests/python \
-	    tests/postgres/test_array_text.py
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys \
+	    tests/core tests/python tests/postgres/test_array_text.py \
+	    --ignore=tests/python/test_hosts_agree.py
 
 bench: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-bench $(VENV)-peers/.installed
 	PG_ASSOC_PEERS_PYTHON=$(VENV)-peers/bin/python $(BIN)/python -m benchmarks $(ARGS)
