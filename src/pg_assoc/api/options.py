@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 
 from pg_assoc.core.errors import BadArgument
 
-ALGORITHMS = ("auto", "apriori", "fpgrowth", "eclat", "partition", "sampling", "dic")
+ALGORITHMS = (
+    *("auto", "apriori", "fpgrowth", "eclat", "treeprojection"),
+    *("partition", "sampling", "dic"),
+)
 
 
 class Range(NamedTuple):

@@ -1,6 +1,7 @@
 """The errors that a caller can act on."""
 
 from collections.abc import Sequence
+from typing import Self
 
 
 class AssocError(Exception):
@@ -19,7 +20,13 @@ class BadArgument(AssocError, ValueError):
 
 
 class LimitExceeded(AssocError):
-    pass
+    """It `is_certain` if the answer itself is too large, so that no other way to it can help."""
+
+    is_certain = False
+
+    def as_certain(self) -> Self:
+        self.is_certain = True
+        return self
 
 
 class NoRecord(BadArgument):

@@ -40,6 +40,14 @@ class Pass(Protocol[Value]):
         """The results of two calls of `over` as one. They may come in any order."""
 
 
+class JoinParts:
+    def over(self, parts: Sequence[Lists], budget: Budget) -> Lists:
+        return Lists.joined(list(parts))
+
+    def combine(self, some: Lists, others: Lists, budget: Budget) -> Lists:
+        return Lists.joined([some, others])
+
+
 @dataclass(frozen=True, eq=False)
 class Baskets(ABC):
     """No basket holds an item twice, or straddles two parts.

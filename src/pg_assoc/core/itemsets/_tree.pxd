@@ -2,6 +2,11 @@ cimport cython
 from pg_assoc.core.runtime._memory cimport Buffer, Meter, extend
 from pg_assoc.core.runtime._sorting cimport Sorter
 
+cdef enum:
+    # What `build` takes for each node, beside the node.
+    BYTES_TO_BUILD = 28
+    NODES_PER_CHECK = 65536
+
 cdef struct Node:
     int parent
     int item
@@ -16,11 +21,12 @@ cdef class NodeList(Sorter):
     cdef int seeded
     cdef bint before(self, int a, int b) noexcept nogil
     cdef int refuse(self) except -1 nogil
+    cdef int require_room(self, long long count) except -1 nogil
 
 cdef inline int add_node(NodeList nodes, int parent, int item, int count) except -1 nogil:
     cdef long long number = nodes.nodes.size // sizeof(Node)
-    if number >= 2147483646:
-        nodes.refuse()
+    if number % NODES_PER_CHECK == NODES_PER_CHECK - 1:
+        nodes.require_room(number)
     cdef Node *node = <Node *> extend(nodes.nodes, sizeof(Node))
     node.parent, node.item, node.count = parent, item, count
     return number

@@ -7,6 +7,8 @@ import numpy as np
 
 from pg_assoc.core.errors import LimitExceeded
 
+BYTES_PER_ITEMSET = cy.sizeof(Node) + BYTES_TO_BUILD
+
 
 class Trie:
     def __init__(self, itemsets: Any) -> None:
@@ -66,6 +68,14 @@ class NodeList:
     def refuse(self) -> cy.int:
         with cy.gil:
             raise LimitExceeded("more than 2 billion itemsets", "Raise support.")
+
+    def require_room(self, count: cy.longlong) -> cy.int:
+        """Nodes that could never be built into a tree are refused before they fill the memory."""
+        if count * (cy.sizeof(Node) + BYTES_TO_BUILD) > self.meter.memory.limit:
+            self.meter.memory.refuse()
+        if count + NODES_PER_CHECK >= 2147483646:
+            self.refuse()
+        return 0
 
     def absorb(self, other: NodeList) -> None:
         """Takes the nodes of a list that started like this one."""

@@ -1,6 +1,8 @@
 """Chooses an algorithm and runs it. Each gives the same tree."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.errors import LimitExceeded
@@ -8,13 +10,22 @@ from pg_assoc.core.itemsets.apriori import apriori, size_by_size
 from pg_assoc.core.itemsets.dic import dic
 from pg_assoc.core.itemsets.eclat import eclat
 from pg_assoc.core.itemsets.fpgrowth import BeatsEclat, fpgrowth
+from pg_assoc.core.itemsets.hopeless import Proof, refusing_early
 from pg_assoc.core.itemsets.partition import are_parts_large_enough, partition
 from pg_assoc.core.itemsets.sampling import sampling
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.itemsets.tree import Itemsets, MineWith, single_items
+from pg_assoc.core.itemsets.treeprojection import treeprojection
+from pg_assoc.core.itemsets.trial import with_trial
+from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.budget import Budget
 
-IN_MEMORY = {"apriori": apriori, "fpgrowth": fpgrowth, "eclat": eclat}
+IN_MEMORY = {
+    "apriori": apriori,
+    "fpgrowth": fpgrowth,
+    "eclat": eclat,
+    "treeprojection": treeprojection,
+}
 IN_PASSES = {"partition": partition, "sampling": sampling, "dic": dic}
 # Sampling needs a sample, and DIC places to start from, even when everything would fit.
 LEAST_PARTS = {"partition": 1, "sampling": 4, "dic": 4}
@@ -35,7 +46,10 @@ def choose(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> 
     return "fpgrowth" if baskets.run_on_part(0, BeatsEclat(search), budget) else "eclat"
 
 
-def frequent_itemsets(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
+def frequent_itemsets(
+    algorithm: str, baskets: Baskets, search: Search, budget: Budget, proofs: Sequence[Proof] = ()
+) -> Itemsets:
+    """`proofs` are the caller's own ways to tell that the search is hopeless."""
     chosen = choose(algorithm, baskets, search, budget)
     budget.reached = (
         f", with {baskets.total} baskets and {search.ranks} items"
@@ -48,14 +62,24 @@ def frequent_itemsets(algorithm: str, baskets: Baskets, search: Search, budget: 
     budget.note(f"algorithm: {chosen}{why}{budget.reached}")
     if not search.branches or search.ranks < 2:
         return single_items(search, budget)
-    if chosen in IN_MEMORY:
-        itemsets = baskets.run_on_part(0, MineWith(IN_MEMORY[chosen], search), budget)
-    else:
-        itemsets = _in_passes(chosen, baskets, search, budget)
+    with (
+        refusing_early(baskets, search, proofs, budget),
+        with_trial(algorithm, baskets, partial(_count_by_auto, search, budget), budget),
+    ):
+        if chosen in IN_MEMORY:
+            itemsets = baskets.run_on_part(0, MineWith(IN_MEMORY[chosen], search), budget)
+        else:
+            itemsets = _in_passes(chosen, baskets, search, budget)
     by_size = ", ".join(f"{len(nodes)} of size {size}" for size, nodes in itemsets.sizes())
     budget.note(f"frequent itemsets: {by_size}")
     budget.reached += f", in {len(itemsets) - 1} itemsets"
     return itemsets
+
+
+def _count_by_auto(search: Search, budget: Budget, whole: Baskets, lent: Budget) -> None:
+    answer = Quota(budget.memory.limit, lambda: budget.out_of_memory().as_certain())
+    mine = IN_MEMORY[choose("auto", whole, search, lent)]
+    whole.run_on_part(0, MineWith(mine, replace(search, trial=answer)), lent)
 
 
 def _in_passes(algorithm: str, baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
@@ -65,8 +89,8 @@ def _in_passes(algorithm: str, baskets: Baskets, search: Search, budget: Budget)
     """
     try:
         return IN_PASSES[algorithm](baskets, search, budget)
-    except LimitExceeded:
-        if algorithm == "partition" and baskets.part_count == 1:
+    except LimitExceeded as refusal:
+        if refusal.is_certain or (algorithm == "partition" and baskets.part_count == 1):
             raise
     if are_parts_large_enough(baskets, search):
         # What a part holds four standard deviations above its share is all but surely frequent.

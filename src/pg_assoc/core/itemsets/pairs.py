@@ -42,8 +42,8 @@ class CountPairs(NamedTuple):
             branches = pending.pop()
             try:
                 counter = _counted(parts, branches, search, budget)
-            except LimitExceeded:
-                if not (half := len(branches) // 2):
+            except LimitExceeded as refusal:
+                if refusal.is_certain or not (half := len(branches) // 2):
                     raise
                 pending += [branches[half:], branches[:half]]
             else:

@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 
 from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.itemsets._tree import BYTES_PER_ITEMSET
+from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, starts_of
 
 NO_LIMIT = 2**30
@@ -18,6 +20,9 @@ class Search:
     Only itemsets with a rank from `first_required` up are wanted, with at most `max_free` other
     items. `conflicts` lists, for each rank, the lower ranks that may not share an itemset with it.
     `code_of` gives the catalog's codes, and `rank_of` goes by the baskets' item numbers.
+
+    The two sizes say what the caller will need to hold an itemset. A `trial` keeps no itemset, and
+    only spends those bytes from its quota.
     """
 
     baskets: int
@@ -29,6 +34,9 @@ class Search:
     first_required: int = 0
     max_free: int = NO_LIMIT
     conflicts: Lists | None = None
+    bytes_per_itemset: int = BYTES_PER_ITEMSET
+    bytes_per_item: int = 0
+    trial: Quota | None = None
 
     @classmethod
     def of(

@@ -1,5 +1,6 @@
 """What it takes to go from an itemset to its subsets: their counts, and a table of them."""
 
+from dataclasses import replace
 from functools import partial
 
 from pg_assoc.core.baskets.baskets import Baskets
@@ -8,6 +9,11 @@ from pg_assoc.core.itemsets.counting import count_uncounted
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.itemsets.tree import Itemsets
 from pg_assoc.core.runtime.budget import Budget
+
+
+def with_room_for_subsets(search: Search) -> Search:
+    """A node of the tree is four integers, and the table has one for each of its items."""
+    return replace(search, bytes_per_itemset=16, bytes_per_item=4)
 
 
 def subset_table(itemsets: Itemsets, budget: Budget) -> Subsets:

@@ -9,6 +9,7 @@ import numpy as np
 
 from pg_assoc.core.itemsets._tree import NodeList, Trie
 from pg_assoc.core.itemsets.search import Search
+from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask
 from pg_assoc.core.runtime.budget import Budget
 
@@ -42,8 +43,11 @@ class Itemsets:
     ) -> "Itemsets":
         """Each thread's miner takes the branches of some items."""
         miners = [make_miner() for _ in range(budget.threads_for(entries))]
+        answer = search.trial or Quota(budget.memory.limit, budget.out_of_memory)
+        for miner in miners:
+            miner.spend_from(answer, search)
         budget.share([miner.mine for miner in miners], search.branches)
-        return Itemsets.from_nodes(miners)
+        return single_items(search, budget) if search.trial else Itemsets.from_nodes(miners)
 
     @staticmethod
     def from_lists(ranks: Lists, search: Search, budget: Budget) -> tuple["Itemsets", Ints]:

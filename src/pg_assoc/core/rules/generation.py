@@ -1,20 +1,24 @@
 """From baskets to rules: mines the itemsets, then splits them through filters into a sink."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.itemsets._subsets import Subsets
 from pg_assoc.core.itemsets.algorithms import frequent_itemsets
-from pg_assoc.core.itemsets.subsets import subset_table, with_all_subsets
+from pg_assoc.core.itemsets.hopeless import Chain
+from pg_assoc.core.itemsets.subsets import subset_table, with_all_subsets, with_room_for_subsets
 from pg_assoc.core.itemsets.tree import Itemsets
+from pg_assoc.core.itemsets.trial import with_trial
 from pg_assoc.core.rules import _filters, _measures
 from pg_assoc.core.rules._generation import Splitter
 from pg_assoc.core.rules._sinks import Count, Keep, Sink
+from pg_assoc.core.rules.lower_bound import rules_at_least
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime._memory import Quota
@@ -22,6 +26,7 @@ from pg_assoc.core.runtime.arrays import Floats, Ints, Lists
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
 SinkType = TypeVar("SinkType", bound=Sink)
+_STEP_DOWN = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +65,12 @@ class RuleSpace:
     ) -> None:
         self._question, self._budget = question, budget
         with budget.step("mining itemsets"):
-            self.search, self._shape = question.for_rules(baskets, min_count)
-            found = frequent_itemsets(question.algorithm, baskets, self.search, budget)
+            search, self._shape = question.for_rules(baskets, min_count)
+            self.search = with_room_for_subsets(search)
+            keeps_all = not (question.top_k or question.non_redundant or question.filters())
+            proofs = [self._too_many_rules] * keeps_all
+            with with_trial(question.algorithm, baskets, self._count_commoner_rules, budget):
+                found = frequent_itemsets(question.algorithm, baskets, self.search, budget, proofs)
             self.itemsets = with_all_subsets(found, baskets, self.search, budget)
 
     def all_rules(self) -> Rules:
@@ -97,6 +106,18 @@ class RuleSpace:
             workers = [partial(split_slice, thread) for thread in range(len(sinks))]
             nodes = range(self.search.ranks + 1, len(self.itemsets))
             return sinks, budget.share(workers, nodes)
+
+    def _too_many_rules(self, chain: Chain) -> LimitExceeded | None:
+        least = rules_at_least(chain, self._shape, self.search.max_size)
+        return self._budget.too_many_rules() if least > self._budget.rules.limit else None
+
+    def _count_commoner_rules(self, baskets: Baskets, lent: Budget) -> None:
+        """The rules at a higher support are among the answer, and are quick to count."""
+        budget, question = self._budget, replace(self._question, algorithm="auto")
+        least = baskets.highest_pair_count
+        while not question.top_k and (least := int(least * _STEP_DOWN)) > self.search.min_count:
+            quota = Quota(budget.rules.limit, lambda: budget.too_many_rules().as_certain())
+            RuleSpace(baskets, question, least, lent).count_rules(quota)
 
     def _filtered(self, sink: Sink, subsets: Subsets) -> Sink:
         """The filter added last runs first, so the dearest is added first."""

@@ -42,12 +42,13 @@ class Budget(Meter):
     ) -> None:
         super().__init__(Quota(max(memory_limit, _LEAST_WORKING_MEMORY), self.out_of_memory))
         self.memory_limit, self.threads = memory_limit, threads
-        self.rules = Quota(max_rules, self._too_many_rules)
+        self.rules = Quota(max_rules, self.too_many_rules)
         self.stage, self.reached, self._is_aside = "starting", "", False
         # For a host that shows progress: the rows read, and how many are expected if that is known.
         self.rows_read, self.rows_expected = 0, 0
         self.seconds: dict[str, float] = defaultdict(float)
         self.started, self._deadline = time.perf_counter(), math.inf
+        self._pending: dict[Callable[[], None], float] = {}
 
     def poll(self) -> None:
         """Called about every 20 ms, on the thread that made the budget. Raise to stop the work."""
@@ -75,8 +76,31 @@ class Budget(Meter):
 
     def check_in(self) -> None:
         self.poll()
+        self.check_deadline()
+        for action in [each for each, due in self._pending.items() if time.perf_counter() > due]:
+            if self._pending.pop(action, None):
+                action()
+
+    def check_deadline(self) -> None:
         if time.perf_counter() > self._deadline:
             raise OutOfTime
+
+    @contextmanager
+    def after(self, seconds: float, action: Callable[[], None]) -> Iterator[None]:
+        """Interrupts work that lasts so long, once, to run the action on the budget's thread."""
+        self._pending[action] = time.perf_counter() + seconds
+        try:
+            yield
+        finally:
+            self._pending.pop(action, None)
+
+    @contextmanager
+    def lending(self, size: int) -> Iterator["Budget"]:
+        """A budget for such an action, whose threads and limits leave this one's alone."""
+        lent = _Lent(size, UNLIMITED, self.threads)
+        lent.lender = self
+        with self.holding(int(lent.memory.limit)):
+            yield lent
 
     @contextmanager
     def until(self, deadline: float) -> Iterator[None]:
@@ -234,9 +258,18 @@ class Budget(Meter):
         limit = f"{self.option('memory_limit')} ({self.memory_limit / 2**20:g} MB)"
         return self.refusal(f"the call needs more memory than {limit}", "memory_limit")
 
-    def _too_many_rules(self) -> LimitExceeded:
+    def too_many_rules(self) -> LimitExceeded:
         limit = f"{self.option('max_rules')} ({self.rules.limit})"
         return self.refusal(f"there are more rules than {limit}", "max_rules", self.rules_hint)
+
+
+class _Lent(Budget):
+    lender: Budget
+
+    def check_in(self) -> None:
+        """It runs no action: what is too much for this budget may not be for the lender's."""
+        self.lender.poll()
+        self.lender.check_deadline()
 
 
 def _start_without_signals(threads: list[threading.Thread]) -> None:

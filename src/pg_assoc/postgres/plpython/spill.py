@@ -55,11 +55,10 @@ class _SortedCursor:
 
     def read(self, keys: range) -> Iterator[tuple[int, bytes]]:
         first, end = np.searchsorted(self._keys, [keys.start, keys.stop]).tolist()
-        self._session.query(f"MOVE ABSOLUTE {first} IN {self._name}")
         for place in self._session.budget.each(range(first, end, _PIECES_PER_FETCH)):
-            for row in self._session.query(
-                f"FETCH {min(end - place, _PIECES_PER_FETCH)} FROM {self._name}"
-            ):
+            # Another reading may have moved the cursor meanwhile.
+            for row in self._session.query(f"""MOVE ABSOLUTE {place} IN {self._name};
+                FETCH {min(end - place, _PIECES_PER_FETCH)} FROM {self._name}"""):
                 yield row["key"], row["payload"]
 
     def close(self) -> None:
