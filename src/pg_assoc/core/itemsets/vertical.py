@@ -15,12 +15,20 @@ from pg_assoc.core.runtime.budget import Budget
 # From this density up, bitmaps over all baskets take less room than the rows, and are faster.
 _DENSE = 1 / 8
 _HIGH_SUPPORT = 0.005
+# Rough costs: ANDing one word, putting one entry on an id list, and counting one pair from those.
+_NS_PER_WORD, _NS_PER_LISTED, _NS_PER_PAIR = 0.1, 11, 0.5
 
 
 def is_dense(search: Search) -> bool:
-    """At a high support most of the work is on pairs, where bitmaps pay at a lower density."""
-    is_shallow = search.min_count >= _HIGH_SUPPORT * search.baskets
-    return search.density >= (_DENSE / 5 if is_shallow else _DENSE)
+    """At a high support most of the work is on pairs, where few items make bitmaps pay sooner."""
+    density, ranks = search.density, search.ranks
+    if density >= _DENSE:
+        return True
+    if search.min_count < _HIGH_SUPPORT * search.baskets or density < _DENSE / 8:
+        return False
+    length = density * ranks
+    by_bitmaps = ranks**2 / 2 * _NS_PER_WORD / 64
+    return by_bitmaps < length * _NS_PER_LISTED + length**2 / 2 * _NS_PER_PAIR
 
 
 def ranked(
