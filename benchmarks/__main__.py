@@ -6,7 +6,17 @@ from importlib import import_module
 from benchmarks.harness import RUNS, machine
 
 DEFAULT = (
-    *("answers", "peers", "anywhere", "algorithms", "questions", "safety", "scaling", "counters"),
+    *(
+        "answers",
+        "peers",
+        "anywhere",
+        "reading",
+        "algorithms",
+        "questions",
+        "safety",
+        "scaling",
+        "counters",
+    ),
     *("analysis", "decisions", "report"),
 )
 

@@ -15,7 +15,12 @@ PLOT = Path(__file__).parents[1] / "docs/algorithms.png"
 NAMES = ("auto", *IN_MEMORY)
 SUPPORTS = (0.03, 0.02, 0.015, 0.01, 0.0075, 0.006, 0.005)
 # Okabe and Ito's colours, with a marker each.
-STYLES = {"apriori": ("#D55E00", "s"), "fpgrowth": ("#009E73", "^"), "eclat": ("#0072B2", "o"), "treeprojection": ("#CC79A7", "D")}
+STYLES = {
+    "apriori": ("#D55E00", "s"),
+    "fpgrowth": ("#009E73", "^"),
+    "eclat": ("#0072B2", "o"),
+    "treeprojection": ("#CC79A7", "D"),
+}
 
 
 def timed(ours, options, what, **how):

@@ -22,7 +22,8 @@ The server is the first of:
 1. PG_ASSOC_TEST_DSN, a superuser on a server where `pg-assoc install` has placed this code;
 2. a container built from docker/Dockerfile, if a Docker engine answers;
 3. a private server.
-PG_ASSOC_TEST_PG picks the major version of the last two. citext is available on each.
+PG_ASSOC_TEST_PG picks the major version of the last two. citext is available on each. With
+PG_ASSOC_TEST_WORKERS=1, a private server reads every table with parallel workers.
 """
 
 pytest_plugins = [

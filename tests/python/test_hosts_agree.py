@@ -1,4 +1,4 @@
-"""SQL, the client and frames give the same rows and labels, for every function."""
+"""SQL, prepared baskets, the client and frames give the same rows, for every function."""
 
 import pickle
 from datetime import UTC, date, datetime
@@ -75,7 +75,8 @@ def some_of(options, *names):
 @given(shops(), st.sampled_from(list(FRAMES)), st.booleans(), st.data())
 def test_every_function(db, dsn, shop, frame, is_grouped, data):
     columns, rows, support, confidence, options, items = shop
-    db.execute("DROP TABLE IF EXISTS assoc_rules, assoc_rules_summary, own, own_summary CASCADE")
+    for name in ("assoc_rules", "own", "again", "prepared"):
+        db.execute(f"DROP TABLE IF EXISTS {name}, {name}_summary CASCADE")
     create(db, "sales", columns, rows)
     groups, tid = ["shop"] * is_grouped, ["member", "is_late"]
     run(db, support, confidence, "member, is_late", group_cols=groups or None, **options)
@@ -86,6 +87,24 @@ def test_every_function(db, dsn, shop, frame, is_grouped, data):
         for some in (items[:4], items[4:])
     )
     sql_input = "member, is_late", "item", "sales"
+    # Prepared in two calls, which share baskets.
+    for half in (0, 1):
+        query = f"SELECT * FROM sales WHERE hashtext(ctid::text) & 1 = {half}"
+        more = {"group_cols": ["shop"], "append": True, "input_query": query}
+        call(db, "assoc_prepare", *sql_input[:2], None, "prepared", **more)
+    prepared = None, None, "prepared"
+    run(
+        db,
+        support,
+        confidence,
+        *prepared,
+        group_cols=groups or None,
+        output_table="again",
+        **options,
+    )
+    assert db.execute("SELECT * FROM again ORDER BY ruleid").fetchall() == table
+    for function in ("assoc_evaluate", "assoc_recommend_all"):
+        assert sorted(call(db, function, *prepared)) == sorted(call(db, function, *sql_input))
 
     with pg_assoc.connect(dsn) as client:
         read = client.baskets("sales", tid, "item", group_cols=groups)
@@ -120,7 +139,10 @@ def test_every_function(db, dsn, shop, frame, is_grouped, data):
     assert list(ways[3][0].explain(pre, post, held)) == explained
     for_itemsets = some_of(options, "max_itemset_size", "exclude_items", "taxonomy", "algorithm")
     for_preview = some_of(options, "max_rhs_size", "lhs_items", "taxonomy", "min_lift")
-    for baskets in (read, held):
+    assert call(db, "assoc_explain", *names, "again") == explained
+    with pg_assoc.connect(dsn) as client:
+        from_pieces = client.baskets("prepared")
+    for baskets in (read, held, from_pieces):
         assert list(baskets.itemsets(0.2, **for_itemsets)) == call(
             db, "assoc_itemsets", 0.2, *sql_input, **for_itemsets
         )

@@ -22,7 +22,7 @@ FUNCTION = Function(
     ),
     "assoc_itemset",
     {"items": "text[]", "count": "int4", "support": "float8"},
-    nullable=("support", "tid_col"),
+    nullable=("support", "tid_col", "item_col"),
 )
 
 

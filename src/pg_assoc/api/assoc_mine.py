@@ -27,7 +27,7 @@ FUNCTION = Function(
     "assoc_rule",
     {"ruleid": "int4", "pre": "text[]", "post": "text[]", "count": "int4"}
     | dict.fromkeys(STORED_MEASURES, "float8"),
-    nullable=("support", "tid_col"),
+    nullable=("support", "tid_col", "item_col"),
 )
 _SMALL_GROUPS = "In a group of few baskets, anything is frequent: give a min_count."
 

@@ -23,7 +23,7 @@ FUNCTION = Function(
         "total_rules": "int4",
         "total_time": "interval",
     },
-    nullable=("support", "tid_col", "output_schema"),
+    nullable=("support", "tid_col", "item_col", "output_schema"),
     rows=1,
     writes=True,
 )

@@ -21,6 +21,7 @@ FUNCTIONS = (
     "assoc_items",
     "assoc_one_hot",
     "assoc_iceberg",
+    "assoc_prepare",
 )
 
 
@@ -35,7 +36,7 @@ class Function(NamedTuple):
     optional: tuple[str, ...]
     row_type: str
     columns: Mapping[str, str]
-    nullable: tuple[str, ...] = ("tid_col",)
+    nullable: tuple[str, ...] = ("tid_col", "item_col")
     rows: int = 1000
     writes: bool = False
 

@@ -84,7 +84,7 @@ _DECLARED = (
     Option(
         "tid_col", "text", "the column or columns that name the basket; may be NULL with arrays"
     ),
-    Option("item_col", "text", "the column of items, or of arrays of items"),
+    Option("item_col", "text", "the column of items, or of arrays; NULL for prepared baskets"),
     Option("input_table", "regclass", "the table or view to read"),
     Option("input_query", "text", "one SELECT to read, in place of input_table"),
     Option("output_schema", "text", "the schema of the result; NULL is the current schema"),
@@ -93,6 +93,7 @@ _DECLARED = (
     Option("max_lhs_size", "int4", "the most items on the left", None, _at_least(1)),
     Option("max_rhs_size", "int4", "the most items on the right", None, _at_least(1)),
     Option("output_table", "text", "the name of the result", "assoc_rules"),
+    Option("append", "bool", "add to the table, and do not replace its rows", False),
     _keyword("algorithm", "how to search, with the same result", *ALGORITHMS),
     Option("lhs_items", "text[]", "the left side is drawn only from these items"),
     Option("rhs_items", "text[]", "the right side is drawn only from these items"),
@@ -152,6 +153,10 @@ def check_combination(options: Mapping[str, Any]) -> None:
             if is_neither
             else "input_query comes with an input_table",
             "Give one of the two, and leave the other NULL.",
+        )
+    if "item_col" in options and options["item_col"] is None and options["tid_col"] is not None:
+        raise BadArgument(
+            "item_col must not be NULL", "Name it, or leave tid_col NULL too for prepared baskets."
         )
     has_bound = any(options.get(name) is not None for name in ("max_lhs_value", "min_rhs_value"))
     if has_bound != (options.get("item_values") is not None):

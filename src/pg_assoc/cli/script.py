@@ -138,7 +138,8 @@ def _function(name: str, function: Function) -> str:
 
 
 def _parameter(name: str, function: Function) -> str:
-    type, default = function.sql_type(name), OPTIONS[name].default
+    type = function.sql_type(name)
+    default = None if name in function.positional else OPTIONS[name].default
     # A default relation is looked up at each call, so Python supplies it.
     value = {"regclass": None, "interval": f"{default}s"}.get(type, default)
     suffix = "" if name in function.required else f" DEFAULT {sql.quote(value)}"

@@ -63,7 +63,8 @@ def _steps(version: str) -> Iterator[str]:
         elif new.is_routine and (
             new.statement != before[key].statement or "@library@" in new.statement
         ):
-            yield f"{new.statement.replace('CREATE FUNCTION', 'CREATE OR REPLACE FUNCTION', 1)}\n"
+            replacing = new.statement.replace(f"CREATE {new.kind}", f"CREATE OR REPLACE {new.kind}")
+            yield f"{replacing}\n"
     # Whoever could make a call before can use what is new, and nobody else.
     yield from _for_each(
         "hand_over_rights.sql",

@@ -17,6 +17,7 @@ _NEEDING_MORE = {
     "assoc_explain": "stored.recorded_call",
     "assoc_recommend": "stored.one_basket",
     "assoc_iceberg": "wide.dimensions",
+    "assoc_prepare": "stored.prepared_table",
 }
 # These make their rows in SQL. The module has a `query(options, session, raising)` that writes it.
 MADE_IN_SQL = {"assoc_items": "wide.items", "assoc_one_hot": "wide.one_hot"}

@@ -20,16 +20,11 @@ _PLAIN_NAME = re.compile(r"[a-z_][a-z0-9_]{0,62}(\.[a-z_][a-z0-9_]{0,62})*")
 
 _RELATION = """
     SELECT c.oid::int8, n.nspname AS schema, c.relname AS name, c.relkind AS kind,
-        c.relispartition OR EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS in_family,
+        c.relispartition AS is_partition,
+        EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS has_children,
         pg_get_userbyid(c.relowner) = current_user AS is_own,
         row_security_active(c.oid) AS has_policy,
-        c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap')
-            AND has_table_privilege(c.oid, 'SELECT')
-            -- Citus keeps a table's rows elsewhere, and makes the table depend on it.
-            AND NOT EXISTS (
-                SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid
-                    AND refclassid = 'pg_extension'::regclass
-            ) AS has_plain_pages
+        has_table_privilege(c.oid, 'SELECT') AS may_read_all
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE c.oid = $1::oid AND c.oid::regclass::text IN (
         format('%I.%I', n.nspname, c.relname), quote_ident(c.relname))"""
@@ -121,10 +116,11 @@ class Relation:
     schema: str
     name: str
     kind: str
-    in_family: bool
+    is_partition: bool
+    has_children: bool
     is_own: bool
     has_policy: bool
-    has_plain_pages: bool | None
+    may_read_all: bool
     columns: tuple[Column, ...]
     session: Session = field(compare=False, repr=False)
     query: str = ""

@@ -86,11 +86,14 @@ class Session(Protocol):
     def described(self, cursor: str) -> list[tuple[str, int]]:
         """The name and type modifier of each column. No row is made."""
 
-    def fetched(self, cursor: str) -> Iterator[Row]:
+    def fetched(self, cursor: str, is_read_only: bool = False) -> Iterator[Row]:
         """Its rows, which are large. No other query may be run until the last."""
 
     def reader(self, select: str, packer: "Packer", is_read_only: bool) -> Reader:
         """For rows that cannot be read by ranges of pages."""
+
+    def parallel_helper(self, size: int) -> str | None:
+        """The name of _assoc_in_parallel, if it is there and so many bytes may get workers."""
 
     def packed_text(self, value: str, clause: str) -> str:
         """An aggregate, with a FILTER `clause`: the values' bytes with a zero between each two."""

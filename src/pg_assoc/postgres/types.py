@@ -10,7 +10,7 @@ def builtin(*names: str) -> list[str]:
 
 
 TEXT, INTEGER, BIGINT, FLOAT, BOOLEAN = builtin("text", "int4", "int8", "float8", "bool")
-NUMERIC, INTERVAL = builtin("numeric", "interval")
+NUMERIC, INTERVAL, BYTEA, MONEY = builtin("numeric", "interval", "bytea", "money")
 FLOATS = set(builtin("float4", "float8"))
 INTEGER_WIDTHS = dict(zip(builtin("int2", "int4", "int8"), (2, 4, 8), strict=True))
 # Values of these types are equal exactly when their bytes in memory are.

@@ -53,10 +53,16 @@ class Database:
         columns: Sequence[str] | None = None,
         group_cols: str | Sequence[str] | None = None,
     ) -> Baskets:
-        """Reads a table, a view or one SELECT once. The rest is as in `pg_assoc.baskets`."""
+        """Reads a table, a view or one SELECT once. The rest is as in `pg_assoc.baskets`.
+
+        Prepared baskets need neither `tid` nor `item`.
+        """
         if (table is None) == (query is None):
             raise BadArgument("expected a table or a query", "Give one of the two.")
-        if bool(one_hot) == (item is not None) or (columns is not None and not one_hot):
+        is_prepared = tid is None and item is None and not one_hot
+        if (bool(one_hot) == (item is not None) and not is_prepared) or (
+            columns is not None and not one_hot
+        ):
             raise BadArgument(
                 "name one column as item, or give one_hot for a column for each item",
                 "columns goes only with the latter.",
@@ -66,6 +72,7 @@ class Database:
             "input_query": _text("query", query),
             "tid_col": ", ".join(_texts("tid", tid)) or None,
             "item_col": _text("item", item),
+            "one_hot": one_hot,
             "columns": None if columns is None else _texts("columns", columns),
             "group_cols": _texts("group_cols", group_cols),
         }

@@ -11,7 +11,7 @@ from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
 from pg_assoc.postgres.reading import equality
-from pg_assoc.postgres.reading.ids import BasketIds
+from pg_assoc.postgres.reading.ids import id_columns
 from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.source import RelationSource, read_pairs
@@ -27,15 +27,15 @@ _ESTIMATE = """SELECT reltuples::pg_catalog.int8 FROM pg_catalog.pg_class
 
 
 def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
-    """With no `item_col`, the relation has a column for each item."""
+    """With `one_hot`, the relation has a column for each item."""
     budget, refusals = limits.budget(), list[AssocError]()
     with sessions(budget) as session, budget.step("reading", FEWER_ITEMS):
         if options["input_query"] is not None:
             session.set_locally("transaction_read_only", "on")
-        if options["item_col"] is None:
+        if options["one_hot"]:
             options = _as_arrays(options, refusals, session)
         source = RelationSource(options, session)
-        if source.relation.kind in "rm" and not source.item.element:
+        if source.relation.kind in "rm" and source.layout.has_a_row_an_item:
             budget.rows_expected = max(session.value(_ESTIMATE, source.relation.oid), 0)
         try:
             scanned = source.scanned(with_ids=True)
@@ -72,7 +72,7 @@ def _as_arrays(options: Options, refusals: list[AssocError], session: Session) -
 
     relation = input_relation(options, session)
     groups = equality.groupable_columns(relation, options["group_cols"], "group_cols")
-    keys = list(dict.fromkeys([*BasketIds(relation, options["tid_col"]).columns, *groups]))
+    keys = list(dict.fromkeys([*id_columns(relation, options["tid_col"]), *groups]))
     items = one_hot.items_array(
         attributes.item_columns(relation, options["columns"], keys), raising
     )

@@ -14,7 +14,13 @@ import cython as cy
 import numpy as np
 from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.pg_assoc.core.runtime._dictionary import Dictionary, fingerprint, scramble
-from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, first_byte
+from cython.cimports.pg_assoc.core.runtime._memory import (
+    Buffer,
+    Meter,
+    extend,
+    first_byte,
+    first_int,
+)
 
 HEADER = cy.declare(cy.int, 3)
 # In a fragment of one row: the header, the item, and the key's padding.
@@ -46,30 +52,37 @@ class Fragments:
         keys = batch.keys
         items: cy.const[cy.int][::1] = batch.items
         groups: cy.const[cy.int][::1] = batch.groups
-        data = first_byte(keys.data)
+        starts: cy.const[cy.int][::1] = batch.starts
+        data, entries = first_byte(keys.data), first_int(items)
         bounds: cy.const[cy.longlong][::1] = keys.bounds
         gap: cy.int = keys.gap
         grouped: cy.bint = groups is not None
+        has_lists: cy.bint = starts is not None
+        rows: cy.longlong = bounds.shape[0] - 1
         row: cy.longlong = 0
+        first: cy.longlong
+        count: cy.longlong
         with cy.nogil:
-            while row < items.shape[0]:
+            while row < rows:
                 if self.count & 1023 == 0:
                     self.meter.tick()
                 key, length = data + bounds[row], bounds[row + 1] - bounds[row] - gap
                 end = row + 1
                 while (
-                    end < items.shape[0]
+                    end < rows
                     and bounds[end + 1] - bounds[end] - gap == length
                     and _same(key, data + bounds[end], length)
                     and (not grouped or groups[end] == groups[row])
                 ):
                     end += 1
+                first = starts[row] if has_lists else row
+                count = (starts[end] if has_lists else end) - first
                 before_items = HEADER + (length + 3) // 4
-                out = cy.cast(cy.p_int, extend(self.words, 4 * (before_items + end - row)))
+                out = cy.cast(cy.p_int, extend(self.words, 4 * (before_items + count)))
                 out[before_items - 1] = 0
-                out[0], out[1], out[2] = end - row, length, groups[row] if grouped else 0
+                out[0], out[1], out[2] = count, length, groups[row] if grouped else 0
                 memcpy(out + HEADER, key, length)
-                memcpy(out + before_items, cy.address(items[row]), 4 * (end - row))
+                memcpy(out + before_items, entries + first, 4 * count)
                 self.count += 1
                 row = end
         self.rows += items.shape[0]

@@ -34,12 +34,14 @@ NO_ITEM = -1
 class RowBatch:
     """Some rows. Equal keys are one basket; items and groups are codes in order of appearance.
 
-    A row whose item is NO_ITEM says only that its basket exists.
+    A row whose item is NO_ITEM says only that its basket exists. With `starts`, a row has the
+    items from its start to the next.
     """
 
     keys: Strings
     items: Ints
     groups: Ints | None = None
+    starts: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)

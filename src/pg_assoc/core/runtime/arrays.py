@@ -204,6 +204,10 @@ class Strings:
     def each_text(self, budget: Budget) -> Iterator[str]:
         return map(self.__getitem__, budget.each(range(len(self))))
 
+    def slice(self, run: slice) -> "Strings":
+        """A view."""
+        return replace(self, bounds=self.bounds[run.start : run.stop + 1])
+
     def take(self, indexes: Ints, budget: Budget) -> "Strings":
         return Strings.joined([(self, np.ascontiguousarray(indexes))], budget)
 

@@ -84,7 +84,9 @@ class Client(Session):
         assert result
         return [((result.fname(n) or b"").decode(), result.fmod(n)) for n in range(result.nfields)]
 
-    def fetched(self, cursor: str) -> Iterator[Row]:
+    def fetched(self, cursor: str, is_read_only: bool = False) -> Iterator[Row]:
+        if is_read_only:
+            self.set_locally("transaction_read_only", "on")
         fetch, rows = f"FETCH {_BATCHES_PER_FETCH} FROM {cursor}", _BATCHES_PER_FETCH
         while rows == _BATCHES_PER_FETCH:
             rows, stream = 0, self.connection.cursor().stream(fetch, binary=True)
@@ -103,6 +105,9 @@ class Client(Session):
         if is_read_only:
             self.set_locally("transaction_read_only", "on")
         return SortedReader(select, packer, self)
+
+    def parallel_helper(self, size: int) -> None:
+        return None
 
     def packed_text(self, value: str, clause: str) -> str:
         encoding = self.setting("server_encoding")

@@ -13,14 +13,14 @@ import plpy
 from pg_assoc.api import limits
 from pg_assoc.core.runtime.arrays import Bytes
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.postgres.plpython.fetching import FetchReader
+from pg_assoc.postgres.plpython.fetching import READ_ONLY, FetchReader
 from pg_assoc.postgres.plpython.spill import CursorStorage
 from pg_assoc.postgres.reading.packing import ZERO, Packer
 from pg_assoc.postgres.session import Parameter, QueryFailed, Reader, Row, Session, literal, quoted
 
 _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
-_SHARED_BUFFERS = "SELECT pg_catalog.pg_size_bytes(pg_catalog.current_setting('shared_buffers'))"
+_SIZE_OF = "SELECT pg_catalog.pg_size_bytes(pg_catalog.current_setting($1))"
 
 
 class BackendBudget(Budget):
@@ -34,7 +34,9 @@ class BackendBudget(Budget):
         memory, rules, threads = (f"pg_assoc.{n}" for n in ("memory_limit", "max_rules", "threads"))
         workers = max(int(session.setting("max_parallel_workers_per_gather")), 1)
         super().__init__(
-            limits.memory_limit(session.setting(memory), memory, session.value(_SHARED_BUFFERS)),
+            limits.memory_limit(
+                session.setting(memory), memory, session.value(_SIZE_OF, "shared_buffers")
+            ),
             limits.max_rules(session.setting(rules), rules),
             limits.threads(session.setting(threads), threads, workers),
         )
@@ -128,12 +130,17 @@ class Backend(Session):
         no_rows = self.query(f"FETCH 0 FROM {quoted(cursor)}")
         return list(zip(no_rows.colnames(), no_rows.coltypmods(), strict=True))
 
-    def fetched(self, cursor: str) -> Iterator[Row]:
-        while rows := self.query(f"FETCH 1 FROM {quoted(cursor)}"):
+    def fetched(self, cursor: str, is_read_only: bool = False) -> Iterator[Row]:
+        while rows := self.query(f"{READ_ONLY * is_read_only}FETCH 1 FROM {quoted(cursor)}"):
             yield rows[0]
 
     def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
         return FetchReader(select, packer, is_read_only, self, self.schema)
+
+    def parallel_helper(self, size: int) -> str | None:
+        workers = (int(self.setting(f"max_parallel_workers{n}")) for n in ("", "_per_gather"))
+        is_large = size >= max(self.value(_SIZE_OF, "min_parallel_table_scan_size"), 1)
+        return f"{self.schema}._assoc_in_parallel" if is_large and all(workers) else None
 
     def packed_text(self, value: str, clause: str) -> str:
         return f"{self.schema}._assoc_pack({value}, {ZERO}) {clause}"

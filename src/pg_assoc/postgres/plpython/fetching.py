@@ -15,6 +15,8 @@ from pg_assoc.postgres.session import Session, literal
 
 _FIRST_FETCH, _LARGEST_FETCH = 64, 65536
 _BYTES_PER_VALUE = 100
+# Goes before a query. plpy runs each in a subtransaction, and the mode ends with that.
+READ_ONLY = "SET LOCAL transaction_read_only = on;"
 
 
 class FetchReader:
@@ -22,8 +24,7 @@ class FetchReader:
         self, select: str, packer: Packer, is_read_only: bool, session: Session, schema: str
     ) -> None:
         self.query, self._packer, self._session, self._schema = select, packer, session, schema
-        # plpy runs each query in a subtransaction, and the mode ends with that.
-        self._mode = "SET LOCAL transaction_read_only = on;" * is_read_only
+        self._mode = READ_ONLY * is_read_only
 
     def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
         fields, size = self._packer.fields, _FIRST_FETCH
@@ -52,12 +53,7 @@ class FetchReader:
         tests = " AND ".join(
             f"pg_catalog.int4le({each}, {narrow})" for each in packer.widths.values()
         )
-        values = ", ".join(
-            f"CASE WHEN {name} IS NOT NULL THEN {self._session.packed_array(f'ARRAY[{name}]')} END"
-            if field.width
-            else f"pg_catalog.convert_to({name}, {literal(packer.encoding_of(field))})"
-            for name, field in packer.fields.items()
-        )
+        values = ", ".join(map(packer.as_bytes, packer.fields))
         fits = f"pg_catalog.int8le({packer.row_width}, {packer.widest_allowed})"
         return f"""CASE WHEN {tests} THEN true ELSE {self._schema}._assoc_set_aside(
             {packer.row_width}, CASE WHEN {fits} THEN ARRAY[{values}] END) END"""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from pg_assoc.core.runtime.arrays import Strings
+import numpy as np
+
+from pg_assoc.core.runtime.arrays import Longs, Strings
 from pg_assoc.postgres.names import Column, Relation, split_at_commas
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.packing import Field
@@ -13,27 +15,47 @@ from pg_assoc.postgres.types import BIGINT, FIXED_WIDTHS, INTEGER_WIDTHS, NUMERI
 _ROW_NUMBER = "pg_catalog.row_number() OVER ()"
 
 
-class BasketIds:
-    """`tid_col` is a column, a list of them with commas, or None, which numbers the rows."""
+def id_columns(relation: Relation, tid_col: str | None) -> list[Column]:
+    """`tid_col` is a column, a list of them with commas, or None."""
+    listed = re.sub(r"(?s)^\s*\((.*)\)\s*$", r"\1", tid_col or "")
+    texts = [] if tid_col is None else split_at_commas(listed)
+    return equality.groupable_columns(relation, texts, "tid_col")
 
-    def __init__(self, relation: Relation, tid_col: str | None) -> None:
-        self._session = relation.session
-        listed = re.sub(r"(?s)^\s*\((.*)\)\s*$", r"\1", tid_col or "")
-        texts = [] if tid_col is None else split_at_commas(listed)
-        self.columns = equality.groupable_columns(relation, texts, "tid_col")
+
+def has_one_spelling(column: Column) -> bool:
+    """A numeric of a declared scale has only that scale."""
+    return column.type.has_one_spelling or (column.type.name == NUMERIC and "(" in column.declared)
+
+
+class BasketIds:
+    """With no columns, the rows are numbered. Keys have the database's encoding, or else UTF-8."""
+
+    def __init__(self, columns: list[Column], session: Session, are_in_utf8: bool = False) -> None:
+        self.columns, self._session, self._are_in_utf8 = columns, session, are_in_utf8
+        # For each part of a key: the bytes of an integer, or None for text.
+        self.widths = [INTEGER_WIDTHS.get(column.type.name) for column in columns] or [8]
 
     def fields(self, with_ids: bool) -> list[Field]:
         """Their bytes are equal exactly when the ids are. Only those `with_ids` have `labels`."""
         keys = [_key(column, with_ids, self._session) for column in self.columns]
         return keys or [Field(_ROW_NUMBER, BIGINT, has_window=True)]
 
+    def parts(self, keys: Strings, session: Session) -> list[Strings | Longs]:
+        """For each column, its integers or its spellings."""
+        parts: list[Strings | Longs] = []
+        unzipped = keys.unzipped(len(self.widths), session.budget)
+        for part, width in zip(unzipped, self.widths, strict=True):
+            if width:
+                parts.append(part.data.view(f"i{width}").astype(np.int64))
+            else:
+                parts.append(labelling.from_utf8(part, session) if self._are_in_utf8 else part)
+        return parts
+
     def labels(self, keys: Strings, session: Session) -> Strings:
         """A client may ask in a later session than the one that read."""
-        budget = session.budget
-        widths = [INTEGER_WIDTHS.get(column.type.name) for column in self.columns] or [8]
         spellings = [
-            Strings.decimals(part.data.view(f"i{width}"), budget) if width else part
-            for part, width in zip(keys.unzipped(len(widths), budget), widths, strict=True)
+            part if isinstance(part, Strings) else Strings.decimals(part, session.budget)
+            for part in self.parts(keys, session)
         ]
         if not self.columns:
             return spellings[0]
@@ -69,8 +91,7 @@ def _key(column: Column, with_ids: bool, session: Session) -> Field:
     if type.name in (INTEGER_WIDTHS if with_ids else FIXED_WIDTHS):
         return Field(column.sql, type.name)
     spelling = labelling.spelling(column.sql, type, session)
-    # A numeric of a declared scale has only that scale.
-    if type.has_one_spelling or (type.name == NUMERIC and "(" in column.declared):
+    if has_one_spelling(column):
         return Field(spelling, is_costly=not type.is_plain_text, is_raw=True)
     if type.name == NUMERIC and not with_ids:
         return Field(f"pg_catalog.trim_scale({column.sql})", is_costly=True)

@@ -33,7 +33,7 @@ def input_relation(options: Options, session: Session) -> Relation:
     reads = tuple(set(session.value(_LOCKED)) - set(locked_before))
     columns = _columns(query, described, session)
     return Relation(
-        0, "", "input_query", "v", False, False, False, False, columns, session, query, reads
+        0, "", "input_query", "v", False, False, False, False, False, columns, session, query, reads
     )
 
 

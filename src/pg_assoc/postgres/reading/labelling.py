@@ -49,6 +49,25 @@ def in_utf8(spellings: Strings, session: Session) -> Strings:
     return rewritten([spellings], "spelling0", session)
 
 
+def from_utf8(texts: Strings, session: Session) -> Strings:
+    """To the database's encoding."""
+    if session.setting("server_encoding") == "UTF8" or texts.data.max(initial=0) < 128:
+        return texts
+    query = """
+        SELECT pg_catalog.string_agg(pg_catalog.byteacat(
+            pg_catalog.convert_to(text, pg_catalog.getdatabaseencoding()), $1), '' ORDER BY place
+        ) AS packed FROM pg_catalog.unnest($2) WITH ORDINALITY AS given (text, place)"""
+    budget = session.budget
+    some = (texts.slice(run).texts(budget) for run in array_text.chunks(texts.lengths, budget))
+    data = budget.gathered(bytes(session.query(query, b"\0", each)[0]["packed"]) for each in some)
+    return Strings.zero_separated(data[:-1], len(texts))
+
+
+def lasting(spellings: Strings, type: Type, session: Session) -> Strings:
+    """Spellings in UTF-8 that any connection reads back as the same values."""
+    return in_utf8(spellings, session) if type.has_own_cast else labelled(spellings, type, session)
+
+
 def require_distinct(
     labels: Strings, argument: str, session: Session, value_of: Ints | None = None
 ) -> None:

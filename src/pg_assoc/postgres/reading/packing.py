@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pg_assoc.core.runtime.arrays import Strings
-from pg_assoc.postgres.session import Row, Session
+from pg_assoc.postgres.session import Row, Session, literal
 from pg_assoc.postgres.types import FIXED_WIDTHS, FLOAT, TEXT
 
 BYTES_PER_BATCH = 2**21
@@ -33,7 +33,7 @@ class Field(NamedTuple):
 
     @property
     def width(self) -> int | None:
-        return None if self.type == TEXT else 8 if self.type == FLOAT else FIXED_WIDTHS[self.type]
+        return 8 if self.type == FLOAT else FIXED_WIDTHS.get(self.type)
 
 
 class Packer:
@@ -56,6 +56,14 @@ class Packer:
 
     def encoding_of(self, field: Field) -> str:
         return self._server_encoding if field.is_raw else "UTF8"
+
+    def as_bytes(self, name: str) -> str:
+        """One row's value of a field: its text, or what `unpacked_array` takes."""
+        field = self.fields[name]
+        if field.width:
+            packed = self._session.packed_array(f"ARRAY[{name}]")
+            return f"CASE WHEN {name} IS NOT NULL THEN {packed} END"
+        return f"pg_catalog.convert_to({name}, {literal(self.encoding_of(field))})"
 
     def aggregates(self, widest: int | None = None, has_nulls: bool = True) -> str:
         """`read` and the fields. They leave out any text that is wider than `widest`."""

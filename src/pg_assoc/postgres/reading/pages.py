@@ -1,86 +1,126 @@
-"""Reads a plain table by ranges of pages, each packed as it is scanned.
+"""Reads a table by ranges of pages, each packed as it is scanned.
 
 That needs no sort and no copy of the rows. But pages do not say how many bytes a batch will be,
 since values may be compressed or lie elsewhere. So a range that turns out to have a wide row is
 read again, and cut by width.
+
+A cursor gets no parallel workers, but a query that it runs does, under the cursor's snapshot. So a
+large table is read in rounds: each is a UNION ALL of ranges, which the planner shares out.
 """
 
 from collections.abc import Iterator
 
 from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading import page_ranges
 from pg_assoc.postgres.reading.packing import BYTES_PER_BATCH, Packer
+from pg_assoc.postgres.reading.page_ranges import Extent
 from pg_assoc.postgres.session import literal
 
 _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 256, 16
 # PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
 _NARROW = 512
+# A round is held whole, and each starts its workers anew.
+_RANGES_PER_ROUND, _LIMIT_PER_RANGE = range(4, 33), 16 * BYTES_PER_BATCH
+# Each range of a round is planned for each partition. With more, that outweighs the workers.
+_MOST_PARTITIONS_IN_PARALLEL = 48
 
 
 class PageReader:
     """With `drops_early`, which is a little faster, rows with a NULL are not even counted."""
 
-    def __init__(self, relation: Relation, select: str, packer: Packer, drops_early: bool) -> None:
-        self._relation, self._select, self._packer = relation, select, packer
+    def __init__(
+        self, relation: Relation, extent: Extent, select: str, packer: Packer, drops_early: bool
+    ) -> None:
+        self._relation, self._extent, self._select, self._packer = relation, extent, select, packer
         self._session, self._drops_early = relation.session, drops_early
+        self._narrow = max(_NARROW // len(packer.widths), 1) if packer.widths else None
+        self._step = _PAGES_PER_BATCH // -(-len(packer.fields) // _FIELDS_PER_BATCH)
+        self._block_size = int(self._session.setting("block_size"))
 
     @staticmethod
-    def can_read(relation: Relation, packer: Packer) -> bool:
-        return (
-            relation.kind in "rm"
-            and bool(relation.has_plain_pages)
-            and not (relation.in_family or relation.has_policy)
-            and not any(field.is_array or field.has_window for field in packer.fields.values())
-            # A scan by page range takes no predicate lock.
-            and relation.session.setting("transaction_isolation") != "serializable"
-        )
+    def can_pack(packer: Packer) -> bool:
+        return not any(field.is_array or field.has_window for field in packer.fields.values())
 
     @property
     def query(self) -> str:
-        fields = self._packer.fields.values()
-        # The size is taken after the snapshot, so it covers every row that the snapshot sees.
-        size = f"pg_catalog.pg_relation_size({literal(self._relation.sql)})"
-        pages = f"pg_catalog.int8div({size}, {int(self._session.setting('block_size'))})"
-        step = _PAGES_PER_BATCH // -(-len(fields) // _FIELDS_PER_BATCH)
-        bound = "pg_catalog.format('(%s,0)', {})::pg_catalog.tid"
-        end = bound.format(f"pg_catalog.int8pl(pages.first, {step})")
-        kept = " AND ".join(self._packer.are_present.values()) if self._drops_early else "true"
-        rows = f"""(
-            {self._select}
-            WHERE ctid OPERATOR(pg_catalog.>=) pg_assoc_range.pg_assoc_first
-                AND ctid OPERATOR(pg_catalog.<) pg_assoc_range.pg_assoc_end
-            {"OFFSET 0" if any(field.is_costly for field in fields) else ""}
-        ) AS fields WHERE {kept}"""
+        is_worth_it = self._extent.tables <= _MOST_PARTITIONS_IN_PARALLEL
+        helper = is_worth_it and self._session.parallel_helper(self._extent.size)
+        packed = self._in_rounds(helper) if helper else self._one_by_one()
+        whole = ", ".join(f"pg_assoc_whole.{n}" for n in ("widest", "read", *self._packer.fields))
+        if not self._narrow:
+            return f"SELECT {whole} FROM {packed}"
+        packer, is_wide = self._packer, f"pg_catalog.int4gt(pg_assoc_whole.widest, {self._narrow})"
+        rows = self._rows("pg_assoc_whole.pg_assoc_first", "pg_assoc_whole.pg_assoc_end")
         return f"""
-            SELECT batch.*
-            FROM (
-                SELECT {bound.format("pages.first")}, {end}
-                FROM pg_catalog.generate_series(0, {pages}, {step}) AS pages (first)
-            ) AS pg_assoc_range (pg_assoc_first, pg_assoc_end),
-                LATERAL ({self._batches_of(rows)}) AS batch"""
-
-    def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
-        return map(self._packer.batch, self._session.fetched(cursor))
-
-    def _batches_of(self, rows: str) -> str:
-        """A query for one batch of `rows` or, if any of them is wide, for several."""
-        packer, has_nulls = self._packer, not self._drops_early
-        widest = packer.widest
-        if not packer.widths:
-            return f"SELECT {widest}, {packer.aggregates(None, has_nulls)} FROM {rows}"
-        narrow = max(_NARROW // len(packer.widths), 1)
-        is_wide = f"pg_catalog.int4gt(pg_assoc_whole.widest, {narrow})"
-        return f"""
-            SELECT pieces.*
-            FROM (
-                SELECT {widest}, {packer.aggregates(narrow, has_nulls)} FROM {rows}
-            ) AS pg_assoc_whole, LATERAL (
-                SELECT pg_assoc_whole.* WHERE {is_wide} IS NOT TRUE
+            SELECT pieces.* FROM {packed}, LATERAL (
+                SELECT {whole} WHERE {is_wide} IS NOT TRUE
                 UNION ALL
-                SELECT {widest}, {packer.aggregates(packer.widest_allowed, has_nulls)} FROM (
+                SELECT {self._aggregates(packer.widest_allowed)} FROM (
                     SELECT *,
                         pg_catalog.sum({packer.row_width}) OVER (ROWS UNBOUNDED PRECEDING) AS size
                     FROM {rows} AND {is_wide}
                 ) AS measured
                 GROUP BY pg_catalog.int8div(size::pg_catalog.int8, {BYTES_PER_BATCH})
             ) AS pieces"""
+
+    def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
+        yield from map(self._packer.batch, self._session.fetched(cursor))
+        if self._relation.kind == "p" and not page_ranges.extent_of(self._relation):
+            raise sqlstates.not_serializable(f"the partitions of {self._relation.sql} changed")
+
+    def _one_by_one(self) -> str:
+        """What stands after FROM, with a row pg_assoc_whole for each range."""
+        bounds = "pg_assoc_range.pg_assoc_first", "pg_assoc_range.pg_assoc_end"
+        return f"""{self._tables}, LATERAL ({self._ranges}) AS pg_assoc_range,
+            LATERAL ({self._packed(*bounds)}) AS pg_assoc_whole"""
+
+    def _in_rounds(self, helper: str) -> str:
+        """The same, through the function that runs a query on the bounds of some ranges."""
+        # Only a guess, which makes the rounds even.
+        ranges = self._extent.size // (self._step * self._block_size) + self._extent.tables + 1
+        room = self._session.budget.memory_limit // _LIMIT_PER_RANGE
+        most = max(min(room, _RANGES_PER_ROUND[-1]), _RANGES_PER_ROUND[0])
+        each = -(-ranges // -(-ranges // most))
+        # Each round is planned anew, and must not see a partition that has come since the first.
+        is_listed = "AND tableoid OPERATOR(pg_catalog.=) ANY ($3)" * (self._relation.kind == "p")
+        one_round = " UNION ALL ".join(
+            self._packed(f"$1[{n}]", f"$2[{n}]", is_listed) for n in range(1, each + 1)
+        )
+        packed = ", ".join(f"{name} pg_catalog.bytea" for name in self._packer.fields)
+        return f"""{self._tables}, LATERAL (
+                SELECT pg_catalog.array_agg(pg_assoc_first), pg_catalog.array_agg(pg_assoc_end)
+                FROM (
+                    SELECT *, pg_catalog.row_number() OVER () AS place
+                    FROM ({self._ranges}) AS ranges
+                ) AS numbered
+                GROUP BY pg_catalog.int8div(pg_catalog.int8mi(place, 1), {each})
+            ) AS pg_assoc_round (firsts, ends),
+            {helper}({literal(one_round)}, firsts, ends, listed) AS pg_assoc_whole (
+                pg_assoc_first pg_catalog.tid, pg_assoc_end pg_catalog.tid,
+                widest integer, read bigint, {packed})"""
+
+    @property
+    def _tables(self) -> str:
+        return f"(SELECT {page_ranges.leaves(self._relation)} OFFSET 0) AS pg_assoc_tables (listed)"
+
+    @property
+    def _ranges(self) -> str:
+        return page_ranges.ranges("pg_assoc_tables.listed", self._step, self._block_size)
+
+    def _packed(self, first: str, end: str, more: str = "") -> str:
+        return f"""SELECT {first} AS pg_assoc_first, {end} AS pg_assoc_end,
+            {self._aggregates(self._narrow)} FROM {self._rows(first, end, more)}"""
+
+    def _aggregates(self, widest: int | None) -> str:
+        return f"{self._packer.widest}, {self._packer.aggregates(widest, not self._drops_early)}"
+
+    def _rows(self, first: str, end: str, more: str = "") -> str:
+        packer = self._packer
+        kept = " AND ".join(packer.are_present.values()) if self._drops_early else "true"
+        return f"""(
+            {self._select}
+            WHERE ctid OPERATOR(pg_catalog.>=) {first} AND ctid OPERATOR(pg_catalog.<) {end} {more}
+            {"OFFSET 0" if any(field.is_costly for field in packer.fields.values()) else ""}
+        ) AS fields WHERE {kept}"""

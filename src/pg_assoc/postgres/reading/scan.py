@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading.large_rows import LargeRowReader
 from pg_assoc.postgres.reading.packing import Field, Packer
+from pg_assoc.postgres.reading.page_ranges import extent_of
 from pg_assoc.postgres.reading.pages import PageReader
 from pg_assoc.postgres.session import Reader
+from pg_assoc.postgres.types import BYTEA
 
 
 class Scan:
@@ -25,14 +28,18 @@ class Scan:
     ) -> None:
         self._relation, self._session = relation, relation.session
         packer = Packer(fields, self._session)
-        select = _select(relation, packer, condition)
+        select = _select(relation.source, packer, condition)
         if relation.kind == "v" and not relation.query:
             self._session.query(f"{select} LIMIT 0")
-        self._reader: Reader = (
-            PageReader(relation, select, packer, drops_early=not counts_dropped)
-            if PageReader.can_read(relation, packer) and not condition
-            else self._session.reader(select, packer, is_read_only=bool(relation.query))
-        )
+        self._reader: Reader
+        if any(field.type == BYTEA for field in fields):
+            self._reader = LargeRowReader(select, packer, bool(relation.query), self._session)
+        elif not condition and PageReader.can_pack(packer) and (extent := extent_of(relation)):
+            # A table that becomes its child meanwhile has pages that no range covers.
+            select = _select("ONLY " * (relation.kind != "p") + relation.sql, packer, condition)
+            self._reader = PageReader(relation, extent, select, packer, not counts_dropped)
+        else:
+            self._reader = self._session.reader(select, packer, is_read_only=bool(relation.query))
         self._cursor = ""
         self.rows_read = self.rows_kept = 0
 
@@ -60,11 +67,11 @@ class Scan:
         self._session.close(self._cursor)
 
 
-def _select(relation: Relation, packer: Packer, condition: str) -> str:
+def _select(source: str, packer: Packer, condition: str) -> str:
     fields = packer.fields.items()
     listed = (f"({f.expression})::{f.type}{'[]' * f.is_array} AS {name}" for name, f in fields)
     where = f" WHERE {condition}" * bool(condition)
-    select = f"SELECT {', '.join(listed)} FROM {relation.source}{where}"
+    select = f"SELECT {', '.join(listed)} FROM {source}{where}"
     if not any(field.is_array for _, field in fields):
         return select
     # In one query, Citus would unnest before it numbers the rows.

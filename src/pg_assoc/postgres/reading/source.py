@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from pg_assoc.api.source import Group, Input, Options, Pairs, Source
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
-from pg_assoc.core.baskets.loading import RowBatch, Rows
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.baskets.loading import Rows
 from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
 from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Ints, Strings
@@ -15,9 +14,9 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading import equality, labelling
-from pg_assoc.postgres.reading.coding import GroupCoder, ItemCoder
-from pg_assoc.postgres.reading.ids import BasketIds
+from pg_assoc.postgres.reading.coding import GroupCoder
 from pg_assoc.postgres.reading.input import input_relation
+from pg_assoc.postgres.reading.item_rows import ItemRows, Layout
 from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.reading.scan import Scan
@@ -48,15 +47,15 @@ class RelationSource(Source):
     def __init__(self, options: Options, session: Session) -> None:
         self.options, self._session = options, session
         self.relation = input_relation(options, session)
-        self.item = self.relation.column(options["item_col"], "item_col")
-        self.item_type = self.matched_as = self.item.element or self.item.type
-        equality.require_groupable(self.item, self.item_type, "item_col", session)
-        self.ids = BasketIds(self.relation, options["tid_col"])
-        if not (self.ids.columns or self.item.element):
-            raise BadArgument(
-                f'tid_col is NULL, but item_col "{self.item.name}" is not an array',
-                "Name the column that says which basket a row belongs to.",
-            )
+        self.layout: Layout
+        if options["item_col"] is None:
+            from pg_assoc.postgres.reading.prepared import PreparedPieces
+
+            self.layout = PreparedPieces(self.relation)
+        else:
+            self.layout = ItemRows(self.relation, options)
+        self.ids, self.item_type = self.layout.ids, self.layout.item_type
+        self.matched_as = self.item_type
         self.groups = equality.groupable_columns(
             self.relation, options.get("group_cols") or (), "group_cols"
         )
@@ -78,8 +77,7 @@ class RelationSource(Source):
         return {
             "input_table": None if self.relation.query else self.relation.lasting_name,
             "input_query": self.options["input_query"],
-            "tid_col": ", ".join(column.sql for column in self.ids.columns) or None,
-            "item_col": self.item.sql,
+            **self.layout.arguments,
             "group_cols": self.group_cols or None,
             **{option: relation.lasting_name for option, relation in self.sides.items()},
         }
@@ -96,26 +94,22 @@ class RelationSource(Source):
 
     def scanned(self, with_ids: bool) -> Scanned:
         session, budget, options = self._session, self._session.budget, self.options
-        items, groups = ItemCoder(self.item, session), GroupCoder(self.groups, session)
-        keys = self.ids.fields(with_ids)
-        fields, keys_end = [items.field, *keys, *groups.fields], 1 + len(keys)
-        scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
+        groups, own = GroupCoder(self.groups, session), self.layout.fields(with_ids)
+        scan = Scan(
+            self.relation, own + groups.fields, counts_dropped=options.get("verbose", False)
+        )
         side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
         Scan.open_together([scan, *side_scans.values()])
         sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
-        batches = (
-            RowBatch(
-                Strings.zipped(columns[1:keys_end], budget),
-                items.encode(columns[0]),
-                groups.encode(columns[keys_end:]) if self.groups else None,
-            )
+        batches = self.layout.batches(
+            (columns[: len(own)], groups.encode(columns[len(own) :]) if self.groups else None)
             for columns in scan.batches()
         )
         least_parts = LEAST_PARTS.get(options.get("algorithm", ""), 0)
         rows = Rows(batches, session.storage, budget, least_parts)
         dropped = scan.rows_read - scan.rows_kept
         budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
-        return Scanned(rows, items.spellings(), *groups.finish(), sides)
+        return Scanned(rows, self.layout.spellings(), *groups.finish(), sides)
 
     def id_labels(self, keys: Strings) -> Strings:
         return self.ids.labels(keys, self._session)

@@ -1,10 +1,10 @@
 """A table that a call creates or replaces: whether it may, and making it ready for new rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import names, sqlstates
-from pg_assoc.postgres.names import Declaration, Relation
+from pg_assoc.postgres.names import Column, Declaration, Relation
 from pg_assoc.postgres.session import QueryFailed, Session, quoted
 from pg_assoc.postgres.sqlstates import SqlError
 
@@ -43,11 +43,24 @@ def output_name(schema_text: str | None, table_text: str, session: Session) -> t
     return schema, table
 
 
+def require_own_names(groups: Sequence[Column], others: Iterable[str]) -> None:
+    taken = [*(column.name for column in groups), *others]
+    for column in groups:
+        if taken.count(column.name) > 1:
+            raise BadArgument(
+                f'group_cols: the result would have two columns named "{column.name}"',
+                "Name each column once, and rename it in a view if it is one of the result's.",
+            )
+
+
 class OutputTable:
     """Making one checks all that can be checked, and takes no lock. `inputs` are OIDs.
 
     The table may have one `optional` column after the others.
     """
+
+    # What to do where nothing may be written.
+    instead = "assoc_mine, which returns the rules and writes nothing"
 
     def __init__(
         self,
@@ -65,14 +78,14 @@ class OutputTable:
             raise SqlError(
                 sqlstates.READ_ONLY,
                 f"cannot write {self.sql} in a read-only transaction",
-                "Use assoc_mine, which returns the rules and writes nothing.",
+                f"Use {self.instead}.",
             )
         may_create = "SELECT pg_catalog.has_schema_privilege($1, 'CREATE')"
         if not self._existing() and schema != "pg_temp" and not session.value(may_create, schema):
             raise SqlError(
                 sqlstates.NO_RIGHT,
                 f'permission denied to create {self.sql} in schema "{schema}"',
-                "Name a schema in output_schema on which you have CREATE, or use assoc_mine.",
+                f"Name a schema in output_schema on which you have CREATE, or use {self.instead}.",
             )
 
     def create(self, creating: Callable[[], int]) -> int | None:
@@ -106,18 +119,25 @@ class OutputTable:
         """
         session = self._session
         # Raising a lock that is already held could deadlock with a reader who then writes.
-        mode = "ACCESS EXCLUSIVE" if adds_optional and not self._has_optional() else "EXCLUSIVE"
-        session.query(f"LOCK TABLE ONLY {self.sql} IN {mode} MODE")
-        has_optional = self._has_optional()  # It may have been altered since the call began.
+        has_optional = self.lock(blocks_readers=adds_optional and not self._has_optional())
         if adds_optional and self._optional and not has_optional:
             with session.pinned():
                 session.query(f"ALTER TABLE {self.sql} ADD {' '.join(self._optional)}")
         session.query(f"DELETE FROM ONLY {self.sql}")
         return has_optional or adds_optional
 
+    def lock(self, blocks_readers: bool = False) -> bool:
+        """Checks the table again, and returns whether it has the optional column."""
+        mode = "ACCESS EXCLUSIVE" if blocks_readers else "EXCLUSIVE"
+        self._session.query(f"LOCK TABLE ONLY {self.sql} IN {mode} MODE")
+        return self._has_optional()
+
     def _has_optional(self) -> bool:
         found = self._existing()
         return found is not None and found.declarations != self._columns
+
+    def has_its_columns(self, found: Relation) -> bool:
+        return found.declarations in (self._columns, (*self._columns, self._optional))
 
     def _existing(self) -> Relation | None:
         """Raises if the name is taken by something that this call may not replace."""
@@ -126,9 +146,9 @@ class OutputTable:
             return None
         if found.oid in names.reached_from(self._inputs, "v", self._session):
             problem = "is an input of this call"
-        elif found.kind != "r" or found.in_family:
+        elif found.kind != "r" or found.is_partition or found.has_children:
             problem = "already exists, and is not an ordinary table"
-        elif found.declarations not in (self._columns, (*self._columns, self._optional)):
+        elif not self.has_its_columns(found):
             problem = "already exists, with other columns than this call writes"
         elif not found.is_own:
             raise SqlError(sqlstates.NO_RIGHT, f"{self.sql} belongs to another role", _ELSEWHERE)

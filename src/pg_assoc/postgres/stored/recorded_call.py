@@ -60,7 +60,7 @@ class RecordedCall(assoc_explain.EarlierCall):
                 "Mine again, with a table's name for that.",
             )
         if input_query is not None:
-            if "item_col" not in recorded:
+            if not self._record.arguments.keys() & {"input_table", "input_query"}:
                 recorded |= {"tid_col": "tid", "item_col": "item"}
             recorded["input_table"] = None
         elif "input_table" not in recorded:

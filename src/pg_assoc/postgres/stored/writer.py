@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.names import Column, Declaration
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.sqlstates import SqlError
-from pg_assoc.postgres.stored.output import OutputTable, output_name
+from pg_assoc.postgres.stored.output import OutputTable, output_name, require_own_names
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
 from pg_assoc.postgres.stored.summary import Entry, SummaryTable
 
@@ -33,13 +32,7 @@ class RulesWriter:
         self.groups, self._has_taxonomy = groups, has_taxonomy
         self.schema, self.name = output_name(schema, table, session)
         columns = [*(Declaration(c.name, c.declared) for c in groups), *RULE_COLUMNS]
-        taken = [column.name for column in columns] + [CATEGORIES.name] * has_taxonomy
-        for column in groups:
-            if taken.count(column.name) > 1:
-                raise BadArgument(
-                    f'group_cols: the result would have two columns named "{column.name}"',
-                    "Name each column once, and rename it in a view if it is one of the result's.",
-                )
+        require_own_names(groups, (c.name for c in (*RULE_COLUMNS, *[CATEGORIES] * has_taxonomy)))
         self._table = OutputTable(self.schema, self.name, columns, inputs, session, CATEGORIES)
         self._summary = SummaryTable(self.schema, self.name, inputs, session)
 

@@ -11,7 +11,7 @@ from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import labelling
-from pg_assoc.postgres.reading.ids import BasketIds
+from pg_assoc.postgres.reading.ids import BasketIds, id_columns
 from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.session import Session, literal, quoted
 from pg_assoc.postgres.sqlstates import SqlError
@@ -25,7 +25,7 @@ _AS_BYTES = 'COLLATE pg_catalog."C"'
 def query(options: Options, session: Session, raising: Callable[[AssocError], str]) -> str:
     """`raising` gives an expression of type text that fails with an error."""
     relation, reference = input_relation(options, session), None
-    ids = BasketIds(relation, options["tid_col"])
+    ids = BasketIds(id_columns(relation, options["tid_col"]), session)
     columns = attributes.item_columns(relation, options["columns"], ids.columns)
     if options["bins_from"] is not None:
         reference = names.relation(options["bins_from"], "bins_from", session)

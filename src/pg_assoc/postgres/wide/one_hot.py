@@ -6,7 +6,7 @@ from pg_assoc.api.assoc_one_hot import NO, YES, not_one_hot
 from pg_assoc.api.source import Options
 from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres.names import Column
-from pg_assoc.postgres.reading.ids import BasketIds
+from pg_assoc.postgres.reading.ids import BasketIds, id_columns
 from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.session import Session, literal
 from pg_assoc.postgres.types import BOOLEAN, FLOATS, INTEGER_WIDTHS, NUMERIC, TEXT
@@ -18,7 +18,7 @@ Raising = Callable[[AssocError], str]
 def query(options: Options, session: Session, raising: Raising) -> str:
     """`raising` gives an expression of type text that fails with an error."""
     relation = input_relation(options, session)
-    ids = BasketIds(relation, options["tid_col"])
+    ids = BasketIds(id_columns(relation, options["tid_col"]), session)
     items = items_array(attributes.item_columns(relation, options["columns"], ids.columns), raising)
     return f"SELECT {ids.label_in_sql()}, {items} FROM {relation.source}"
 

@@ -1,0 +1,16 @@
+-- Runs one round of a scan by pages. STABLE, so that it has the snapshot of the cursor that calls
+-- it. The reader keeps a round within its memory limit, and work_mem keeps it off the disk.
+CREATE FUNCTION @schema@._assoc_in_parallel(
+    query pg_catalog.text,
+    firsts pg_catalog.tid[],
+    ends pg_catalog.tid[],
+    tables pg_catalog.oid[]
+)
+RETURNS SETOF pg_catalog.record
+LANGUAGE plpgsql STABLE
+SET work_mem = '96MB'
+AS $$
+BEGIN
+    RETURN QUERY EXECUTE query USING firsts, ends, tables;
+END
+$$;

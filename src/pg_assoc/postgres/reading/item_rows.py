@@ -1,0 +1,64 @@
+"""The usual input: a row for each item of a basket, or an array of them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from pg_assoc.api.source import Options
+from pg_assoc.core.baskets.loading import RowBatch
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Ints, Strings
+from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading import equality
+from pg_assoc.postgres.reading.coding import ItemCoder
+from pg_assoc.postgres.reading.ids import BasketIds, id_columns
+from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.types import Type
+
+# For each batch of a scan: the columns of a layout's fields, and each row's group.
+Columns = Iterable[tuple[list[Strings], Ints | None]]
+
+
+class Layout(Protocol):
+    """How a relation holds its baskets. `arguments` are tid_col and item_col, as SQL."""
+
+    item_type: Type
+    ids: BasketIds
+    arguments: dict[str, str | None]
+    has_a_row_an_item: bool
+
+    def fields(self, with_ids: bool) -> list[Field]:
+        """Starts a reading."""
+
+    def batches(self, columns: Columns) -> Iterator[RowBatch]: ...
+
+    def spellings(self) -> Strings:
+        """Of the items that the batches held, by code, in the database's encoding."""
+
+
+class ItemRows(Layout):
+    def __init__(self, relation: Relation, options: Options) -> None:
+        self._session = session = relation.session
+        self._item = item = relation.column(options["item_col"], "item_col")
+        self.item_type, self.has_a_row_an_item = item.element or item.type, not item.element
+        equality.require_groupable(item, self.item_type, "item_col", session)
+        self.ids = BasketIds(id_columns(relation, options["tid_col"]), session)
+        if not (self.ids.columns or item.element):
+            raise BadArgument(
+                f'tid_col is NULL, but item_col "{item.name}" is not an array',
+                "Name the column that says which basket a row belongs to.",
+            )
+        tid_col = ", ".join(column.sql for column in self.ids.columns) or None
+        self.arguments = {"tid_col": tid_col, "item_col": item.sql}
+
+    def fields(self, with_ids: bool) -> list[Field]:
+        self._coder = ItemCoder(self._item, self._session)
+        return [self._coder.field, *self.ids.fields(with_ids)]
+
+    def batches(self, columns: Columns) -> Iterator[RowBatch]:
+        for (items, *keys), groups in columns:
+            yield RowBatch(
+                Strings.zipped(keys, self._session.budget), self._coder.encode(items), groups
+            )
+
+    def spellings(self) -> Strings:
+        return self._coder.spellings()

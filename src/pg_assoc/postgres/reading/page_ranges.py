@@ -1,0 +1,78 @@
+"""Which tables can be read by ranges of pages, and the SQL that cuts them into ranges."""
+
+from typing import NamedTuple
+
+from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.session import literal
+
+# A range goes through the parent, under its rights, and so it visits every partition.
+_MOST_PARTITIONS = 1000
+# Citus keeps a table's rows elsewhere, and makes the table depend on it.
+_HAS_PLAIN_PAGES = """c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap') AND NOT EXISTS (
+    SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid
+        AND refclassid = 'pg_extension'::regclass)"""
+_LEAVES = f"""
+    SELECT count(*) FILTER (WHERE c.relkind <> 'p') AS tables,
+        coalesce(sum(pg_relation_size(c.oid)), 0)::int8 AS size,
+        bool_and(c.relkind = 'p' OR ({_HAS_PLAIN_PAGES}) IS TRUE) AS are_plain
+    FROM pg_class c
+    WHERE c.oid = ANY (ARRAY(SELECT relid::oid FROM pg_partition_tree($1::oid)) || $1::oid)"""
+
+
+class Extent(NamedTuple):
+    """How many tables hold a relation's rows, and their bytes."""
+
+    tables: int
+    size: int
+
+
+def extent_of(relation: Relation) -> Extent | None:
+    """None if it cannot be read by ranges of pages."""
+    session = relation.session
+    if (
+        relation.kind not in "rmp"
+        or not relation.may_read_all
+        or relation.has_policy
+        or (relation.has_children and relation.kind != "p")
+        # A scan by page range takes no predicate lock.
+        or session.setting("transaction_isolation") == "serializable"
+    ):
+        return None
+    with session.pinned():
+        (row,) = session.ask(_LEAVES, relation.oid)
+    return (
+        Extent(row["tables"], row["size"])
+        if row["are_plain"] and row["tables"] <= _MOST_PARTITIONS
+        else None
+    )
+
+
+def leaves(relation: Relation) -> str:
+    """An expression of type oid[]."""
+    table = f"{literal(relation.sql)}::pg_catalog.regclass"
+    if relation.kind != "p":
+        return f"ARRAY[{table}::pg_catalog.oid]"
+    tree = f"pg_catalog.pg_partition_tree({table})"
+    return f"ARRAY(SELECT relid::pg_catalog.oid FROM {tree} WHERE isleaf)"
+
+
+def ranges(tables: str, pages_in_each: int, block_size: int) -> str:
+    """A query for the first and the end of each range, as tids.
+
+    A range takes the same pages of each of the `tables`, so it is the shorter the more reach it.
+    The sizes are taken after the snapshot, so they cover every row that the snapshot sees.
+    """
+    bound = "pg_catalog.format('(%s,0)', {})::pg_catalog.tid"
+    reaching = "pg_catalog.row_number() OVER by_size"
+    return f"""
+        SELECT {bound.format("page")} AS pg_assoc_first,
+            {bound.format("LEAST(pg_catalog.int8pl(page, step), top)")} AS pg_assoc_end
+        FROM (
+            SELECT COALESCE(pg_catalog.lead(pages) OVER by_size, 0), pages,
+                GREATEST(pg_catalog.int8div({pages_in_each}, {reaching}), 1)
+            FROM (
+                SELECT pg_catalog.int8div(pg_catalog.pg_relation_size(leaf), {block_size}) AS pages
+                FROM pg_catalog.unnest({tables}) AS leaf
+            ) AS sizes WHERE pages IS NOT NULL WINDOW by_size AS (ORDER BY pages DESC)
+        ) AS bands (bottom, top, step),
+            pg_catalog.generate_series(bottom, pg_catalog.int8mi(top, 1), step) AS page"""

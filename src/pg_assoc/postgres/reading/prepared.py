@@ -1,0 +1,118 @@
+"""Prepared baskets as an input: a row for each piece.
+
+The types of the items and ids are those of columns that hold only NULL. So they follow a view, a
+rename and a dump, and no name that a user could forge ever goes into a query.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, takewhile
+
+import numpy as np
+
+from pg_assoc.core.baskets import pieces
+from pg_assoc.core.baskets.loading import RowBatch
+from pg_assoc.core.baskets.pieces import Piece
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
+from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.reading import equality, labelling
+from pg_assoc.postgres.reading.ids import BasketIds, has_one_spelling
+from pg_assoc.postgres.reading.item_rows import Columns, Layout
+from pg_assoc.postgres.reading.matching import first_equals
+from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.types import BYTEA, Type
+
+PIECE, ITEM_TYPE, ID_TYPE = "piece", "piece_item", "piece_tid{}"
+_Grouped = tuple[Piece, Ints | None]
+
+
+def type_names(item_type: Type, ids: Sequence[Column]) -> list[str]:
+    """What a piece records, to tell if a cast has come between. A user's type may be renamed."""
+    names = [item_type.name, *(column.type.name for column in ids)]
+    own = [name.partition(".")[2].strip('"') * name.startswith("pg_catalog.") for name in names]
+    return own if ids else [*own, "row number"]
+
+
+class PreparedPieces(Layout):
+    has_a_row_an_item = False
+
+    def __init__(self, relation: Relation) -> None:
+        self._relation, self._session = relation, relation.session
+        columns = {column.name: column for column in relation.columns}
+        if ITEM_TYPE not in columns or PIECE not in columns or columns[PIECE].type.name != BYTEA:
+            raise BadArgument(
+                f"item_col must not be NULL, since {relation.sql} does not hold prepared baskets",
+                "Name the column of items. A view of prepared baskets must keep all the columns"
+                f' whose names start with "{PIECE}".',
+            )
+        ids = [columns[n] for n in takewhile(columns.__contains__, map(ID_TYPE.format, count(1)))]
+        for column in (columns[ITEM_TYPE], *ids):
+            equality.require_groupable(column, column.type, "input_table", self._session)
+        self.item_type = columns[ITEM_TYPE].type
+        self.ids = BasketIds(ids, self._session, are_in_utf8=True)
+        self.arguments = {"tid_col": None, "item_col": None}
+
+    def fields(self, with_ids: bool) -> list[Field]:
+        self._coder = Coder(self._session.budget)
+        return [Field(f"COALESCE({PIECE}, '')", BYTEA)]
+
+    def batches(self, columns: Columns) -> Iterator[RowBatch]:
+        found: Iterable[_Grouped] = self._checked(columns)
+        if not all(map(has_one_spelling, self.ids.columns)):
+            found = self._with_one_spelling(found)
+        for piece, group in found:
+            keys = [
+                each if isinstance(each, Strings) else Strings.of_rows(each.astype(f"i{width}"))
+                for each, width in zip(piece.ids, self.ids.widths, strict=True)
+            ]
+            yield RowBatch(
+                Strings.zipped(keys, self._session.budget),
+                self._coder.encode(piece.items).take(piece.baskets.items),
+                None if group is None else np.repeat(group, len(piece.baskets)),
+                piece.baskets.starts,
+            )
+
+    def spellings(self) -> Strings:
+        return labelling.from_utf8(self._coder.finish(), self._session)
+
+    def _checked(self, columns: Columns) -> Iterator[_Grouped]:
+        types, first = type_names(self.item_type, self.ids.columns), None
+        for (stored,), group in columns:
+            piece = pieces.unpacked(stored.data.data, self._session.budget)
+            are_texts = [isinstance(each, Strings) for each in piece.ids]
+            if piece.types != types or are_texts != [not width for width in self.ids.widths]:
+                raise BadArgument(
+                    f"a piece in {self._relation.sql} was prepared from other types than its"
+                    " columns have",
+                    f'Keep all the columns whose names start with "{PIECE}" as they were written.',
+                )
+            first = piece.preparation if first is None else first
+            if piece.preparation != first and not self.ids.columns:
+                raise BadArgument(
+                    f"{self._relation.sql} mixes baskets that were prepared apart with no tid_col",
+                    "Prepare them in one call, or with a tid_col.",
+                )
+            yield piece, group
+
+    def _with_one_spelling(self, found: Iterable[_Grouped]) -> list[_Grouped]:
+        """Two calls may have spelled one id differently, which only PostgreSQL can tell."""
+        budget, held = self._session.budget, []
+        for piece, group in found:
+            ids = sum(len(each.data) * 2 if isinstance(each, Strings) else 0 for each in piece.ids)
+            baskets = 8 * len(piece.baskets.items) + 24 * len(piece.baskets) * len(piece.ids)
+            budget.charge(len(piece.items.data) + 8 * len(piece.items) + ids + baskets)
+            held.append((piece, group))
+        if len({piece.preparation for piece, _ in held}) < 2:
+            return held
+        for place, column in enumerate(self.ids.columns):
+            if has_one_spelling(column):
+                continue
+            coder = Coder(budget)
+            codes = [coder.encode(piece.ids[place]) for piece, _ in held]  # type: ignore[arg-type]
+            distinct = coder.finish()
+            order = distinct.byte_order(budget)
+            spellings, least_of = labelling.from_utf8(distinct, self._session), np.empty_like(order)
+            least_of[order] = order[first_equals(spellings, order, [], column.type, self._session)]
+            for (piece, _), own in zip(held, codes, strict=True):
+                piece.ids[place] = distinct.take(least_of[own], budget)
+        return held

@@ -1,0 +1,120 @@
+"""assoc_prepare on a database: writes a table of pieces, led by any group columns."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pg_assoc.api import assoc_prepare
+from pg_assoc.api.results import Batch
+from pg_assoc.api.source import Input, Options
+from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Lists, Longs, Strings
+from pg_assoc.postgres import sqlstates
+from pg_assoc.postgres.names import Column, Declaration, Relation
+from pg_assoc.postgres.reading import labelling
+from pg_assoc.postgres.reading.prepared import ID_TYPE, ITEM_TYPE, PIECE, type_names
+from pg_assoc.postgres.reading.source import RelationSource
+from pg_assoc.postgres.session import QueryFailed, Session
+from pg_assoc.postgres.sqlstates import SqlError
+from pg_assoc.postgres.stored.output import OutputTable, output_name, require_own_names
+from pg_assoc.postgres.types import BIGINT, BYTEA, INTEGER, MONEY, Type
+
+_OWN_COLUMNS = (
+    Column("piece_id", "bigint", Type(BIGINT)),
+    Column("piece_baskets", "integer", Type(INTEGER)),
+    Column(PIECE, "bytea", Type(BYTEA)),
+)
+
+
+def run(options: Options, session: Session) -> Iterable[Batch]:
+    source, budget = RelationSource(options, session), session.budget
+    table = PreparedTable(source, session)
+    with budget.step("reading", FEWER_ITEMS):
+        rows, spellings, group_of, group_values, _ = source.scanned(with_ids=True)
+        items = labelling.lasting(spellings, source.item_type, session)
+    catalog = Catalog(items, Lists.of_singles(np.arange(len(items), dtype=np.int32)), {})
+    read = Input(rows, catalog, budget, None, None, group_of, group_values)
+    return assoc_prepare.run(read, table, budget)
+
+
+class PreparedTable(OutputTable):
+    instead = "the rows as they are"
+
+    def __init__(self, source: RelationSource, session: Session) -> None:
+        self._source, options, ids = source, source.options, source.ids.columns
+        if options["append"] and not ids:
+            raise BadArgument(
+                "append needs a tid_col", "Without ids, old and new baskets cannot be told apart."
+            )
+        typed = [_typed_as(ITEM_TYPE, Column("", "", source.item_type), session)]
+        typed += (_typed_as(ID_TYPE.format(n), each, session) for n, each in enumerate(ids, 1))
+        self._all = [*source.groups, *_OWN_COLUMNS, *typed]
+        own_names = [column.name for column in self._all[len(source.groups) :]]
+        require_own_names(source.groups, [*own_names, ID_TYPE.format(len(ids) + 1)])
+        self.types = type_names(source.item_type, ids)
+        schema, name = output_name(options["output_schema"], options["output_table"], session)
+        declarations = [Declaration(column.name, column.declared) for column in self._all]
+        super().__init__(schema, name, declarations, source.oids, session)
+
+    def has_its_columns(self, found: Relation) -> bool:
+        """A collation decides which items are equal, so it counts too."""
+        collations = ([c.type.collate for c in columns] for columns in (found.columns, self._all))
+        return super().has_its_columns(found) and next(collations) == next(collations)
+
+    def id_columns(self, keys: Strings) -> list[Strings | Longs]:
+        ids, session = self._source.ids, self._session
+        return [
+            labelling.lasting(part, ids.columns[place].type, session)
+            if isinstance(part, Strings)
+            else part
+            for place, part in enumerate(ids.parts(keys, session))
+        ]
+
+    def write(self, rows: Iterable[assoc_prepare.Row]) -> int:
+        """Above READ COMMITTED, piece_id is where the second of two queued calls fails."""
+        session, total = self._session, 0
+        if self.create(self._create) is None:
+            (self.lock if self._source.options["append"] else self.clear)()
+        last = session.query(f"SELECT pg_catalog.max(piece_id) AS id FROM {self.sql}")[0]["id"]
+        values = [
+            f"($4)[{place}]::{column.type.name}::{column.declared}"
+            for place, column in enumerate(self._source.groups, 1)
+        ]
+        insert = f"INSERT INTO {self.sql} VALUES ({', '.join([*values, '$1, $2, $3'])}) RETURNING 1"
+        for number, (group, baskets, data) in enumerate(rows, (last or 0) + 1):
+            try:
+                written = session.query(insert, number, baskets, data, list(group))
+            except QueryFailed as error:
+                if error.sqlstate != sqlstates.UNIQUE_VIOLATION:
+                    raise
+                raise sqlstates.not_serializable(f"another transaction wrote {self.sql}") from None
+            if not written:
+                raise SqlError(
+                    sqlstates.NAME_TAKEN,
+                    f"a trigger on {self.sql} kept out a piece",
+                    "Drop it, or choose another name with output_table.",
+                )
+            total += baskets
+        return total
+
+    def _create(self) -> int:
+        listed = ", ".join(f"{c.sql} {c.declared}{c.type.collate}" for c in self._all)
+        self._session.query(f"CREATE TABLE {self.sql} ({listed}, PRIMARY KEY (piece_id))")
+        # Compressing would take longer than all the rest, and save little.
+        self._session.query(f"ALTER TABLE {self.sql} ALTER {PIECE} SET STORAGE EXTERNAL")
+        return 0
+
+
+def _typed_as(name: str, column: Column, session: Session) -> Column:
+    """With its length or scale, but no domain, which might forbid NULL."""
+    if column.type.name == MONEY:
+        raise BadArgument(
+            "assoc_prepare takes no items or ids of type money, whose text depends on lc_monetary",
+            "Cast them to numeric.",
+        )
+    declared = column.declared
+    if "(" not in declared:
+        with session.pinned():
+            declared = session.value("SELECT format_type($1::regtype, -1)", column.type.name)
+    return Column(name, declared, column.type)
