@@ -131,9 +131,13 @@ class Relation:
         return self.name if self.query else quoted(self.schema, self.name)
 
     @property
+    def is_temporary(self) -> bool:
+        return self.schema.startswith("pg_temp_")
+
+    @property
     def lasting_name(self) -> str:
         """For a record: each connection has its temporary schema under another name."""
-        return quoted("pg_temp" if self.schema.startswith("pg_temp_") else self.schema, self.name)
+        return quoted("pg_temp" if self.is_temporary else self.schema, self.name)
 
     @property
     def source(self) -> str:

@@ -13,7 +13,15 @@ from typing import Any
 import cython as cy
 import numpy as np
 from cython.cimports.libc.string import memcmp, memcpy
-from cython.cimports.pg_assoc.core.runtime._dictionary import Dictionary, fingerprint, scramble
+from cython.cimports.pg_assoc.core.runtime._dictionary import (
+    Dictionary,
+    Slot,
+    entry_of,
+    fingerprint,
+    home_of,
+    likely_code,
+    scramble,
+)
 from cython.cimports.pg_assoc.core.runtime._memory import (
     Buffer,
     Meter,
@@ -21,7 +29,9 @@ from cython.cimports.pg_assoc.core.runtime._memory import (
     first_byte,
     first_int,
 )
+from cython.cimports.pg_assoc.core.runtime.native import prefetch
 
+AHEAD = cy.declare(cy.int, 64)
 HEADER = cy.declare(cy.int, 3)
 # In a fragment of one row: the header, the item, and the key's padding.
 MOST_BYTES_BESIDE_KEY = 4 * HEADER + 4 + 3
@@ -133,8 +143,9 @@ class Fragments:
         fragment = cy.cast(cy.p_int, self.words.block.data)
         with cy.nogil:
             for number in range(self.count):
-                if number & 4095 == 0:
+                if number % AHEAD == 0:
                     self.meter.tick()
+                    self.foresee(fragment, min(self.count - number, AHEAD), group_of, keys)
                 group = group_of[fragment[2]]
                 basket = keys.code(cy.cast(cy.p_uchar, fragment + HEADER), fragment[1], group)
                 cy.cast(cy.p_int, basket_of.block.data)[number] = basket
@@ -143,32 +154,70 @@ class Fragments:
                 fragment = _after(fragment)
         return basket_of.array(np.int32), groups.array(np.int32)
 
-    def collect(
-        self, basket_of: cy.const[cy.int][::1], position: cy.const[cy.int][::1]
-    ) -> tuple[Any, Any]:
-        """The starts and items of the baskets, each at its position. Items may repeat."""
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def foresee(
+        self, fragment: cy.p_int, count: cy.int, group_of: cy.const[cy.int][::1], keys: Dictionary
+    ) -> cy.void:
+        """Finding a key may miss the cache three times in a row. This takes many such at once."""
+        entries, codes = cy.declare(Slot[64]), cy.declare(cy.int[64])
+        has_long_keys: cy.bint = False
+        for index in range(count):
+            key = cy.cast(cy.p_uchar, fragment + HEADER)
+            entries[index] = entry_of(keys, key, fragment[1], group_of[fragment[2]])
+            prefetch(home_of(keys, entries[index]))
+            prefetch(home_of(keys, entries[index]) + 2)
+            has_long_keys |= fragment[1] > 8
+            fragment = _after(fragment)
+        if has_long_keys:
+            bounds = cy.cast(cy.p_longlong, keys.bounds.block.data)
+            for index in range(count):
+                codes[index] = max(likely_code(keys, entries[index]), 0)
+                prefetch(bounds + codes[index])
+                prefetch(bounds + codes[index] + 1)
+            for index in range(count):
+                prefetch(keys.data.block.data + bounds[codes[index]])
+                prefetch(keys.data.block.data + bounds[codes[index]] + 31)
+
+    def collect(self, basket_of: cy.int[::1], position: cy.const[cy.int][::1]) -> tuple[Any, Any]:
+        """The starts and items of the baskets, each at its position. Items may repeat.
+
+        It overwrites `basket_of`.
+        """
         baskets = position.shape[0]
         starts = Buffer(self.meter, 4 * (baskets + 2)).filled(0).array(np.int32)
         places: cy.int[::1] = starts
         items = Buffer(self.meter, 4 * self.rows)
+        count, at = self.count, basket_of
         with cy.nogil:
+            for number in range(count):
+                if number & 65535 == 0:
+                    self.meter.tick()
+                at[number] = position[at[number]]
             fragment = cy.cast(cy.p_int, self.words.block.data)
-            for number in range(self.count):
+            for number in range(count):
                 if number & 4095 == 0:
                     self.meter.tick()
-                places[position[basket_of[number]] + 2] += fragment[0]
+                prefetch(cy.address(places[at[min(number + AHEAD, count - 1)] + 2]))
+                places[at[number] + 2] += fragment[0]
                 fragment = _after(fragment)
             for basket in range(baskets):
                 places[basket + 2] += places[basket + 1]
             fragment = cy.cast(cy.p_int, self.words.block.data)
-            for number in range(self.count):
+            out = cy.cast(cy.p_int, items.block.data)
+            for number in range(count):
                 if number & 4095 == 0:
                     self.meter.tick()
-                place = cy.address(places[position[basket_of[number]] + 1])
-                out = cy.cast(cy.p_int, items.block.data) + place[0]
-                memcpy(out, _after(fragment) - fragment[0], 4 * cy.cast(cy.size_t, fragment[0]))
-                place[0] += fragment[0]
-                fragment = _after(fragment)
+                prefetch(cy.address(places[at[min(number + AHEAD, count - 1)] + 1]))
+                prefetch(out + places[at[min(number + AHEAD // 2, count - 1)] + 1])
+                place = cy.address(places[at[number] + 1])
+                length, fragment = fragment[0], _after(fragment)
+                if length == 1:
+                    out[place[0]] = (fragment - 1)[0]
+                else:
+                    memcpy(out + place[0], fragment - length, 4 * cy.cast(cy.size_t, length))
+                place[0] += length
         return starts[: baskets + 1], items.array(np.int32)
 
     @cy.cfunc

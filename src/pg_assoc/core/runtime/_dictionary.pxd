@@ -43,3 +43,21 @@ cdef inline unsigned long long fingerprint(
         memcpy(&tail, key + length - 4, 4)
         return <unsigned long long> tail << 32 | head
     return key[0] | key[length >> 1] << 8 | key[length - 1] << 16 if length else 0
+
+cdef inline Slot entry_of(
+    Dictionary keys, const unsigned char *key, long long length, int salt
+) noexcept nogil:
+    return Slot(fingerprint(key, length, keys.seed), -1, salt << 4 | min(length, 9))
+
+cdef inline Slot *home_of(Dictionary keys, Slot entry) noexcept nogil:
+    """Where the search for it starts."""
+    cdef unsigned long long mixed = (entry.word ^ keys.seed) + entry.tag * (keys.seed | 1)
+    return <Slot *> keys.slots.block.data + (scramble(mixed) >> keys.shift)
+
+cdef inline int likely_code(Dictionary keys, Slot entry) noexcept nogil:
+    """That of the first key with this fingerprint, or -1."""
+    cdef Slot *slots = <Slot *> keys.slots.block.data
+    cdef long long place = home_of(keys, entry) - slots
+    while slots[place].code >= 0 and slots[place].word != entry.word:
+        place = (place + 1) & (keys.slots.size // sizeof(Slot) - 1)
+    return slots[place].code

@@ -24,10 +24,9 @@ class Dictionary:
         self.data, self.bounds = Buffer(meter), Buffer(meter, 8).filled(0)
 
     def code(self, key: cy.p_const_uchar, length: cy.longlong, salt: cy.int) -> cy.int:
-        entry: Slot
-        entry.word, entry.tag = fingerprint(key, length, self.seed), salt << 4 | min(length, 9)
+        entry = entry_of(self, key, length, salt)
         slots = cy.cast(cy.pointer[Slot], self.slots.block.data)
-        place = _home(entry, self.seed, self.shift)
+        place = home_of(self, entry) - slots
         while slots[place].code >= 0:
             if slots[place].word == entry.word and slots[place].tag == entry.tag:
                 if length <= 8:
@@ -65,7 +64,7 @@ class Dictionary:
             if index & 65535 == 0:
                 self.meter.tick()
             if old[index].code >= 0:
-                place = _home(old[index], self.seed, self.shift)
+                place = home_of(self, old[index]) - slots
                 while slots[place].code >= 0:
                     place = (place + 1) & (2 * count - 1)
                 slots[place] = old[index]
@@ -83,18 +82,18 @@ class Dictionary:
             for row in range(codes.shape[0]):
                 if row & 4095 == 0:
                     self.meter.tick()
-                codes[row] = self.code(base + bounds[row], bounds[row + 1] - bounds[row] - gap, 0)
+                key, length = base + bounds[row], bounds[row + 1] - bounds[row] - gap
+                # Most keys are short, known and at home. That case is worth saving the call.
+                if length <= 8:
+                    entry = entry_of(self, key, length, 0)
+                    slot = home_of(self, entry)
+                    if slot.word == entry.word and slot.tag == entry.tag:
+                        codes[row] = slot.code
+                        continue
+                codes[row] = self.code(key, length, 0)
 
     def finish(self) -> tuple[Any, Any]:
         """The keys' bytes and bounds, by code. Nothing can be added afterwards."""
         keys = self.data.array(np.uint8), self.bounds.array(np.int64)
         self.slots = self.data = self.bounds = None
         return keys
-
-
-@cy.cfunc
-@cy.inline
-@cy.nogil
-@cy.exceptval(check=False)
-def _home(entry: Slot, seed: cy.ulonglong, shift: cy.int) -> cy.ulonglong:
-    return scramble((entry.word ^ seed) + entry.tag * (seed | 1)) >> shift

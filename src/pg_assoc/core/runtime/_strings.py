@@ -7,6 +7,7 @@ import numpy as np
 from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, first_byte, write_bytes
 from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
+from cython.cimports.pg_assoc.core.runtime.native import lowest_bit, zero_bits
 
 
 def split_at_zeros(data: cy.const[cy.uchar][::1], bounds: cy.longlong[::1]) -> None:
@@ -15,7 +16,13 @@ def split_at_zeros(data: cy.const[cy.uchar][::1], bounds: cy.longlong[::1]) -> N
     last = bounds.shape[0] - 1
     bounds[0] = 0
     with cy.nogil:
-        for place in range(data.shape[0]):
+        for block in range(data.shape[0] // 64):
+            zeros = zero_bits(cy.address(data[64 * block]))
+            while zeros:
+                bounds[min(found, last)] = 64 * block + lowest_bit(zeros) + 1
+                found += 1
+                zeros &= zeros - 1
+        for place in range(data.shape[0] // 64 * 64, data.shape[0]):
             bounds[min(found, last)] = place + 1
             found += data[place] == 0
     bounds[last] = data.shape[0] + 1

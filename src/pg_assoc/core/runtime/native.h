@@ -8,11 +8,20 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 typedef unsigned long long word;
 
 #define atomic_add(place, amount) __atomic_add_fetch(place, amount, __ATOMIC_RELAXED)
 #define atomic_read(place) __atomic_load_n(place, __ATOMIC_RELAXED)
+
+/* Without the empty statement, GCC drops a function that does nothing but prefetch. */
+static inline void prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
 
 static inline long long coarse_ms(void) {
     struct timespec now;
@@ -64,6 +73,20 @@ static inline void trim_heap(void) {
 #endif
 }
 
+/* A bit for each zero among 64 bytes. */
+static inline word zero_bits(const unsigned char *bytes) {
+    word bits = 0;
+#ifdef __x86_64__
+    for (int i = 0; i < 64; i += 16) {
+        __m128i are_zero = _mm_cmpeq_epi8(_mm_loadu_si128((void *)(bytes + i)), _mm_setzero_si128());
+        bits |= (word)_mm_movemask_epi8(are_zero) << i;
+    }
+#else
+    for (int i = 0; i < 64; i++) bits |= (word)!bytes[i] << i;
+#endif
+    return bits;
+}
+
 /* out = a AND b; returns the number of bits set. `path` is at most best_vector_path(). */
 static inline int and_count_portable(word *out, const word *a, const word *b, long long words) {
     int count = 0;
@@ -72,8 +95,6 @@ static inline int and_count_portable(word *out, const word *a, const word *b, lo
 }
 
 #ifdef __x86_64__
-#include <immintrin.h>
-
 __attribute__((target("avx2,popcnt"))) static inline int
 and_count_avx2(word *out, const word *a, const word *b, long long words) {
     const __m256i nibble = _mm256_set1_epi8(15), zero = _mm256_setzero_si256();

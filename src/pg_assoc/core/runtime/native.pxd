@@ -6,12 +6,13 @@ cdef extern from "native.h" nogil:
     long long coarse_ms()
     char *block_resize(char *old, long long old_size, long long size)
     void trim_heap()
+    unsigned long long zero_bits(const unsigned char *bytes)
     int best_vector_path()
     int and_count(int path, unsigned long long *out, const unsigned long long *a,
                   const unsigned long long *b, long long words)
     int lowest_bit "__builtin_ctzll"(unsigned long long bits)
     int bit_count "__builtin_popcountll"(unsigned long long bits)
-    void prefetch "__builtin_prefetch"(const void *address)
+    void prefetch(const void *address)
     ctypedef long long int128 "__int128"
 
 cdef extern from "pthread.h" nogil:

@@ -52,7 +52,8 @@ class Packer:
             "pg_catalog.int8pl({}, COALESCE({}, 0))".format, self.widths.values(), "0"
         )
         listed = ", ".join(self.widths.values())
-        self.widest = f"pg_catalog.max(GREATEST({listed})) AS widest" if listed else "0 AS widest"
+        greatest = f"GREATEST({listed})" if len(self.widths) > 1 else listed
+        self.widest = f"pg_catalog.max({greatest}) AS widest" if listed else "0 AS widest"
 
     def encoding_of(self, field: Field) -> str:
         return self._server_encoding if field.is_raw else "UTF8"
@@ -66,8 +67,11 @@ class Packer:
         return f"pg_catalog.convert_to({name}, {literal(self.encoding_of(field))})"
 
     def aggregates(self, widest: int | None = None, has_nulls: bool = True) -> str:
-        """`read` and the fields. They leave out any text that is wider than `widest`."""
-        packed = ["pg_catalog.count(*) AS read"]
+        """`read` and the fields. They leave out any text that is wider than `widest`.
+
+        With no NULLs every row is packed, so the rows need no counting.
+        """
+        packed = [f"{'pg_catalog.count(*)' if has_nulls else 'NULL::bigint'} AS read"]
         for name, field in self.fields.items():
             tests = dict(self.are_present) if has_nulls else {}
             if widest and not field.width:
@@ -103,7 +107,8 @@ class Packer:
     def batch(self, row: Row) -> tuple[int, list[Strings]]:
         """What a reader yields, from a row that has `widest` and the aggregates."""
         self.require_room(row["widest"])
-        return row["read"], self.unpacked(row)
+        columns = self.unpacked(row)
+        return row["read"] or (len(columns[0]) if columns else 0), columns
 
     def require_room(self, widest: int | None) -> None:
         if widest and widest > self.widest_allowed:

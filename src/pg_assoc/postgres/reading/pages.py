@@ -5,7 +5,8 @@ since values may be compressed or lie elsewhere. So a range that turns out to ha
 read again, and cut by width.
 
 A cursor gets no parallel workers, but a query that it runs does, under the cursor's snapshot. So a
-large table is read in rounds: each is a UNION ALL of ranges, which the planner shares out.
+large table is read in rounds: each is a UNION ALL, which the planner shares out among workers. Its
+branches call a function, so that a worker plans only its own ranges and reuses their memory.
 """
 
 from collections.abc import Iterator
@@ -23,8 +24,8 @@ _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 256, 16
 _NARROW = 512
 # A round is held whole, and each starts its workers anew.
 _RANGES_PER_ROUND, _LIMIT_PER_RANGE = range(4, 33), 16 * BYTES_PER_BATCH
-# Each range of a round is planned for each partition. With more, that outweighs the workers.
-_MOST_PARTITIONS_IN_PARALLEL = 48
+# In a round, each range is planned for each partition. With more, that outweighs the workers.
+_MOST_PARTITIONS_IN_PARALLEL = 64
 
 
 class PageReader:
@@ -46,7 +47,11 @@ class PageReader:
     @property
     def query(self) -> str:
         is_worth_it = self._extent.tables <= _MOST_PARTITIONS_IN_PARALLEL
-        helper = is_worth_it and self._session.parallel_helper(self._extent.size)
+        helper = (
+            is_worth_it
+            and not self._relation.is_temporary
+            and self._session.parallel_helper(self._extent.size)
+        )
         packed = self._in_rounds(helper) if helper else self._one_by_one()
         whole = ", ".join(f"pg_assoc_whole.{n}" for n in ("widest", "read", *self._packer.fields))
         if not self._narrow:
@@ -83,12 +88,18 @@ class PageReader:
         room = self._session.budget.memory_limit // _LIMIT_PER_RANGE
         most = max(min(room, _RANGES_PER_ROUND[-1]), _RANGES_PER_ROUND[0])
         each = -(-ranges // -(-ranges // most))
-        # Each round is planned anew, and must not see a partition that has come since the first.
+        # Each range is planned anew, and must not see a partition that has come since the first.
         is_listed = "AND tableoid OPERATOR(pg_catalog.=) ANY ($3)" * (self._relation.kind == "p")
-        one_round = " UNION ALL ".join(
-            self._packed(f"$1[{n}]", f"$2[{n}]", is_listed) for n in range(1, each + 1)
-        )
+        one_range = literal(self._packed("$1[1]", "$2[1]", is_listed))
         packed = ", ".join(f"{name} pg_catalog.bytea" for name in self._packer.fields)
+        whole = f"""pg_assoc_whole (pg_assoc_first pg_catalog.tid, pg_assoc_end pg_catalog.tid,
+            widest integer, read bigint, {packed})"""
+        calls = (
+            f"SELECT * FROM {helper}({one_range}, $1[{n}:{n}], $2[{n}:{n}], $3) AS {whole}"
+            for n in range(1, each + 1)
+        )
+        # The planner cannot see into the function, so `never_run` shows it what must be safe there.
+        one_round = f"WITH never_run AS ({self._select}) {' UNION ALL '.join(calls)}"
         return f"""{self._tables}, LATERAL (
                 SELECT pg_catalog.array_agg(pg_assoc_first), pg_catalog.array_agg(pg_assoc_end)
                 FROM (
@@ -97,9 +108,7 @@ class PageReader:
                 ) AS numbered
                 GROUP BY pg_catalog.int8div(pg_catalog.int8mi(place, 1), {each})
             ) AS pg_assoc_round (firsts, ends),
-            {helper}({literal(one_round)}, firsts, ends, listed) AS pg_assoc_whole (
-                pg_assoc_first pg_catalog.tid, pg_assoc_end pg_catalog.tid,
-                widest integer, read bigint, {packed})"""
+            {helper}({literal(one_round)}, firsts, ends, listed) AS {whole}"""
 
     @property
     def _tables(self) -> str:
