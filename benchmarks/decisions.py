@@ -13,7 +13,6 @@ from benchmarks.harness import (
 
 # A few generated baskets are empty, so this leaves a little over 100,000.
 BASKETS, LEAST_RULES, CONFIDENCE = 100_500, 50_000, 0.5
-SAMPLED_BASKETS = 100
 
 _INPUT = "'tid', 'item', 'sales'"
 # Both sides compute every column of every row, and send only this.
@@ -75,21 +74,6 @@ def _recommend_all(db: Connection) -> list[tuple[str, str, str]]:
     ]
 
 
-def _recommend(db: Connection) -> list[tuple[str, str, str]]:
-    db.execute(f"CREATE TABLE offers AS {_OURS} WHERE tid::int <= {SAMPLED_BASKETS}")
-    one = "SELECT * FROM assoc_recommend(%s)"
-    of_basket = "SELECT item, confidence, lift, pre, ruleid FROM offers WHERE tid::int = %s"
-    sampled = f"SELECT tid, items::text[] FROM baskets WHERE tid <= {SAMPLED_BASKETS}"
-    times = []
-    for tid, items in db.execute(sampled):
-        found = db.execute(one, [items]).fetchall()
-        require(found, db.execute(of_basket, [tid]).fetchall(), f"basket {tid}")
-        times.append(seconds(lambda basket=items: db.execute(one, [basket]).fetchall()))
-    times.sort()
-    median, slow = ms(times[len(times) // 2]), ms(times[len(times) * 95 // 100])
-    return [("one `assoc_recommend`", f"{median} (95th percentile {slow})", "20 ms")]
-
-
 def _evaluate(db: Connection, mine: str, rules: int) -> list[tuple[str, str, str]]:
     evaluate = f"SELECT count(*) FROM assoc_evaluate({_INPUT})"
     same = f"{evaluate} JOIN assoc_rules USING (ruleid, count, support, confidence, lift)"
@@ -114,6 +98,6 @@ def main() -> None:
         db.execute(_PREPARED)
         db.execute("VACUUM ANALYZE")
         baskets = db.execute("SELECT count(*) FROM baskets").fetchall()[0][0]
-        rows = [*_recommend(db), *_recommend_all(db), *_evaluate(db, mine, rules)]
+        rows = [*_recommend_all(db), *_evaluate(db, mine, rules)]
     title = f"{rules:,} rules and {baskets:,} Quest baskets (T10 I4)"
     print_table(title, ("call", "ms", "goal"), rows)

@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 
 import given_rules
 import strategies
+from doc_examples import DOCS
 from fixtures.long_runs import examples
 from given_rules import AWKWARD, mined, offers, store
 from testbed.sql_calls import call, create, create_case_blind_collation, load, refusal, run, spelled
@@ -202,3 +204,18 @@ def test_a_basket_of_any_type(db):
             query = f"SELECT item FROM assoc_recommend(ARRAY['{held}', NULL]::{type}[], '{table}')"
             assert db.execute(query).fetchall() == [(offered,)], type
         db.execute("DROP TABLE copied")
+
+
+def test_the_index_that_the_docs_show(db):
+    load(db, [{f"i{(n * step) % 29}" for step in range(1, 7)} for n in range(29)])
+    run(db, 0.03, 0.5)
+    db.execute("""INSERT INTO assoc_rules VALUES
+        (0, '{}', '{always}', 1, 1, 1, 99), (-1, '[4:5]={i2,i1}', '{shifted}', 1, 1, 1, 99)""")
+    expected = recommend(db, ["i1", "i2"], k=99)
+    assert {"always", "shifted"} < {offer[0] for offer in expected}
+    db.execute(re.search(r"CREATE INDEX.*", (DOCS / "decisions.md").read_text())[0])
+    with db.transaction():
+        db.execute("ANALYZE assoc_rules")
+        assert recommend(db, ["i1", "i2"], k=99) == expected
+        index = "SELECT indexrelid FROM pg_index WHERE indrelid = 'assoc_rules'::regclass"
+        assert db.execute(f"SELECT pg_stat_get_xact_numscans(({index})) > 0").fetchone()[0]

@@ -29,35 +29,47 @@ _RELATION = """
     WHERE c.oid = $1::oid AND c.oid::regclass::text IN (
         format('%I.%I', n.nspname, c.relname), quote_ident(c.relname))"""
 
-# `chain` goes down through domains, and once through an array to its elements.
+# `chain` goes down through domains, and once through an array to its elements. OFFSET 0 keeps each
+# step to one index look-up: the planner would otherwise scan all the types for each column.
 COLUMNS = """
     SELECT a.attname AS name, format_type(a.atttypid, a.atttypmod) AS declared,
         CASE WHEN l.oid IS NULL THEN '' ELSE
             format(' COLLATE %I.%I', (SELECT nspname FROM pg_namespace WHERE oid = l.collnamespace),
                 l.collname) END AS collate,
         coalesce(l.collisdeterministic, true) AS is_deterministic, types.*
-    FROM ({attributes}) a LEFT JOIN pg_collation l ON l.oid = a.attcollation, LATERAL (
+    FROM ({attributes}) a
+    LEFT JOIN LATERAL (SELECT * FROM pg_collation WHERE oid = a.attcollation OFFSET 0) l ON true,
+    LATERAL (
         WITH RECURSIVE chain (type, is_element) AS (
             SELECT a.atttypid, false
             UNION ALL
             SELECT coalesce(nullif(t.typbasetype, 0), t.typelem), is_element OR t.typbasetype = 0
-            FROM chain JOIN pg_type t ON t.oid = chain.type
+            FROM chain, LATERAL (SELECT * FROM pg_type WHERE oid = chain.type OFFSET 0) t
             WHERE t.typbasetype <> 0 OR (t.typcategory = 'A' AND NOT is_element)
         )
-        SELECT array_agg(format('%I.%I', n.nspname, t.typname) ORDER BY is_element) AS types,
+        SELECT array_agg(format('%s.%I', schema, t.typname) ORDER BY is_element) AS types,
             array_agg(t.typtype = 'e' ORDER BY is_element) AS are_enums,
-            array_agg(n.nspname <> 'pg_catalog' AND EXISTS (
+            array_agg(schema <> 'pg_catalog' AND EXISTS (
                 SELECT FROM pg_cast
                 WHERE castsource = t.oid AND casttarget = 'text'::regtype AND castfunc <> 0
             ) ORDER BY is_element) AS have_own_casts
-        FROM chain JOIN pg_type t ON t.oid = chain.type
-            JOIN pg_namespace n ON n.oid = t.typnamespace
+        FROM chain, LATERAL (
+            SELECT *, typnamespace::regnamespace::text AS schema
+            FROM pg_type WHERE oid = chain.type OFFSET 0
+        ) t
         WHERE t.typbasetype = 0
     ) AS types
     ORDER BY a.attnum"""
 _OF_A_TABLE = (
     "SELECT * FROM pg_attribute WHERE attrelid = $1::oid AND attnum > 0 AND NOT attisdropped"
 )
+
+# These OIDs are the same in every database, and on every server.
+_KINDS = f"""
+    SELECT attname AS name, CASE WHEN atttypid < 10000 AND attcollation < 10000
+        THEN concat_ws(' ', atttypid, atttypmod, attcollation) END AS kind
+    FROM ({_OF_A_TABLE}) a ORDER BY attnum"""
+_built_in: dict[str, "Column"] = {}
 
 _REACHED = """
     WITH RECURSIVE reached (oid) AS (
@@ -185,13 +197,22 @@ def lookup(name: str, session: Session) -> Relation | None:
     if oid is None:
         return None
     with session.pinned():
-        described, columns = (
-            session.ask(_RELATION, oid),
-            session.ask(COLUMNS.format(attributes=_OF_A_TABLE), oid),
-        )
+        described, columns = session.ask(_RELATION, oid), _columns(oid, session)
     if not described:  # The transaction's snapshot is older than the name.
         raise sqlstates.not_serializable(f"another transaction created, renamed or dropped {name}")
-    return Relation(**described[0], columns=tuple(map(Column.of, columns)), session=session)
+    return Relation(**described[0], columns=columns, session=session)
+
+
+def _columns(oid: int, session: Session) -> tuple[Column, ...]:
+    """Describing a type is most of a small call's time, and a built-in one never changes."""
+    kinds = {row["name"]: row["kind"] for row in session.ask(_KINDS, oid)}
+    if all(kind in _built_in for kind in kinds.values()):
+        return tuple(Column(name, *_built_in[kind][1:]) for name, kind in kinds.items())
+    columns = tuple(map(Column.of, session.ask(COLUMNS.format(attributes=_OF_A_TABLE), oid)))
+    # With no lock on the table, it may have been altered in between.
+    if kinds == {row["name"]: row["kind"] for row in session.ask(_KINDS, oid)}:
+        _built_in.update((kinds[c.name], c) for c in columns if kinds.get(c.name))
+    return columns
 
 
 def relation(given: str | int, argument: str, session: Session) -> Relation:

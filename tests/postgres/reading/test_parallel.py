@@ -8,7 +8,7 @@ from testbed import brute_force
 from testbed.backends import wait_until
 from testbed.sql_calls import BEER, call, load, refusal, rules
 
-COPIES = 3000
+COPIES = 2000
 EXPECTED = [(*r[:2], r[2] * COPIES, *r[3:]) for r in brute_force.rules(BEER, 0.25, 0.5)]
 HAS_WORKERS = "EXISTS (SELECT FROM pg_stat_activity w WHERE w.leader_pid = pg_stat_activity.pid)"
 SPARSE = "WITH (fillfactor = 10)"

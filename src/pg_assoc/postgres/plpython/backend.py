@@ -139,7 +139,8 @@ class Backend(Session):
 
     def parallel_helper(self, size: int) -> str | None:
         workers = (int(self.setting(f"max_parallel_workers{n}")) for n in ("", "_per_gather"))
-        is_large = size >= max(self.value(_SIZE_OF, "min_parallel_table_scan_size"), 1)
+        # Each round starts its workers anew, so they pay later than in one plain scan.
+        is_large = size > 4 * self.value(_SIZE_OF, "min_parallel_table_scan_size")
         return f"{self.schema}._assoc_in_parallel" if is_large and all(workers) else None
 
     def packed_text(self, value: str, clause: str) -> str:

@@ -13,7 +13,7 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.reading.packing import BYTES_PER_BATCH, Packer
 from pg_assoc.postgres.session import Session, literal
 
-_FIRST_FETCH, _LARGEST_FETCH = 64, 65536
+_FIRST_FETCH, _LARGEST_FETCH = 512, 65536
 _BYTES_PER_VALUE = 100
 # Goes before a query. plpy runs each in a subtransaction, and the mode ends with that.
 READ_ONLY = "SET LOCAL transaction_read_only = on;"

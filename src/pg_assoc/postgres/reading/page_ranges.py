@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading.plain_views import table_under
 from pg_assoc.postgres.session import literal
 
 # A range goes through the parent, under its rights, and so it visits every partition.
@@ -20,8 +21,10 @@ _LEAVES = f"""
 
 
 class Extent(NamedTuple):
-    """How many tables hold a relation's rows, and their bytes."""
+    """How many tables hold the rows of `table`, and their bytes. `source` has their ctid."""
 
+    table: Relation
+    source: str
     tables: int
     size: int
 
@@ -29,6 +32,10 @@ class Extent(NamedTuple):
 def extent_of(relation: Relation) -> Extent | None:
     """None if it cannot be read by ranges of pages."""
     session = relation.session
+    if relation.kind == "v":
+        unwrapped = table_under(relation)
+        extent = unwrapped and extent_of(unwrapped[0])
+        return extent._replace(source=unwrapped[1]) if unwrapped and extent else None
     if (
         relation.kind not in "rmp"
         or not relation.may_read_all
@@ -40,11 +47,11 @@ def extent_of(relation: Relation) -> Extent | None:
         return None
     with session.pinned():
         (row,) = session.ask(_LEAVES, relation.oid)
-    return (
-        Extent(row["tables"], row["size"])
-        if row["are_plain"] and row["tables"] <= _MOST_PARTITIONS
-        else None
-    )
+    if not row["are_plain"] or row["tables"] > _MOST_PARTITIONS:
+        return None
+    # A table that becomes its child meanwhile has pages that no range covers.
+    source = "ONLY " * (relation.kind != "p") + relation.sql
+    return Extent(relation, source, row["tables"], row["size"])
 
 
 def leaves(relation: Relation) -> str:

@@ -13,27 +13,25 @@ from collections.abc import Iterator
 
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres import sqlstates
-from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading import page_ranges
 from pg_assoc.postgres.reading.packing import BYTES_PER_BATCH, Packer
 from pg_assoc.postgres.reading.page_ranges import Extent
 from pg_assoc.postgres.session import literal
 
-_PAGES_PER_BATCH, _FIELDS_PER_BATCH = 256, 16
+_PAGES_PER_BATCH, _FIELDS_PER_BATCH = 128, 16
 # PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
 _NARROW = 512
 # A round is held whole, and each starts its workers anew.
-_RANGES_PER_ROUND, _LIMIT_PER_RANGE = range(4, 33), 16 * BYTES_PER_BATCH
+_RANGES_PER_ROUND, _LIMIT_PER_RANGE = range(4, 65), 8 * BYTES_PER_BATCH
 # In a round, each range is planned for each partition. With more, that outweighs the workers.
-_MOST_PARTITIONS_IN_PARALLEL = 64
+_MOST_PARTITIONS_IN_PARALLEL = 40
 
 
 class PageReader:
     """With `drops_early`, which is a little faster, rows with a NULL are not even counted."""
 
-    def __init__(
-        self, relation: Relation, extent: Extent, select: str, packer: Packer, drops_early: bool
-    ) -> None:
+    def __init__(self, extent: Extent, select: str, packer: Packer, drops_early: bool) -> None:
+        relation = extent.table
         self._relation, self._extent, self._select, self._packer = relation, extent, select, packer
         self._session, self._drops_early = relation.session, drops_early
         self._narrow = max(_NARROW // len(packer.widths), 1) if packer.widths else None

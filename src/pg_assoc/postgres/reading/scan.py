@@ -35,9 +35,8 @@ class Scan:
         if any(field.type == BYTEA for field in fields):
             self._reader = LargeRowReader(select, packer, bool(relation.query), self._session)
         elif not condition and PageReader.can_pack(packer) and (extent := extent_of(relation)):
-            # A table that becomes its child meanwhile has pages that no range covers.
-            select = _select("ONLY " * (relation.kind != "p") + relation.sql, packer, condition)
-            self._reader = PageReader(relation, extent, select, packer, not counts_dropped)
+            select = _select(extent.source, packer, condition)
+            self._reader = PageReader(extent, select, packer, drops_early=not counts_dropped)
         else:
             self._reader = self._session.reader(select, packer, is_read_only=bool(relation.query))
         self._cursor = ""

@@ -3,11 +3,16 @@
 import json
 from collections.abc import Iterable, Mapping
 
+import numpy as np
+
 from pg_assoc.api import assoc_recommend
 from pg_assoc.api.applying import RANKING, RulesToApply
 from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Options
 from pg_assoc.core.rules.question import names_given
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.postgres import array_text
 from pg_assoc.postgres.reading.matching import aliases_among, labels_of_names
 from pg_assoc.postgres.reading.source import read_pairs
 from pg_assoc.postgres.session import Session, literal
@@ -16,6 +21,14 @@ from pg_assoc.postgres.stored.rule_columns import PRE
 from pg_assoc.postgres.stored.rules_reader import read_rules, stored_items
 from pg_assoc.postgres.stored.rules_relation import RulesRelation, rules_relation
 from pg_assoc.postgres.stored.summary import Summary
+
+# PostgreSQL searches a shorter array element by element.
+_LEAST_HASHED = 9
+# The first and the last item on the left, as in the index that the docs show.
+INDEXED = tuple(
+    f"COALESCE((pre::pg_catalog.text[])[{place}], '')"
+    for place in ("1", "pg_catalog.array_upper(pre, 1)")
+)
 
 
 def run(options: Options, session: Session) -> Iterable[Batch]:
@@ -26,7 +39,7 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
         described = RulesRelation(relation, summaries, options)
         described.require_one_group()
         basket = _whole_basket([item for item in options["basket"] if item is not None], described)
-        return read_rules(described, RANKING, _matching(basket)), basket
+        return read_rules(described, RANKING, _matching(basket, session.budget)), basket
 
     with session.running_callers_code():
         rules, basket = with_summaries(relation, read)
@@ -47,12 +60,15 @@ def _whole_basket(items: list[str], described: RulesRelation) -> list[str]:
     return assoc_recommend.whole_basket(items, taxonomy, aliases, session.budget)
 
 
-def _matching(basket: list[str]) -> str:
-    """A condition on rules. Looking at one item first is several times faster.
+def _matching(basket: list[str], budget: Budget) -> str:
+    """A condition on rules. Its first two tests are the quick ones, and those that INDEXED serves.
 
-    The basket is the keys of an object, which are found by bisection. With <@, each item of each
-    rule would walk the whole basket, and no cancel could come between.
+    The basket is then the keys of an object, which are found by bisection. With <@, each item of
+    each rule would walk the whole basket, and no cancel could come between.
     """
+    items = Strings.of(["", *basket, *[""] * (_LEAST_HASHED - 1 - len(basket))])
+    listed = array_text.of_texts(items, np.arange(len(items), dtype=np.int32), budget).decode()
+    is_held = f"OPERATOR(pg_catalog.=) ANY ({literal(listed)}::pg_catalog.text[])"
     keys = f"{literal(json.dumps(dict.fromkeys(basket), ensure_ascii=False))}::pg_catalog.jsonb"
-    return f"""CASE WHEN NOT pg_catalog.jsonb_exists({keys}, {PRE}[1]) THEN false
-        ELSE pg_catalog.jsonb_exists_all({keys}, {PRE}) END"""
+    tests = (f"{key} {is_held}" for key in INDEXED)
+    return f"{' AND '.join(tests)} AND (SELECT pg_catalog.jsonb_exists_all({keys}, {PRE}))"
