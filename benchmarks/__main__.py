@@ -1,4 +1,4 @@
-"""Runs the named benchmarks, or all but the two on Spark: make bench ARGS="peers safety"."""
+"""Runs the named benchmarks, or all but those on Spark and the billion rows: make bench ARGS="peers safety"."""
 
 import sys
 from importlib import import_module

@@ -89,13 +89,17 @@ def race(name: str, df: DataFrame, support: float, confidence: float, rules: int
 
 
 def races(spark: SparkSession, folder: str) -> Iterator[list[object]]:
-    """At high supports, where starting jobs weighs most against us."""
+    """At high supports, where starting jobs weighs most against us, and at one low support."""
     quick = {each.data: each for each in workloads.workloads("quick")}
     for data in ("retail", "T10I4D100K"):
         df, row = public(spark, data, folder), quick[data]
         mllib(df, 0.03, row.confidence, 2, 2)  # Warms up the JVMs.
         yield race(data, df, row.support, row.confidence, row.single_rhs_rules)
         df.unpersist()
+    low = next(each for each in workloads.workloads("bench") if each.data == "T10I4D100K")
+    df = public(spark, low.data, folder)
+    yield race(low.data, df, low.support, low.confidence, low.single_rhs_rules)
+    df.unpersist()
     tids, items = quest.generate(QUEST_BASKETS, 10, 4)
     thresholds = row.support, row.confidence
     rules = len(pg_assoc.mine(tids, items, *thresholds, max_rhs_size=1))

@@ -27,17 +27,19 @@ CANCELS = 8
 
 def refusals(db):
     load(db, [set(map(str, range(100)))] * 2, "twins")
-    for table, support in (("twins", 0.5), ("connect", 0.1)):
-        for limit in ("2GB", "256MB"):
-            for algorithm in ("auto", "apriori", "fpgrowth"):
-                with connect(db, limit) as miner:
-                    pid, began = miner.info.backend_pid, time.perf_counter()
-                    call = pool.submit(run, miner, support, table=table, algorithm=algorithm)
-                    growth, took = peak_growth(db, pid, call), time.perf_counter() - began
-                    require(call.exception().sqlstate, "54000", table)
-                    after = status(db, pid, "RssAnon")
-                    require(run(miner)[2], 7, "the next call")
-                yield table, limit, algorithm, ms(took), f"{growth:.0f}", f"{after:.0f}"
+    load(db, [set(map(str, range(28)))], "one")
+    cases = ("one", 1), ("twins", 0.5), ("connect", 0.1), ("connect", 0.5), ("chess", 0.3)
+    for table, support in (*cases, ("retail", 0.00002)):
+        times, peaks = [], []
+        for algorithm in ALGORITHMS:
+            with connect(db) as miner:
+                pid, began = miner.info.backend_pid, time.perf_counter()
+                call = pool.submit(run, miner, support, 0.9, table=table, algorithm=algorithm)
+                peaks.append(peak_growth(db, pid, call, 0.02))
+                times.append(f"{time.perf_counter() - began:.1f}")
+                require(call.exception().sqlstate, "54000", table)
+                require(run(miner)[2], 7, "the next call")
+        yield table, support, *times, f"{max(peaks):.0f}"
 
 
 def stops(db):
@@ -155,11 +157,11 @@ def main() -> None:
         print_table("Groups with their own items", header, own_items(db))
         header = "one rule", "past a timeout, with 200"
         print_table("assoc_recommend on 200,000 items", header, huge_basket(db))
-        for data in ("connect", "retail"):
+        for data in ("connect", "chess", "retail"):
             workloads.load(db, data)
         db.execute("VACUUM ANALYZE")
-        header = "data", "memory_limit", "algorithm", "refused after", "peak MB", "MB afterwards"
-        print_table("Refusals: one run, on a new connection", header, refusals(db))
+        header = "data", "support", *ALGORITHMS, "peak MB"
+        print_table("Seconds to a refusal: one run, on a new connection", header, refusals(db))
         header = "data", "algorithm", "whole call", "signals", "slowest cancel", "slowest terminate"
         print_table("Stopping, at moments spread over the call", header, stops(db))
         results = mine_beside_a_writer(db.info.dsn, seconds=60)

@@ -50,6 +50,19 @@ def session(master, settings=None):
         yield spark
 
 
+@contextmanager
+def connect_session():
+    """Through a Spark Connect server of its own."""
+    from pyspark.sql import SparkSession
+
+    os.environ.update(_ENVIRONMENT)
+    settings = {"spark.ui.enabled": "false", "spark.connect.grpc.binding.address": LOOPBACK}
+    # Any free port: PySpark would otherwise take the usual one, where another server may be.
+    os.environ["SPARK_TESTING"] = "1"
+    with SparkSession.builder.remote("local[2]").config(map=settings).getOrCreate() as spark:
+        yield spark
+
+
 class Cluster:
     """A master and two workers, which share the machine's cores."""
 

@@ -9,7 +9,7 @@ import pytest
 from doc_examples import DOCS, run_examples
 from pg_assoc.cli import shop
 from pg_assoc.cli.main import main
-from testbed.sql_calls import create
+from testbed.sql_calls import call, create
 
 ORDERS = [("A1", "gin"), ("A1", "tonic"), ("A2", "gin"), ("A3", "tea")]
 
@@ -63,3 +63,13 @@ def test_the_examples_for_python_and_the_command(db, dsn, tmp_path, monkeypatch,
     commands = re.findall(r"(?m)^pg-assoc (mine .*)", text.replace("$DSN", dsn))
     assert [main(shlex.split(each, comments=True)) for each in commands] == [0] * 5
     assert capsys.readouterr().out.count("2 rules in") == 4
+
+
+def test_prepared_baskets(db):
+    shop.load(db)
+    whole, window = run_examples(db, DOCS / "prepared.md")
+    assert whole == call(db, "assoc_mine", 0.01, 0.5, "order_id", "product", "sales")
+    rows = "SELECT * FROM sales WHERE sold_on BETWEEN '2025-06-08' AND '2025-06-21'"
+    assert (
+        window == call(db, "assoc_mine", 0.02, 0.5, "order_id", "product", input_query=rows) != []
+    )

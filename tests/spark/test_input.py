@@ -56,7 +56,7 @@ def test_labels_are_those_of_postgresql(spark, server, spark_type, sql_type, val
     each = ", ".join(f"(CAST('{value}' AS {spark_type}))" for value in values)
     rows = keys_and_items.rows(spark.sql(f"VALUES {each} AS t(x)"), "x", "x")[0].toArrow()
     [stored] = chunks.pack(rows.to_batches())
-    chunk = arrow.unpacked(stored["chunk"][0].as_py())
+    chunk = arrow.unpacked(stored)
     with psycopg.connect(server.dsn, options="-c TimeZone=UTC") as db:
         query = f"SELECT unnest(%s::text[])::{sql_type}::text"
         assert chunk["item"].to_pylist() == [text for (text,) in db.execute(query, [values])]
@@ -85,7 +85,8 @@ def test_composite_ids_are_equal_as_group_by_sees_them(spark):
         ({"tid_col": None}, '"item" is not an array'),
         ({"item_col": "m"}, "item_col cannot hold values of type map<int,int>"),
         ({"tid_col": "caseless"}, "tid_col cannot hold values of type string collate"),
-        ({"group_cols": ["tid"]}, "group_cols is not available on Spark"),
+        ({"group_cols": ["m"]}, "group_cols cannot hold values of type map<int,int>"),
+        ({"group_cols": ["tid", "TID"]}, 'two columns named "tid"'),
         ({"algorithm": "dic"}, "algorithm must be 'auto' or 'partition' on Spark, got 'dic'"),
         ({"parts": 0}, "parts must be a whole number, 1 or more, got 0"),
         ({"min_lfit": 1}, "unknown option min_lfit"),

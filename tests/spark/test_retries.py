@@ -44,7 +44,7 @@ def test_an_input_that_changes_is_read_anew(
     assert restarts(caplog) == 1
 
 
-@pytest.mark.parametrize("job", [1, 2, 3, 4], ids=["reading", "shuffling", "mining", "counting"])
+@pytest.mark.parametrize("job", [1, 3, 4, 5], ids=["reading", "shuffling", "mining", "counting"])
 def test_a_worker_is_killed(cluster, spark, frame, assoc_rules, shared, caplog, job):
     if not cluster:
         pytest.skip("runs on the cluster: make test-spark-cluster")

@@ -106,3 +106,43 @@ def test_parts_too_small_for_their_threshold(frame, assoc_rules):
     columns[1].extend(range(4, 40))
     rules = assoc_rules(frame(*columns), 0.1, 1, "tid", "item", parts=2)
     assert rows(rules) == list(pg_assoc.mine(*columns, 0.1, 1))
+
+
+@pytest.mark.long
+def test_groups_keep_their_types_and_order(spark, assoc_rules):
+    df = spark.sql("""
+        SELECT nullif(id % 3, 1) * 5 AS shop, timestamp_micros(id % 2) AS at, x'00ff' AS mark,
+            nullif(0.5D * (id % 2), 0) AS share, id DIV 12 AS tid, pmod(hash(id), 5) AS item
+        FROM range(900)""")
+    groups = ["shop", "at", "mark", "share"]
+    rules = assoc_rules(df, 0.1, 0.2, "tid", "item", group_cols=groups, parts=3)
+    assert rules.schema[:4].simpleString() == df.schema[:4].simpleString()
+    expected = pg_assoc.baskets(df.toArrow(), "tid", "item", group_cols=groups).rules(0.1, 0.2)
+    assert len({rule[:4] for rule in expected}) == 6
+    assert rules.orderBy("ruleid").toArrow().to_pylist() == expected.to_arrow().to_pylist()
+
+
+@pytest.mark.long
+def test_a_group_too_large_for_the_driver(spark, assoc_rules, caplog):
+    df = spark.sql("""
+        SELECT CASE WHEN id < 50 THEN id % 2 * 2 ELSE 1 END AS shop, id,
+            transform(sequence(1, 8), n -> pmod(hash(id, n), 20)) AS items
+        FROM range(0, 90000, 1, 2)""")
+    options = {"support": 0.1, "confidence": 0.3, "max_itemset_size": 2}
+    with caplog.at_level(logging.INFO, "pg_assoc.spark"):
+        rules = assoc_rules(
+            df, tid_col="id", item_col="items", group_cols="shop", memory_limit="32MB", **options
+        )
+    assert ["in passes" in m for m in caplog.messages if m.startswith("algorithm")] == [0, 1, 0]
+    expected = pg_assoc.baskets(df.toArrow(), "id", "items", group_cols="shop").rules(**options)
+    assert rows(rules) == list(expected)
+
+
+@pytest.mark.long
+def test_many_results_are_combined_in_a_tree(spark):
+    from pg_assoc.spark.spread import Spread
+
+    numbers = Spread.of(
+        spark.range(0, 99, 1, 1), lambda all: ((n, [n]) for b in all for n in b["id"].to_pylist())
+    )
+    assert sorted(numbers.by_number(33).reduced(list, list.__add__)) == list(range(99))

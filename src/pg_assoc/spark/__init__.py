@@ -1,6 +1,6 @@
 """The partition method on Apache Spark. Needs the extra: pip install ".[spark]"
 
-keys_and_items -> chunks (the input, read once) -> parts (whole baskets) -> driver -> data_frame
+keys_and_items -> chunks (the input, read once) -> parts -> baskets -> driver -> data_frame
 """
 
 from pg_assoc.spark.driver import assoc_rules

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyspark import RDD
-from pyspark.sql import DataFrame, Row
+from pyspark import TaskContext
+from pyspark.sql import DataFrame
 
 from pg_assoc.core.baskets.loading import NO_ITEM
 from pg_assoc.core.runtime.arrays import Ints
 from pg_assoc.frames import arrow
+from pg_assoc.spark.spread import Spread
 
 _CHUNK_BYTES = 16 * 2**20
 _SKETCH = 256
@@ -30,16 +31,21 @@ class Census:
     items: pa.Table
     least_hashes: NDArray[np.uint32]
     empty_sum: int = 0
+    groups: frozenset[str] = frozenset()
 
     @staticmethod
-    def of(stored: Row) -> "Census":
-        chunk = arrow.unpacked(stored.chunk)
+    def of(stored: bytes) -> "Census":
+        chunk = arrow.unpacked(stored)
         labels = chunk["item"].dictionary
         sums = np.zeros(len(labels) + 1, np.uint64)
         np.add.at(sums, item_indexes(chunk), key_hashes(chunk).astype(np.uint64))
         least = np.sort(chunk["hash"].unique().to_numpy().view(np.uint32))[:_SKETCH]
         items = pa.table({"label": labels, "sum": sums[:NO_ITEM]})
-        return Census(len(chunk), chunk["key"].nbytes, items, least, int(sums[NO_ITEM]))
+        groups = chunk["group"].dictionary.to_pylist() if "group" in chunk.column_names else ()
+        return Census(
+            *(len(chunk), chunk["key"].nbytes, items, least, int(sums[NO_ITEM])),
+            frozenset(groups),
+        )
 
     def __add__(self, other: "Census") -> "Census":
         both = pa.concat_tables([self.items, other.items])
@@ -50,6 +56,7 @@ class Census:
             summed.rename_columns({"sum_sum": "sum"}),
             np.union1d(self.least_hashes, other.least_hashes)[:_SKETCH],
             self.empty_sum + other.empty_sum,
+            self.groups | other.groups,
         )
 
     @property
@@ -59,15 +66,15 @@ class Census:
         return (_SKETCH - 1) * 2**32 // int(self.least_hashes[-1])
 
 
-def read(rows: DataFrame) -> "RDD[Row]":
-    return rows.mapInArrow(pack, "chunk binary").rdd
+def read(rows: DataFrame) -> Spread[bytes]:
+    """Each chunk has the number of its partition."""
+    return Spread.of(rows, lambda batches: ((_partition(), chunk) for chunk in pack(batches)))
 
 
-def take_census(chunks: "RDD[Row]") -> Census:
+def take_census(chunks: Spread[bytes]) -> Census:
     no_items = pa.schema({"label": pa.large_string(), "sum": pa.uint64()}).empty_table()
     nothing = Census(0, 0, no_items, np.zeros(0, np.uint32))
-    census: Census = chunks.map(Census.of).treeAggregate(nothing, Census.__add__, Census.__add__)
-    return census
+    return nothing + (chunks.reduced(Census.of, Census.__add__) or nothing)
 
 
 def key_hashes(chunk: pa.RecordBatch) -> NDArray[np.uint32]:
@@ -81,7 +88,7 @@ def item_indexes(chunk: pa.RecordBatch) -> Ints:
     return indexes
 
 
-def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[bytes]:
     held, size = [], 0
     for batch in filter(len, batches):
         held.append(batch)
@@ -93,9 +100,16 @@ def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         yield _chunk(held)
 
 
-def _chunk(batches: list[pa.RecordBatch]) -> pa.RecordBatch:
-    key, hashes, item = pa.concat_batches(batches).columns
+def _chunk(batches: list[pa.RecordBatch]) -> bytes:
+    key, hashes, item, *group = pa.concat_batches(batches).columns
     coded = item.dictionary_encode()
     item = pa.DictionaryArray.from_arrays(coded.indices, arrow.labels(coded.dictionary))
-    chunk = pa.record_batch({"key": key, "hash": hashes, "item": item})
-    return pa.record_batch({"chunk": [arrow.packed(chunk)]})
+    columns = {"key": key, "hash": hashes, "item": item}
+    if group:
+        columns["group"] = group[0].dictionary_encode()
+    return arrow.packed(pa.record_batch(columns))
+
+
+def _partition() -> int:
+    task = TaskContext.get()
+    return task.partitionId() if task else 0

@@ -1,14 +1,18 @@
 """The rules as a DataFrame that depends on nothing the call has cached."""
 
+import json
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as sf
 
 from pg_assoc.api import assoc_mine
 from pg_assoc.api.assoc_mine import FoundRules
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 from pg_assoc.frames import arrow, results
+from pg_assoc.spark.groups import GroupColumns
 
 _SPARK_TYPES = {"int4": "int", "float8": "double", "text[]": "array<string>"}
 _COLUMNS = ", ".join(
@@ -16,15 +20,29 @@ _COLUMNS = ", ".join(
 )
 
 
-def data_frame(spark: SparkSession, found: FoundRules) -> DataFrame:
+def data_frame(spark: SparkSession, found: FoundRules, groups: GroupColumns) -> DataFrame:
     """The JVM keeps packed batches. As rows in a plan, they would slow every query over them."""
-    if not found:
-        return spark.createDataFrame([], _COLUMNS)
-    columns, budget = assoc_mine.FUNCTION.columns, Budget(UNLIMITED)
-    tables = (results.table([batch], columns, budget) for batch in found)
-    packed = (arrow.packed(each) for table in tables for each in table.to_batches())
-    batches = pa.Table.from_batches(pa.record_batch({"rules": [each]}) for each in packed)
-    return spark.createDataFrame(batches).mapInArrow(_unpacked, _COLUMNS)
+    columns = _COLUMNS + ", pg_assoc_group string" * bool(groups.names)
+    if found:
+        packed = (arrow.packed(each) for each in _batches(found, bool(groups.names)))
+        batches = pa.Table.from_batches(pa.record_batch({"rules": [each]}) for each in packed)
+        frame = spark.createDataFrame(batches).mapInArrow(_unpacked, columns)
+    else:
+        frame = spark.createDataFrame([], columns)
+    values = zip(groups.values(sf.col("pg_assoc_group")), groups.names, strict=True)
+    return frame.select(*(each.alias(name) for each, name in values), *assoc_mine.FUNCTION.columns)
+
+
+def _batches(found: FoundRules, has_groups: bool) -> Iterator[pa.RecordBatch]:
+    budget, first = Budget(UNLIMITED), 0
+    texts = pa.array(json.dumps(group) for group, _ in found.by_group)
+    ends = np.cumsum([len(rules) for _, rules in found.by_group])
+    for batch in found:
+        table = results.table([batch], assoc_mine.FUNCTION.columns, budget)
+        if has_groups:
+            places = np.searchsorted(ends, np.arange(first, first := first + len(table)), "right")
+            table = table.append_column("pg_assoc_group", texts.take(places))
+        yield from table.to_batches()
 
 
 def _unpacked(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -30,16 +30,18 @@ _IN_PYTHON = (
 )
 
 
-def rows(df: DataFrame, tid_col: str | None, item_col: str) -> tuple[DataFrame, type]:
-    """(key, hash, item), and the items' type in Python. `hash` is of the key.
+def rows(
+    df: DataFrame, tid_col: str | None, item_col: str, group: Column | None = None
+) -> tuple[DataFrame, type]:
+    """(key, hash, item) and any `group`, and the items' type in Python. `hash` is of the basket.
 
     Rows with a NULL are dropped, and an empty array then gives one row with a NULL item.
     """
     # By position, no character in a name means anything to Spark's parser.
     numbered = df.toDF(*(f"c{index}" for index in range(len(df.columns))))
-    item, item_type = _column(df, item_col, "item_col")
+    item, item_type = column_named(df, item_col, "item_col")
     if tid_col is not None:
-        key = _key(*_column(df, tid_col, "tid_col"))
+        key = key_of(*column_named(df, tid_col, "tid_col"))
     elif isinstance(item_type, st.ArrayType):
         key = sf.monotonically_increasing_id()
     else:
@@ -50,18 +52,21 @@ def rows(df: DataFrame, tid_col: str | None, item_col: str) -> tuple[DataFrame, 
     while isinstance(item_type, st.ArrayType) and isinstance(item_type.elementType, st.ArrayType):
         item, item_type = sf.flatten(sf.array_compact(item)), item_type.elementType
     # Apart from the explode, or each element would get a row number of its own.
-    whole = numbered.select(key.alias("key"), item.alias("whole"))
+    groups = {} if group is None else {"group": group}
+    named = {"key": key, "whole": item, **groups}
+    whole = numbered.select(*(column.alias(name) for name, column in named.items()))
     is_empty, item = sf.lit(False), sf.col("whole")
     if isinstance(item_type, st.ArrayType):
         is_empty, item_type = sf.size(item) == 0, item_type.elementType
         item = sf.explode_outer(item)
-    pairs = whole.select("key", is_empty.alias("is_empty"), item.alias("item"))
+    pairs = whole.select("key", is_empty.alias("is_empty"), item.alias("item"), *groups)
     present = pairs.where("key IS NOT NULL AND (item IS NOT NULL OR is_empty)")
     value, kind = _item(sf.col("item"), item_type)
-    return present.select("key", sf.hash("key").alias("hash"), value.alias("item")), kind
+    hashed = sf.hash("key", *groups).alias("hash")
+    return present.select("key", hashed, value.alias("item"), *groups), kind
 
 
-def _column(df: DataFrame, name: str, argument: str) -> tuple[Column, st.DataType]:
+def column_named(df: DataFrame, name: str, argument: str) -> tuple[Column, st.DataType]:
     """The column of exactly this name, or else the one that differs only in letter case."""
     if not isinstance(name, str):
         raise BadArgument(f"{argument} must be a name, got {name!r}", "Give it as a string.")
@@ -80,7 +85,7 @@ def _column(df: DataFrame, name: str, argument: str) -> tuple[Column, st.DataTyp
     return column, field.dataType
 
 
-def _key(column: Column, kind: st.DataType) -> Column:
+def key_of(column: Column, kind: st.DataType, argument: str = "tid_col") -> Column:
     """An integer, a string or bytes."""
     if isinstance(kind, st.IntegralType | st.BinaryType) or kind == st.StringType():
         return column
@@ -91,14 +96,14 @@ def _key(column: Column, kind: st.DataType) -> Column:
     if isinstance(kind, _SAME_AS_TEXT):
         return column.cast("string")
     if isinstance(kind, st.ArrayType):
-        return sf.to_json(sf.transform(column, lambda each: _key(each, kind.elementType)))
+        return sf.to_json(sf.transform(column, lambda each: key_of(each, kind.elementType)))
     if isinstance(kind, st.StructType):
         fields = [
-            _key(column.getField(field.name), field.dataType).alias(f"f{index}")
+            key_of(column.getField(field.name), field.dataType).alias(f"f{index}")
             for index, field in enumerate(kind.fields)
         ]
         return sf.when(column.isNotNull(), sf.to_json(sf.struct(*fields)))
-    raise _unsupported("tid_col", kind)
+    raise unsupported(argument, kind)
 
 
 def _item(column: Column, kind: st.DataType) -> tuple[Column, type]:
@@ -113,14 +118,14 @@ def _item(column: Column, kind: st.DataType) -> tuple[Column, type]:
         if isinstance(kind, spark_type):
             is_float = python_type is float
             return _without_minus_zero(column, kind) if is_float else column, python_type
-    raise _unsupported("item_col", kind)
+    raise unsupported("item_col", kind)
 
 
 def _without_minus_zero(column: Column, kind: st.DataType) -> Column:
     return sf.when(column == 0, sf.lit(0).cast(kind)).otherwise(column)
 
 
-def _unsupported(argument: str, kind: st.DataType) -> BadArgument:
+def unsupported(argument: str, kind: st.DataType) -> BadArgument:
     return BadArgument(
         f"{argument} cannot hold values of type {kind.simpleString()}",
         "Make plain strings of them first, with to_json, or with lower and a cast to string.",

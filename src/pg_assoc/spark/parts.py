@@ -1,4 +1,4 @@
-"""Baskets whose parts live on the executors.
+"""Deals the rows into parts of whole baskets, which live on the executors.
 
 A hash of its key gives each basket its part, so that every part is a random sample whatever the
 order of the input. When an executor is lost, Spark rebuilds its parts from the input, which may
@@ -8,22 +8,22 @@ have changed by then. So a part carries a checksum of its rows, and every pass c
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NoReturn
+from itertools import chain
+from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyspark import RDD, StorageLevel, TaskContext
-from pyspark.sql import Row
+from pyspark import TaskContext
 
-from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets, PartWork, Pass, Value
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.baskets.loading import NO_ITEM, RowBatch, Rows
 from pg_assoc.core.errors import AssocError, LimitExceeded
-from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Longs, Strings
+from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 from pg_assoc.spark.chunks import Census, item_indexes, key_hashes
+from pg_assoc.spark.spread import Spread
 
 _MODULUS = 2**64
 
@@ -34,86 +34,57 @@ class InputChanged(AssocError):
 
 @dataclass(frozen=True)
 class Part:
+    """Its baskets go by group."""
+
     number: int
     checksum: int
     baskets: Lists
+    group_starts: Ints
+
+    def of_groups(self, first: int, end: int) -> Lists:
+        return self.baskets.slice(int(self.group_starts[first]), int(self.group_starts[end]))
 
 
-@dataclass(frozen=True)
-class SpreadBaskets(Baskets):
-    """`checksums` is by part number."""
-
-    _spread: "RDD[Part | AssocError]"
-    _checksums: dict[int, int]
-
-    @staticmethod
-    def checked(
-        spread: "RDD[Part | AssocError]", census: Census, catalog: Catalog, budget: Budget
-    ) -> "SpreadBaskets":
-        items = len(catalog)
-
-        def tally(part: Part, budget: Budget) -> tuple[Longs, dict[int, tuple[int, int]]]:
-            counts = LocalBaskets.of([part.baskets], items, budget).counts
-            return counts, {part.number: (len(part.baskets), part.checksum)}
-
-        counts, parts = _run(spread, tally, lambda a, b, _: (a[0] + b[0], a[1] | b[1]), budget)
-        checksums = {number: checksum for number, (_, checksum) in parts.items()}
-        sums = np.append(census.items["sum"].to_numpy(), np.uint64(census.empty_sum % _MODULUS))
-        if sum(checksums.values()) % _MODULUS != int(sums @ _weights(len(sums) - 1)):
-            raise _changed()
-        return SpreadBaskets([parts[n][0] for n in range(len(parts))], counts, spread, checksums)
-
-    def run(self, work: Pass[Value], budget: Budget) -> Value:
-        over = partial(_checked, self._checksums, lambda part, budget: work.over([part], budget))
-        return _run(self._spread, over, work.combine, budget)
-
-    def run_on_part(self, number: int, work: PartWork[Value], budget: Budget) -> Value:
-        only = self._spread.mapPartitionsWithIndex(
-            lambda index, part: part if index == number else ()
-        )
-        return _run(
-            only, partial(_checked, self._checksums, work.on), lambda first, *_: first, budget
-        )
-
-    def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, Baskets]]:
-        """They are all one group."""
-        yield 0, self
+def into_parts(
+    chunks: Spread[bytes],
+    count: int,
+    seen: Strings,
+    groups: Strings,
+    catalog: Catalog,
+    budget: Budget,
+) -> Spread[Part | AssocError]:
+    """A part that gets no row is left out."""
+    deal = partial(_deal, count, seen, groups, task_budget(budget))
+    assemble = partial(_assemble, catalog, max(len(groups), 1), task_budget(budget))
+    return chunks.map_partitions(deal).by_number(count).map_partitions(assemble)
 
 
-def _checked(
-    checksums: dict[int, int], work: Callable[[Lists, Budget], Value], part: Part, budget: Budget
-) -> Value:
-    if part.checksum != checksums[part.number]:
-        raise _changed()
-    budget.charge(part.baskets.starts.nbytes + part.baskets.items.nbytes)
-    return work(part.baskets, budget)
-
-
-def spread(
-    chunks: "RDD[Row]", count: int, seen: Strings, catalog: Catalog, budget: Budget
-) -> "RDD[Part | AssocError]":
-    """One part in each partition, kept until the caller unpersists them."""
-    deal = partial(_deal, count, seen, _task_budget(budget))
-    if count == 1 and chunks.getNumPartitions():
-        pieces = chunks.coalesce(1).mapPartitions(deal)
-    else:
-        pieces = chunks.mapPartitions(deal).partitionBy(count, int)
-    assemble = partial(_assemble, catalog, _task_budget(budget))
-    return pieces.mapPartitionsWithIndex(assemble).persist(StorageLevel.MEMORY_AND_DISK)
+def require_same_rows(checksums: Iterable[int], census: Census) -> None:
+    sums = np.append(census.items["sum"].to_numpy(), np.uint64(census.empty_sum % _MODULUS))
+    if sum(checksums) % _MODULUS != int(sums @ _weights(len(sums) - 1)):
+        raise changed()
 
 
 def _deal(
-    count: int, seen: Strings, new_budget: Callable[[], Budget], chunks: Iterable[Row]
+    count: int,
+    seen: Strings,
+    groups: Strings,
+    new_budget: Callable[[], Budget],
+    chunks: Iterable[tuple[int, bytes]],
 ) -> Iterator[tuple[int, bytes]]:
-    """Gives the items their places in `seen`, and cuts each chunk into a piece for each part."""
+    """Gives the items and groups their places, and cuts each chunk into a piece for each part."""
     # The driver has held these labels within the limit already.
-    coder = Coder(new_budget())
-    coder.encode(seen)
-    for stored in chunks:
-        chunk = arrow.unpacked(stored.chunk)
-        places = coder.encode(arrow.strings(chunk["item"].dictionary))
+    item_coder, group_coder = Coder(new_budget()), Coder(new_budget())
+    item_coder.encode(seen)
+    group_coder.encode(groups)
+    for _, stored in chunks:
+        chunk = arrow.unpacked(stored)
+        places = item_coder.encode(arrow.strings(chunk["item"].dictionary))
         items = np.append(places, np.int32(NO_ITEM))[item_indexes(chunk)]
         chunk = chunk.set_column(2, "item", pa.array(items))
+        if "group" in chunk.column_names:
+            places = group_coder.encode(arrow.strings(chunk["group"].dictionary))
+            chunk = chunk.set_column(3, "group", pa.array(places).take(chunk["group"].indices))
         part_of = (key_hashes(chunk) % count).astype(np.min_scalar_type(count))
         if count > 1:
             chunk = chunk.take(np.argsort(part_of, kind="stable"))
@@ -125,27 +96,34 @@ def _deal(
 
 def _assemble(
     catalog: Catalog,
+    group_count: int,
     new_budget: Callable[[], Budget],
-    number: int,
-    pieces: Iterable[tuple[int, bytes]],
-) -> Iterator[Part | AssocError]:
-    weights, checksum = _weights(len(catalog.codes)), 0
+    pieces: Iterator[tuple[int, bytes]],
+) -> Iterator[tuple[int, Part | AssocError]]:
+    if (first := next(pieces, None)) is None:
+        return
+    number, weights, checksum = first[0], _weights(len(catalog.codes)), 0
 
     def batches() -> Iterator[RowBatch]:
         nonlocal checksum
-        for _, data in pieces:
+        for part, data in chain([first], pieces):
+            assert part == number, "two parts share a partition"
             piece = arrow.unpacked(data)
             items = piece["item"].to_numpy()
-            if items.max() >= len(catalog.codes):
-                raise _changed()
+            groups = piece["group"].to_numpy() if "group" in piece.column_names else None
+            if items.max() >= len(catalog.codes) or (
+                groups is not None and groups.max() >= group_count
+            ):
+                raise changed()
             checksum += int(key_hashes(piece) @ weights[items])
-            yield RowBatch(arrow.strings(piece["key"]), items)
+            yield RowBatch(arrow.strings(piece["key"]), items, groups)
 
     try:
-        [whole] = Rows(batches(), _NoStorage(), new_budget()).assembled(catalog)
-        yield Part(number, checksum % _MODULUS, whole.baskets)
+        rows = Rows(batches(), _NoStorage(), new_budget())
+        [whole] = rows.assembled(catalog, np.arange(group_count, dtype=np.int32))
+        yield number, Part(number, checksum % _MODULUS, whole.baskets, whole.group_starts)
     except AssocError as error:
-        yield error
+        yield number, error
 
 
 class _NoStorage:
@@ -155,32 +133,7 @@ class _NoStorage:
         )
 
 
-def _run(
-    spread: "RDD[Part | AssocError]",
-    work: Callable[[Part, Budget], Value],
-    combine: Callable[[Value, Value, Budget], Value],
-    budget: Budget,
-) -> Value:
-    """Our errors travel as results: Spark would retry one that is raised, and lose its type."""
-    new_budget = _task_budget(budget)
-
-    def guarded(action: Callable[..., Value], *values: Any) -> Value | AssocError:
-        for value in values:
-            if isinstance(value, AssocError):
-                return value
-        try:
-            return action(*values, new_budget())
-        except AssocError as error:
-            return error
-
-    results = spread.map(partial(guarded, work))
-    result: Value | AssocError = results.treeReduce(partial(guarded, combine))
-    if isinstance(result, AssocError):
-        raise result
-    return result
-
-
-def _task_budget(budget: Budget) -> Callable[[], Budget]:
+def task_budget(budget: Budget) -> Callable[[], Budget]:
     """Makes a budget like the driver's as it is now, which top_k may have lowered for a try."""
     limit, allowed, stage, reached = (
         budget.memory_limit,
@@ -206,7 +159,7 @@ def _weights(items: int) -> NDArray[np.uint64]:
     return np.random.PCG64(0).random_raw(items + 1)
 
 
-def _changed() -> InputChanged:
+def changed() -> InputChanged:
     return InputChanged(
         "the input gave other rows when Spark read it again",
         "Mine a copy that stays as it is: df.checkpoint(), or a Parquet file.",

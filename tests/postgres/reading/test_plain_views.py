@@ -28,7 +28,9 @@ def test_each_kind_of_view(db):
     load(db, BEER * 400)
     for view, is_by_pages in VIEWS.items():
         with db.transaction(force_rollback=True):
-            db.execute(f"CREATE VIEW shown {view}; CREATE TABLE copied AS TABLE shown", None)
+            db.execute(
+                f"CREATE VIEW shown {view}; CREATE TABLE copied AS SELECT tid, item FROM shown"
+            )
             scans = "SELECT pg_stat_get_xact_numscans('sales'::regclass)"
             db.execute("SET LOCAL max_parallel_workers = 0")
             before = db.execute(scans).fetchone()

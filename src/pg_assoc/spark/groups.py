@@ -1,0 +1,63 @@
+"""Group columns. They travel as one text, and only Spark reads that back into their types."""
+
+import json
+from collections.abc import Collection, Sequence
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as sf
+from pyspark.sql import types as st
+
+from pg_assoc.api import assoc_mine
+from pg_assoc.api.source import Group
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.spark.keys_and_items import column_named, key_of, unsupported
+
+
+class GroupColumns:
+    """`text` is a row's group as a JSON array of strings, or None with no such columns."""
+
+    def __init__(self, df: DataFrame, names: Sequence[str]) -> None:
+        self._spark, self.names = df.sparkSession, list(names)
+        taken = [name.lower() for name in (*names, *assoc_mine.FUNCTION.columns)]
+        columns = [column_named(df, name, "group_cols") for name in names]
+        for name in names:
+            if taken.count(name.lower()) > 1:
+                raise BadArgument(
+                    f'group_cols: the result would have two columns named "{name}"',
+                    "Name each column once, and rename it if it is one of the result's.",
+                )
+        self._kinds = [kind for _, kind in columns]
+        self.text = sf.to_json(sf.array(*(_as_text(*each) for each in columns))) if names else None
+
+    def in_order(self, texts: Collection[str]) -> list[str]:
+        """By the columns' own order, with NULL last, as in SQL."""
+        if not texts:
+            return []
+        frame = self._spark.createDataFrame(pa.table({"group": list(texts)}))
+        keys = (each.asc_nulls_last() for each in self.values(sf.col("group")))
+        ordered: list[str] = frame.orderBy(*keys).toArrow()["group"].to_pylist()
+        return ordered
+
+    def values(self, text: Column) -> list[Column]:
+        listed = sf.from_json(text, "array<string>")
+        return [_from_text(listed[place], kind) for place, kind in enumerate(self._kinds)]
+
+
+def group_of_text(text: str) -> Group:
+    return tuple(json.loads(text))
+
+
+def _as_text(column: Column, kind: st.DataType) -> Column:
+    if isinstance(kind, st.ArrayType | st.StructType):
+        raise unsupported("group_cols", kind)
+    key = key_of(column, kind, "group_cols")
+    return sf.hex(key) if isinstance(kind, st.BinaryType) else key.cast("string")
+
+
+def _from_text(text: Column, kind: st.DataType) -> Column:
+    if isinstance(kind, st.TimestampType):
+        return sf.timestamp_micros(text.cast("bigint"))
+    if isinstance(kind, st.NullType):
+        return sf.lit(None)
+    return sf.unhex(text) if isinstance(kind, st.BinaryType) else text.cast(kind)
