@@ -1,4 +1,4 @@
-"""Runs the named benchmarks, or all but those on Spark and the billion rows: make bench ARGS="peers safety"."""
+"""Runs the named benchmarks, or those in DEFAULT: make bench ARGS="peers safety"."""
 
 import sys
 from importlib import import_module

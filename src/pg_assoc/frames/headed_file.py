@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from statistics import mode
 from typing import Any
@@ -44,7 +45,8 @@ class HeadedFile(Table):
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
         yield [pa.array([], pa.string())] * len(places)
-        for columns in self._columns():
+        parsed = self._columns()
+        for columns in _ahead(parsed) if self._file.budget.threads > 1 else parsed:
             for extra in columns[len(self.names) :]:
                 self._require_blank(
                     pc.utf8_trim_whitespace(extra).filter(pc.not_equal(extra, "")).to_pylist()
@@ -158,3 +160,12 @@ def _unquoted(cells: pa.Array) -> pa.Array:
         return cells
     inner = pc.replace_substring_regex(cells, r'^ +"(.*)" *$', r"\1")
     return pc.if_else(pc.equal(inner, cells), cells, pc.replace_substring(inner, '""', '"'))
+
+
+def _ahead(batches: Iterator[list[pa.Array]]) -> Iterator[list[pa.Array]]:
+    """Parses the next batch while the caller codes this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch

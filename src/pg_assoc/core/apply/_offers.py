@@ -9,7 +9,7 @@ from typing import Any
 import cython as cy
 import numpy as np
 from cython.cimports.libc.string import memset
-from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, first_int
 from cython.cimports.pg_assoc.core.runtime.native import lowest_bit
 
 BLOCK = 512
@@ -47,7 +47,23 @@ class Offerer:
         self.holds = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
         self.knows = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
 
-    def offers(self, baskets: Any, best_first: cy.const[cy.int][::1]) -> Any:
+    def left_sides(self, best_first: cy.const[cy.int][::1]) -> Any:
+        """Each rule's left side as its length and its slots, for a block to read in a row."""
+        listed = Buffer(self.meter)
+        for number in range(best_first.shape[0]):
+            if number & 4095 == 0:
+                self.meter.tick()
+            side = self.pre[best_first[number]]
+            first, length = self.starts[side], self.starts[side + 1] - self.starts[side]
+            out = cy.cast(cy.p_int, extend(listed, 4 * (length + 1)))
+            out[0] = length
+            for place in range(length):
+                out[place + 1] = self.slot_of_label[self.labels[first + place]]
+        return listed.array(np.int32)
+
+    def offers(
+        self, baskets: Any, best_first: cy.const[cy.int][::1], left_sides: cy.const[cy.int][::1]
+    ) -> Any:
         """Rows of basket, rule and label, by basket, for at most BLOCK baskets."""
         starts: cy.const[cy.int][::1] = baskets.starts
         codes: cy.const[cy.int][::1] = baskets.items
@@ -63,26 +79,30 @@ class Offerer:
             for place in range(starts[basket], starts[basket + 1]):
                 self.holds[self.slot_of_code[codes[place]], basket >> 6] |= bit
                 self.knows[self.slot_of_code[codes[place]], basket >> 6] |= bit
-        wanting = size
-        for number in range(best_first.shape[0]):
-            if number & 255 == 255:
-                self.meter.tick()
-            wanting -= self.try_rule(best_first[number])
-            if not wanting:
-                break
+        wanting, left = size, first_int(left_sides)
+        with cy.nogil:
+            for number in range(best_first.shape[0]):
+                if number & 255 == 255:
+                    self.meter.tick()
+                wanting -= self.try_rule(best_first[number], left + 1, left[0])
+                left += left[0] + 1
+                if not wanting:
+                    break
         for place in range(starts[0], starts[size]):
             self.forget(self.slot_of_code[codes[place]])
         return self.by_basket(size)
 
     @cy.cfunc
+    @cy.inline
+    @cy.nogil
     @cy.exceptval(-1)
-    def try_rule(self, rule: cy.int) -> cy.int:
+    def try_rule(self, rule: cy.int, slots: cy.p_const_int, length: cy.int) -> cy.int:
         """Returns how many baskets it filled."""
         matching = cy.declare(cy.ulonglong[8])
         for word in range(8):
             matching[word] = self.wanting[word]
-        for place in range(self.starts[self.pre[rule]], self.starts[self.pre[rule] + 1]):
-            holding = cy.address(self.holds[self.slot_of_label[self.labels[place]], 0])
+        for place in range(length):
+            holding = cy.address(self.holds[slots[place], 0])
             some: cy.ulonglong = 0
             for word in range(8):
                 matching[word] &= holding[word]
