@@ -6,7 +6,7 @@ qualify every name of pg_catalog's. Catalog queries run `pinned` instead.
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from pg_assoc.core.baskets.storage import TemporaryStorage
 from pg_assoc.core.runtime.arrays import Bytes, Strings
@@ -41,6 +41,13 @@ class QueryFailed(Exception):
     def __init__(self, sqlstate: str, message: str, hint: str | None, detail: str | None) -> None:
         super().__init__(message)
         self.sqlstate, self.message, self.hint, self.detail = sqlstate, message, hint, detail
+
+
+class Workers(NamedTuple):
+    """The most that a query may have, and the name of _assoc_in_parallel."""
+
+    most: int
+    function: str
 
 
 class Reader(Protocol):
@@ -92,8 +99,8 @@ class Session(Protocol):
     def reader(self, select: str, packer: "Packer", is_read_only: bool) -> Reader:
         """For rows that cannot be read by ranges of pages."""
 
-    def parallel_helper(self, size: int) -> str | None:
-        """The name of _assoc_in_parallel, if it is there and so many bytes may get workers."""
+    def parallel_workers(self, size: int) -> Workers | None:
+        """For a scan of so many bytes, if it may have any."""
 
     def packed_text(self, value: str, clause: str) -> str:
         """An aggregate, with a FILTER `clause`: the values' bytes with a zero between each two."""

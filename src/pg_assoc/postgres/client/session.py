@@ -106,7 +106,7 @@ class Client(Session):
             self.set_locally("transaction_read_only", "on")
         return SortedReader(select, packer, self)
 
-    def parallel_helper(self, size: int) -> None:
+    def parallel_workers(self, size: int) -> None:
         return None
 
     def packed_text(self, value: str, clause: str) -> str:

@@ -16,7 +16,16 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.plpython.fetching import READ_ONLY, FetchReader
 from pg_assoc.postgres.plpython.spill import CursorStorage
 from pg_assoc.postgres.reading.packing import ZERO, Packer
-from pg_assoc.postgres.session import Parameter, QueryFailed, Reader, Row, Session, literal, quoted
+from pg_assoc.postgres.session import (
+    Parameter,
+    QueryFailed,
+    Reader,
+    Row,
+    Session,
+    Workers,
+    literal,
+    quoted,
+)
 
 _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
@@ -137,11 +146,12 @@ class Backend(Session):
     def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
         return FetchReader(select, packer, is_read_only, self, self.schema)
 
-    def parallel_helper(self, size: int) -> str | None:
-        workers = (int(self.setting(f"max_parallel_workers{n}")) for n in ("", "_per_gather"))
-        # Each round starts its workers anew, so they pay later than in one plain scan.
-        is_large = size > 4 * self.value(_SIZE_OF, "min_parallel_table_scan_size")
-        return f"{self.schema}._assoc_in_parallel" if is_large and all(workers) else None
+    def parallel_workers(self, size: int) -> Workers | None:
+        most = min(int(self.setting(f"max_parallel_workers{n}")) for n in ("", "_per_gather"))
+        is_large = size > self.value(_SIZE_OF, "min_parallel_table_scan_size")
+        # The planner sees no gain in a Parallel Append with one worker.
+        is_worth_it = is_large and most > 1
+        return Workers(most, f"{self.schema}._assoc_in_parallel") if is_worth_it else None
 
     def packed_text(self, value: str, clause: str) -> str:
         return f"{self.schema}._assoc_pack({value}, {ZERO}) {clause}"

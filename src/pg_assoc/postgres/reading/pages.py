@@ -5,10 +5,12 @@ since values may be compressed or lie elsewhere. So a range that turns out to ha
 read again, and cut by width.
 
 A cursor gets no parallel workers, but a query that it runs does, under the cursor's snapshot. So a
-large table is read in rounds: each is a UNION ALL, which the planner shares out among workers. Its
-branches call a function, so that a worker plans only its own ranges and reuses their memory.
+large table is read in rounds. Each is a UNION ALL with a branch for each process, which packs its
+whole share before it sends any: a batch is larger than a worker's queue, so a worker would
+otherwise wait for a leader that is busy packing.
 """
 
+import math
 from collections.abc import Iterator
 
 from pg_assoc.core.runtime.arrays import Strings
@@ -16,15 +18,13 @@ from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.reading import page_ranges
 from pg_assoc.postgres.reading.packing import BYTES_PER_BATCH, Packer
 from pg_assoc.postgres.reading.page_ranges import Extent
-from pg_assoc.postgres.session import literal
+from pg_assoc.postgres.session import Workers, literal
 
 _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 128, 16
 # PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
 _NARROW = 512
 # A round is held whole, and each starts its workers anew.
-_RANGES_PER_ROUND, _LIMIT_PER_RANGE = range(4, 65), 8 * BYTES_PER_BATCH
-# In a round, each range is planned for each partition. With more, that outweighs the workers.
-_MOST_PARTITIONS_IN_PARALLEL = 40
+_RANGES_PER_ROUND, _LIMIT_PER_RANGE = range(4, 129), 8 * BYTES_PER_BATCH
 
 
 class PageReader:
@@ -44,13 +44,9 @@ class PageReader:
 
     @property
     def query(self) -> str:
-        is_worth_it = self._extent.tables <= _MOST_PARTITIONS_IN_PARALLEL
-        helper = (
-            is_worth_it
-            and not self._relation.is_temporary
-            and self._session.parallel_helper(self._extent.size)
-        )
-        packed = self._in_rounds(helper) if helper else self._one_by_one()
+        session, size = self._session, self._extent.size
+        workers = None if self._relation.is_temporary else session.parallel_workers(size)
+        packed = self._in_rounds(workers) if workers else self._one_by_one()
         whole = ", ".join(f"pg_assoc_whole.{n}" for n in ("widest", "read", *self._packer.fields))
         if not self._narrow:
             return f"SELECT {whole} FROM {packed}"
@@ -75,26 +71,28 @@ class PageReader:
 
     def _one_by_one(self) -> str:
         """What stands after FROM, with a row pg_assoc_whole for each range."""
-        bounds = "pg_assoc_range.pg_assoc_first", "pg_assoc_range.pg_assoc_end"
-        return f"""{self._tables}, LATERAL ({self._ranges}) AS pg_assoc_range,
-            LATERAL ({self._packed(*bounds)}) AS pg_assoc_whole"""
+        return f"{self._tables}, LATERAL {self._packed(f'({self._ranges})')}"
 
-    def _in_rounds(self, helper: str) -> str:
+    def _in_rounds(self, workers: Workers) -> str:
         """The same, through the function that runs a query on the bounds of some ranges."""
         # Only a guess, which makes the rounds even.
-        ranges = self._extent.size // (self._step * self._block_size) + self._extent.tables + 1
+        ranges = self._extent.size // (self._step * self._block_size) + self._extent.tables
         room = self._session.budget.memory_limit // _LIMIT_PER_RANGE
         most = max(min(room, _RANGES_PER_ROUND[-1]), _RANGES_PER_ROUND[0])
-        each = -(-ranges // -(-ranges // most))
-        # Each range is planned anew, and must not see a partition that has come since the first.
+        processes = min(workers.most + 1, most)
+        share = math.ceil(ranges / math.ceil(ranges / most) / processes)
+        each = share * processes
+        # Each share is planned anew, and must not see a partition that has come since the first.
         is_listed = "AND tableoid OPERATOR(pg_catalog.=) ANY ($3)" * (self._relation.kind == "p")
-        one_range = literal(self._packed("$1[1]", "$2[1]", is_listed))
+        given = "ROWS FROM (pg_catalog.unnest($1), pg_catalog.unnest($2))"
+        one_share = literal(f"SELECT pg_assoc_whole.* FROM {self._packed(given, is_listed)}")
         packed = ", ".join(f"{name} pg_catalog.bytea" for name in self._packer.fields)
         whole = f"""pg_assoc_whole (pg_assoc_first pg_catalog.tid, pg_assoc_end pg_catalog.tid,
             widest integer, read bigint, {packed})"""
+        runs = (f"[{first + 1}:{first + share}]" for first in range(0, each, share))
         calls = (
-            f"SELECT * FROM {helper}({one_range}, $1[{n}:{n}], $2[{n}:{n}], $3) AS {whole}"
-            for n in range(1, each + 1)
+            f"SELECT * FROM {workers.function}({one_share}, $1{run}, $2{run}, $3) AS {whole}"
+            for run in runs
         )
         # The planner cannot see into the function, so `never_run` shows it what must be safe there.
         one_round = f"WITH never_run AS ({self._select}) {' UNION ALL '.join(calls)}"
@@ -106,7 +104,7 @@ class PageReader:
                 ) AS numbered
                 GROUP BY pg_catalog.int8div(pg_catalog.int8mi(place, 1), {each})
             ) AS pg_assoc_round (firsts, ends),
-            {helper}({literal(one_round)}, firsts, ends, listed) AS {whole}"""
+            {workers.function}({literal(one_round)}, firsts, ends, listed) AS {whole}"""
 
     @property
     def _tables(self) -> str:
@@ -116,9 +114,12 @@ class PageReader:
     def _ranges(self) -> str:
         return page_ranges.ranges("pg_assoc_tables.listed", self._step, self._block_size)
 
-    def _packed(self, first: str, end: str, more: str = "") -> str:
-        return f"""SELECT {first} AS pg_assoc_first, {end} AS pg_assoc_end,
-            {self._aggregates(self._narrow)} FROM {self._rows(first, end, more)}"""
+    def _packed(self, ranges: str, more: str = "") -> str:
+        first, end = "pg_assoc_range.pg_assoc_first", "pg_assoc_range.pg_assoc_end"
+        return f"""{ranges} AS pg_assoc_range (pg_assoc_first, pg_assoc_end), LATERAL (
+            SELECT {first}, {end}, {self._aggregates(self._narrow)}
+            FROM {self._rows(first, end, more)}
+        ) AS pg_assoc_whole"""
 
     def _aggregates(self, widest: int | None) -> str:
         return f"{self._packer.widest}, {self._packer.aggregates(widest, not self._drops_early)}"
