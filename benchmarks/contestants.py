@@ -14,10 +14,10 @@ from pg_assoc.api.assoc_mine import FoundRules, find_rules
 from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets, min_count
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.itemsets.algorithms import frequent_itemsets
-from pg_assoc.core.rules.generation import Rules
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.python.limits import Limits
+from pg_assoc.python.rules import Rules
 from testbed import workloads
 from testbed.sql_calls import statement
 

@@ -1,6 +1,5 @@
 -- Runs a query on some ranges of pages: first on a whole round, and then on each process's share.
--- STABLE, so that it has the snapshot of the cursor that calls it. The reader keeps a round within
--- its memory limit, and work_mem keeps it off the disk.
+-- STABLE, so that it has the snapshot of the cursor that calls it.
 CREATE FUNCTION @schema@._assoc_in_parallel(
     query pg_catalog.text,
     firsts pg_catalog.tid[],
@@ -9,7 +8,6 @@ CREATE FUNCTION @schema@._assoc_in_parallel(
 )
 RETURNS SETOF pg_catalog.record
 LANGUAGE plpgsql STABLE PARALLEL SAFE COST 1000000 ROWS 1
-SET work_mem = '160MB'
 AS $$
 BEGIN
     RETURN QUERY EXECUTE query USING firsts, ends, tables;

@@ -19,10 +19,12 @@ Row = dict[str, Any]
 Parameter = str | int | bytes | list[Any]
 
 # In force during a call, and undone after it. The first three keep PostgreSQL's own memory and
-# delays within bounds, the next two get the reader its plan, and the last prints floats exactly.
+# delays within bounds, the next two get the reader its plan, and the last two print floats
+# exactly and the names of types as we know them.
 CALL_SETTINGS = {
     **{"work_mem": "16MB", "hash_mem_multiplier": "1", "jit": "off"},
     **{"enable_tidscan": "on", "cursor_tuple_fraction": "1", "extra_float_digits": "3"},
+    "quote_all_identifiers": "off",
 }
 _PINNED_PATH = "pg_catalog, pg_temp"
 # In force only while a value becomes its label.
@@ -133,12 +135,15 @@ class Session(Protocol):
         self.ask("SELECT pg_catalog.set_config($1, $2, true)", name, setting)
 
     @contextmanager
-    def pinned(self) -> Iterator[None]:
-        """An error needs no clean-up here: the rollback that follows it restores the path."""
-        path = self.setting("search_path")
-        self.set_locally("search_path", _PINNED_PATH)
+    def having(self, name: str, setting: str) -> Iterator[None]:
+        """An error needs no clean-up here: the rollback that follows it restores the setting."""
+        before = self.setting(name)
+        self.set_locally(name, setting)
         yield
-        self.set_locally("search_path", path)
+        self.set_locally(name, before)
+
+    def pinned(self) -> AbstractContextManager[None]:
+        return self.having("search_path", _PINNED_PATH)
 
 
 def quoted(*names: str) -> str:

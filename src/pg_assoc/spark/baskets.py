@@ -117,6 +117,7 @@ class SpreadBaskets(Baskets):
     _rows: SpreadRows
     _group: int
     _numbers: list[int]
+    seconds_to_start = 1
 
     def run(self, work: Pass[Value], budget: Budget) -> Value:
         group = self._group

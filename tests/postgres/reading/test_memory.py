@@ -13,6 +13,8 @@ WIDE = {
     "widening": """VIEW sales AS SELECT n / 2 AS tid,
         CASE WHEN n < 50000 THEN 'i' ELSE repeat('x', 5000) END || n % 3 AS item
         FROM generate_series(2, 120001) n""",
+    "widened by a plain view": """TABLE numbers AS SELECT generate_series(2, 600001) AS n;
+        CREATE VIEW sales AS SELECT n / 2 AS tid, repeat('x', 500) || n % 3 AS item FROM numbers""",
     "in arrays": f"""TABLE sales AS SELECT n / 2 AS tid,
         ARRAY[CASE WHEN n < 5000 THEN 'i' || n % 3 ELSE {LONG} END] AS item
         FROM generate_series(2, 8001) n""",
@@ -43,7 +45,7 @@ def test_wide_items(db, limited, shape):
     db.execute(f"CREATE {WIDE[shape]}")
     found = limited(MINE)
     baskets = db.execute("SELECT count(DISTINCT tid) FROM sales").fetchone()[0]
-    assert len(found) == (6 if shape == "compressed" else 12)
+    assert len(found) == (12 if shape in ("widening", "in arrays") else 6)
     assert sum(rule[3] for rule in found) == 2 * baskets
 
 

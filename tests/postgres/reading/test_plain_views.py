@@ -2,7 +2,7 @@
 
 import pytest
 
-from testbed.sql_calls import BEER, call, load, refusal
+from testbed.sql_calls import BEER, call, load, refusal, rules
 
 pytestmark = pytest.mark.both_ways
 
@@ -51,3 +51,20 @@ def test_it_keeps_the_views_rights(db, connect, make_role):
     assert itemsets(analyst, "shown") == expected
     db.execute(f"ALTER VIEW shown OWNER TO {role}")
     refusal("42501", itemsets, db, "shown")
+
+
+def test_an_older_snapshot_reads_the_new_definition(db, connect):
+    load(db, BEER)
+    db.execute("CREATE VIEW shown AS SELECT * FROM sales WHERE tid < 3")
+    reader = connect()
+    reader.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+    db.execute("CREATE OR REPLACE VIEW shown AS TABLE sales")
+    assert itemsets(reader, "shown") == itemsets(db, "sales")
+
+
+def test_quoting_all_identifiers_changes_nothing(db):
+    load(db, BEER)
+    db.execute("CREATE VIEW shown AS SELECT tid, item = 'beer' AS item FROM sales")
+    db.execute("SET quote_all_identifiers = on")
+    for _ in ("created", "replaced"):
+        assert [rule[:2] for rule in rules(db, 0.5, 1, table="shown")] == [(["false"], ["true"])]

@@ -7,7 +7,7 @@ the parts directly. Work on them is a `Pass`: a small named value that is taken 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol, Self, TypeVar
+from typing import ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -59,6 +59,8 @@ class Baskets(ABC):
     part_sizes: Sequence[int]
     counts: Longs
     codes: Ints | None = field(default=None, kw_only=True)
+    # What it costs to start a pass, however little that does.
+    seconds_to_start: ClassVar[float] = 0
 
     def __post_init__(self) -> None:
         if self.total > MOST_BASKETS:

@@ -44,7 +44,8 @@ def refusing_early(
 ) -> AbstractContextManager[None]:
     by_memory: Proof = partial(_too_many_itemsets, search, budget.memory.limit, budget)
     test = partial(_refuse_if_hopeless, baskets, search, [by_memory, *proofs], budget)
-    return budget.after(_PATIENCE_SECONDS + _PATIENCE_PER_ROW * baskets.counts.sum(), test)
+    patience = _PATIENCE_SECONDS + _PATIENCE_PER_ROW * baskets.counts.sum()
+    return budget.after(patience + 10 * baskets.seconds_to_start, test)
 
 
 def _refuse_if_hopeless(

@@ -15,9 +15,9 @@ _HAS_PLAIN_PAGES = """c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap') AN
 _LEAVES = f"""
     SELECT count(*) FILTER (WHERE c.relkind <> 'p') AS tables,
         coalesce(sum(pg_relation_size(c.oid)), 0)::int8 AS size,
-        bool_and(c.relkind = 'p' OR ({_HAS_PLAIN_PAGES}) IS TRUE) AS are_plain
-    FROM pg_class c
-    WHERE c.oid = ANY (ARRAY(SELECT relid::oid FROM pg_partition_tree($1::oid)) || $1::oid)"""
+        bool_and((c.relkind = 'p' OR ({_HAS_PLAIN_PAGES})) IS TRUE) AS are_plain
+    FROM (SELECT relid::oid FROM pg_partition_tree($1::oid) UNION SELECT $1::oid) AS tree
+        LEFT JOIN LATERAL (SELECT * FROM pg_class WHERE oid = relid OFFSET 0) c ON true"""
 
 
 class Extent(NamedTuple):

@@ -18,7 +18,7 @@ from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.reading import page_ranges
 from pg_assoc.postgres.reading.packing import BYTES_PER_BATCH, Packer
 from pg_assoc.postgres.reading.page_ranges import Extent
-from pg_assoc.postgres.session import Workers, literal
+from pg_assoc.postgres.session import Row, Workers, literal
 
 _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 128, 16
 # PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
@@ -37,6 +37,9 @@ class PageReader:
         self._narrow = max(_NARROW // len(packer.widths), 1) if packer.widths else None
         self._step = _PAGES_PER_BATCH // -(-len(packer.fields) // _FIELDS_PER_BATCH)
         self._block_size = int(self._session.setting("block_size"))
+        self._workers = (
+            None if relation.is_temporary else self._session.parallel_workers(extent.size)
+        )
 
     @staticmethod
     def can_pack(packer: Packer) -> bool:
@@ -44,9 +47,7 @@ class PageReader:
 
     @property
     def query(self) -> str:
-        session, size = self._session, self._extent.size
-        workers = None if self._relation.is_temporary else session.parallel_workers(size)
-        packed = self._in_rounds(workers) if workers else self._one_by_one()
+        packed = self._in_rounds(self._workers) if self._workers else self._one_by_one()
         whole = ", ".join(f"pg_assoc_whole.{n}" for n in ("widest", "read", *self._packer.fields))
         if not self._narrow:
             return f"SELECT {whole} FROM {packed}"
@@ -65,9 +66,25 @@ class PageReader:
             ) AS pieces"""
 
     def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
-        yield from map(self._packer.batch, self._session.fetched(cursor))
+        rows = self._session.fetched(cursor)
+        yield from map(self._packer.batch, self._with_room(rows) if self._workers else rows)
         if self._relation.kind == "p" and not page_ranges.extent_of(self._relation):
             raise sqlstates.not_serializable(f"the partitions of {self._relation.sql} changed")
+
+    def _with_room(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """A round waits in work_mem. One that a view has widened past that goes to the disk."""
+        room = f"{self._ranges_per_round * BYTES_PER_BATCH // 2**10 * 2 // 3}kB"
+        while True:
+            with self._session.having("work_mem", room):
+                row = next(rows, None)
+            if row is None:
+                return
+            yield row
+
+    @property
+    def _ranges_per_round(self) -> int:
+        room = self._session.budget.memory_limit // _LIMIT_PER_RANGE
+        return max(min(room, _RANGES_PER_ROUND[-1]), _RANGES_PER_ROUND[0])
 
     def _one_by_one(self) -> str:
         """What stands after FROM, with a row pg_assoc_whole for each range."""
@@ -77,8 +94,7 @@ class PageReader:
         """The same, through the function that runs a query on the bounds of some ranges."""
         # Only a guess, which makes the rounds even.
         ranges = self._extent.size // (self._step * self._block_size) + self._extent.tables
-        room = self._session.budget.memory_limit // _LIMIT_PER_RANGE
-        most = max(min(room, _RANGES_PER_ROUND[-1]), _RANGES_PER_ROUND[0])
+        most = self._ranges_per_round
         processes = min(workers.most + 1, most)
         share = math.ceil(ranges / math.ceil(ranges / most) / processes)
         each = share * processes

@@ -8,7 +8,7 @@ import re
 
 from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Relation
-from pg_assoc.postgres.session import quoted
+from pg_assoc.postgres.session import Session, quoted
 
 # A view that PostgreSQL can delete through, with no rule to do it, has one table and no aggregate.
 # The catalog records no use of a built-in function, but the stored query names each.
@@ -36,16 +36,9 @@ _ONE_SCAN = re.compile(r"Seq Scan on |Gather .*\n.*\n *-> +Parallel Seq Scan on 
 def table_under(view: Relation) -> tuple[Relation, str] | None:
     """The table, and what stands after FROM in place of the view."""
     session = view.session
-    if (
-        view.query
-        or not view.may_read_all
-        or any(column.name == "ctid" for column in view.columns)
-        # In other styles, a time in the definition may not be read back as it was.
-        or not session.setting("DateStyle").startswith("ISO")
-        # pg_get_viewdef writes for the caller's path, and runs an unqualified query of its own.
-        or next(each for each in session.value(_PATH) if not each.startswith("pg_temp_"))
-        != "pg_catalog"
-    ):
+    if view.query or not view.may_read_all or any(each.name == "ctid" for each in view.columns):
+        return None
+    if not _can_read_definitions(session):
         return None
     with session.pinned():
         found = session.ask(_TABLE, view.oid)
@@ -59,3 +52,15 @@ def table_under(view: Relation) -> tuple[Relation, str] | None:
     definition = session.value("SELECT pg_catalog.pg_get_viewdef($1::pg_catalog.oid)", view.oid)
     listed = definition.strip().removeprefix("SELECT").removesuffix(";")
     return table, f"(SELECT ctid, {listed}) AS {quoted(view.name)}"
+
+
+def _can_read_definitions(session: Session) -> bool:
+    schemas = (each for each in session.value(_PATH) if not each.startswith("pg_temp_"))
+    return (
+        # pg_get_viewdef writes for the caller's path, and runs an unqualified query of its own.
+        next(schemas) == "pg_catalog"
+        # An older snapshot would show an older definition.
+        and session.setting("transaction_isolation") == "read committed"
+        # In other styles, a time may not be read back as it was.
+        and session.setting("DateStyle").startswith("ISO")
+    )
