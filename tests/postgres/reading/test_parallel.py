@@ -57,6 +57,7 @@ def test_workers_are_used_and_a_cancel_ends_them(db, miner, background):
     assert rules(miner) == EXPECTED
 
 
+@pytest.mark.many_cases
 def test_all_rounds_share_a_snapshot(db, miner, background):
     """Each write takes the chips out of all baskets, or puts them back."""
     without = brute_force.rules([basket - {"chips"} for basket in BEER] * COPIES, 0.25, 0.5)

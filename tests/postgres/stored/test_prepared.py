@@ -161,6 +161,7 @@ def test_reloads_and_queued_calls(db, beer, connect, background):
     assert mined(db) == EXPECTED
 
 
+@pytest.mark.long
 def test_many_pieces_within_a_small_limit(db, connect, background):
     db.execute("""CREATE TABLE sales AS SELECT md5((n / 3)::text)::uuid AS tid, n % 4 AS item
         FROM generate_series(0, 1199999) AS n""")
