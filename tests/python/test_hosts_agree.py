@@ -67,6 +67,11 @@ def shops(draw):
     return collated, draw(st.permutations(rows)), support, confidence, options, [*value_of.values()]
 
 
+def as_text(group):
+    """pandas holds integers as floats if there is a null among them, and a group keeps its type."""
+    return str(int(group) if isinstance(group, float) and group.is_integer() else group)
+
+
 def some_of(options, *names):
     return {name: value for name, value in options.items() if name in names}
 
@@ -122,8 +127,8 @@ def test_every_function(db, dsn, shop, frame, is_grouped, data):
     ]
     assert records[0] == records[1]
     for rules, baskets in ways:
-        assert [(*map(str, rule[: len(groups)]), *rule[len(groups) :]) for rule in rules] == [
-            (*map(str, row[: len(groups)]), *row[len(groups) :][:8]) for row in table
+        assert [(*map(as_text, rule[: len(groups)]), *rule[len(groups) :]) for rule in rules] == [
+            (*map(as_text, row[: len(groups)]), *row[len(groups) :][:8]) for row in table
         ]
         assert list(rules.evaluate(baskets)) == call(db, "assoc_evaluate", *sql_input)
         assert sorted(rules.recommend_all(baskets, k=2)) == sorted(
