@@ -59,9 +59,7 @@ def _rows(read: Input, destination: Destination, budget: Budget) -> Iterator[Row
     place_of = budget.array(len(labels), np.int32)
     for part in read.with_ids():
         assert part.keys is not None
-        key_of = budget.array(len(part.position), np.int32)
-        key_of[part.position] = np.arange(len(key_of), dtype=np.int32)
-        ids = destination.id_columns(part.keys.take(key_of, budget))
+        ids = destination.id_columns(part.keys.take(part.key_places(budget), budget))
 
         def pack(
             run: slice, all_baskets: Lists = part.baskets, ids: list[Strings | Longs] = ids

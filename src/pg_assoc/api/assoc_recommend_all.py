@@ -36,8 +36,7 @@ def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -
             if source.group_cols:
                 _require_distinct(part.keys, source, budget)
             ids = source.id_labels(part.keys)
-            id_of = budget.array(len(part.position), np.int32)
-            id_of[part.position] = np.arange(len(id_of), dtype=np.int32)
+            id_of = part.key_places(budget)
             for group, baskets in part.groups():
                 for offers in recommender.offers(
                     baskets, applied.rules_of(read.group_values[group])

@@ -53,6 +53,12 @@ class Assembled:
     position: Ints
     keys: Strings | None
 
+    def key_places(self, budget: Budget) -> Ints:
+        """For each basket, the place of its key."""
+        places = budget.array(len(self.position), np.int32)
+        places[self.position] = np.arange(len(places), dtype=np.int32)
+        return places
+
     def groups(self) -> Iterator[tuple[int, Lists]]:
         for group in np.flatnonzero(np.diff(self.group_starts)):
             yield int(group), self.baskets.slice(*self.group_starts[group : group + 2])
