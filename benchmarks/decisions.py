@@ -47,7 +47,7 @@ SELECT tid, item, confidence, lift, pre, ruleid FROM (
 ) AS placed JOIN ranked USING (rank) WHERE place <= 5"""
 
 
-def _support_for_enough_rules(db: Connection) -> float:
+def support_for_enough_rules(db: Connection) -> float:
     """The highest that gives LEAST_RULES, to the basket."""
     preview = f"SELECT support FROM assoc_preview({_INPUT}, %s, '10s') WHERE rules >= %s"
     low = db.execute(preview, [CONFIDENCE, LEAST_RULES]).fetchall()[0][0]
@@ -92,7 +92,7 @@ def main() -> None:
     with database() as db:
         quest.load(db, "sales", BASKETS)
         db.execute("VACUUM ANALYZE sales")
-        support = _support_for_enough_rules(db)
+        support = support_for_enough_rules(db)
         mine = f"SELECT total_rules FROM assoc_rules({support}, {CONFIDENCE}, {_INPUT}, NULL)"
         rules = db.execute(mine).fetchall()[0][0]
         db.execute(_PREPARED)

@@ -109,3 +109,9 @@ def comparable(rows, options=()):
     assert [row[0] for row in rows] == list(range(1, len(rows) + 1))
     without_ids = [row[1:] for row in rows]
     return without_ids if dict(options).get("top_k") else sorted(without_ids)
+
+
+def holm(p_values):
+    rising = sorted(p_values)
+    scaled = [(p, p * (len(rising) - place)) for place, p in enumerate(rising)]
+    return [min(1, max(each for other, each in scaled if other <= p)) for p in p_values]

@@ -14,10 +14,9 @@ from pg_assoc.postgres.client.connection import made_ready
 from pg_assoc.python.database import Database
 from pg_assoc.python.limits import Limits
 
-FUNCTIONS = {
-    f"assoc_{name}"
-    for name in "rules mine itemsets preview explain recommend recommend_all evaluate".split()  # noqa: SIM905
-}
+_ON_BASKETS = ("mine", "itemsets", "preview", "related", "substitutes", "rule_list")
+_ON_RULES = ("explain", "recommend", "recommend_all", "evaluate", "compare", "backtest", "predict")
+FUNCTIONS = {f"assoc_{name}" for name in ("rules", *_ON_BASKETS, *_ON_RULES)}
 
 
 class ClientsConnection(psycopg.Connection):
@@ -81,7 +80,7 @@ def _answer(client, name, options):
         table = options.pop("output_table", None) or "assoc_rules"
         schema = options.pop("output_schema", None)
         return client.write(baskets(group_cols).rules(**options), table, schema)
-    if name in ("mine", "itemsets", "preview"):
+    if name in _ON_BASKETS:
         return getattr(baskets(None), name)(**options)
     table = options.pop("rules_table", None) or "assoc_rules"
     rules = client.rules(table, taxonomy=options.pop("taxonomy", None), group_cols=group_cols)
@@ -90,4 +89,5 @@ def _answer(client, name, options):
     if name == "recommend":
         return rules.recommend(**options)
     groups = [f'"{column}"' for column in rules.columns[: rules.columns.index("ruleid")]]
-    return getattr(rules, name)(baskets(groups), **options)
+    groups = [options["group_col"]] if name == "compare" else groups
+    return getattr(rules, name)(baskets([*groups, *options.get("strata_cols", ())]), **options)

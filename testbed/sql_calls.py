@@ -135,6 +135,12 @@ READERS = {
     "recommend": "assoc_recommend('{chips}', 'rules')",
     "recommend_all": "assoc_recommend_all('tid', 'item', 'sales', 'rules')",
     "evaluate": "assoc_evaluate('tid', 'item', 'sales', 'rules', taxonomy => 'kinds')",
+    "related": "assoc_related('tid', 'item', 'sales')",
+    "substitutes": "assoc_substitutes('tid', 'item', 'sales', min_expected => 1)",
+    "compare": "assoc_compare('tid', 'item', 'sales', 'tid', 'rules')",
+    "backtest": "assoc_backtest('tid', 'item', 'sales', 'rules')",
+    "rule_list": "assoc_rule_list(0.25, 0.5, 'tid', 'item', 'sales', '{beer}')",
+    "predict": "assoc_predict('tid', 'item', 'sales', 'one_each')",
 }
 
 
@@ -145,6 +151,8 @@ def load_shop(db):
     prices = [("beer", 2), ("chips", 1), ("diapers", 5), ("snack", 1)]
     create(db, "prices", "item text, value numeric", prices)
     run(db, taxonomy="kinds", output_table="rules")
+    db.execute("""CREATE TABLE one_each AS SELECT ruleid, pre, post FROM rules
+        WHERE cardinality(post) = 1 AND categories = '{}'""")
 
 
 def rows_of(db, relation):

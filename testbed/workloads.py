@@ -52,9 +52,13 @@ def typed_columns(data):
 
 
 def load(db, data):
-    db.execute(f'CREATE TABLE "{data}" (tid {TID_TYPES.get(data, "integer")}, item text)')
-    with db.cursor().copy(f'COPY "{data}" FROM STDIN (FORMAT csv, HEADER)') as copy:
-        copy.write(gzip.decompress((SHARED / f"data/{data}.csv.gz").read_bytes()))
+    load_file(db, data, f"tid {TID_TYPES.get(data, 'integer')}, item text", f"data/{data}.csv.gz")
+
+
+def load_file(db, table, columns, path):
+    db.execute(f'CREATE TABLE "{table}" ({columns})')
+    with db.cursor().copy(f'COPY "{table}" FROM STDIN (FORMAT csv, HEADER)') as copy:
+        copy.write(gzip.decompress((SHARED / path).read_bytes()))
 
 
 def table_checksum(db):
@@ -66,3 +70,18 @@ def checksum(rules):
     """The same for rules in Python."""
     lines = ("\t".join(r.pre) + " => " + "\t".join(r.post) + f" {r.count}" for r in rules)
     return len(rules), sum(int(hashlib.md5(line.encode()).hexdigest()[:12], 16) for line in lines)
+
+
+_RAW_COLUMNS = {
+    "onlineretail.raw": """invoice text, stock_code text, description text, quantity int,
+        invoiced_at timestamp, unit_price numeric, customer int, country text""",
+    "completejourney.raw": """household int, store int, basket bigint, product int, quantity int,
+        sales_value numeric, sold_at timestamp""",
+    "completejourney.products": """product int, manufacturer int, department text, brand text,
+        category text, type text, size text""",
+}
+
+
+def load_raw(db, data):
+    """As a table whose name has an underscore for the dot."""
+    load_file(db, data.replace(".", "_"), _RAW_COLUMNS[data], f"data/{data}.csv.gz")

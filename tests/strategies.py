@@ -5,6 +5,7 @@ from decimal import Decimal
 from hypothesis import strategies as st
 
 from pg_assoc.api.options import ALGORITHMS
+from pg_assoc.core.rules.question import ITEM_OPTIONS
 
 ITEMS = ["a", "b", "B", "ab", "c", "d", "é"]
 CATEGORIES = ["P", "Q", "R"]
@@ -35,6 +36,7 @@ taxonomies = st.lists(
     max_size=6,
 )
 some_names = st.lists(st.sampled_from([*NAMES, "absent"]), max_size=8, unique=True)
+item_options = st.dictionaries(st.sampled_from(ITEM_OPTIONS), some_names, max_size=2)
 tenths = st.integers(-3, 12).map(lambda n: Decimal(n) / 10)
 _OPTIONS = {
     "min_count": st.integers(1, 5),

@@ -10,6 +10,7 @@ import strategies
 from fixtures.long_runs import examples
 from given_rules import extended, mined, store
 from pg_assoc.cli import shop
+from testbed import brute_force
 from testbed.sql_calls import call, create, load, notices, refusal, run, spelled
 
 
@@ -29,10 +30,8 @@ def recounted(rule, baskets):
 def check(found, expected):
     expected = sorted(expected)
     assert [row[:5] for row in found] == [row[:5] for row in expected]
-    p_values = sorted(row[5] for row in expected)
-    scaled = [(p, p * (len(p_values) - place)) for place, p in enumerate(p_values)]
-    for row, (*_, p) in zip(found, expected, strict=True):
-        holm = min(1, max(each for other, each in scaled if other <= p))
+    p_values = [row[5] for row in expected]
+    for row, p, holm in zip(found, p_values, brute_force.holm(p_values), strict=True):
         assert row[5:] == pytest.approx((p, holm), rel=1e-9, abs=1e-320)
 
 

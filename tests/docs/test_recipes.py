@@ -21,13 +21,19 @@ def sides(rows):
 def test_recipes(db):
     shop.load(db)
     blocks = run_examples(db, DOCS / "recipes.md")
-    leads, best, _, stores, levels, prefixed, cheap, people, chance, sets, cells, *inputs = blocks
-    monthly, split, ticked, nightly = inputs
+    leads, best, _, levels, prefixed, cheap, people, chance, sets, cells, *blocks = blocks
+    related, substitutes, backtest, stores, seasonal, predicted, *blocks = blocks
+    monthly, split, ticked, nightly = blocks
+    assert dict(related)["diapers"][0] == "beer"
+    assert substitutes[0][:2] == shop.PLANTED_SUBSTITUTES
+    assert backtest[0][0] > 1.2 * backtest[0][1]
+    assert {tuple(sorted(pre + post)) for pre, post in sides(seasonal)} == {shop.PLANTED_SEASON}
+    assert dict(predicted)["bought_pc=true"] in range(200, 300)
     assert {("laptop",), ("television",)} <= {tuple(row[0]) for row in leads}
     assert len(best) == 50
     assert (("diapers",), ("beer",)) in sides(best)
     assert sides(stores)[0] == (("sunscreen",), ("ice cream",))
-    assert stores[0][2] > 0.7 > 0.15 > stores[0][3]
+    assert stores[0][3] > 0.7 > 0.15 > stores[0][4]
     assert (("bakery",), ("spreads",)) in sides(levels)
     assert (("category: bakery",), ("category: spreads",)) in sides(prefixed)
     assert (("hdmi cable",), ("television",)) in sides(cheap)

@@ -108,7 +108,7 @@ def test_every_function(db, dsn, shop, frame, is_grouped, data):
         **options,
     )
     assert db.execute("SELECT * FROM again ORDER BY ruleid").fetchall() == table
-    for function in ("assoc_evaluate", "assoc_recommend_all"):
+    for function in ("assoc_evaluate", "assoc_recommend_all", "assoc_backtest"):
         assert sorted(call(db, function, *prepared)) == sorted(call(db, function, *sql_input))
 
     with pg_assoc.connect(dsn) as client:
@@ -134,7 +134,10 @@ def test_every_function(db, dsn, shop, frame, is_grouped, data):
         assert sorted(rules.recommend_all(baskets, k=2)) == sorted(
             call(db, "assoc_recommend_all", *sql_input, k=2)
         )
-        if not is_grouped:
+        assert list(rules.backtest(baskets)) == call(db, "assoc_backtest", *sql_input)
+        if is_grouped:
+            assert list(rules.compare(baskets)) == call(db, "assoc_compare", *sql_input, "shop")
+        else:
             assert list(rules.recommend(pre)) == call(db, "assoc_recommend", pre)
     if is_grouped:
         return
@@ -144,12 +147,20 @@ def test_every_function(db, dsn, shop, frame, is_grouped, data):
     assert list(ways[3][0].explain(pre, post, held)) == explained
     for_itemsets = some_of(options, "max_itemset_size", "exclude_items", "taxonomy", "algorithm")
     for_preview = some_of(options, "max_rhs_size", "lhs_items", "taxonomy", "min_lift")
+    for_related = some_of(options, "min_count", "lhs_items", "include_items")
+    for_substitutes = {"min_expected": 1, **some_of(options, "taxonomy")}
     assert call(db, "assoc_explain", *names, "again") == explained
     with pg_assoc.connect(dsn) as client:
         from_pieces = client.baskets("prepared")
     for baskets in (read, held, from_pieces):
         assert list(baskets.itemsets(0.2, **for_itemsets)) == call(
             db, "assoc_itemsets", 0.2, *sql_input, **for_itemsets
+        )
+        assert list(baskets.related(**for_related)) == call(
+            db, "assoc_related", *sql_input, **for_related
+        )
+        assert list(baskets.substitutes(**for_substitutes)) == call(
+            db, "assoc_substitutes", *sql_input, **for_substitutes
         )
         assert list(baskets.preview(confidence, **for_preview)) == call(
             db, "assoc_preview", *sql_input, confidence, **for_preview

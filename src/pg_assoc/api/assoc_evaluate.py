@@ -10,7 +10,7 @@ from pg_assoc.api.options import INPUT
 from pg_assoc.api.results import Batch, runs
 from pg_assoc.api.source import Options, Source
 from pg_assoc.core.apply.recount import RuleCounter
-from pg_assoc.core.apply.significance import holm, log10_p_values
+from pg_assoc.core.apply.significance import Strata, holm, log10_p_values
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.runtime.arrays import order_of
 from pg_assoc.core.runtime.budget import Budget
@@ -18,7 +18,7 @@ from pg_assoc.core.runtime.budget import Budget
 _MEASURES = ("support", "confidence", "lift")
 FUNCTION = Function(
     INPUT,
-    ("rules_table", "taxonomy", "group_cols", "input_query"),
+    ("rules_table", "taxonomy", "group_cols", "input_query", "strata_cols"),
     "assoc_evaluation",
     {"ruleid": "int4", "count": "int4"}
     | dict.fromkeys((*_MEASURES, "p_value", "p_adjusted"), "float8"),
@@ -26,19 +26,25 @@ FUNCTION = Function(
 
 
 def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
-    rules, applied = given.rules, Application(given, source, [given.ids], budget)
-    applied.warn_of_lacking_items(np.arange(len(rules.labels), dtype=np.int32), "the rules'")
-    applied.warn_of_lacking_groups()
+    rules, strata_cols = given.rules, options["strata_cols"] or ()
+    applied = Application(given, source, [given.ids], budget, strata=len(strata_cols))
+    applied.warn_of_all_lacks()
 
     # A row for each of `Counts`. They stay 0 for the rules of a group that the data lacks.
     counts = budget.array(4 * len(rules), np.int32, zeroed=True).reshape(4, len(rules))
-    p_values = budget.array(len(rules), np.float64)
-    p_values[:] = 1
+    strata = Strata(len(rules), budget) if strata_cols else None
     with budget.step("counting"):
         counter = RuleCounter(rules, applied.codes, budget)
         for group, baskets in applied.input.groups():
             for some, found in counter.count(applied.rules_of(group), baskets):
-                counts[:, some], p_values[some] = found, 10 ** log10_p_values(found, budget)
+                for sums, values in zip(counts, found, strict=True):
+                    np.add.at(sums, some, values)
+                if strata:
+                    strata.add(some, found)
+        p_values = budget.array(len(rules), np.float64)
+        for run in budget.each(runs(len(rules))):
+            found = Counts(*counts[:, run])
+            p_values[run] = strata.p_values(run) if strata else 10 ** log10_p_values(found, budget)
         adjusted = holm(p_values, budget)
 
     order = order_of([given.ids], budget)
@@ -48,6 +54,7 @@ def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -
             "ruleid": given.ids[some],
             "count": found.both,
             **{name: found.measure(name) for name in _MEASURES},
+            **({"lift": strata.lifts(some)} if strata else {}),
             "p_value": p_values[some],
             "p_adjusted": adjusted[some],
         }

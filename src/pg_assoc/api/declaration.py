@@ -5,7 +5,7 @@ from importlib import import_module
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from pg_assoc.api.options import OPTIONS, check_combination
+from pg_assoc.api.options import OPTIONS, Option, check_combination
 from pg_assoc.core.errors import BadArgument
 
 # Each has a module of that name here.
@@ -22,6 +22,12 @@ FUNCTIONS = (
     "assoc_one_hot",
     "assoc_iceberg",
     "assoc_prepare",
+    "assoc_related",
+    "assoc_substitutes",
+    "assoc_compare",
+    "assoc_backtest",
+    "assoc_rule_list",
+    "assoc_predict",
 )
 
 
@@ -29,7 +35,7 @@ class Function(NamedTuple):
     """Arguments go by their names in OPTIONS. Of the `positional`, only `nullable` take NULL.
 
     `columns` maps each column of the result to its SQL type, and `row_type` names them together.
-    `rows` is how many the planner should expect.
+    `rows` is how many the planner should expect. Its `own` options stand in for those in OPTIONS.
     """
 
     positional: tuple[str, ...]
@@ -39,6 +45,7 @@ class Function(NamedTuple):
     nullable: tuple[str, ...] = ("tid_col", "item_col")
     rows: int = 1000
     writes: bool = False
+    own: tuple[Option, ...] = ()
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -48,6 +55,9 @@ class Function(NamedTuple):
     def required(self) -> tuple[str, ...]:
         """Those with no default in SQL. `input_table` needs one, and so does all that follows."""
         return tuple(takewhile(lambda name: name != "input_table", self.positional))
+
+    def option(self, name: str) -> Option:
+        return next((option for option in self.own if option.name == name), OPTIONS[name])
 
     def sql_type(self, argument: str) -> str:
         """A function that writes stands in no view, so it has no need to bind its relations."""
@@ -68,8 +78,8 @@ class Function(NamedTuple):
             raise BadArgument(f"unknown option {name}", f"Choose from {', '.join(self.optional)}.")
         for name in self.positional:
             if given.get(name) is None and name not in (*self.nullable, "input_table"):
-                raise BadArgument(f"{name} must not be NULL", OPTIONS[name].hint)
-        options = {name: OPTIONS[name].checked(given.get(name)) for name in self.arguments}
+                raise BadArgument(f"{name} must not be NULL", self.option(name).hint)
+        options = {name: self.option(name).checked(given.get(name)) for name in self.arguments}
         check_combination(options)
         return options
 

@@ -31,6 +31,9 @@ class Keys(Protocol):
 
     def id_labels(self, keys: Strings, budget: Budget) -> Strings: ...
 
+    def group_labels(self, values: Sequence[str | None], budget: Budget) -> Sequence[str | None]:
+        return values
+
     def group_ranks(self, groups: Sequence[Group], budget: Budget) -> list[int] | None:
         """None if groups are equal when their text is."""
 
@@ -72,11 +75,14 @@ class KeptSource(Source):
         is_wider = mined_as and not mined_as.has_one_spelling and kept.item_type.has_one_spelling
         self._wider_type = mined_as if is_wider else None
 
-    def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
+    def read(
+        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+    ) -> Input:
         kept, options, budget = self._kept, self._options, self._budget
         taxonomy, item_values = options.get("taxonomy"), options.get("item_values")
         least_parts = LEAST_PARTS.get(options.get("algorithm", ""), 0)
-        is_plain = not (taxonomy or self._wider_type)
+        hierarchy = taxonomy if with_ancestors else None
+        is_plain = not (hierarchy or self._wider_type)
         with budget.step("reading", FEWER_ITEMS):
             budget.charge(kept.size)
             items = self._items(
@@ -86,7 +92,7 @@ class KeptSource(Source):
                 kept.catalog = kept.catalog or Catalog.of(kept.items, budget)
                 catalog = replace(kept.catalog, aliases=items.aliases)
             else:
-                catalog = Catalog.of(items, budget, taxonomy)
+                catalog = Catalog.of(items, budget, hierarchy)
             rows = kept.rows.again(budget, least_parts, self._is_pooled)
         by_group = _Remembered(rows, kept.baskets, self._is_pooled) if is_plain else rows
         groups = [()] if self._is_pooled else kept.group_values
@@ -102,6 +108,9 @@ class KeptSource(Source):
 
     def id_labels(self, keys: Strings) -> Strings:
         return self._kept.keys.id_labels(keys, self._budget)
+
+    def group_labels(self, values: Sequence[str | None]) -> Sequence[str | None]:
+        return self._kept.keys.group_labels(values, self._budget)
 
     def group_ranks(self, groups: Sequence[Group]) -> list[int]:
         ranks = None if self._is_pooled else self._kept.keys.group_ranks(groups, self._budget)
@@ -144,7 +153,9 @@ class OneGroup(Source):
     def __init__(self, read: Input, baskets: Baskets) -> None:
         self._read, self._baskets = read, baskets
 
-    def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
+    def read(
+        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+    ) -> Input:
         return replace(self._read, rows=self, group_values=[()])
 
     def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, Baskets]]:

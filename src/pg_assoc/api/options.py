@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.rules.question import ITEM_OPTIONS
 
 ALGORITHMS = (
     *("auto", "apriori", "fpgrowth", "eclat", "treeprojection"),
@@ -72,7 +73,7 @@ class Option(NamedTuple):
         return f"Set {self.name}: {self.help}."
 
 
-def _keyword(name: str, help: str, *words: str) -> Option:
+def keyword(name: str, help: str, *words: str) -> Option:
     listed = f"{help}: {', '.join(words)}"
     return Option(name, "text", listed, words[0], _one_of(*words), is_keyword=True)
 
@@ -94,7 +95,7 @@ _DECLARED = (
     Option("max_rhs_size", "int4", "the most items on the right", None, _at_least(1)),
     Option("output_table", "text", "the name of the result", "assoc_rules"),
     Option("append", "bool", "add to the table, and do not replace its rows", False),
-    _keyword("algorithm", "how to search, with the same result", *ALGORITHMS),
+    keyword("algorithm", "how to search, with the same result", *ALGORITHMS),
     Option("lhs_items", "text[]", "the left side is drawn only from these items"),
     Option("rhs_items", "text[]", "the right side is drawn only from these items"),
     Option("include_items", "text[]", "hold at least one of these items"),
@@ -102,13 +103,13 @@ _DECLARED = (
     Option("min_lift", "float8", "the least lift", None, _NOT_NEGATIVE),
     Option("non_redundant", "bool", "drop a rule that a shorter left side equals or beats", False),
     Option("top_k", "int4", "keep only this many of the best rules", None, _at_least(1)),
-    _keyword("order_by", "what top_k ranks by", "leverage", "support", "confidence", "lift"),
+    keyword("order_by", "what top_k ranks by", "leverage", "support", "confidence", "lift"),
     Option("group_cols", "text[]", "the columns whose groups are mined apart"),
     Option("taxonomy", "regclass", "a relation (item, parent); ancestors join each basket"),
     Option("item_values", "regclass", "a relation (item, value), for the two bounds on sums"),
     Option("max_lhs_value", "numeric", "the most that the left side may sum to", None, _FINITE),
     Option("min_rhs_value", "numeric", "the least that the right side may sum to", None, _FINITE),
-    _keyword("kind", "which itemsets", "frequent", "closed", "maximal"),
+    keyword("kind", "which itemsets", "frequent", "closed", "maximal"),
     Option("time_budget", "interval", "how long to go on lowering the support", 5, _SECONDS),
     Option("pre", "text[]", "the rule's left side"),
     Option("post", "text[]", "the rule's right side"),
@@ -121,6 +122,11 @@ _DECLARED = (
     Option("threshold", "numeric", "the least total of a cell", None, _FINITE),
     Option("measure_col", "text", "the column to sum; NULL counts rows"),
     Option("k", "int4", "the most items to offer a basket", 5, _at_least(1)),
+    Option("min_expected", "float8", "the least count that chance would give", 5, _NOT_NEGATIVE),
+    Option("group_col", "text", "the column whose groups are compared"),
+    Option("strata_cols", "text[]", "the columns to hold equal, such as the month or the store"),
+    Option("targets", "text[]", "the items to tell apart, of which each basket has one"),
+    Option("max_length", "int4", "the most rules in the list", 20, _at_least(1)),
 )
 OPTIONS = {option.name: option for option in _DECLARED}
 
@@ -128,7 +134,7 @@ OPTIONS = {option.name: option for option in _DECLARED}
 INPUT = ("tid_col", "item_col", "input_table")
 SIZES = ("max_itemset_size", "max_lhs_size", "max_rhs_size")
 FILTERS = (
-    *("lhs_items", "rhs_items", "include_items", "exclude_items", "min_lift", "non_redundant"),
+    *(*ITEM_OPTIONS, "min_lift", "non_redundant"),
     *("taxonomy", "item_values", "max_lhs_value", "min_rhs_value"),
 )
 SEARCH = ("algorithm", *FILTERS, "top_k", "order_by")
@@ -140,7 +146,7 @@ def check_combination(options: Mapping[str, Any]) -> None:
     if not (options.get("support", 1) or options["min_count"] or finds_its_own):
         or_top_k = ", or top_k with order_by 'leverage' or 'support'" * ("top_k" in options)
         raise BadArgument("support must not be NULL", f"Give a support, or a min_count{or_top_k}.")
-    if "confidence" in options and options["max_itemset_size"] == 1:
+    if "confidence" in options and options.get("max_itemset_size") == 1:
         raise BadArgument(
             "max_itemset_size must be 2 or more, got 1", "A rule has an item on each side."
         )
@@ -164,6 +170,6 @@ def check_combination(options: Mapping[str, Any]) -> None:
             "item_values goes together with max_lhs_value or min_rhs_value",
             "Give the values and at least one bound on their sum, or neither.",
         )
-    for side in options.keys() & {"pre", "post"}:
+    for side in options.keys() & {"pre", "post", "targets"}:
         if not options[side] or None in options[side]:
             raise BadArgument(f"{side} must hold one or more items and no NULL", OPTIONS[side].hint)

@@ -12,14 +12,15 @@ ROWS_PER_BATCH = 2**15
 
 
 class Texts(NamedTuple):
-    """Row i is strings[indexes[i]]."""
+    """Row i is strings[indexes[i]], or NULL if that index is -1. They may spell numbers."""
 
     strings: Strings
     indexes: Ints
 
     @classmethod
-    def of(cls, *texts: str) -> "Texts":
-        return cls(Strings.of(texts), np.arange(len(texts), dtype=np.int32))
+    def of(cls, *texts: str | None) -> "Texts":
+        places = [-1 if text is None else place for place, text in enumerate(texts)]
+        return cls(Strings.of(text or "" for text in texts), np.array(places, np.int32))
 
 
 class TextLists(NamedTuple):

@@ -1,7 +1,7 @@
 """Where a workflow gets its baskets."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
@@ -41,6 +41,10 @@ class Input:
     def question(self, options: Options) -> Question:
         return Question.of(options, self.catalog, self.budget, self.item_values)
 
+    def without_ancestors(self) -> "Input":
+        """Its baskets hold only the items that were read."""
+        return replace(self, catalog=self.catalog.without_ancestors())
+
     def groups(self) -> Iterator[tuple[Group, Baskets]]:
         """Each group that has a basket, in order."""
         groups = self.rows.groups(self.catalog, self.group_of)
@@ -55,6 +59,12 @@ class Input:
         """Every basket once, with its key, for an input that was read with its ids."""
         assert isinstance(self.rows, Rows)
         return self.rows.assembled(self.catalog, self.group_of, keep_keys=True)
+
+    def parts(self) -> Iterator[Assembled]:
+        """As `with_ids`, but with no keys, and the baskets can be taken again."""
+        assert isinstance(self.rows, Rows)
+        rows = self.rows.again(self.budget, is_pooled=self.rows.is_pooled)
+        return rows.assembled(self.catalog, self.group_of)
 
     def baskets(self) -> Baskets:
         """For a call that takes no groups."""
@@ -71,15 +81,21 @@ class Source(Protocol):
 
     group_cols: Sequence[str] = ()
 
-    def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
+    def read(
+        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+    ) -> Input:
         """`named` are the items that will be looked up, beyond those in the options.
 
         It is consumed only if names can differ from labels. With `with_ids`, each basket's key is
-        its id, for `id_labels`.
+        its id, for `id_labels`. Only `with_ancestors` does the taxonomy add items to the baskets.
         """
 
     def id_labels(self, keys: Strings) -> Strings:
         return keys
+
+    def group_labels(self, values: Sequence[str | None]) -> Sequence[str | None]:
+        """Of the values of its one group column, as text that no setting changes."""
+        return values
 
     def group_ranks(self, groups: Sequence[Group]) -> list[int]:
         """A number below their count for each, which equal groups share."""
@@ -89,3 +105,10 @@ class Source(Protocol):
 
 def shown(group: Group) -> str:
     return ", ".join("NULL" if value is None else f'"{value}"' for value in group)
+
+
+def group_columns(options: Options) -> dict[str, Sequence[str]]:
+    """By option, the columns that part the baskets into groups, in their order."""
+    if options.get("group_col") is not None:
+        return {"group_col": [options["group_col"]]}
+    return {option: options.get(option) or () for option in ("group_cols", "strata_cols")}

@@ -8,7 +8,6 @@ from pathlib import Path
 from psycopg import sql
 
 from pg_assoc.api.declaration import FUNCTIONS, Function, declared
-from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres.dispatch import MADE_IN_SQL
 from pg_assoc.postgres.plpython.replies import select_list
@@ -139,7 +138,7 @@ def _function(name: str, function: Function) -> str:
 
 def _parameter(name: str, function: Function) -> str:
     type = function.sql_type(name)
-    default = None if name in function.positional else OPTIONS[name].default
+    default = None if name in function.positional else function.option(name).default
     # A default relation is looked up at each call, so Python supplies it.
     value = {"regclass": None, "interval": f"{default}s"}.get(type, default)
     suffix = "" if name in function.required else f" DEFAULT {sql.quote(value)}"

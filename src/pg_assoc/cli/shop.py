@@ -8,6 +8,9 @@
 An order starts as a few products drawn at random, the cheaper the likelier. On top of that:
 - each rule of PLANTED_RULES, some for just one store or one quarter;
 - PLANTED_CATEGORY_RULE, spread over so many products that it is strong only with the taxonomy;
+- PLANTED_SUBSTITUTES, of which an order seldom has both;
+- PLANTED_SEASON, two products that sell well in one month, each apart from the other;
+- PLANTED_SEQUELS, which a customer tends to buy in the order after another product;
 - customers whose age is in PC_AGES and income in PC_INCOMES mostly bought a PC, and few others did.
 """
 
@@ -79,6 +82,9 @@ PLANTED_RULES = (
     PlantedRule(("charcoal",), ("sausages",), 0.02, 0.75, quarter=2),
 )
 PLANTED_CATEGORY_RULE = PlantedRule(("bakery",), ("spreads",), 0, 0.6)
+PLANTED_SUBSTITUTES = ("coffee", "tea")
+PLANTED_SEASON, SEASON_MONTH = ("chocolate", "wine"), 2
+PLANTED_SEQUELS = {"laptop": "printer", "printer": "batteries"}
 PC_AGES, PC_INCOMES = range(30, 40), range(60_000, 100_000)
 
 _TABLES = """
@@ -132,17 +138,25 @@ def _customers(random: Random) -> Iterator[_Row]:
 
 
 def _sales(random: Random) -> Iterator[_Row]:
+    last_order: dict[int, list[str]] = {}
     for order in range(ORDERS):
         day = FIRST_DAY + timedelta(order * DAYS // ORDERS)
         store, customer = random.choice(STORES), random.randint(1, CUSTOMERS)
-        for product in sorted(_basket(random, store, (day.month + 2) // 3)):
+        sequels = (PLANTED_SEQUELS[p] for p in last_order.get(customer, ()) if p in PLANTED_SEQUELS)
+        basket = {product for product in sequels if random.random() < 0.7}
+        last_order[customer] = sorted(basket | _basket(random, store, day.month))
+        for product in last_order[customer]:
             quantity = random.choice((1, 1, 1, 2, 3)) if _PRICES[product] < 20 else 1
             yield order + 1, product, store, day, customer, quantity
 
 
-def _basket(random: Random, store: str, quarter: int) -> set[str]:
-    weights = [1 / (price + 5) for price in _PRICES.values()]
+def _basket(random: Random, store: str, month: int) -> set[str]:
+    weights, quarter = [1 / (price + 5) for price in _PRICES.values()], (month + 2) // 3
     basket = set(random.choices(list(_PRICES), weights, k=random.randint(1, 4)))
+    if random.random() < 0.2 and basket.isdisjoint(PLANTED_SUBSTITUTES):
+        basket.add(random.choice(PLANTED_SUBSTITUTES))
+    if month == SEASON_MONTH:
+        basket.update(product for product in PLANTED_SEASON if random.random() < 0.35)
     for rule in PLANTED_RULES:
         if rule.store in (None, store) and rule.quarter in (None, quarter):
             if random.random() < rule.share:

@@ -33,7 +33,11 @@ def table(batches: Iterable[Batch], columns: Mapping[str, str], budget: Budget) 
 
 def array(column: Column, type: pa.DataType, budget: Budget) -> pa.Array | pa.ChunkedArray:
     if isinstance(column, Texts):
-        return arrow.texts(column.strings.take(column.indexes, budget)).cast(type)
+        is_null = column.indexes < 0
+        texts = arrow.texts(column.strings.take(column.indexes[~is_null], budget)).cast(type)
+        return (
+            texts.take(pa.array(np.cumsum(~is_null) - 1, mask=is_null)) if is_null.any() else texts
+        )
     if isinstance(column, TextLists):
         each = np.arange(len(column.lists), dtype=np.int32)
         return text_lists(column.strings, column.lists, [each], budget)[0]

@@ -75,7 +75,7 @@ def join_arrays(
     are_elements: cy.bint,
     meter: Meter,
 ) -> Any:
-    """Each list of these strings as an array, with commas between.
+    """Each list of these strings as an array, with commas between. A negative index is NULL.
 
     Arrays that `are_elements` of another are in quotes, so all within them is escaped once more.
     """
@@ -92,6 +92,9 @@ def join_arrays(
             if place & 1023 == 1023:
                 meter.tick()
             write_bytes(text, b",", place > starts[number])
+            if indexes[place] < 0:
+                write_bytes(text, b"NULL", 4)
+                continue
             first = data + bounds[indexes[place]]
             length = bounds[indexes[place] + 1] - bounds[indexes[place]] - gap
             if not _needs_quotes(first, length):

@@ -45,7 +45,7 @@ def of_numbers(numbers: NDArray[Any], budget: Budget) -> bytes:
 
 def sizes_of(strings: Strings, indexes: Ints) -> Longs:
     """About how many bytes each takes in an array."""
-    return strings.lengths_of(indexes) + _BYTES_PER_ELEMENT
+    return np.maximum(strings.lengths_of(indexes), 0) + _BYTES_PER_ELEMENT
 
 
 def chunks(sizes: Longs, budget: Budget) -> Iterator[slice]:

@@ -23,7 +23,7 @@ def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
         raise BadArgument("group_cols is not an option here", "Give it when the baskets are read.")
     lists = {
         name: labels(name, given[name])
-        for name in (*ITEM_OPTIONS, "basket", "pre", "post")
+        for name in (*ITEM_OPTIONS, "basket", "pre", "post", "targets")
         if given.get(name) is not None
     }
     options = function.without(*_IMPLIED).checked({**given, **lists})

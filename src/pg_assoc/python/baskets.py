@@ -1,28 +1,40 @@
 """Baskets that were read once, and the questions that they answer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from pg_assoc.api import assoc_itemsets, assoc_mine, assoc_preview
+from pg_assoc.api import (
+    assoc_itemsets,
+    assoc_mine,
+    assoc_preview,
+    assoc_related,
+    assoc_rule_list,
+    assoc_substitutes,
+)
+from pg_assoc.api.applying import RulesToApply
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.kept import KeptInput, KeptSource, OneGroup
 from pg_assoc.api.results import Batch
-from pg_assoc.api.source import Options, Source
+from pg_assoc.api.source import Input, Options, Source
 from pg_assoc.core.rules.fingerprints import Fingerprinter
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import results
 from pg_assoc.python import arguments
 from pg_assoc.python.limits import Limits
 from pg_assoc.python.mined_call import MinedCall
-from pg_assoc.python.origin import Origin, Side
+from pg_assoc.python.origin import Call, Origin, Side
 from pg_assoc.python.result import Result
 from pg_assoc.python.rules import Rules
 
 _Workflow = Callable[[Source, Options, Budget], Iterable[Batch]]
+
+
+def _as_usual(source: Source) -> Input:
+    return source.read()
 
 
 class Baskets:
@@ -74,6 +86,30 @@ class Baskets:
             options["time_budget"] = options["time_budget"].total_seconds()
         return self._by_group(assoc_preview.FUNCTION, run, {"confidence": confidence, **options})
 
+    def related(self, k: int | None = None, **options: Any) -> Result:
+        """As assoc_related finds them, for each group."""
+        return self._by_group(assoc_related.FUNCTION, assoc_related.run, {"k": k, **options})
+
+    def substitutes(self, **options: Any) -> Result:
+        """As assoc_substitutes finds them, for each group."""
+        asked = assoc_substitutes
+        return self._by_group(asked.FUNCTION, asked.run, options, asked.read_input)
+
+    def rule_list(
+        self,
+        support: float | None = None,
+        confidence: float = 0.5,
+        targets: Iterable[Any] | None = None,
+        **options: Any,
+    ) -> Rules:
+        """As assoc_rule_list chooses them, for each group. `Rules.predict` applies them."""
+        given = {"support": support, "confidence": confidence, "targets": targets, **options}
+        limits, budget, checked, _ = self._asked(assoc_rule_list.FUNCTION, given)
+        answers = self._of_groups(assoc_rule_list.run, _as_usual, checked, budget)
+        batches = [(group, batch) for group, some in answers for batch in some]
+        rules = RulesToApply.of_batches(batches, self.origin.group_values, budget)
+        return Rules(rules, Call(self.origin), limits)
+
     def _asked(
         self, function: Function, given: dict[str, Any]
     ) -> tuple[Limits, Budget, dict[str, Any], dict[str, Side]]:
@@ -90,16 +126,35 @@ class Baskets:
                 given[option] = sides[option].pairs
         return limits, budget, arguments.checked(function, given), sides
 
-    def _by_group(self, function: Function, run: _Workflow, given: dict[str, Any]) -> Result:
+    def _by_group(
+        self,
+        function: Function,
+        run: _Workflow,
+        given: dict[str, Any],
+        read_input: Callable[[Source], Input] = _as_usual,
+    ) -> Result:
+        """`read_input` reads as `run` does."""
         limits, budget, options, _ = self._asked(function, given)
-        source, columns = KeptSource(self.kept, options, budget), function.columns
-        to_table = partial(results.table, columns=columns, budget=limits.unbounded())
+        to_table = partial(results.table, columns=function.columns, budget=limits.unbounded())
+        answers = self._of_groups(run, read_input, options, budget)
+        tables = {group: to_table(batches) for group, batches in answers}
+        of_rows = np.repeat(np.array([*tables], np.int32), list(map(len, tables.values())))
+        whole = pa.concat_tables([to_table([]), *tables.values()])
+        return Result(results.led_by(self.origin.groups, of_rows, whole))
+
+    def _of_groups(
+        self,
+        run: _Workflow,
+        read_input: Callable[[Source], Input],
+        options: Options,
+        budget: Budget,
+    ) -> Iterator[tuple[int, Iterable[Batch]]]:
+        """Each group's number, and its answer."""
+        source = KeptSource(self.kept, options, budget)
         if not self.kept.group_cols:
-            return Result(to_table(run(source, options, budget)))
-        read, tables, groups = source.read(), [to_table([])], []
+            yield 0, run(source, options, budget)
+            return
+        read = read_input(source)
         number_of = {group: number for number, group in enumerate(read.group_values)}
         for group, baskets in read.groups():
-            tables.append(to_table(run(OneGroup(read, baskets), options, budget)))
-            groups.append(number_of[group])
-        of_rows = np.repeat(np.array(groups, np.int32), [len(table) for table in tables[1:]])
-        return Result(results.led_by(self.origin.groups, of_rows, pa.concat_tables(tables)))
+            yield number_of[group], run(OneGroup(read, baskets), options, budget)

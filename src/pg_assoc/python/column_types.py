@@ -99,10 +99,8 @@ def labelled_groups(
     for place, column in enumerate(columns):
         texts = [group[place] for group in spellings]
         arrow_type = _BY_NAME.get(column.type.name, (None, None))[1]
-        if arrow_type and not column.type.has_steady_text:
-            present = Strings.of(filter(None, texts))
-            found = labelling.labelled(present, column.type, session).each_text(session.budget)
-            texts = [text and next(found) for text in texts]
+        if arrow_type:
+            texts = labelling.of_nullable(texts, column.type, session)
         array = pa.array(texts, pa.string())
         with suppress(pa.ArrowInvalid):  # Such as the date infinity.
             array = array.cast(arrow_type or pa.string())

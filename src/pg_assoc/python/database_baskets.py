@@ -10,7 +10,7 @@ from pg_assoc.core.errors import AssocError
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
-from pg_assoc.postgres.reading import equality
+from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.ids import id_columns
 from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.reading.matching import items_of
@@ -88,6 +88,12 @@ class _Keys(Keys):
     def id_labels(self, keys: Strings, budget: Budget) -> Strings:
         with self._sessions(budget) as session:
             return self._ids.labels(keys, session)
+
+    def group_labels(self, values: Sequence[str | None], budget: Budget) -> Sequence[str | None]:
+        if self._groups[0].type.has_steady_text:
+            return values
+        with self._sessions(budget) as session:
+            return labelling.of_nullable(values, self._groups[0].type, session)
 
     def group_ranks(self, groups: Sequence[Group], budget: Budget) -> list[int] | None:
         if all(column.type.has_one_spelling for column in self._groups):

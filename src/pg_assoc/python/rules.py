@@ -1,6 +1,6 @@
 """Rules as a Python caller sees them, and what can be done with them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -11,11 +11,19 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pg_assoc.api import assoc_evaluate, assoc_explain, assoc_recommend, assoc_recommend_all
+from pg_assoc.api import (
+    assoc_backtest,
+    assoc_compare,
+    assoc_evaluate,
+    assoc_explain,
+    assoc_predict,
+    assoc_recommend,
+    assoc_recommend_all,
+)
 from pg_assoc.api.applying import RANKING, RulesToApply
 from pg_assoc.api.assoc_mine import FoundRules
 from pg_assoc.api.declaration import Function
-from pg_assoc.api.kept import KeptSource
+from pg_assoc.api.kept import KeptInput, KeptSource
 from pg_assoc.api.options import OPTIONS
 from pg_assoc.api.results import Batch
 from pg_assoc.core.apply.significance import log10_p_values
@@ -77,8 +85,31 @@ class Rules(Result):
         return self._applied(assoc_recommend_all, baskets, options, RANKING)
 
     def evaluate(self, baskets: "Baskets", **options: Any) -> Result:
-        """Recounts and tests each rule on other baskets, as assoc_evaluate does."""
+        """Recounts and tests each rule on other baskets, as assoc_evaluate does.
+
+        Any `strata_cols` must be the last of the group_cols that the baskets were read with.
+        """
+        options["strata_cols"] = arguments.names(options.get("strata_cols"))
         return self._applied(assoc_evaluate, baskets, options, ())
+
+    def compare(self, baskets: "Baskets", group_col: Any = None, **options: Any) -> Result:
+        """As assoc_compare does, between the groups of baskets read with one of group_cols."""
+        theirs = _kept(baskets).group_cols
+        if len(theirs) != 1 or not _are_named(theirs, arguments.names(group_col) or theirs):
+            raise BadArgument(
+                f"the baskets are grouped by {listed(theirs) or 'nothing'}",
+                "Read them with the one column to compare by as group_cols.",
+            )
+        options["group_col"] = theirs[0]
+        return self._applied(assoc_compare, baskets, options, ())
+
+    def backtest(self, baskets: "Baskets", **options: Any) -> Result:
+        """How often a hidden item of the baskets is offered, as assoc_backtest counts."""
+        return self._applied(assoc_backtest, baskets, options, RANKING)
+
+    def predict(self, baskets: "Baskets", **options: Any) -> Result:
+        """The first rule that fits each of the baskets, as assoc_predict finds it."""
+        return self._applied(assoc_predict, baskets, options, ())
 
     def explain(
         self, pre: Iterable[Any], post: Iterable[Any], baskets: "Baskets | str | None" = None
@@ -154,21 +185,17 @@ class Rules(Result):
             )
         return int(present.max(initial=0))
 
-    def pools(self, baskets: "Baskets") -> bool:
+    def pools(self, baskets: "Baskets", strata_cols: Sequence[Any] = ()) -> bool:
         """Whether these rules meet the baskets of all groups alike, having none of their own."""
-        if not hasattr(baskets, "kept"):
+        theirs, needed = _kept(baskets).group_cols, [*self._group_cols, *map(str, strata_cols)]
+        if needed and not _are_named(theirs, needed):
+            whose = "the rules and strata_cols" if strata_cols else "the rules"
             raise BadArgument(
-                f"expected Baskets, got {type(baskets).__name__}",
-                "Read them with pg_assoc.baskets first.",
-            )
-        theirs = baskets.kept.group_cols
-        if self._group_cols and [*map(folded, theirs)] != [*map(folded, self._group_cols)]:
-            raise BadArgument(
-                f"the rules are grouped by {listed(self._group_cols)},"
+                f"{whose} are grouped by {listed(needed)},"
                 f" and the baskets by {listed(theirs) or 'nothing'}",
                 "Read the baskets with the same group_cols.",
             )
-        return bool(theirs) and not self._group_cols
+        return bool(theirs) and not needed
 
     @property
     def _group_cols(self) -> list[str]:
@@ -203,7 +230,7 @@ class Rules(Result):
     def _applied(
         self, module: Any, baskets: "Baskets", given: dict[str, Any], needed: Iterable[str]
     ) -> Result:
-        is_pooled = self.pools(baskets)
+        is_pooled = "group_col" not in given and self.pools(baskets, given.get("strata_cols", ()))
         options, budget = self._asked(module.FUNCTION, given, needed)
         source = KeptSource(baskets.kept, options, budget, is_pooled, self.call.origin.item_type)
         return self._result(module.FUNCTION, module.run(self._applicable, source, options, budget))
@@ -250,3 +277,16 @@ class Rules(Result):
 
 def _positive(name: str, given: Any) -> int:
     return int(OPTIONS["k"]._replace(name=name, help="how many rules to take").checked(given or 0))
+
+
+def _kept(baskets: "Baskets") -> KeptInput:
+    if not hasattr(baskets, "kept"):
+        raise BadArgument(
+            f"expected Baskets, got {type(baskets).__name__}",
+            "Read them with pg_assoc.baskets first.",
+        )
+    return baskets.kept
+
+
+def _are_named(columns: Sequence[str], names: Sequence[Any]) -> bool:
+    return [*map(folded, columns)] == [folded(str(name)) for name in names]

@@ -13,8 +13,8 @@ from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.runtime.budget import Budget
 
 
-def logs_of(tables):
-    return log10_p_values(Counts(*np.array(tables).T), Budget())
+def logs_of(tables, alternative="greater"):
+    return log10_p_values(Counts(*np.array(tables).T), Budget(), alternative)
 
 
 def exact(a, x, y, n):
@@ -53,11 +53,21 @@ def test_every_small_table_equals_exact_arithmetic():
     assert 10 ** logs_of(tables) == pytest.approx(expected, rel=1e-12, abs=0)
 
 
+def test_both_tails_of_every_small_table():
+    tables = [(a, a + b, a + c, a + b + c + d) for a, b, c, d in product(range(8), repeat=4)]
+    for (a, x, y, n), log in zip(tables, logs_of(tables, "two-sided"), strict=True):
+        ways = [math.comb(x, k) * math.comb(n - x, y - k) for k in range(y + 1)]
+        p = sum(each for each in ways if each <= ways[a]) / sum(ways)
+        assert 10**log == pytest.approx(p, rel=1e-12)
+
+
 @pytest.mark.parametrize("n", [50, 1000, 100_000, 2_000_000])
-def test_equals_scipy(n):
-    tables = list(random_tables(n, 150))
-    for (a, x, y, _), log in zip(tables, logs_of(tables), strict=True):
-        p = fisher_exact([[a, x - a], [y - a, n - x - y + a]], alternative="greater").pvalue
+@pytest.mark.parametrize("alternative", ["greater", "less", "two-sided"])
+def test_equals_scipy(n, alternative):
+    # Where a side is in half of the baskets, the two tails tie.
+    tables = [*random_tables(n, 150), *((a, n // 2, 20, n) for a in range(21))]
+    for (a, x, y, _), log in zip(tables, logs_of(tables, alternative), strict=True):
+        p = fisher_exact([[a, x - a], [y - a, n - x - y + a]], alternative).pvalue
         assert 10**log == pytest.approx(p, rel=1e-9, abs=1e-309)
 
 

@@ -2,6 +2,8 @@
 
 Each item has a bit for each basket of the block. The rules are tried best first, each with one AND
 for each item on its left, so a basket's first k offers are its best, and in order.
+
+In a backtest a bit is a trial: a basket with one of its items hidden.
 """
 
 from typing import Any
@@ -61,36 +63,102 @@ class Offerer:
                 out[place + 1] = self.slot_of_label[self.labels[first + place]]
         return listed.array(np.int32)
 
-    def offers(
-        self, baskets: Any, best_first: cy.const[cy.int][::1], left_sides: cy.const[cy.int][::1]
-    ) -> Any:
+    def offers(self, baskets: Any, repeats_held: cy.bint, best_first: Any, left_sides: Any) -> Any:
         """Rows of basket, rule and label, by basket, for at most BLOCK baskets."""
         starts: cy.const[cy.int][::1] = baskets.starts
         codes: cy.const[cy.int][::1] = baskets.items
         size: cy.int = starts.shape[0] - 1
         assert size <= BLOCK
         memset(self.wanting, 0, 64)
-        memset(self.given, 0, 4 * 512)
-        self.found.size = 0
         for basket in range(size):
             self.meter.tick()
             bit = cy.cast(cy.ulonglong, 1) << (basket & 63)
             self.wanting[basket >> 6] |= bit
             for place in range(starts[basket], starts[basket + 1]):
                 self.holds[self.slot_of_code[codes[place]], basket >> 6] |= bit
-                self.knows[self.slot_of_code[codes[place]], basket >> 6] |= bit
-        wanting, left = size, first_int(left_sides)
+                if not repeats_held:
+                    self.knows[self.slot_of_code[codes[place]], basket >> 6] |= bit
+        self.try_rules(size, best_first, left_sides)
+        for place in range(starts[0], starts[size]):
+            self.forget(self.slot_of_code[codes[place]])
+        return self.by_basket(size)
+
+    def trials(
+        self, baskets: Any, ancestors: Any, first: cy.int, best_first: Any, left_sides: Any
+    ) -> tuple[int, int]:
+        """Hides in turn each of BLOCK entries from the place `first`, unless it is a whole basket.
+
+        Returns in how many trials that item was offered, and in how many any item was.
+        """
+        codes: cy.const[cy.int][::1] = baskets.items
+        end: cy.int = min(first + BLOCK, baskets.starts[len(baskets)])
+        low, high = np.searchsorted(baskets.starts, np.array([first + 1, end], np.int32))
+        starts: cy.const[cy.int][::1] = baskets.starts[low - 1 : high + 1]
+        above_starts: cy.const[cy.int][::1] = ancestors.starts
+        above: cy.const[cy.int][::1] = ancestors.items
+        own = cy.declare(cy.ulonglong[8])
+        trials: cy.int = 0
+        hits: cy.int = 0
+        covered: cy.int = 0
+        memset(self.wanting, 0, 64)
+        with cy.nogil:
+            for basket in range(starts.shape[0] - 1):
+                if starts[basket + 1] - starts[basket] < 2:
+                    continue
+                self.meter.tick()
+                memset(own, 0, 64)
+                for place in range(max(starts[basket], first), min(starts[basket + 1], end)):
+                    _flip(own, place - first)
+                    _flip(self.wanting, place - first)
+                    trials += 1
+                for place in range(starts[basket], starts[basket + 1]):
+                    _flip(own, place - first)  # Every trial but its own holds this item.
+                    self.hold(codes[place], own)
+                    for edge in range(above_starts[codes[place]], above_starts[codes[place] + 1]):
+                        self.hold(above[edge], own)
+                    _flip(own, place - first)
+        self.try_rules(trials, best_first, left_sides)
+        found = cy.cast(cy.pointer[Offer], self.found.block.data)
+        with cy.nogil:
+            for number in range(self.found.size // cy.sizeof(Offer)):
+                slot = self.slot_of_label[found[number].label]
+                hits += slot == self.slot_of_code[codes[first + found[number].basket]]
+                self.forget(slot)
+            for place in range(512):
+                covered += self.given[place] > 0
+            for place in range(starts[0], starts[starts.shape[0] - 1]):
+                self.forget(self.slot_of_code[codes[place]])
+                for edge in range(above_starts[codes[place]], above_starts[codes[place] + 1]):
+                    self.forget(self.slot_of_code[above[edge]])
+        return hits, covered
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def hold(self, code: cy.int, bits: cy.p_ulonglong) -> cy.void:
+        slot = self.slot_of_code[code]
+        for word in range(8):
+            self.holds[slot, word] |= bits[word]
+            self.knows[slot, word] |= bits[word]
+
+    @cy.cfunc
+    def try_rules(
+        self, wanting: cy.int, best_first: cy.const[cy.int][::1], left_sides: cy.const[cy.int][::1]
+    ) -> cy.int:
+        """Fills `found` and `given`, for the bits of `self.wanting`, which number `wanting`."""
+        memset(self.given, 0, 4 * 512)
+        self.found.size = 0
+        left = first_int(left_sides)
         with cy.nogil:
             for number in range(best_first.shape[0]):
+                if not wanting:
+                    break
                 if number & 255 == 255:
                     self.meter.tick()
                 wanting -= self.try_rule(best_first[number], left + 1, left[0])
                 left += left[0] + 1
-                if not wanting:
-                    break
-        for place in range(starts[0], starts[size]):
-            self.forget(self.slot_of_code[codes[place]])
-        return self.by_basket(size)
+        return 0
 
     @cy.cfunc
     @cy.inline
@@ -130,6 +198,7 @@ class Offerer:
         return filled
 
     @cy.cfunc
+    @cy.nogil
     @cy.exceptval(check=False)
     def forget(self, slot: cy.int) -> cy.void:
         memset(cy.address(self.holds[slot, 0]), 0, 64)
@@ -151,3 +220,13 @@ class Offerer:
             places[offer.basket] += 1
             self.forget(self.slot_of_label[offer.label])
         return result.array(np.int32).reshape(-1, 3)
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _flip(bits: cy.p_ulonglong, bit: cy.int) -> cy.void:
+    """A bit outside the block is ignored."""
+    if 0 <= bit < 512:
+        bits[bit >> 6] ^= cy.cast(cy.ulonglong, 1) << (bit & 63)

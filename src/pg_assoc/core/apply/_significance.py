@@ -1,12 +1,14 @@
-"""Fisher's exact test, one-sided, on a table with the cells a (both), b, c and d (neither).
+"""Fisher's exact test on a table with the cells a (both), b, c and d (neither).
 
 The tail is its first term times a sum of ratios. That term comes from the saddle-point form
 (C. Loader, 2000): the large parts of the nine factorials cancel on paper, where differences of
 lgamma would cancel in floating point and lose a digit for each digit of N.
 """
 
+from typing import Any
+
 import cython as cy
-from cython.cimports.libc.math import M_LN10, M_PI, exp, fabs, lgamma, log, log1p
+from cython.cimports.libc.math import M_LN10, M_PI, M_SQRT1_2, erfc, exp, fabs, lgamma, log, log1p
 from cython.cimports.pg_assoc.core.runtime._memory import Meter
 
 from pg_assoc.core.errors import BadArgument
@@ -14,6 +16,9 @@ from pg_assoc.core.errors import BadArgument
 # The product of two cells must fit in 64 bits.
 MOST_BASKETS = cy.declare(cy.longlong, 1 << 32)
 NEGLIGIBLE = cy.declare(cy.double, 1e-17)
+# Logs of chances that differ by less than this share differ only by rounding.
+ROUNDING = cy.declare(cy.double, 1e-12)
+ALTERNATIVES = ("greater", "less", "two-sided")
 
 
 def log10_p_value(
@@ -27,13 +32,83 @@ def fill_log10_p_values(
     pre_count: cy.const[cy.longlong][:],
     post_count: cy.const[cy.longlong][:],
     baskets: cy.const[cy.longlong][:],
+    alternative: str,
     out: cy.double[::1],
     meter: Meter,
 ) -> None:
+    which: cy.int = ALTERNATIVES.index(alternative)
     with cy.nogil:
         for rule in range(out.shape[0]):
             meter.tick()
-            out[rule] = _log10_p(count[rule], pre_count[rule], post_count[rule], baskets[rule])
+            a, x, y, n = count[rule], pre_count[rule], post_count[rule], baskets[rule]
+            if which == 0:
+                out[rule] = _log10_p(a, x, y, n)
+            elif which == 1:
+                out[rule] = _log10_p(x - a, x, n - y, n)
+            else:
+                out[rule] = _log10_p_of_both_tails(a, x, y, n)
+
+
+def add_stratum(rules: cy.const[cy.int][::1], counts: Any, sums: cy.double[:, ::1]) -> None:
+    """To the row of each of these rules: its count, and its mean and variance by chance."""
+    both: cy.const[cy.int][:] = counts.both
+    pre: cy.const[cy.int][:] = counts.pre
+    post: cy.const[cy.int][:] = counts.post
+    n: cy.double = counts.total[0]
+    for place in range(rules.shape[0]):
+        x: cy.double = pre[place]
+        y: cy.double = post[place]
+        if x and y:
+            sums[rules[place], 0] += both[place]
+            sums[rules[place], 1] += x * y / n
+            sums[rules[place], 2] += x * (n - x) * y * (n - y) / (n * n * max(n - 1, 1))
+
+
+def to_normal_tails(scores: cy.double[::1]) -> None:
+    """Replaces each with the chance that a standard normal variable is above it."""
+    for rule in range(scores.shape[0]):
+        scores[rule] = erfc(scores[rule] * M_SQRT1_2) / 2
+
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(1.0)
+def _log10_p_of_both_tails(
+    a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong
+) -> cy.double:
+    """The chance of all tables that are no likelier than this one."""
+    if min(x, y) == 0 or max(x, y) == n:
+        return 0
+    mode: cy.longlong = (x + 1) * (y + 1) // (n + 2)
+    if a < mode:  # With the columns swapped, it lies in the upper tail.
+        a, y, mode = x - a, n - y, x - mode
+    limit = _log_chance_of(a, x, y, n)
+    limit += ROUNDING * (1 - limit)
+    if _log_chance_of(mode, x, y, n) <= limit:
+        return 0
+    # Chances rise up to the mode. `low` ends as the last count below it that is within the limit.
+    least: cy.longlong = max(x + y - n, 0)
+    low: cy.longlong = least - 1
+    high: cy.longlong = mode
+    while high - low > 1:
+        middle: cy.longlong = (low + high) // 2
+        if _log_chance_of(middle, x, y, n) <= limit:
+            low = middle
+        else:
+            high = middle
+    upper = _log10_p(a, x, y, n)
+    if low < least:
+        return upper
+    lower = _log10_p(x - low, x, n - y, n)
+    return min(max(upper, lower) + log1p(exp(-fabs(upper - lower) * M_LN10)) / M_LN10, 0.0)
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _log_chance_of(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong) -> cy.double:
+    return _log_chance(a, x - a, y - a, n - x - y + a)
 
 
 @cy.cfunc

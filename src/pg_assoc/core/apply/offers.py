@@ -1,17 +1,19 @@
 """What given rules offer to many baskets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from pg_assoc.core.apply._offers import BLOCK, Offerer
 from pg_assoc.core.apply.rule_set import RuleSet
-from pg_assoc.core.runtime.arrays import Ints, Lists
+from pg_assoc.core.runtime.arrays import Ints, Lists, Longs
 from pg_assoc.core.runtime.budget import Budget
 
 _BLOCKS_PER_THREAD = 8
+
+Value = TypeVar("Value")
 
 
 class Offers(NamedTuple):
@@ -31,20 +33,40 @@ class Recommender:
         self._new_offerer = partial(Offerer, rules, slots[codes], slots, k, budget)
         self._offerers, self._budget = [self._new_offerer()], budget
 
-    def offers(self, baskets: Lists, best_first: Ints) -> Iterator[Offers]:
-        """By basket, then best first."""
-        blocks = range(-(-len(baskets) // BLOCK))
+    def offers(
+        self, baskets: Lists, best_first: Ints, repeats_held: bool = False
+    ) -> Iterator[Offers]:
+        """By basket, then best first. With `repeats_held`, also of items that the basket has."""
+
+        def of_block(offerer: Offerer, first: int, left_sides: Ints) -> Offers:
+            some = baskets.slice(first, first + BLOCK)
+            basket, rule, label = offerer.offers(some, repeats_held, best_first, left_sides).T
+            return Offers(basket + first, rule, np.ascontiguousarray(label))
+
+        return self._by_block(range(0, len(baskets), BLOCK), of_block, best_first)
+
+    def trials(self, baskets: Lists, ancestors: Lists, best_first: Ints) -> Longs:
+        """With each item hidden in turn: how often it was offered, and how often any item was.
+
+        The baskets come without their items' `ancestors`, which go by code.
+        """
+
+        def of_block(offerer: Offerer, first: int, left_sides: Ints) -> Any:
+            return offerer.trials(baskets, ancestors, first, best_first, left_sides)
+
+        firsts = range(baskets.starts[0], baskets.starts[-1], BLOCK)
+        return sum(self._by_block(firsts, of_block, best_first), np.zeros(2, np.int64))
+
+    def _by_block(
+        self, firsts: range, of_block: Callable[[Offerer, int, Ints], Value], best_first: Ints
+    ) -> Iterator[Value]:
+        blocks = range(len(firsts))
         threads = min(self._budget.threads_for(len(blocks) * len(best_first)), len(blocks))
         self._offerers += (self._new_offerer() for _ in range(len(self._offerers), threads))
         left_sides = self._offerers[0].left_sides(best_first)
 
-        def of_blocks(offerer: Offerer, first: int, end: int) -> list[Offers]:
-            found = []
-            for start in range(first * BLOCK, end * BLOCK, BLOCK):
-                some = baskets.slice(start, start + BLOCK)
-                basket, rule, label = offerer.offers(some, best_first, left_sides).T
-                found.append(Offers(basket + start, rule, np.ascontiguousarray(label)))
-            return found
+        def of_blocks(offerer: Offerer, first: int, end: int) -> list[Value]:
+            return [of_block(offerer, start, left_sides) for start in firsts[first:end]]
 
         workers = [partial(of_blocks, each) for each in self._offerers[:threads]]
         step = _BLOCKS_PER_THREAD * threads if threads > 1 else 1

@@ -8,7 +8,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from pg_assoc.core.apply.recount import count_itemsets
+from pg_assoc.core.apply.recount import ItemsetCounter
 from pg_assoc.core.baskets.baskets import Baskets, min_count
 from pg_assoc.core.errors import listed
 from pg_assoc.core.rules.measures import Counts
@@ -67,7 +67,8 @@ class RuleCheck:
         return None
 
     def _count(self, places: Sequence[Sequence[int]]) -> list[int]:
-        counts = count_itemsets(Lists.of(places), self._codes, self._baskets, self._budget)
+        counter = ItemsetCounter(Lists.of(places), self._codes, self._baskets, self._budget)
+        counts = counter.count(self._baskets)
         return list(counts.tolist())
 
     def _ancestors(self) -> Iterator[str]:

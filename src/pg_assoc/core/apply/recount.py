@@ -1,7 +1,7 @@
 """Counts given rules on some baskets."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,26 +21,48 @@ LONGEST_ITEMSET = 1000
 _MOST_ITEMS_AT_ONCE, _BYTES_PER_ITEM = 2**21, 256
 
 
-def count_itemsets(lists: Lists, codes: Ints, baskets: Baskets, budget: Budget) -> Ints:
-    """How many baskets hold each list. Its entries index `codes`, which may be past the catalog."""
-    if (longest := int(lists.lengths.max(initial=0))) > LONGEST_ITEMSET:
-        raise LimitExceeded(
-            f"a rule has {longest} items, and at most {LONGEST_ITEMSET} can be counted",
-            "Leave that rule out.",
-        )
-    # One number more stands for every item that no basket holds.
-    counts, numbers = np.append(baskets.counts, 0), baskets.numbers_of(codes)
-    used = np.zeros(len(counts), np.bool_)
-    used[numbers[lists.entries]] = True
-    numbered = replace(baskets, counts=counts, codes=None)
-    search = Search.of(numbered, 1, np.flatnonzero(used).astype(np.int32))
-    ranks = rising(lists, Lists.of_singles(search.rank_of[numbers]), search.ranks, budget)
-    itemsets, nodes = Itemsets.from_lists(ranks, search, budget)
-    wanted = budget.array(len(itemsets), np.bool_, zeroed=True)
-    wanted[nodes] = True
-    counted = baskets.run(CountItemsets(itemsets, wanted, search), budget)
-    counted[: search.ranks + 1] = itemsets.count[: search.ranks + 1]
-    return counted[nodes]
+class ItemsetCounter:
+    """The entries of the `lists` index `codes`, which may be past the catalog.
+
+    It counts in any baskets of that catalog, and fastest in those `like` these.
+    """
+
+    def __init__(self, lists: Lists, codes: Ints, like: Baskets, budget: Budget) -> None:
+        if (longest := int(lists.lengths.max(initial=0))) > LONGEST_ITEMSET:
+            raise LimitExceeded(
+                f"a rule has {longest} items, and at most {LONGEST_ITEMSET} can be counted",
+                "Leave that rule out.",
+            )
+        distinct, place_of = np.unique(codes, return_inverse=True)
+        order = np.argsort(-np.append(like.counts, 0)[like.numbers_of(distinct)], kind="stable")
+        self._code_of, self._budget = distinct[order], budget
+        rank_of = Lists.of_singles(np.argsort(order).astype(np.int32)[place_of])
+        ranks = rising(lists, rank_of, len(distinct), budget)
+        self._itemsets, self._nodes = Itemsets.from_lists(ranks, self._search(like), budget)
+        self._wanted = budget.array(len(self._itemsets), np.bool_, zeroed=True)
+        self._wanted[self._nodes] = True
+
+    def count(self, baskets: Baskets) -> Ints:
+        """How many baskets hold each list."""
+        search = self._search(baskets)
+        counted = baskets.run(CountItemsets(self._itemsets, self._wanted, search), self._budget)
+        counted[0], counted[1 : search.ranks + 1] = baskets.total, search.counts
+        return counted[self._nodes]
+
+    def _search(self, baskets: Baskets) -> Search:
+        # One number more stands for every item that no basket holds.
+        numbers, counts = baskets.numbers_of(self._code_of), np.append(baskets.counts, 0)
+        rank_of = np.full(len(counts), -1, np.int32)
+        rank_of[numbers] = np.arange(len(numbers), dtype=np.int32)
+        return Search(baskets.total, 1, self._code_of, rank_of, counts[numbers].astype(np.int32))
+
+
+class _Prepared(NamedTuple):
+    """It counts each of the `rules` whole, and then their sides, which `sides` pairs up."""
+
+    rules: Ints
+    counter: ItemsetCounter
+    sides: Ints
 
 
 class RuleCounter:
@@ -50,25 +72,38 @@ class RuleCounter:
         self._rules, self._codes, self._budget = rules, codes, budget
         self._place_of_side = budget.array(len(rules.sides), np.int32)
         self._place_of_label = budget.array(len(rules.labels), np.int32)
+        # Strata and compared groups count the same rules again and again.
+        self._last: _Prepared | None = None
 
     def count(self, chosen: Ints, baskets: Baskets) -> Iterator[tuple[Ints, Counts]]:
         """For some of the chosen rules at a time: those, and their counts."""
+        if self._last and np.array_equal(chosen, self._last.rules):
+            yield self._counted(self._last, baskets)
+            return
+        self._last = None
+        for some in _batches(self._rules, chosen, self._budget):
+            prepared = self._prepared(some, baskets)
+            self._last = prepared if len(some) == len(chosen) else None
+            yield self._counted(prepared, baskets)
+            del prepared
+
+    def _prepared(self, some: Ints, baskets: Baskets) -> _Prepared:
         rules, budget = self._rules, self._budget
-        for some in _batches(rules, chosen, budget):
-            pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
-            sides = rules.sides.take(number_distinct(pairs, self._place_of_side, first=0))
-            labels = number_distinct(sides.items, self._place_of_label, first=0)
-            sides, pairs = (
-                Lists(sides.starts, self._place_of_label[sides.items]),
-                self._place_of_side[pairs],
-            )
-            # Each rule as its two sides, and then each side alone.
-            starts = starts_of(np.repeat([2, 1], [len(some), len(sides)]))
-            of_sides = Lists(starts, np.append(pairs, np.arange(len(sides), dtype=np.int32)))
-            lists = Lists(*recode(of_sides, sides, len(labels), budget))
-            counts = count_itemsets(lists, self._codes[labels], baskets, budget)
-            pre, post = counts[len(some) + pairs].reshape(-1, 2).T
-            yield some, Counts.of(counts[: len(some)], pre, post, baskets.total)
+        pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
+        sides = rules.sides.take(number_distinct(pairs, self._place_of_side, first=0))
+        labels = number_distinct(sides.items, self._place_of_label, first=0)
+        sides = Lists(sides.starts, self._place_of_label[sides.items])
+        pairs = self._place_of_side[pairs]
+        starts = starts_of(np.repeat([2, 1], [len(some), len(sides)]))
+        of_sides = Lists(starts, np.append(pairs, np.arange(len(sides), dtype=np.int32)))
+        lists = Lists(*recode(of_sides, sides, len(labels), budget))
+        counter = ItemsetCounter(lists, self._codes[labels], baskets, budget)
+        return _Prepared(some, counter, (len(some) + pairs).reshape(-1, 2).T.copy())
+
+    def _counted(self, prepared: _Prepared, baskets: Baskets) -> tuple[Ints, Counts]:
+        counts, rules = prepared.counter.count(baskets), prepared.rules
+        pre, post = counts[prepared.sides]
+        return rules, Counts.of(counts[: len(rules)], pre, post, baskets.total)
 
 
 def _batches(rules: RuleSet, chosen: Ints, budget: Budget) -> Iterator[Ints]:

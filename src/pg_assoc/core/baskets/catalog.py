@@ -84,6 +84,10 @@ class Catalog:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def without_ancestors(self) -> Self:
+        """Each value puts only its own code in a basket. The categories keep their codes."""
+        return replace(self, codes=Lists.of_singles(self.codes.items[self.codes.starts[:-1]]))
+
     @property
     def most_codes(self) -> int:
         """The most items that one row puts in its basket."""

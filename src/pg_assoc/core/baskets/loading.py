@@ -82,7 +82,7 @@ class Rows:
         self._held = Fragments(budget)
         self._totals = np.zeros((_BUCKETS, 3), np.int64)
         self._spilled: SpillFile | None = None
-        self._is_pooled = False
+        self.is_pooled = False
         remaining = _counted(batches, budget)
         for batch in remaining:
             self._held.add_rows(batch)
@@ -94,7 +94,7 @@ class Rows:
         """With `is_pooled`, the baskets of all groups stay apart but come as group 0."""
         rows = copy(self)
         rows._budget, rows._room = budget, room_for_a_part(budget)
-        rows._least_parts, rows._is_pooled, rows._totals = (
+        rows._least_parts, rows.is_pooled, rows._totals = (
             least_parts,
             is_pooled,
             self._totals.copy(),
@@ -191,7 +191,7 @@ class Rows:
         basket_of, groups = self._held.number_baskets(group_of, dictionary)
         keys = Strings(*dictionary.finish()) if keep_keys else None
         del dictionary
-        if self._is_pooled:
+        if self.is_pooled:
             groups[:] = 0
         group_starts = budget.array(len(group_of) + 2, np.int32, zeroed=True)
         position = budget.array(len(groups), np.int32)

@@ -47,6 +47,10 @@ class Counts(NamedTuple):
         _measures.fill(name, *self, values)
         return values
 
+    def expected(self) -> Floats:
+        """The count if the sides were independent."""
+        return self.pre.astype(np.int64) * self.post / self.total
+
     def correlations(self) -> dict[str, Any]:
         """The columns of assoc_measures. Its SQL has them too, so that a query can inline it."""
         a, x, y, n = (each.astype(np.int64) for each in self)

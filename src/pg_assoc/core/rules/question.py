@@ -26,7 +26,7 @@ def names_given(
     """Every item that a call names. Of a category's spellings, the first becomes its label."""
     yield from sorted({name for edge in taxonomy for name in edge if name is not None})
     yield from (item for item, _ in item_values)
-    for option in ITEM_OPTIONS:
+    for option in (*ITEM_OPTIONS, "targets"):
         yield from (name for name in options.get(option) or () if name is not None)
 
 
@@ -123,7 +123,7 @@ class Question:
         max_size = min(self.max_itemset_size, self.max_lhs_size + self.max_rhs_size)
         max_left = min(self.max_lhs_size, max_size - 1)
         max_right = min(self.max_rhs_size, max_size - 1)
-        roles = np.array([self._among(option, codes) for option in ITEM_OPTIONS[:3]])
+        roles = self.roles(codes)
         if self.sums:
             roles[:2] &= self.sums.possible_sides(codes, max_left, max_right)
         usable = roles[0] | roles[1]
@@ -137,6 +137,10 @@ class Question:
         by_rank = np.empty((len(numbers), 3), np.uint8)
         by_rank[search.rank_of[numbers]] = roles.T
         return search, RuleShape(self.confidence, max_left, max_right, by_rank)
+
+    def roles(self, codes: Ints) -> Mask:
+        """Three rows: whether each item may be on the left, on the right, and is included."""
+        return np.array([self._among(option, codes) for option in ITEM_OPTIONS[:3]])
 
     def _among(self, option: str, codes: Ints) -> Mask:
         return self.named[option][codes] if option in self.named else np.ones(len(codes), np.bool_)

@@ -43,6 +43,15 @@ def labelled(spellings: Strings, type: Type, session: Session) -> Strings:
     return rewritten([spellings], label(f"spelling0::{type.name}", type, session), session)
 
 
+def of_nullable(spellings: Sequence[str | None], type: Type, session: Session) -> list[str | None]:
+    """The labels of spellings that are Python's text already."""
+    if type.has_steady_text:
+        return list(spellings)
+    present = from_utf8(Strings.of(filter(None, spellings)), session)
+    labels = labelled(present, type, session).each_text(session.budget)
+    return [spelling and next(labels) for spelling in spellings]
+
+
 def in_utf8(spellings: Strings, session: Session) -> Strings:
     if session.setting("server_encoding") == "UTF8" or spellings.data.max(initial=0) < 128:
         return spellings

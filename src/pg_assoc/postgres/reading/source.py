@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pg_assoc.api.source import Group, Input, Options, Pairs, Source
+from pg_assoc.api.source import Group, Input, Options, Pairs, Source, group_columns
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
 from pg_assoc.core.baskets.loading import Rows
 from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
@@ -56,9 +56,11 @@ class RelationSource(Source):
             self.layout = ItemRows(self.relation, options)
         self.ids, self.item_type = self.layout.ids, self.layout.item_type
         self.matched_as = self.item_type
-        self.groups = equality.groupable_columns(
-            self.relation, options.get("group_cols") or (), "group_cols"
-        )
+        self.groups = [
+            column
+            for option, names in group_columns(options).items()
+            for column in equality.groupable_columns(self.relation, names, option)
+        ]
         self.group_cols = [column.sql for column in self.groups]
         self.sides = {
             option: names.relation(options[option], option, session)
@@ -82,14 +84,16 @@ class RelationSource(Source):
             **{option: relation.lasting_name for option, relation in self.sides.items()},
         }
 
-    def read(self, named: Iterable[str] = (), with_ids: bool = False) -> Input:
+    def read(
+        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+    ) -> Input:
         session, budget = self._session, self._session.budget
         with budget.step("reading", FEWER_ITEMS):
             rows, spellings, group_of, group_values, sides = self.scanned(with_ids)
             taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
             named = chain(names_given(self.options, taxonomy or (), item_values or ()), named)
             found = items_of(spellings, self.item_type, named, session, matched_as=self.matched_as)
-            catalog = Catalog.of(found, budget, taxonomy)
+            catalog = Catalog.of(found, budget, taxonomy if with_ancestors else None)
         return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values)
 
     def scanned(self, with_ids: bool) -> Scanned:
@@ -113,6 +117,9 @@ class RelationSource(Source):
 
     def id_labels(self, keys: Strings) -> Strings:
         return self.ids.labels(keys, self._session)
+
+    def group_labels(self, values: Sequence[str | None]) -> Sequence[str | None]:
+        return labelling.of_nullable(values, self.groups[0].type, self._session)
 
     def group_ranks(self, groups: Sequence[Group]) -> list[int]:
         return equality.ranks(self.groups, groups, self._session)

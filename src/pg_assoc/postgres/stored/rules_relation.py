@@ -7,7 +7,7 @@ from pg_assoc.api.applying import RANKING, TaxonomyUse
 from pg_assoc.api.source import Group, Options
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.postgres import names, sqlstates
-from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.session import Session, quoted
 from pg_assoc.postgres.sqlstates import SqlError
@@ -61,11 +61,14 @@ class RulesRelation:
         self.taxonomy_use = TaxonomyUse(
             relation.sql, self._categories or [], is_from_record, is_unknown
         )
-        group_cols = options["group_cols"]
-        if group_cols is None:
-            group_cols = next(filter(None, map(self._recorded_groups, summaries)), [])
-        self.groups = equality.groupable_columns(relation, group_cols, "group_cols")
-        self._refuse_other_leading_columns()
+        self.groups: list[Column] = []
+        # For a function that does not take this option, the rules' groups play no part.
+        if "group_cols" in options:
+            group_cols = options["group_cols"]
+            if group_cols is None:
+                group_cols = next(filter(None, map(self._recorded_groups, summaries)), [])
+            self.groups = equality.groupable_columns(relation, group_cols, "group_cols")
+            self._refuse_other_leading_columns()
 
     def taxonomy_relation(self) -> Relation | None:
         session = self.relation.session

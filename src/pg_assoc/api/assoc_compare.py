@@ -1,0 +1,94 @@
+"""Tests whether rules hold differently in each group than in all the others."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pg_assoc.api.applying import Application, RulesToApply
+from pg_assoc.api.declaration import Function
+from pg_assoc.api.options import INPUT
+from pg_assoc.api.results import Batch, Texts, runs
+from pg_assoc.api.source import Options, Source
+from pg_assoc.core.apply.recount import RuleCounter
+from pg_assoc.core.apply.significance import holm, log10_p_values
+from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.core.rules.measures import Counts
+from pg_assoc.core.runtime.arrays import Ints
+from pg_assoc.core.runtime.budget import Budget
+
+FUNCTION = Function(
+    (*INPUT, "group_col"),
+    ("rules_table", "taxonomy", "input_query"),
+    "assoc_comparison",
+    {"ruleid": "int4", "group_value": "text", "pre_count": "int4", "count": "int4"}
+    | dict.fromkeys(("confidence", "others_confidence", "p_value", "p_adjusted"), "float8"),
+)
+_MOST_ROWS = 2**31 - 1
+
+
+def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
+    applied = Application(given.without_groups(), source, [given.ids], budget, strata=1)
+    applied.warn_of_all_lacks()
+    values = [value for (value,) in applied.input.group_values]
+    if not values:
+        return
+    if len(values) == 1:
+        budget.tell("group_col has only one value, so there is nothing to compare it with")
+
+    with budget.step("counting", "Compare fewer rules or fewer groups"):
+        by_id = applied.rules_of(())
+        tables = _Tables(len(given), len(values), budget)
+        counter = RuleCounter(given.rules, applied.codes, budget)
+        for number, (_, baskets) in enumerate(applied.input.groups()):
+            first = 0
+            for some, found in counter.count(by_id, baskets):
+                tables.put(slice(first, first := first + len(some)), number, found)
+        p_values = budget.array(len(tables), np.float64)
+        for run in runs(len(tables)):
+            p_values[run] = 10 ** log10_p_values(tables.of(run), budget, "two-sided")
+        adjusted = holm(p_values, budget)
+
+    labels = Texts.of(*source.group_labels(values))
+    for run in runs(len(tables)):
+        (rules, groups), own = tables.places(run), tables.of(run)
+        others = Counts(own.post - own.both, own.total - own.pre, own.post, own.total)
+        yield {
+            "ruleid": given.ids[by_id[rules]],
+            "group_value": Texts(labels.strings, labels.indexes[groups]),
+            "pre_count": own.pre,
+            "count": own.both,
+            "confidence": own.measure("confidence"),
+            "others_confidence": others.measure("confidence"),
+            "p_value": p_values[run],
+            "p_adjusted": adjusted[run],
+        }
+
+
+class _Tables:
+    """A 2x2 table for each rule and then each group, of the baskets that hold the rule's `pre`.
+
+    As `Counts`, the left side is being in the group, and the right side is holding `post`.
+    """
+
+    def __init__(self, rules: int, groups: int, budget: Budget) -> None:
+        self._groups, self._cells = groups, budget.array(2 * rules * groups, np.int32)
+        self._totals = budget.array(2 * rules, np.int32, zeroed=True).reshape(2, rules)
+        if len(self) > _MOST_ROWS:
+            raise LimitExceeded(
+                f"{rules} rules in {groups} groups are more than {_MOST_ROWS} rows",
+                f"{budget.remedies}.",
+            )
+
+    def __len__(self) -> int:
+        return len(self._cells) // 2
+
+    def put(self, rules: slice, group: int, counts: Counts) -> None:
+        self._cells.reshape(2, -1, self._groups)[:, rules, group] = counts.both, counts.pre
+        self._totals[:, rules] += counts.both, counts.pre
+
+    def places(self, run: slice) -> tuple[Ints, Ints]:
+        """The rule and the group of each."""
+        return np.divmod(np.arange(run.start, run.stop, dtype=np.int32), self._groups)
+
+    def of(self, run: slice) -> Counts:
+        return Counts(*self._cells.reshape(2, -1)[:, run], *self._totals[:, self.places(run)[0]])

@@ -1,0 +1,1 @@
+"""Questions about every pair of items, answered one item at a time."""

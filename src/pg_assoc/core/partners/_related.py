@@ -1,0 +1,108 @@
+"""Picks the best few partners from each row of pair counts."""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.pg_assoc.core.rules._measures import excess_of
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, pop
+from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
+from cython.cimports.pg_assoc.core.runtime.native import int128
+
+MEASURES = ("confidence", "lift", "leverage", "cosine")
+
+
+@cy.final
+@cy.cclass
+class BestPartners(Sorter):
+    """Arrays go by rank. `roles` has the rows of `Question.roles`."""
+
+    counts: cy.const[cy.int][::1]
+    code_of: cy.const[cy.int][::1]
+    roles: cy.const[cy.uchar][:, ::1]
+    cells: cy.const[cy.int][:, ::1]
+    total: cy.int
+    least: cy.int
+    measure: cy.int
+    k: cy.int
+    item: cy.int
+
+    def __init__(self, search: Any, roles: Any, k: cy.int, measure: str, meter: Meter) -> None:
+        super().__init__(meter)
+        self.counts, self.code_of, self.roles = search.counts, search.code_of, roles
+        self.total, self.least = search.baskets, search.min_count
+        self.k, self.measure = min(k, search.ranks), MEASURES.index(measure)
+
+    def of(self, rows: Any) -> Any:
+        """Four numbers for each: the item, the place from 1, the partner, and their count."""
+        items: cy.const[cy.int][::1] = rows.items
+        starts: cy.const[cy.int][::1] = rows.starts
+        self.cells = rows.cells
+        chosen = Buffer(self.meter)
+        with cy.nogil:
+            best = cy.cast(cy.p_int, self.stack.push(8 * cy.cast(cy.longlong, self.k)))
+            for row in range(items.shape[0]):
+                self.meter.tick()
+                self.item = items[row]
+                for place in range(self.fill(best, starts[row], starts[row + 1])):
+                    out = cy.cast(cy.p_int, extend(chosen, 16))
+                    out[0], out[1] = self.item, place + 1
+                    out[2], out[3] = self.cells[best[place], 0], self.cells[best[place], 1]
+            pop(self.stack, 1)
+        return chosen.array(np.int32)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def fill(self, best: cy.p_int, first: cy.int, end: cy.int) -> cy.int:
+        """Gathers twice k cells and keeps the better half, whose last then bars most others."""
+        length: cy.int = 0
+        bar: cy.int = -1
+        for cell in range(first, end):
+            if self.is_allowed(cell) and (bar < 0 or self.before(cell, bar)):
+                best[length] = cell
+                length += 1
+                if length == 2 * self.k:
+                    self.sort(best, length)
+                    length, bar = self.k, best[self.k - 1]
+        self.sort(best, length)
+        return min(length, self.k)
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def is_allowed(self, cell: cy.int) -> cy.bint:
+        partner = self.cells[cell, 0]
+        return (
+            self.cells[cell, 1] >= self.least
+            and partner != self.item
+            and self.roles[1, partner]
+            and (self.roles[2, self.item] or self.roles[2, partner])
+        )
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        lead, other_lead = self.weight(a, b), self.weight(b, a)
+        if lead != other_lead:
+            return lead > other_lead
+        if self.cells[a, 1] != self.cells[b, 1]:
+            return self.cells[a, 1] > self.cells[b, 1]
+        return self.code_of[self.cells[a, 0]] < self.code_of[self.cells[b, 0]]
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def weight(self, cell: cy.int, rival: cy.int) -> int128:
+        """Its measure as a whole number: over the denominator that it shares with the rival's."""
+        both: cy.longlong = self.cells[cell, 1]
+        if self.measure == 0:
+            return both
+        if self.measure == 2:
+            partner = self.cells[cell, 0]
+            return excess_of(both, self.counts[self.item], self.counts[partner], self.total)
+        scaled = cy.cast(int128, both * self.counts[self.cells[rival, 0]])
+        return scaled if self.measure == 1 else scaled * both

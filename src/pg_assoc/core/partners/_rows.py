@@ -1,0 +1,63 @@
+"""Counts each item's partners: the other items of the baskets that hold it."""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.pg_assoc.core.itemsets._vertical import Projector, Tally
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, pop
+
+
+@cy.final
+@cy.cclass
+class RowCounter:
+    meter: Meter
+    projector: Projector
+
+    def __init__(self, id_lists: Any, meter: Meter) -> None:
+        self.meter, self.projector = meter, Projector(id_lists, meter)
+
+    def added_to(self, earlier: Any, least: cy.int, most_cells: cy.longlong) -> tuple[Any, Any]:
+        """The starts and cells of `earlier`, a PairRows, with this part's counts added.
+
+        A count below `least` in this part is dropped. It ends at the row that passes `most_cells`.
+        """
+        items: cy.const[cy.int][::1] = earlier.items
+        old_starts: cy.const[cy.int][::1] = earlier.starts
+        old: cy.const[cy.int][:, ::1] = earlier.cells
+        starts: Buffer = Buffer(self.meter, 4).filled(0)
+        tally = cy.declare(Tally)
+        cells: Buffer = Buffer(self.meter)
+        with cy.nogil:
+            for row in range(items.shape[0]):
+                self.meter.tick()
+                baskets = self.projector.holding(items[row])
+                self.projector.tally(baskets, self.projector.ranks, least, cy.address(tally))
+                _merge(old, old_starts[row], old_starts[row + 1], tally, cells)
+                pop(self.projector.stack, 1)  # The tally.
+                cy.cast(cy.p_int, extend(starts, 4))[0] = cells.size // 8
+                if cells.size // 8 > most_cells:
+                    break
+        return starts.array(np.int32), cells.array(np.int32).reshape(-1, 2)
+
+
+@cy.cfunc
+@cy.nogil
+@cy.exceptval(-1)
+def _merge(
+    old: cy.const[cy.int][:, ::1], place: cy.int, end: cy.int, tally: Tally, cells: Buffer
+) -> cy.int:
+    out = cy.cast(cy.p_int, extend(cells, 8 * cy.cast(cy.longlong, end - place + tally.length)))
+    new: cy.int = 0
+    while place < end or new < tally.length:
+        is_old: cy.bint = new == tally.length or (place < end and old[place, 0] <= tally.items[new])
+        out[0], out[1] = old[place, 0] if is_old else tally.items[new], 0
+        if is_old:
+            out[1] = old[place, 1]
+            place += 1
+        if new < tally.length and tally.items[new] == out[0]:
+            out[1] += tally.counts[new]
+            new += 1
+        out += 2
+    cells.size = cy.cast(cy.p_char, out) - cells.block.data
+    return 0

@@ -1,0 +1,85 @@
+"""Picks, from rows of pair counts, the pairs that meet less often than chance would have it."""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, Stack, extend
+from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number, drain, open_set
+
+
+@cy.final
+@cy.cclass
+class Shortfalls:
+    """Arrays go by rank. `parents` lists each one's families, and `children` their ranks, rising.
+
+    `tested` counts the pairs that it has seen reach `least_expected`.
+    """
+
+    meter: Meter
+    counts: cy.const[cy.int][::1]
+    rank_at: cy.const[cy.int][::1]
+    place_of: cy.const[cy.int][::1]
+    parent_starts: cy.const[cy.int][::1]
+    parents: cy.const[cy.int][::1]
+    child_starts: cy.const[cy.int][::1]
+    children: cy.const[cy.int][::1]
+    total: cy.longlong
+    least_expected: cy.double
+    tested = cy.declare(cy.longlong, visibility="readonly")
+
+    def __init__(self, families: Any, least_expected: float, meter: Meter) -> None:
+        search, self.rank_at, self.place_of, parents, children = families
+        self.meter, self.counts, self.total = meter, search.counts, search.baskets
+        self.parent_starts, self.parents = parents.starts, parents.items
+        self.child_starts, self.children = children.starts, children.items
+        self.least_expected = least_expected
+
+    def of(self, rows: Any) -> Any:
+        """Three numbers for each: the item, a partner later in byte order, and their count."""
+        items: cy.const[cy.int][::1] = rows.items
+        starts: cy.const[cy.int][::1] = rows.starts
+        cells: cy.const[cy.int][:, ::1] = rows.cells
+        ranks: cy.longlong = self.counts.shape[0]
+        chosen, stack = Buffer(self.meter), Stack(self.meter)
+        both: cy.int[::1] = Buffer(self.meter, 4 * ranks).filled(0).array(np.int32)
+        places, rivals = cy.cast(cy.p_int, stack.push(4 * ranks)), cy.declare(NumberSet)
+        open_set(cy.address(rivals), ranks, stack)
+        with cy.nogil:
+            for row in range(items.shape[0]):
+                self.meter.tick()
+                item = items[row]
+                for cell in range(starts[row], starts[row + 1]):
+                    both[cells[cell, 0]] = cells[cell, 1]
+                self.add_rivals(item, cy.address(rivals))
+                length = drain(cy.address(rivals), places)
+                self.tested += length
+                for number in range(length):
+                    other = self.rank_at[places[number]]
+                    if both[other] * self.total < self.product(item, other):
+                        out = cy.cast(cy.p_int, extend(chosen, 12))
+                        out[0], out[1], out[2] = item, other, both[other]
+                for cell in range(starts[row], starts[row + 1]):
+                    both[cells[cell, 0]] = 0
+        return chosen.array(np.int32)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def add_rivals(self, item: cy.int, rivals: cy.pointer[NumberSet]) -> cy.void:
+        """By their places in byte order. Counts fall along a family, so the first miss ends it."""
+        for edge in range(self.parent_starts[item], self.parent_starts[item + 1]):
+            family = self.parents[edge]
+            for member in range(self.child_starts[family], self.child_starts[family + 1]):
+                other = self.children[member]
+                if cy.cast(cy.double, self.product(item, other)) / self.total < self.least_expected:
+                    break
+                if self.place_of[other] > self.place_of[item]:
+                    add_number(rivals, self.place_of[other])
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def product(self, item: cy.int, other: cy.int) -> cy.longlong:
+        return cy.cast(cy.longlong, self.counts[item]) * self.counts[other]

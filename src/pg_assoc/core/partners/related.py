@@ -1,0 +1,38 @@
+"""For every item, the items that go with it best."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.itemsets.search import Search
+from pg_assoc.core.partners._related import BestPartners
+from pg_assoc.core.partners.rows import PairRows, chosen_pairs
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime.arrays import Ints
+from pg_assoc.core.runtime.budget import Budget
+
+
+class Related(NamedTuple):
+    """Items are ranks of the search. They come in byte order, each with its best partner first."""
+
+    search: Search
+    item: Ints
+    place: Ints
+    partner: Ints
+    both: Ints
+
+
+def related(baskets: Baskets, question: Question, k: int, budget: Budget) -> Related:
+    least = question.least_count(baskets.total)
+    search = Search.of(baskets, least, question.candidates(baskets, least))
+    roles = question.roles(search.code_of)
+    in_byte_order = search.rank_of[search.rank_of >= 0]
+
+    def choose(rows: PairRows) -> Ints:
+        chooser = BestPartners(search, roles.view(np.uint8), k, question.order_by, budget)
+        best: Ints = chooser.of(rows)
+        return best
+
+    found = chosen_pairs(baskets, search, in_byte_order[roles[0, in_byte_order]], choose, budget)
+    return Related(search, *found.reshape(-1, 4).T)

@@ -1,0 +1,169 @@
+"""A short, ordered list of rules that tells some target items apart.
+
+It is sequential covering (Clark and Niblett 1989) over mined rules. Each step takes the rule with
+the best m-estimate (Cestnik 1990) on the baskets that no earlier rule fits:
+
+    (right + m * the target's share of those baskets) / (fitting + m)
+
+Here m is those baskets over the rules still to come, so a short list prefers broad rules. As in
+CBA (Liu, Hsu and Ma 1998), the list is then cut where it gets the most baskets right.
+
+That spends a short list on the common target, though a few rules for a rare one may say it all. So
+a second list is made by how far each estimate is above the target's share, and the better one wins.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.itemsets.counting import CountItemsets
+from pg_assoc.core.rules.generation import Rules, RuleSpace
+from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, starts_of
+from pg_assoc.core.runtime.budget import Budget
+
+# The arrays by rule that NumPy makes along the way.
+_WORKING_BYTES_PER_RULE = 80
+
+
+class RuleList(NamedTuple):
+    """The rules in order, and the code of the `default` target for a basket that none fits."""
+
+    rules: Rules
+    default: int
+    baskets_right: int
+
+
+def rule_list(
+    baskets: Baskets, question: Question, is_target: Mask, max_length: int, budget: Budget
+) -> RuleList:
+    """`is_target` goes by code. There must be a basket."""
+    targets = np.flatnonzero(is_target).astype(np.int32)
+    _require_one_target(baskets, baskets.numbers_of(targets), budget)
+    named = {**question.named, "lhs_items": ~is_target, "rhs_items": is_target}
+    candidates = replace(question, named=named, max_rhs_size=1)
+    space = RuleSpace(baskets, candidates, question.least_count(baskets.total), budget)
+    rules = space.all_rules()
+
+    def covering(is_by_gain: bool) -> RuleList:
+        rest = _Uncovered(baskets, space, rules, targets, budget)
+        chosen, right, best = list[int](), 0, RuleList(rules, -1, -1)
+        while True:
+            if (in_all := right + int(rest.of_target.max())) > best.baskets_right:
+                default = int(targets[rest.of_target.argmax()])
+                best = RuleList(replace(rules, nodes=rules.nodes[chosen]), default, in_all)
+            to_come = max_length - 1 - len(chosen)
+            rule = rest.best_rule(to_come, question.confidence, is_by_gain) if to_come else None
+            if rule is None:
+                return best
+            chosen.append(rule)
+            right += rest.cover(rule)
+
+    budget.charge(baskets.total + _WORKING_BYTES_PER_RULE * len(rules))
+    with budget.step("choosing rules"):
+        lists = map(covering, (False, True))
+        return min(lists, key=lambda each: (-each.baskets_right, len(each.rules)))
+
+
+class _Uncovered:
+    """The baskets that no chosen rule fits, and what they count for each itemset and target."""
+
+    def __init__(
+        self, baskets: Baskets, space: RuleSpace, rules: Rules, targets: Ints, budget: Budget
+    ) -> None:
+        self._baskets, self._search, self._rules = baskets, space.search, rules
+        self._budget, self._targets = budget, baskets.numbers_of(targets)
+        self._is_left = [np.ones(size, np.bool_) for size in baskets.part_sizes]
+        self._counts = budget.array(len(rules.itemsets), np.int32)
+        self._counts[:] = rules.itemsets.count
+        self.of_target = np.append(baskets.counts, 0)[self._targets]
+        self._target_of = np.searchsorted(targets, rules.code_of[rules.nodes[:, 2] - 1])
+        self._live = np.arange(len(rules), dtype=np.int32)
+
+    def best_rule(self, to_come: int, confidence: float, is_by_gain: bool) -> int | None:
+        """Among those that still have the confidence, and beat their target's share."""
+        nodes, total = self._rules.nodes, int(self.of_target.sum())
+        self._live = live = self._live[self._counts[nodes[self._live, 0]] > 0]
+        right, fitting = (self._counts[nodes[live, side]].astype(np.int64) for side in (0, 1))
+        of_target = self.of_target[self._target_of[live]]
+        excess = right * total - fitting * of_target
+        is_useful = (excess > 0) & (right / fitting >= confidence)
+        # Each is scaled to one division of whole numbers, so that equal ones tie.
+        above = excess if is_by_gain else right * to_come + of_target
+        estimates = above / (fitting * to_come + total)
+        if not is_useful.any():
+            return None
+        tied = is_useful & (estimates == estimates[is_useful].max())
+        return self._first_of(live[tied & (right == right[tied].max())])
+
+    def cover(self, rule: int) -> int:
+        """Takes away the baskets that it fits, and returns how many of them it gets right."""
+        baskets, search, rules, budget = self._baskets, self._search, self._rules, self._budget
+        right = int(self._counts[rules.nodes[rule, 0]])
+        pre = baskets.numbers_of(rules.sides(rules.nodes[rule, 1:2], budget).items)
+        wanted = np.zeros(len(rules.itemsets), np.bool_)
+        wanted[rules.nodes[self._live, :2]] = True
+        counting = CountItemsets(rules.itemsets, wanted, search)
+        for number, is_left in enumerate(self._is_left):
+            fits, counts, entries = baskets.run_on_part(
+                number, _Cover(is_left, pre, counting), budget
+            )
+            is_left &= ~fits
+            of_item = np.bincount(entries, minlength=len(baskets.counts) + 1)
+            counts[1 : search.ranks + 1] = of_item[baskets.numbers_of(search.code_of)]
+            self._counts -= counts
+            self.of_target -= of_item[self._targets]
+        return right
+
+    def _first_of(self, tied: Ints) -> int:
+        """The shortest, then the first in byte order."""
+        sides = self._rules.sides(self._rules.nodes[tied, 1], self._budget)
+        shortest = np.flatnonzero(sides.lengths == sides.lengths.min()).astype(np.int32)
+        items = sides.take(shortest).items.reshape(len(shortest), -1)
+        tied = tied[shortest]
+        return int(tied[np.lexsort([self._target_of[tied], *items.T[::-1]])[0]])
+
+
+class _Cover(NamedTuple):
+    """Which of the baskets left hold `pre`; their counts by node; and all their items."""
+
+    is_left: Mask
+    pre: Ints
+    counting: CountItemsets
+
+    def on(self, part: Lists, budget: Budget) -> tuple[Mask, Ints, Ints]:
+        fits = self.is_left & (_held(part, self.pre) == len(self.pre))
+        covered = part.take(np.flatnonzero(fits).astype(np.int32))
+        return fits, self.counting.on(covered, budget), covered.items
+
+
+class _CountTargets(NamedTuple):
+    """How many baskets hold none of the targets, and how many hold several."""
+
+    targets: Ints
+
+    def on(self, part: Lists, budget: Budget) -> tuple[int, int]:
+        held = _held(part, self.targets)
+        return int(np.count_nonzero(held == 0)), int(np.count_nonzero(held > 1))
+
+
+def _require_one_target(baskets: Baskets, targets: Ints, budget: Budget) -> None:
+    parts = range(baskets.part_count)
+    found = [baskets.run_on_part(number, _CountTargets(targets), budget) for number in parts]
+    none, several = map(sum, zip(*found, strict=True))
+    if none or several:
+        raise BadArgument(
+            f"each basket must hold exactly one of the targets, but of {baskets.total} baskets"
+            f" {none} hold none and {several} hold several",
+            "Name every outcome in targets, and read only the baskets whose outcome is known.",
+        )
+
+
+def _held(baskets: Lists, items: Ints) -> Ints:
+    """How many of these items each basket holds."""
+    reached: Ints = starts_of(np.isin(baskets.entries, items, kind="table"))
+    held: Ints = np.diff(reached[baskets.starts - baskets.starts[0]])
+    return held
