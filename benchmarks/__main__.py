@@ -17,7 +17,7 @@ DEFAULT = (
         "scaling",
         "counters",
     ),
-    *("analysis", "decisions", "shop", "serving", "report"),
+    *("analysis", "decisions", "shop", "sequences", "serving", "report"),
 )
 
 print(f"{machine()}. Times are medians of {RUNS} runs, in ms, unless a table says otherwise.")

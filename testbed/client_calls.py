@@ -15,6 +15,7 @@ from pg_assoc.python.database import Database
 from pg_assoc.python.limits import Limits
 
 _ON_BASKETS = ("mine", "itemsets", "preview", "related", "substitutes", "rule_list")
+_ON_BASKETS += ("sequences", "next", "bundles")
 _ON_RULES = ("explain", "recommend", "recommend_all", "evaluate", "compare", "backtest", "predict")
 FUNCTIONS = {f"assoc_{name}" for name in ("rules", *_ON_BASKETS, *_ON_RULES)}
 
@@ -72,8 +73,9 @@ def call(db, function, *arguments, **options):
 def _answer(client, name, options):
     def baskets(group_cols):
         table, tid, item = (options.pop(n, None) for n in ("input_table", "tid_col", "item_col"))
-        query = options.pop("input_query", None)
-        return client.baskets(table, tid, item, query=query, group_cols=group_cols)
+        query, tid = options.pop("input_query", None), options.pop("sid_col", tid)
+        details = {name: options.pop(name, None) for name in ("time_col", "value_col")}
+        return client.baskets(table, tid, item, query=query, group_cols=group_cols, **details)
 
     group_cols = options.pop("group_cols", None)
     if name == "rules":

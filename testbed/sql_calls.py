@@ -141,6 +141,9 @@ READERS = {
     "backtest": "assoc_backtest('tid', 'item', 'sales', 'rules')",
     "rule_list": "assoc_rule_list(0.25, 0.5, 'tid', 'item', 'sales', '{beer}')",
     "predict": "assoc_predict('tid', 'item', 'sales', 'one_each')",
+    "sequences": "assoc_sequences(0.25, 'item', 'tid', 'item', 'sales', max_gap => '2')",
+    "next": "assoc_next(0.25, 0.5, 'item', 'tid', 'tid', 'sales', within => '2')",
+    "bundles": "assoc_bundles('tid', 'item', 'sales', 'tid')",
 }
 
 

@@ -85,3 +85,30 @@ _RAW_COLUMNS = {
 def load_raw(db, data):
     """As a table whose name has an underscore for the dot."""
     load_file(db, data.replace(".", "_"), _RAW_COLUMNS[data], f"data/{data}.csv.gz")
+
+
+_SALES = """SELECT *, round(quantity * unit_price * 100) AS pence FROM onlineretail_raw
+    WHERE quantity > 0 AND unit_price > 0 AND customer IS NOT NULL"""
+
+
+def load_detailed(db, data):
+    """A table (sid, time, item). That of onlineretail also has tid and value."""
+    if data != "onlineretail":
+        load_file(db, data, "sid int, time int, item text", f"data/sequences/{data}.csv.gz")
+        return
+    load_raw(db, "onlineretail.raw")
+    db.execute(f"""CREATE TABLE onlineretail AS SELECT customer AS sid, invoiced_at AS time,
+        stock_code AS item, invoice AS tid, pence AS value FROM ({_SALES}) AS sales""")
+
+
+def expected_rows(name):
+    """From a file of sequences or bundles: each row's sets of items, and its number."""
+    with gzip.open(SHARED / f"expected/sequences/{name}.csv.gz", "rt", newline="") as file:
+        return comparable(
+            ([part.split("|") for cell in cells for part in cell.split(" > ")], int(number))
+            for *cells, number in list(csv.reader(file))[1:]
+        )
+
+
+def comparable(rows):
+    return sorted((list(map(sorted, sets)), number) for sets, number in rows)

@@ -89,3 +89,45 @@ def itemset_questions(draw):
         options["max_itemset_size"] -= draw(st.integers(0, 1))
     is_by_count = "min_count" in names and draw(st.booleans())
     return data, None if is_by_count else draw(supports(data)), options
+
+
+def _some_of(**options):
+    shared = {
+        "min_count": st.integers(1, 3),
+        "include_items": some_names,
+        "exclude_items": _OPTIONS["exclude_items"],
+    }
+    return st.lists(st.sampled_from([*options, *shared]), max_size=3).flatmap(
+        lambda names: st.fixed_dictionaries({name: (options | shared)[name] for name in names})
+    )
+
+
+def _rows(details, items, most):
+    """Of ids, some of which have the same rows."""
+    own = st.lists(st.tuples(details, st.sampled_from(items)), min_size=1, max_size=most)
+    return st.lists(st.tuples(own, st.integers(1, 2)), max_size=6).map(
+        lambda runs: [
+            (2 * n + copy, *row)
+            for n, (rows, times) in enumerate(runs)
+            for copy in range(times)
+            for row in rows
+        ]
+    )
+
+
+timed_rows = _rows(st.integers(-2, 5), ITEMS[:5], 9)
+sequence_supports = st.sampled_from([0.01, 0.25, 1 / 3, 0.5, 1])
+pattern_options = _some_of(max_length=st.integers(1, 4), max_gap=st.integers(0, 4))
+next_options = st.tuples(
+    st.sampled_from([0, 0.5, 2 / 3, 1]),
+    _some_of(
+        within=st.integers(0, 5), max_lhs_size=st.integers(1, 2), max_rhs_size=st.integers(1, 2)
+    ),
+).map(lambda drawn: {"confidence": drawn[0], **drawn[1]})
+valued_rows = _rows(tenths | st.integers(-1, 1).map(Decimal), ITEMS, 9)
+bundle_options = _some_of(
+    top_k=st.integers(1, 30),
+    min_value=st.integers(-20, 400).map(lambda n: Decimal(n) / 100) | tenths,
+    min_itemset_size=st.integers(1, 3),
+    max_itemset_size=st.sampled_from([3, 5, 2**31 - 1]),
+)

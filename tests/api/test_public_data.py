@@ -41,3 +41,33 @@ def test_non_redundant_count(db, shared):
     arguments = "assoc_mine", 0.001, 0.5, "tid", "item", "groceries"
     assert len(call(db, *arguments, max_rhs_size=1)) == 5668
     assert len(call(db, *arguments, max_rhs_size=1, non_redundant=True)) == 5096
+
+
+@pytest.mark.many_cases
+@pytest.mark.usefixtures("shared")
+@pytest.mark.parametrize(
+    ("data", "counts"),
+    [("bms1", [120, 42]), ("zaki", [2]), ("sign", [292, 73]), ("leviathan", [876])],
+)
+def test_sequences(db, data, counts):
+    workloads.load_detailed(db, data)
+    for count in counts:
+        query = f"""SELECT events, count
+            FROM assoc_sequences(NULL, 'sid', 'time', 'item', '{data}', min_count => {count})"""
+        assert workloads.comparable(db.execute(query)) == workloads.expected_rows(f"{data}_{count}")
+
+
+@pytest.mark.usefixtures("shared")
+def test_the_time_and_money_of_online_retail(db):
+    workloads.load_detailed(db, "onlineretail")
+    timed = "'sid', 'time', 'item', 'onlineretail', min_count => 87"
+    for name, query in {
+        "patterns_87": f"SELECT events, count FROM assoc_sequences(NULL, {timed})",
+        "rules_87_0.3": f"""SELECT json_build_array(earlier, later), count
+            FROM assoc_next(NULL, 0.3, {timed})""",
+        "utility_5000000": """SELECT ARRAY[items], value
+            FROM assoc_bundles('tid', 'item', 'onlineretail', 'value',
+                min_value => 5000000, min_itemset_size => 1, max_itemset_size => 1000)""",
+    }.items():
+        found = workloads.comparable(db.execute(query))
+        assert found == workloads.expected_rows(f"onlineretail_{name}"), name

@@ -23,7 +23,10 @@ def test_recipes(db):
     blocks = run_examples(db, DOCS / "recipes.md")
     leads, best, _, levels, prefixed, cheap, people, chance, sets, cells, *blocks = blocks
     related, substitutes, backtest, stores, seasonal, predicted, *blocks = blocks
-    monthly, split, ticked, nightly = blocks
+    sequels, paths, bundles, monthly, split, ticked, nightly = blocks
+    assert {(x, y) for (x,), (y,) in sides(sequels)} >= set(shop.PLANTED_SEQUELS.items())
+    assert paths[0][0] == [["laptop"], ["printer"], ["batteries"]]
+    assert "laptop" in bundles[0][0]
     assert dict(related)["diapers"][0] == "beer"
     assert substitutes[0][:2] == shop.PLANTED_SUBSTITUTES
     assert backtest[0][0] > 1.2 * backtest[0][1]

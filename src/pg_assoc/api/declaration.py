@@ -28,6 +28,9 @@ FUNCTIONS = (
     "assoc_backtest",
     "assoc_rule_list",
     "assoc_predict",
+    "assoc_sequences",
+    "assoc_next",
+    "assoc_bundles",
 )
 
 

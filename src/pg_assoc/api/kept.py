@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import chain
 from typing import Protocol
 
 from pg_assoc.api.source import Group, Input, Options, Source
 from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Items
+from pg_assoc.core.baskets.details import Details
 from pg_assoc.core.baskets.loading import Rows
 from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
 from pg_assoc.core.rules.question import names_given
@@ -27,9 +29,11 @@ class ItemType(Protocol):
 
 
 class Keys(Protocol):
-    """What only the host that read them knows of the ids and the groups."""
+    """What only the host that read them knows of the ids, the times and the groups."""
 
     def id_labels(self, keys: Strings, budget: Budget) -> Strings: ...
+
+    def seconds_of(self, interval: str, budget: Budget) -> Fraction | None: ...
 
     def group_labels(self, values: Sequence[str | None], budget: Budget) -> Sequence[str | None]:
         return values
@@ -50,6 +54,7 @@ class KeptInput:
     group_of: Ints
     group_values: Sequence[Group]
     size: int
+    details: Details | None = None
     # What a question with no taxonomy made, for the next.
     catalog: Catalog | None = None
     baskets: dict[bool, list[tuple[int, Baskets]]] = field(default_factory=dict)
@@ -104,7 +109,11 @@ class KeptSource(Source):
             item_values,
             kept.group_of,
             groups,
+            kept.details,
         )
+
+    def seconds_of(self, interval: str) -> Fraction | None:
+        return self._kept.keys.seconds_of(interval, self._budget)
 
     def id_labels(self, keys: Strings) -> Strings:
         return self._kept.keys.id_labels(keys, self._budget)
@@ -150,13 +159,30 @@ class _Remembered:
 class OneGroup(Source):
     """For a workflow that takes no groups, to be run on each."""
 
-    def __init__(self, read: Input, baskets: Baskets) -> None:
-        self._read, self._baskets = read, baskets
+    def __init__(self, whole: Source, read: Input, baskets: Baskets | None = None) -> None:
+        self._whole, self._read, self._baskets = whole, read, baskets
+
+    @classmethod
+    def each(
+        cls, whole: Source, read: Input, detail: str | None = None
+    ) -> Iterator[tuple[int, "OneGroup"]]:
+        """With its number. It has baskets, or else the rows with that detail."""
+        if detail:
+            for number, own in read.details_with(detail).by_group(read.group_of, read.budget):
+                yield number, cls(whole, replace(read, details=own))
+            return
+        number_of = {group: number for number, group in enumerate(read.group_values)}
+        for group, baskets in read.groups():
+            yield number_of[group], cls(whole, read, baskets)
 
     def read(
         self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
     ) -> Input:
         return replace(self._read, rows=self, group_values=[()])
 
+    def seconds_of(self, interval: str) -> Fraction | None:
+        return self._whole.seconds_of(interval)
+
     def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, Baskets]]:
+        assert self._baskets
         yield 0, self._baskets

@@ -127,6 +127,13 @@ _DECLARED = (
     Option("strata_cols", "text[]", "the columns to hold equal, such as the month or the store"),
     Option("targets", "text[]", "the items to tell apart, of which each basket has one"),
     Option("max_length", "int4", "the most rules in the list", 20, _at_least(1)),
+    Option("sid_col", "text", "the column or columns that name the sequence, such as a customer"),
+    Option("time_col", "text", "the column that orders the events of a sequence"),
+    Option("max_gap", "text", "the longest time from an event to the next, such as '90 days'"),
+    Option("within", "text", "the longest time that a rule may span, such as '90 days'"),
+    Option("value_col", "text", "the column of what each row is worth"),
+    Option("min_value", "numeric", "the least value of a bundle", None, _FINITE),
+    Option("min_itemset_size", "int4", "the fewest items in a bundle", 2, _at_least(1)),
 )
 OPTIONS = {option.name: option for option in _DECLARED}
 
@@ -142,13 +149,19 @@ SEARCH = ("algorithm", *FILTERS, "top_k", "order_by")
 
 def check_combination(options: Mapping[str, Any]) -> None:
     """What can be refused before any row is read."""
-    finds_its_own = options.get("top_k") and options["order_by"] in ("leverage", "support")
+    finds_its_own = options.get("top_k") and options.get("order_by") in ("leverage", "support")
     if not (options.get("support", 1) or options["min_count"] or finds_its_own):
         or_top_k = ", or top_k with order_by 'leverage' or 'support'" * ("top_k" in options)
         raise BadArgument("support must not be NULL", f"Give a support, or a min_count{or_top_k}.")
     if "confidence" in options and options.get("max_itemset_size") == 1:
         raise BadArgument(
             "max_itemset_size must be 2 or more, got 1", "A rule has an item on each side."
+        )
+    if options.get("min_itemset_size", 0) > (options.get("max_itemset_size") or 0):
+        raise BadArgument(
+            f"min_itemset_size ({options['min_itemset_size']}) is above"
+            f" max_itemset_size ({options['max_itemset_size']})",
+            "Set both.",
         )
     if "input_table" in options and (options["input_table"] is None) == (
         options["input_query"] is None

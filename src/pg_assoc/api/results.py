@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pg_assoc.core.runtime.arrays import Ints, Lists, Strings
+from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, Strings
 
 ROWS_PER_BATCH = 2**15
 
@@ -30,8 +30,16 @@ class TextLists(NamedTuple):
     lists: Lists
 
 
+class EventLists(NamedTuple):
+    """Row i is the strings at lists[i], parted into events where `opens` marks an entry."""
+
+    strings: Strings
+    lists: Lists
+    opens: Mask
+
+
 # In an array of floats NaN is NULL. A list, of numbers and None, is for results of a few rows.
-Column = NDArray[Any] | Texts | TextLists | list[Any]
+Column = NDArray[Any] | Texts | TextLists | EventLists | list[Any]
 Batch = Mapping[str, Column]
 
 

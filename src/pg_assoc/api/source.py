@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, Protocol
 
 from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
 from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.baskets.details import Details
 from pg_assoc.core.baskets.loading import Assembled, Rows
+from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
@@ -37,6 +40,12 @@ class Input:
     item_values: Pairs | None
     group_of: Ints
     group_values: Sequence[Group]
+    details: Details | None = None
+
+    def details_with(self, option: str) -> Details:
+        if self.details is None or option not in self.details.codes:
+            raise BadArgument(f"these baskets have no {option}", "Name it when they are read.")
+        return self.details
 
     def question(self, options: Options) -> Question:
         return Question.of(options, self.catalog, self.budget, self.item_values)
@@ -92,6 +101,9 @@ class Source(Protocol):
 
     def id_labels(self, keys: Strings) -> Strings:
         return keys
+
+    def seconds_of(self, interval: str) -> Fraction | None:
+        """With a month as 30 days. None if the text is no interval."""
 
     def group_labels(self, values: Sequence[str | None]) -> Sequence[str | None]:
         """Of the values of its one group column, as text that no setting changes."""

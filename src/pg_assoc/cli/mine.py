@@ -16,6 +16,7 @@ from pg_assoc.frames.labels import label
 from pg_assoc.frames.saving import require_writable
 from pg_assoc.python import arguments, files
 from pg_assoc.python.baskets import Baskets
+from pg_assoc.python.reading import Names
 from pg_assoc.python.rules import Rules
 from pg_assoc.report.wording import counted
 
@@ -118,7 +119,7 @@ def _of_file(args: argparse.Namespace, limits: CommandLimits) -> Baskets:
     tid, columns, group_cols = map(file_columns, (args.tid, args.columns, args.group_cols))
     file = replace(_file(args, args.file), **how)
     return files.baskets_of(
-        file, args.layout, tid, args.item, columns, group_cols, args.split, limits
+        file, args.layout, Names(tid, args.item, columns, group_cols), args.split, limits
     )
 
 

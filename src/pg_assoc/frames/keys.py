@@ -1,6 +1,7 @@
 """The columns that say which basket, and which group, a row belongs to."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
@@ -11,8 +12,8 @@ from pg_assoc.api.source import BYTES_PER_GROUP, Group
 from pg_assoc.core.baskets.loading import ONE_GROUP
 from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames import arrow
-from pg_assoc.frames.values import ValueCoder, Values, are_present
+from pg_assoc.frames import arrow, details
+from pg_assoc.frames.values import ValueCoder, Values
 
 
 class FrameKeys(Keys):
@@ -38,6 +39,9 @@ class FrameKeys(Keys):
         listed = [piece for field in fields for piece in (",", field)][1:]
         return arrow.strings(arrow.concatenated("(", *listed, ")"))
 
+    def seconds_of(self, interval: str, budget: Budget) -> Fraction | None:
+        return details.seconds_of(interval)
+
     def group_ranks(self, groups: Sequence[Group], budget: Budget) -> None:
         return None
 
@@ -50,14 +54,8 @@ class GroupCoder:
         self._budget, self._combinations = budget, Coder(budget)
 
     def encode(self, arrays: Sequence[pa.Array]) -> Ints:
-        codes = np.full((len(arrays[0]), len(arrays)), -1, np.int32)
-        for column, coder, array in zip(codes.T, self._coders, arrays, strict=True):
-            if (present := are_present(array)) is None:
-                column[:] = coder.encode(array)
-            else:
-                column[present.to_numpy(zero_copy_only=False)] = coder.encode(
-                    arrow.only(array, present)
-                )
+        pairs = zip(self._coders, arrays, strict=True)
+        codes = np.column_stack([coder.encode_or_null(array) for coder, array in pairs])
         known = len(self._combinations)
         groups = self._combinations.encode(Strings.of_rows(codes))
         self._budget.charge(BYTES_PER_GROUP * (len(self._combinations) - known))

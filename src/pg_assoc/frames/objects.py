@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import chain, count
 from typing import Any, NamedTuple
@@ -51,7 +51,8 @@ def _categorical(column: Any, name: str) -> Converted:
     values, kind = converted(column.categories, name)
     values = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
     indexes = pa.array(column.codes, mask=column.codes < 0)
-    return Converted(pa.DictionaryArray.from_arrays(indexes, arrow.decoded(values)), kind)
+    coded = pa.DictionaryArray.from_arrays(indexes, arrow.decoded(values), ordered=column.ordered)
+    return Converted(coded, kind)
 
 
 def _of_objects(values: Collection[Any], name: str) -> Converted:
@@ -71,7 +72,7 @@ def _of_objects(values: Collection[Any], name: str) -> Converted:
     kinds = {type(value) for value in distinct if value is not None}
     kind = kinds.pop() if len(kinds) == 1 else str
     is_naive = kind is datetime and not any(each and each.tzinfo for each in distinct)
-    if kind in (date, float) or is_naive:
+    if kind in (date, float, timedelta) or is_naive:
         return Converted(pa.array(distinct).take(codes))
     if kind is Decimal or Decimal in kinds:
         distinct = _least_spellings(distinct, codes, values)

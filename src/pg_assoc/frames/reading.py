@@ -1,6 +1,6 @@
 """Reads a table into baskets that can be asked many questions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import chain
 from typing import NamedTuple
@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 
 from pg_assoc.api.kept import KeptInput
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Items
+from pg_assoc.core.baskets.details import MUST_FIT, value_of_a_list
 from pg_assoc.core.baskets.file_storage import FileStorage
 from pg_assoc.core.baskets.loading import NO_ITEM, RowBatch, Rows
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
+from pg_assoc.frames.details import DetailCoder
 from pg_assoc.frames.keys import FrameKeys, GroupCoder
 from pg_assoc.frames.named_items import PythonType
 from pg_assoc.frames.tables import Table
@@ -29,27 +31,31 @@ class Roles(NamedTuple):
     item: int
     ids: Sequence[int] = ()
     groups: Sequence[int] = ()
+    details: Mapping[str, int] = {}
 
 
 def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Table]:
     """And a row of values for each group."""
-    with budget.step("reading", FEWER_ITEMS):
-        batches = table.batches([roles.item, *roles.ids, *roles.groups])
+    with budget.step("reading", MUST_FIT if roles.details else FEWER_ITEMS):
+        batches = table.batches([roles.item, *roles.ids, *roles.groups, *roles.details.values()])
         first = next(batches)
         coding = _Coding([array.type for array in first], table.names, roles, budget)
-        rows = Rows(coding.batches(chain([first], batches)), FileStorage(), budget)
+        coded = coding.batches(chain([first], batches))
+        passed = coding.details.collector.passing(coded) if roles.details else coded
+        rows = Rows(passed, FileStorage(), budget)
+        details = coding.details.finish() if roles.details else None
         budget.note(f"read {coding.rows_read} rows")
         items = Items(coding.items.labels(coding.items.finish()))
         group_of, group_values, groups = coding.groups.finish()
     item_type = PythonType(table.kinds.get(roles.item) or coding.items.kind)
     group_cols, size = groups.column_names, budget.memory.used
     return KeptInput(
-        rows, items, item_type, coding.keys, group_cols, group_of, group_values, size
+        rows, items, item_type, coding.keys, group_cols, group_of, group_values, size, details
     ), groups
 
 
 class _Coding:
-    """A batch has the item column, then the id's, then the groups'."""
+    """A batch has the item column, then the id's, the groups' and the details'."""
 
     def __init__(
         self, types: Sequence[pa.DataType], names: Sequence[str], roles: Roles, budget: Budget
@@ -74,9 +80,14 @@ class _Coding:
         self.keys = FrameKeys(of_ids or [Values(pa.int64(), "", budget)])
         self._ids_end = 1 + max(len(of_ids), 1)
         group_names = [names[place] for place in roles.groups]
-        of_groups = zip(types[1 + len(of_ids) :], group_names, strict=True)
+        of_groups = zip(types[1 + len(of_ids) :], group_names, strict=False)
         coders = [ValueCoder(type, name, budget) for type, name in of_groups]
         self.groups = GroupCoder(coders, group_names, budget)
+        self._groups_end = self._ids_end + len(coders)
+        if "value_col" in roles.details and arrow.is_list(types[0]):
+            raise value_of_a_list()
+        of_details = zip(roles.details, types[len(types) - len(roles.details) :], strict=True)
+        self.details = DetailCoder(dict(of_details), budget)
 
     def batches(self, batches: Iterable[list[pa.Array]]) -> Iterator[RowBatch]:
         for arrays in self._budget.each(batches):
@@ -87,17 +98,19 @@ class _Coding:
             if tests:
                 arrays = [arrow.only(array, reduce(pc.and_, tests)) for array in arrays]
             if len(arrays[0]):
-                yield self._coded(arrays[0], arrays[1 : self._ids_end], arrays[self._ids_end :])
+                yield self._coded(arrays)
 
-    def _coded(self, items: pa.Array, ids: list[pa.Array], groups: list[pa.Array]) -> RowBatch:
-        keys = self.keys.of(ids, self._budget)
-        if not arrow.is_list(items.type):
-            return RowBatch(
-                keys, self.items.encode(items), self.groups.encode(groups) if groups else None
-            )
-        rows, codes = self._unnested(items)
-        of_rows = self.groups.encode(groups)[rows] if groups else None
-        return RowBatch(keys.take(rows, self._budget), codes, of_rows)
+    def _coded(self, arrays: list[pa.Array]) -> RowBatch:
+        items, keys = arrays[0], self.keys.of(arrays[1 : self._ids_end], self._budget)
+        groups = arrays[self._ids_end : self._groups_end]
+        rows: Ints | slice = slice(None)
+        if arrow.is_list(items.type):
+            rows, codes = self._unnested(items)
+            keys = keys.take(rows, self._budget)
+        else:
+            codes = self.items.encode(items)
+        self.details.add(arrays[self._groups_end :], rows)
+        return RowBatch(keys, codes, self.groups.encode(groups)[rows] if groups else None)
 
     def _unnested(self, items: pa.Array) -> tuple[Ints, Ints]:
         """The row and the code of each element. An empty list has one, of NO_ITEM."""

@@ -7,23 +7,27 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from pg_assoc.api.results import Batch, Column, TextLists, Texts
-from pg_assoc.core.runtime.arrays import Ints, Lists, Strings
+from pg_assoc.api.results import Batch, Column, EventLists, TextLists, Texts
+from pg_assoc.core.baskets.amounts import MOST_DIGITS
+from pg_assoc.core.runtime.arrays import Ints, Lists, Strings, starts_of
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import _lists, arrow
 
 ARROW_TYPES = {
     **{"int4": pa.int32(), "int8": pa.int64(), "float8": pa.float64(), "text": pa.string()},
-    **{"text[]": pa.list_(pa.string())},
+    **{"text[]": pa.list_(pa.string()), "jsonb": pa.list_(pa.list_(pa.string()))},
 }
 _ROWS_PER_CHUNK = 2**18
 # Arrow's offsets into the text of a chunk are 32 bits.
 _BYTES_PER_CHUNK = 2**31 - 1
 
 
-def table(batches: Iterable[Batch], columns: Mapping[str, str], budget: Budget) -> pa.Table:
-    """`columns` has the SQL type of each."""
-    schema = pa.schema({name: ARROW_TYPES[type] for name, type in columns.items()})
+def table(
+    batches: Iterable[Batch], columns: Mapping[str, str], budget: Budget, scale: int = 0
+) -> pa.Table:
+    """`columns` has the SQL type of each. A numeric has `scale` digits after the point."""
+    types = {**ARROW_TYPES, "numeric": pa.decimal128(MOST_DIGITS, scale)}
+    schema = pa.schema({name: types[type] for name, type in columns.items()})
     tables = (
         pa.table([array(batch[field.name], field.type, budget) for field in schema], schema=schema)
         for batch in batches
@@ -41,6 +45,11 @@ def array(column: Column, type: pa.DataType, budget: Budget) -> pa.Array | pa.Ch
     if isinstance(column, TextLists):
         each = np.arange(len(column.lists), dtype=np.int32)
         return text_lists(column.strings, column.lists, [each], budget)[0]
+    if isinstance(column, EventLists):
+        starts = np.append(np.flatnonzero(column.opens), len(column.opens)).astype(np.int32)
+        events = TextLists(column.strings, Lists(starts, column.lists.items))
+        lists = array(events, type.value_type, budget).combine_chunks()
+        return pa.ListArray.from_arrays(starts_of(column.opens)[column.lists.starts], lists)
     return numbers(column, type)
 
 

@@ -91,11 +91,7 @@ def _as_cells(table: pa.Table) -> pa.Table:
 
 def _cells(values: pa.Array) -> pa.Array:
     if arrow.is_list(values.type):
-        coded = values.flatten().dictionary_encode()
-        items = pa.array(map(_as_json, coded.dictionary.to_pylist()), pa.large_string())
-        starts = pc.subtract(values.offsets, values.offsets[0])
-        lists = pa.ListArray.from_arrays(starts, items.take(coded.indices))
-        return arrow.concatenated("[", pc.binary_join(lists, pa.scalar(",", items.type)), "]")
+        return _json_arrays(values)
     if arrow.is_text(values.type):
         return _as_text(values)
     if (
@@ -105,6 +101,16 @@ def _cells(values: pa.Array) -> pa.Array:
     ):
         return pa.array([each and label(each) for each in values.to_pylist()], pa.string())
     return values
+
+
+def _json_arrays(values: pa.Array) -> pa.Array:
+    if not arrow.is_list(values.type):
+        coded = values.dictionary_encode()
+        items = pa.array(map(_as_json, coded.dictionary.to_pylist()), pa.large_string())
+        return items.take(coded.indices)
+    starts = pc.subtract(values.offsets, values.offsets[0])
+    lists = pa.ListArray.from_arrays(starts, _json_arrays(values.flatten()))
+    return arrow.concatenated("[", pc.binary_join(lists, pa.scalar(",", pa.large_string())), "]")
 
 
 def _as_text(values: pa.Array) -> pa.Array:

@@ -93,6 +93,14 @@ class ValueCoder(Values):
         codes = self._coder.encode(self.as_bytes(values.dictionary).take(used, self._budget))
         return codes[place_of][indexes] if len(codes) else codes
 
+    def encode_or_null(self, values: pa.Array) -> Ints:
+        """A null is -1."""
+        if (present := are_present(values)) is None:
+            return self.encode(values)
+        codes = np.full(len(values), -1, np.int32)
+        codes[present.to_numpy(zero_copy_only=False)] = self.encode(arrow.only(values, present))
+        return codes
+
     def finish(self) -> Strings:
         """The values' bytes, by code. The coder is spent."""
         return self._coder.finish()

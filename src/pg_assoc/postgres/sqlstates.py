@@ -16,6 +16,8 @@ NO_TABLE = "42P01"
 NAME_TAKEN = "42P07"
 LIMIT = "54000"
 NO_RECORD = "55000"
+# The class of a bad value, such as a text that is no interval.
+DATA_EXCEPTIONS = "22"
 # Why a text cannot be a cursor: it writes, is not valid SQL, or is several statements.
 NOT_A_PLAIN_QUERY = ("0A000", READ_ONLY, "42601", "42P11")
 

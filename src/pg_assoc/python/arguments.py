@@ -1,11 +1,15 @@
 """Checks the options of a Python call, and turns its items into labels."""
 
 from collections.abc import Iterable, Mapping
+from datetime import timedelta
 from typing import Any
+
+import numpy as np
 
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT
 from pg_assoc.api.source import Pairs
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.rules.question import ITEM_OPTIONS
 from pg_assoc.frames import arrow
@@ -15,18 +19,29 @@ from pg_assoc.frames.tables import Table, folded, table_of
 # The second column of each option that is a relation in SQL.
 SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
 # What the objects that are asked, and their limits, stand for.
-_IMPLIED = (*INPUT, "input_query", "rules_table", "group_cols", "verbose")
+_IMPLIED = (
+    *INPUT,
+    "input_query",
+    "rules_table",
+    "group_cols",
+    "verbose",
+    "sid_col",
+    *DETAIL_OPTIONS,
+)
 
 
 def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
-    if "group_cols" in given:
-        raise BadArgument("group_cols is not an option here", "Give it when the baskets are read.")
+    for name in given.keys() & {"group_cols", *DETAIL_OPTIONS}:
+        raise BadArgument(f"{name} is not an option here", "Give it when the baskets are read.")
+    spans = {
+        name: _span(given[name]) for name in ("max_gap", "within") if given.get(name) is not None
+    }
     lists = {
         name: labels(name, given[name])
         for name in (*ITEM_OPTIONS, "basket", "pre", "post", "targets")
         if given.get(name) is not None
     }
-    options = function.without(*_IMPLIED).checked({**given, **lists})
+    options = function.without(*_IMPLIED).checked({**given, **lists, **spans})
     for option in SIDE_COLUMNS:
         if options.get(option) is not None:
             options[option] = _pairs(option, options[option])
@@ -80,6 +95,15 @@ def _pairs(option: str, given: Any) -> Pairs:
         for item, other in pairs
         if not is_null(item)
     ]
+
+
+def _span(given: Any) -> str:
+    """A timedelta, a number or text, as the text that SQL takes."""
+    if isinstance(given, np.timedelta64):
+        given = given.astype("timedelta64[us]").item()
+    if isinstance(given, timedelta):
+        return f"{given.days} days {given.seconds} seconds {given.microseconds} microseconds"
+    return str(given)
 
 
 def _is_single(value: Any) -> bool:

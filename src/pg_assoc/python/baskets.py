@@ -1,6 +1,6 @@
 """Baskets that were read once, and the questions that they answer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -8,11 +8,14 @@ import numpy as np
 import pyarrow as pa
 
 from pg_assoc.api import (
+    assoc_bundles,
     assoc_itemsets,
     assoc_mine,
+    assoc_next,
     assoc_preview,
     assoc_related,
     assoc_rule_list,
+    assoc_sequences,
     assoc_substitutes,
 )
 from pg_assoc.api.applying import RulesToApply
@@ -20,6 +23,7 @@ from pg_assoc.api.declaration import Function
 from pg_assoc.api.kept import KeptInput, KeptSource, OneGroup
 from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Input, Options, Source
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS
 from pg_assoc.core.rules.fingerprints import Fingerprinter
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import results
@@ -105,10 +109,28 @@ class Baskets:
         """As assoc_rule_list chooses them, for each group. `Rules.predict` applies them."""
         given = {"support": support, "confidence": confidence, "targets": targets, **options}
         limits, budget, checked, _ = self._asked(assoc_rule_list.FUNCTION, given)
-        answers = self._of_groups(assoc_rule_list.run, _as_usual, checked, budget)
-        batches = [(group, batch) for group, some in answers for batch in some]
+        batches = [
+            (group, batch)
+            for group, source in self._sources(assoc_rule_list.FUNCTION, _as_usual, checked, budget)
+            for batch in assoc_rule_list.run(source, checked, budget)
+        ]
         rules = RulesToApply.of_batches(batches, self.origin.group_values, budget)
         return Rules(rules, Call(self.origin), limits)
+
+    def sequences(self, support: float | None = None, **options: Any) -> Result:
+        """As assoc_sequences finds them, for each group, in baskets read with a `time_col`."""
+        given = {"support": support, **options}
+        return self._by_group(assoc_sequences.FUNCTION, assoc_sequences.run, given)
+
+    def next(self, support: float | None = None, confidence: float = 0.5, **options: Any) -> Result:
+        """As assoc_next finds them, for each group, in baskets read with a `time_col`."""
+        given = {"support": support, "confidence": confidence, **options}
+        return self._by_group(assoc_next.FUNCTION, assoc_next.run, given)
+
+    def bundles(self, top_k: int | None = None, **options: Any) -> Result:
+        """As assoc_bundles finds them, for each group, in baskets read with a `value_col`."""
+        given = {"top_k": top_k, **options}
+        return self._by_group(assoc_bundles.FUNCTION, assoc_bundles.run, given)
 
     def _asked(
         self, function: Function, given: dict[str, Any]
@@ -135,26 +157,29 @@ class Baskets:
     ) -> Result:
         """`read_input` reads as `run` does."""
         limits, budget, options, _ = self._asked(function, given)
-        to_table = partial(results.table, columns=function.columns, budget=limits.unbounded())
-        answers = self._of_groups(run, read_input, options, budget)
-        tables = {group: to_table(batches) for group, batches in answers}
+        amounts = self.kept.details and self.kept.details.amounts
+        to_table = partial(
+            results.table,
+            columns=function.columns,
+            budget=limits.unbounded(),
+            scale=amounts.scale if amounts else 0,
+        )
+        sources = self._sources(function, read_input, options, budget)
+        tables = {group: to_table(run(source, options, budget)) for group, source in sources}
         of_rows = np.repeat(np.array([*tables], np.int32), list(map(len, tables.values())))
         whole = pa.concat_tables([to_table([]), *tables.values()])
         return Result(results.led_by(self.origin.groups, of_rows, whole))
 
-    def _of_groups(
+    def _sources(
         self,
-        run: _Workflow,
+        function: Function,
         read_input: Callable[[Source], Input],
         options: Options,
         budget: Budget,
-    ) -> Iterator[tuple[int, Iterable[Batch]]]:
-        """Each group's number, and its answer."""
+    ) -> Iterable[tuple[int, Source]]:
+        """Each group's, after its number."""
         source = KeptSource(self.kept, options, budget)
         if not self.kept.group_cols:
-            yield 0, run(source, options, budget)
-            return
-        read = read_input(source)
-        number_of = {group: number for number, group in enumerate(read.group_values)}
-        for group, baskets in read.groups():
-            yield number_of[group], run(OneGroup(read, baskets), options, budget)
+            return [(0, source)]
+        detail = next((name for name in DETAIL_OPTIONS if name in function.arguments), None)
+        return OneGroup.each(source, read_input(source), detail)

@@ -52,6 +52,8 @@ class Database:
         one_hot: bool = False,
         columns: Sequence[str] | None = None,
         group_cols: str | Sequence[str] | None = None,
+        time_col: str | None = None,
+        value_col: str | None = None,
     ) -> Baskets:
         """Reads a table, a view or one SELECT once. The rest is as in `pg_assoc.baskets`.
 
@@ -75,6 +77,8 @@ class Database:
             "one_hot": one_hot,
             "columns": None if columns is None else _texts("columns", columns),
             "group_cols": _texts("group_cols", group_cols),
+            "time_col": _text("time_col", time_col),
+            "value_col": _text("value_col", value_col),
         }
         return database_baskets.read(options, self.session, self._limits)
 

@@ -1,16 +1,19 @@
 """Reads a relation into baskets that can be asked many questions."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
 from pg_assoc.api.kept import KeptInput, Keys
 from pg_assoc.api.source import Group, Options
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS, MUST_FIT
 from pg_assoc.core.errors import AssocError
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
 from pg_assoc.postgres.reading import equality, labelling
+from pg_assoc.postgres.reading.details import detail_columns, seconds_of
 from pg_assoc.postgres.reading.ids import id_columns
 from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.reading.matching import items_of
@@ -29,7 +32,8 @@ _ESTIMATE = """SELECT reltuples::pg_catalog.int8 FROM pg_catalog.pg_class
 def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
     """With `one_hot`, the relation has a column for each item."""
     budget, refusals = limits.budget(), list[AssocError]()
-    with sessions(budget) as session, budget.step("reading", FEWER_ITEMS):
+    remedies = MUST_FIT if any(map(options.get, DETAIL_OPTIONS)) else FEWER_ITEMS
+    with sessions(budget) as session, budget.step("reading", remedies):
         if options["input_query"] is not None:
             session.set_locally("transaction_read_only", "on")
         if options["one_hot"]:
@@ -48,7 +52,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
     item_type, keys = ColumnType(source.item_type, sessions), _Keys(source, sessions)
     kept = KeptInput(
         *(scanned.rows, items, item_type, keys, groups.column_names),
-        *(scanned.group_of, group_values, budget.memory.used),
+        *(scanned.group_of, group_values, budget.memory.used, scanned.details),
     )
     origin = Origin(
         groups, group_values, item_type, source.resolved, source.oids, tuple(source.groups)
@@ -72,7 +76,8 @@ def _as_arrays(options: Options, refusals: list[AssocError], session: Session) -
 
     relation = input_relation(options, session)
     groups = equality.groupable_columns(relation, options["group_cols"], "group_cols")
-    keys = list(dict.fromkeys([*id_columns(relation, options["tid_col"]), *groups]))
+    details = detail_columns(relation, options).values()
+    keys = list(dict.fromkeys([*id_columns(relation, options["tid_col"]), *groups, *details]))
     items = one_hot.items_array(
         attributes.item_columns(relation, options["columns"], keys), raising
     )
@@ -88,6 +93,10 @@ class _Keys(Keys):
     def id_labels(self, keys: Strings, budget: Budget) -> Strings:
         with self._sessions(budget) as session:
             return self._ids.labels(keys, session)
+
+    def seconds_of(self, interval: str, budget: Budget) -> Fraction | None:
+        with self._sessions(budget) as session:
+            return seconds_of(interval, session)
 
     def group_labels(self, values: Sequence[str | None], budget: Budget) -> Sequence[str | None]:
         if self._groups[0].type.has_steady_text:

@@ -24,7 +24,7 @@ from pg_assoc.frames.text_file import TextFile
 from pg_assoc.python import arguments
 from pg_assoc.python.baskets import Baskets
 from pg_assoc.python.limits import Limits
-from pg_assoc.python.reading import of_table, with_roles
+from pg_assoc.python.reading import Names, of_table, with_roles
 
 LAYOUTS = ("rows", "baskets", "one-hot")
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
@@ -76,6 +76,8 @@ def read(
     layout: str = "rows",
     columns: Sequence[Any] | None = None,
     group_cols: Any = None,
+    time_col: Any = None,
+    value_col: Any = None,
     split: str | None = None,
     encoding: str = "utf-8",
     separator: str | None = None,
@@ -88,31 +90,24 @@ def read(
     """Reads a CSV file, plain or gzipped, or a Parquet file, as `pg-assoc mine` does."""
     file = File(Path(path), encoding, separator, skip, no_header)
     limits = Limits(memory_limit, max_rules, threads)
-    return baskets_of(file, layout, tid, item, columns, group_cols, split, limits)
+    names = Names(tid, item, columns, group_cols, time_col, value_col)
+    return baskets_of(file, layout, names, split, limits)
 
 
-def baskets_of(
-    file: File,
-    layout: str,
-    tid: Any,
-    item: Any,
-    columns: Any,
-    group_cols: Any,
-    split: str | None,
-    limits: Limits,
-) -> Baskets:
+def baskets_of(file: File, layout: str, names: Names, split: str | None, limits: Limits) -> Baskets:
     budget, layout = limits.budget(), str(layout).lower().replace("_", "-")
     if layout not in LAYOUTS:
         raise BadArgument(f"unknown layout {layout!r}", f"Choose from {', '.join(LAYOUTS)}.")
-    wanted = [name for each in (tid, item, columns, group_cols) for name in arguments.names(each)]
+    wanted = names.listed()
     if layout == "baskets":
         return _of_lines(file, bool(wanted or split), limits, budget)
     source = file.table(wanted, budget)
     cleaned, is_one_hot = Cleaned(source), layout == "one-hot"
     if is_one_hot:
         _require_item_names(source, file, budget)
-        tid = "" if tid is None and source.names[0] == "" else tid
-    table, roles = with_roles(cleaned, tid, item, is_one_hot, columns, group_cols, budget)
+        if names.tid is None and source.names[0] == "":
+            names = names._replace(tid="")
+    table, roles = with_roles(cleaned, names, is_one_hot, budget)
     cleaned.needed = [*roles.ids, *[roles.item] * (not is_one_hot)]
     cleaned.split = {roles.item: split} if split and not is_one_hot else {}
     cleaned.of_totals = roles.ids[:is_one_hot]

@@ -1,8 +1,9 @@
 """The ways in from Python's own data, and from a file."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import reading
@@ -16,6 +17,20 @@ from pg_assoc.python.origin import Origin
 from pg_assoc.python.rules import Rules
 
 
+class Names(NamedTuple):
+    """The column or columns that a caller gave each role."""
+
+    tid: Any = None
+    item: Any = None
+    columns: Any = None
+    group_cols: Any = None
+    time_col: Any = None
+    value_col: Any = None
+
+    def listed(self) -> list[Any]:
+        return [name for given in self for name in arguments.names(given)]
+
+
 def baskets(
     data: Any,
     tid: Any = None,
@@ -24,6 +39,8 @@ def baskets(
     one_hot: bool = False,
     columns: Sequence[Any] | None = None,
     group_cols: Any = None,
+    time_col: Any = None,
+    value_col: Any = None,
     memory_limit: str | None = None,
     max_rules: int | None = None,
     threads: int | None = None,
@@ -32,11 +49,13 @@ def baskets(
 
     `tid` is the column, or the columns, that name a basket. `item` holds items, or lists of them;
     with lists and no `tid`, each row is a basket. With `one_hot`, each of the `columns` is an item.
+    With a `time_col`, each basket is also a sequence. A `value_col` is for bundles.
     """
     if not isinstance(one_hot, bool):
         raise BadArgument(f"one_hot must be True or False, got {one_hot!r}", "Pass a boolean.")
     limits = Limits(memory_limit, max_rules, threads)
-    wanted = [*arguments.names(tid), *arguments.names(item), *arguments.names(group_cols)]
+    names = Names(tid, item, columns, group_cols, time_col, value_col)
+    wanted = names._replace(columns=None).listed()
     table = table_of(data, wanted if wanted or one_hot else None)
     if table is None:
         if wanted or one_hot or isinstance(data, str | bytes) or not isinstance(data, Iterable):
@@ -45,13 +64,12 @@ def baskets(
                 f" got {type(data).__name__}",
                 "For a file, use pg_assoc.read. A list of baskets takes no column names.",
             )
-        table, item = Columns.of({"baskets": _sized(data)}), "baskets"
+        table, names = Columns.of({"baskets": _sized(data)}), names._replace(item="baskets")
         if isinstance(data, Mapping):
-            table, tid = Columns.of({"ids": list(data), "baskets": list(data.values())}), "ids"
+            table = Columns.of({"ids": list(data), "baskets": list(data.values())})
+            names = names._replace(tid="ids")
     budget = limits.budget()
-    return of_table(
-        *with_roles(table, tid, item, one_hot, columns, group_cols, budget), limits, budget
-    )
+    return of_table(*with_roles(table, names, one_hot, budget), limits, budget)
 
 
 def mine(
@@ -72,20 +90,25 @@ def mine(
     return read.rules(support, confidence, **options)
 
 
-def with_roles(
-    table: Table, tid: Any, item: Any, one_hot: bool, columns: Any, group_cols: Any, budget: Budget
-) -> tuple[Table, Roles]:
+def with_roles(table: Table, names: Names, one_hot: bool, budget: Budget) -> tuple[Table, Roles]:
     """The table as baskets are read from it, and the places of the named columns there."""
 
     def places(argument: str, given: Any) -> list[int]:
         return [table.place_of(name, budget.option(argument)) for name in arguments.names(given)]
 
-    ids, groups = places("tid", tid), places("group_cols", group_cols)
+    item, columns = names.item, names.columns
+    ids, groups = places("tid", names.tid), places("group_cols", names.group_cols)
+    details = {
+        option: table.place_of(name, option)
+        for option in DETAIL_OPTIONS
+        if (name := getattr(names, option)) is not None
+    }
     if one_hot and item is None:
-        others = [place for place in range(len(table.names)) if place not in (*ids, *groups)]
+        taken = {*ids, *groups, *details.values()}
+        others = [place for place in range(len(table.names)) if place not in taken]
         named = list(dict.fromkeys(places("columns", columns)))
         seen = OneHot(table, others if columns is None else named, columns is not None, budget)
-        return seen, Roles(seen.lists_at, ids, groups)
+        return seen, Roles(seen.lists_at, ids, groups, details)
     if one_hot or columns is not None or len(arguments.names(item)) != 1:
         item_option, one_hot_option = budget.option("item"), budget.option("one_hot")
         raise BadArgument(
@@ -93,7 +116,7 @@ def with_roles(
             f"{budget.option('columns')} goes only with the latter."
             f" The columns are {listed(table.names, 20)}.",
         )
-    return table, Roles(places("item", item)[0], ids, groups)
+    return table, Roles(places("item", item)[0], ids, groups, details)
 
 
 def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Baskets:

@@ -125,7 +125,7 @@ class Result:
 def shown(value: Any) -> str:
     """On one line, with nothing that a terminal would obey."""
     if isinstance(value, list):
-        return ", ".join(map(shown, value))
+        return (" > " if value and isinstance(value[0], list) else ", ").join(map(shown, value))
     text = f"{value:.4g}" if isinstance(value, float) else "" if value is None else str(value)
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 

@@ -226,21 +226,6 @@ class Fragments:
         return cy.cast(cy.p_int, self.words.block.data + self.words.size)
 
 
-def order_by_group(
-    groups: cy.const[cy.int][::1], starts: cy.int[::1], position: cy.int[::1], meter: Meter
-) -> None:
-    """A counting sort. `starts` comes zeroed, with two entries more than there are groups."""
-    for basket in range(groups.shape[0]):
-        starts[groups[basket] + 2] += 1
-    for group in range(starts.shape[0] - 1):
-        starts[group + 1] += starts[group]
-    for basket in range(groups.shape[0]):
-        if basket & 65535 == 0:
-            meter.tick()
-        position[basket] = starts[groups[basket] + 1]
-        starts[groups[basket] + 1] += 1
-
-
 @cy.cfunc
 @cy.inline
 @cy.nogil

@@ -14,11 +14,12 @@ from itertools import pairwise
 import numpy as np
 
 from pg_assoc.core.baskets._baskets import recode
-from pg_assoc.core.baskets._fragments import MOST_BYTES_BESIDE_KEY, Fragments, order_by_group
+from pg_assoc.core.baskets._fragments import MOST_BYTES_BESIDE_KEY, Fragments
 from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.baskets.storage import SpillFile, StoredParts, TemporaryStorage, serialized
 from pg_assoc.core.runtime._dictionary import Dictionary
+from pg_assoc.core.runtime._ordering import order_by_group
 from pg_assoc.core.runtime.arrays import Ints, Lists, Longs, Strings
 from pg_assoc.core.runtime.budget import Budget
 

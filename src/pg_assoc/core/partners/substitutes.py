@@ -37,8 +37,7 @@ class Families(NamedTuple):
         rank_at = search.rank_of[search.rank_of >= 0]
         place_of = np.empty_like(rank_at)
         place_of[rank_at] = np.arange(len(rank_at), dtype=np.int32)
-        owners = np.repeat(np.arange(search.ranks, dtype=np.int32), parents.lengths)
-        by_family = owners[np.argsort(parents.items, kind="stable")]
+        by_family = parents.owners()[np.argsort(parents.items, kind="stable")]
         children = Lists(starts_of(np.bincount(parents.items)), by_family)
         return cls(search, rank_at, place_of, parents, children)
 

@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 from numpy.typing import NDArray
 
+from pg_assoc.core.baskets.amounts import in_128_bits
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints, Mask
@@ -47,8 +48,7 @@ class SumBounds:
     def tables(self, codes: Ints) -> Iterator[tuple[NDArray[np.uint64], bool]]:
         """For each bounded side, what the filter needs."""
         for on_right, numbers in self._as_upper_bounds(codes):
-            words = [(number % 2**64, number % 2**128 >> 64) for number in numbers]
-            yield np.array(words, np.uint64), on_right
+            yield in_128_bits(numbers), on_right
 
     def _as_upper_bounds(self, codes: Ints) -> Iterator[tuple[bool, list[int]]]:
         """The values and then the bound, as integers. A lower bound has every sign turned."""

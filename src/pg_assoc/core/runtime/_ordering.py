@@ -1,10 +1,10 @@
-"""An argsort that can be cancelled."""
+"""Argsorts that can be cancelled."""
 
 from typing import Any
 
 import cython as cy
 import numpy as np
-from cython.cimports.pg_assoc.core.runtime._memory import Buffer
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter
 from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
 
 
@@ -16,14 +16,19 @@ class KeyOrder(Sorter):
     def of(self, keys: Any) -> Any:
         """The rows by rising keys, the first column first. Equal rows keep their order."""
         self.keys = keys
-        result = Buffer(self.meter, 4 * len(keys)).array(np.int32)
-        order: cy.int[::1] = result
-        for index in range(order.shape[0]):
-            order[index] = index
-        if order.shape[0]:
-            with cy.nogil:
-                self.sort(cy.address(order[0]), order.shape[0])
-        return result
+        return _sorted_indexes(self, len(keys))
+
+    def arrange(self, keys: Any, lists: Any) -> None:
+        """Puts the rows that each list names in that order."""
+        self.keys = keys
+        starts: cy.const[cy.int][::1] = lists.starts
+        rows: cy.int[::1] = lists.items
+        with cy.nogil:
+            for number in range(starts.shape[0] - 1):
+                if number & 63 == 0:
+                    self.meter.tick()
+                if starts[number + 1] > starts[number]:
+                    self.sort(cy.address(rows[starts[number]]), starts[number + 1] - starts[number])
 
     @cy.cfunc
     @cy.nogil
@@ -33,3 +38,52 @@ class KeyOrder(Sorter):
             if self.keys[a, column] != self.keys[b, column]:
                 return self.keys[a, column] < self.keys[b, column]
         return False
+
+
+@cy.final
+@cy.cclass
+class ListOrder(Sorter):
+    starts: cy.const[cy.int][::1]
+    items: cy.const[cy.int][::1]
+
+    def of(self, lists: Any) -> Any:
+        self.starts, self.items = lists.starts, lists.items
+        return _sorted_indexes(self, len(lists))
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        first, other = self.starts[a], self.starts[b]
+        length, other_length = self.starts[a + 1] - first, self.starts[b + 1] - other
+        for place in range(min(length, other_length)):
+            if self.items[first + place] != self.items[other + place]:
+                return self.items[first + place] < self.items[other + place]
+        return length < other_length
+
+
+@cy.cfunc
+def _sorted_indexes(sorter: Sorter, length: cy.longlong) -> Any:
+    result = Buffer(sorter.meter, 4 * length).array(np.int32)
+    order: cy.int[::1] = result
+    for index in range(length):
+        order[index] = index
+    if length:
+        with cy.nogil:
+            sorter.sort(cy.address(order[0]), length)
+    return result
+
+
+def order_by_group(
+    groups: cy.const[cy.int][::1], starts: cy.int[::1], position: cy.int[::1], meter: Meter
+) -> None:
+    """A counting sort. `starts` comes zeroed, with two entries more than there are groups."""
+    for index in range(groups.shape[0]):
+        starts[groups[index] + 2] += 1
+    for group in range(starts.shape[0] - 1):
+        starts[group + 1] += starts[group]
+    for index in range(groups.shape[0]):
+        if index & 65535 == 0:
+            meter.tick()
+        position[index] = starts[groups[index] + 1]
+        starts[groups[index] + 1] += 1

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pg_assoc.core.runtime import _strings
 from pg_assoc.core.runtime._dictionary import Dictionary
-from pg_assoc.core.runtime._ordering import KeyOrder
+from pg_assoc.core.runtime._ordering import KeyOrder, order_by_group
 from pg_assoc.core.runtime.budget import Budget
 
 Ints = NDArray[np.int32]
@@ -54,6 +54,15 @@ def number_distinct(values: Ints, number_of: Ints, first: int) -> Ints:
     return distinct
 
 
+def starts_a_run(*columns: NDArray[Any]) -> Mask:
+    """Which rows differ from the one before."""
+    differs = np.zeros(len(columns[0]), np.bool_)
+    differs[:1] = True
+    for column in columns:
+        differs[1:] |= column[1:] != column[:-1]
+    return differs
+
+
 def used_numbers(arrays: Iterable[Ints], below: int) -> tuple[Ints, Ints]:
     """The distinct numbers of the arrays, rising, and by number its place among them."""
     is_used = np.zeros(below, np.bool_)
@@ -89,10 +98,30 @@ class Lists:
         return Lists(self.starts[first : end + 1], self.items)
 
     def take(self, indexes: Ints) -> "Lists":
-        lengths = self.starts[indexes + 1] - self.starts[indexes]
-        starts = starts_of(lengths)
-        shifts = np.repeat(self.starts[indexes] - starts[:-1], lengths)
+        return self.spans(self.starts[indexes], self.starts[indexes + 1])
+
+    def spans(self, firsts: Ints, ends: Ints) -> "Lists":
+        """List i is items[firsts[i] : ends[i]]."""
+        starts = starts_of(ends - firsts)
+        shifts = np.repeat(firsts - starts[:-1], ends - firsts)
         return Lists(starts, self.items[np.arange(starts[-1]) + shifts])
+
+    @classmethod
+    def by_key(cls, keys: Ints, below: int, budget: Budget) -> Self:
+        """For each key, the places that have it, rising."""
+        starts = budget.array(below + 2, np.int32, zeroed=True)
+        position, places = (budget.array(len(keys), np.int32) for _ in range(2))
+        order_by_group(np.ascontiguousarray(keys), starts, position, budget)
+        places[position] = np.arange(len(keys), dtype=np.int32)
+        return cls(starts[:-1], places)
+
+    def arrange(self, keys: Longs, budget: Budget) -> None:
+        """Sorts each list by the keys that its items index."""
+        KeyOrder(budget).arrange(keys.reshape(-1, 1), self)
+
+    def owners(self) -> Ints:
+        """For each entry, its list."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     @classmethod
     def joined(cls, pieces: Sequence["Lists"]) -> Self:

@@ -9,22 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from pg_assoc.api.results import Batch, Column, TextLists, Texts
+from pg_assoc.api.results import Batch, Column, EventLists, TextLists, Texts
 from pg_assoc.core.errors import AssocError
 from pg_assoc.core.runtime.arrays import Longs, starts_of
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import array_text
+from pg_assoc.postgres.plpython import json_text
 from pg_assoc.postgres.session import QueryFailed
 from pg_assoc.postgres.sqlstates import sqlstate_of
 
 Chunk = list[str | None]
 
 
-def chunks(batches: Iterable[Batch], names: Iterable[str], budget: Budget) -> Iterator[Chunk]:
-    names = list(names)
+def chunks(batches: Iterable[Batch], types: Mapping[str, str], budget: Budget) -> Iterator[Chunk]:
     for batch in batches:
         with budget.step("writing"):
-            columns = [batch[name] for name in names]
+            columns = [_as_sent(batch[name], type, budget) for name, type in types.items()]
             for run in array_text.chunks(sum(map(_sizes, columns)), budget):  # type: ignore[arg-type]
                 yield [_literal(column, run, budget).decode() for column in columns]
 
@@ -33,10 +33,8 @@ def select_list(columns: Mapping[str, str], schema: str) -> list[str]:
     """An expression for each column, over a row `chunk`."""
     expressions = []
     for place, type in enumerate(columns.values(), 1):
-        sent_as = f"{schema}._assoc_side" if type in ("text[]", "jsonb") else f"pg_catalog.{type}"
+        sent_as = f"{schema}._assoc_side" if type == "text[]" else f"pg_catalog.{type}"
         value = f"pg_catalog.unnest(chunk[{place}]::{sent_as}[])"
-        if type == "jsonb":
-            value = f"pg_catalog.format('{{%s}}', pg_catalog.array_to_string({value}, ','))"
         expressions.append(f"{value}::pg_catalog.{type}")
     return expressions
 
@@ -52,6 +50,14 @@ def as_problem(error: Exception) -> str:
     # Unescaped, since a database that is not in UTF-8 may refuse a \u escape.
     problem = {"sqlstate": sqlstate, "message": message, "detail": detail, "hint": hint}
     return json.dumps(problem, ensure_ascii=False)
+
+
+def _as_sent(column: Column, type: str, budget: Budget) -> Column:
+    if isinstance(column, EventLists):
+        return json_text.of_events(column, budget)
+    if isinstance(column, TextLists) and type == "jsonb":
+        return json_text.of_members(column, budget)
+    return column
 
 
 def _sizes(column: Column) -> Longs:

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pg_assoc.api.source import BYTES_PER_GROUP, Group
 from pg_assoc.core.baskets.loading import NO_ITEM, ONE_GROUP
@@ -13,7 +15,7 @@ from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.session import Session
-from pg_assoc.postgres.types import BIGINT, BOOLEAN, INTEGER_WIDTHS, TEXT, Type
+from pg_assoc.postgres.types import BIGINT, BOOLEAN, FIXED_WIDTHS, INTEGER_WIDTHS, TEXT, Type
 
 
 class ValueCoder:
@@ -26,10 +28,13 @@ class ValueCoder:
 
     def spellings(self) -> Strings:
         """By code, in the database's encoding. The coder is spent."""
-        distinct = self._coder.finish()
         if self._width:
-            return Strings.decimals(distinct.data.view(f"i{self._width}"), self._session.budget)
-        return distinct
+            return Strings.decimals(self.integers(), self._session.budget)
+        return self._coder.finish()
+
+    def integers(self) -> NDArray[Any]:
+        """By code, of values that were read as integers. The coder is spent."""
+        return self._coder.finish().data.view(f"i{self._width}")
 
     def _spelled(self, value: str) -> str:
         return value if self._width else labelling.spelling(value, self._type, self._session)
@@ -79,11 +84,26 @@ class ItemCoder(ValueCoder):
 class NullableCoder(ValueCoder):
     """For a column in which NULL is a value too, with code 0. It reads two fields."""
 
-    def __init__(self, column: Column, session: Session) -> None:
-        super().__init__(column.type, session)
-        self._name = column.name
+    def __init__(
+        self,
+        column: Column,
+        session: Session,
+        expression: str = "",
+        type: Type | None = None,
+        as_integers: bool = False,
+    ) -> None:
+        """An `expression` of some `type` may stand for the value. A date or a time may be read
+        `as_integers`, which then cannot be spelled.
+        """
+        super().__init__(type or column.type, session)
+        self._name, anything = column.name, "0"
+        if as_integers:
+            self._width, self._read_as = FIXED_WIDTHS[column.type.name], column.type.name
+            anything = "2000-01-01 00:00"
+        value = f"{self._spelled(expression or column.sql)}::{self._read_as}"
+        field = self._field(f"COALESCE({value}, '{anything}')")
         self.fields = [
-            self._field(f"COALESCE({self._spelled(column.sql)}::{self._read_as}, '0')"),
+            field._replace(is_costly=True) if expression else field,
             Field(f"{column.sql} IS DISTINCT FROM NULL", BOOLEAN),
         ]
 

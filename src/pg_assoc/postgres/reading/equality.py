@@ -12,17 +12,25 @@ from pg_assoc.postgres.types import Type
 
 def require_groupable(column: Column, type: Type, argument: str, session: Session) -> None:
     if not type.has_one_spelling:
-        try:
-            with session.recoverable():
-                session.query(f"SELECT NULL::{type.name} AS value GROUP BY 1")
-        except QueryFailed as error:
-            if error.sqlstate != sqlstates.NO_FUNCTION:
-                raise
-            raise BadArgument(
-                f'{argument}: column "{column.name}" has type {column.declared},'
-                " which GROUP BY cannot compare",
-                "Cast it in a view, to text or jsonb for instance.",
-            ) from None
+        _require("GROUP BY", column, type, argument, session)
+
+
+def require_ordered(column: Column, argument: str, session: Session) -> None:
+    _require("ORDER BY", column, column.type, argument, session)
+
+
+def _require(clause: str, column: Column, type: Type, argument: str, session: Session) -> None:
+    try:
+        with session.recoverable():
+            session.query(f"SELECT NULL::{type.name} AS value {clause} 1")
+    except QueryFailed as error:
+        if error.sqlstate != sqlstates.NO_FUNCTION:
+            raise
+        raise BadArgument(
+            f'{argument}: column "{column.name}" has type {column.declared},'
+            f" which {clause} cannot compare",
+            "Cast it in a view, to text or jsonb for instance.",
+        ) from None
 
 
 def groupable_columns(

@@ -15,11 +15,11 @@ from pg_assoc.postgres.types import BIGINT, FIXED_WIDTHS, INTEGER_WIDTHS, NUMERI
 _ROW_NUMBER = "pg_catalog.row_number() OVER ()"
 
 
-def id_columns(relation: Relation, tid_col: str | None) -> list[Column]:
+def id_columns(relation: Relation, tid_col: str | None, argument: str = "tid_col") -> list[Column]:
     """`tid_col` is a column, a list of them with commas, or None."""
     listed = re.sub(r"(?s)^\s*\((.*)\)\s*$", r"\1", tid_col or "")
     texts = [] if tid_col is None else split_at_commas(listed)
-    return equality.groupable_columns(relation, texts, "tid_col")
+    return equality.groupable_columns(relation, texts, argument)
 
 
 def has_one_spelling(column: Column) -> bool:

@@ -41,7 +41,8 @@ class ItemRows(Layout):
         self._item = item = relation.column(options["item_col"], "item_col")
         self.item_type, self.has_a_row_an_item = item.element or item.type, not item.element
         equality.require_groupable(item, self.item_type, "item_col", session)
-        self.ids = BasketIds(id_columns(relation, options["tid_col"]), session)
+        argument = "sid_col" if "sid_col" in options else "tid_col"
+        self.ids = BasketIds(id_columns(relation, options[argument], argument), session)
         if not (self.ids.columns or item.element):
             raise BadArgument(
                 f'tid_col is NULL, but item_col "{item.name}" is not an array',

@@ -1,12 +1,15 @@
 """A call's input as a source of baskets, with its taxonomy and item values, under one snapshot."""
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from itertools import chain
 from typing import Any, NamedTuple
 
 from pg_assoc.api.source import Group, Input, Options, Pairs, Source, group_columns
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
+from pg_assoc.core.baskets.details import MUST_FIT, Details, value_of_a_list
 from pg_assoc.core.baskets.loading import Rows
+from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
 from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Ints, Strings
@@ -15,8 +18,9 @@ from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.coding import GroupCoder
+from pg_assoc.postgres.reading.details import DetailReader, detail_columns, seconds_of
 from pg_assoc.postgres.reading.input import input_relation
-from pg_assoc.postgres.reading.item_rows import ItemRows, Layout
+from pg_assoc.postgres.reading.item_rows import Columns, ItemRows, Layout
 from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.reading.scan import Scan
@@ -36,6 +40,7 @@ class Scanned(NamedTuple):
     group_of: Ints
     group_values: list[Group]
     sides: dict[str, Pairs]
+    details: Details | None
 
 
 class RelationSource(Source):
@@ -61,6 +66,11 @@ class RelationSource(Source):
             for option, names in group_columns(options).items()
             for column in equality.groupable_columns(self.relation, names, option)
         ]
+        self._details = detail_columns(self.relation, options)
+        if "value_col" in self._details and not self.layout.has_a_row_an_item:
+            raise value_of_a_list()
+        if self._details and options["item_col"] is None:
+            raise BadArgument("prepared baskets have no time_col", "Read the rows themselves.")
         self.group_cols = [column.sql for column in self.groups]
         self.sides = {
             option: names.relation(options[option], option, session)
@@ -88,32 +98,43 @@ class RelationSource(Source):
         self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
     ) -> Input:
         session, budget = self._session, self._session.budget
-        with budget.step("reading", FEWER_ITEMS):
-            rows, spellings, group_of, group_values, sides = self.scanned(with_ids)
+        with budget.step("reading", MUST_FIT if self._details else FEWER_ITEMS):
+            scanned = self.scanned(with_ids, with_baskets=not self._details)
+            rows, spellings, group_of, group_values, sides, details = scanned
             taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
             named = chain(names_given(self.options, taxonomy or (), item_values or ()), named)
             found = items_of(spellings, self.item_type, named, session, matched_as=self.matched_as)
             catalog = Catalog.of(found, budget, taxonomy if with_ancestors else None)
-        return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values)
+        return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values, details)
 
-    def scanned(self, with_ids: bool) -> Scanned:
+    def scanned(self, with_ids: bool, with_baskets: bool = True) -> Scanned:
         session, budget, options = self._session, self._session.budget, self.options
         groups, own = GroupCoder(self.groups, session), self.layout.fields(with_ids)
-        scan = Scan(
-            self.relation, own + groups.fields, counts_dropped=options.get("verbose", False)
-        )
+        details = DetailReader(self._details, session)
+        fields = [*own, *groups.fields, *details.fields]
+        scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
         side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
         Scan.open_together([scan, *side_scans.values()])
         sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
-        batches = self.layout.batches(
-            (columns[: len(own)], groups.encode(columns[len(own) :]) if self.groups else None)
-            for columns in scan.batches()
-        )
+
+        def columns() -> Columns:
+            for batch in scan.batches():
+                rest = batch[len(own) :]
+                details.add(rest[len(groups.fields) :])
+                yield batch[: len(own)], groups.encode(rest) if self.groups else None
+
+        batches = self.layout.batches(columns())
+        if self._details:
+            batches = (batch for batch in details.passing(batches) if with_baskets)
         least_parts = LEAST_PARTS.get(options.get("algorithm", ""), 0)
         rows = Rows(batches, session.storage, budget, least_parts)
         dropped = scan.rows_read - scan.rows_kept
         budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
-        return Scanned(rows, self.layout.spellings(), *groups.finish(), sides)
+        found = details.finish() if self._details else None
+        return Scanned(rows, self.layout.spellings(), *groups.finish(), sides, found)
+
+    def seconds_of(self, interval: str) -> Fraction | None:
+        return seconds_of(interval, self._session)
 
     def id_labels(self, keys: Strings) -> Strings:
         return self.ids.labels(keys, self._session)

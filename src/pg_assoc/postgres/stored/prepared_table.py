@@ -31,7 +31,7 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
     source, budget = RelationSource(options, session), session.budget
     table = PreparedTable(source, session)
     with budget.step("reading", FEWER_ITEMS):
-        rows, spellings, group_of, group_values, _ = source.scanned(with_ids=True)
+        rows, spellings, group_of, group_values, *_ = source.scanned(with_ids=True)
         items = labelling.lasting(spellings, source.item_type, session)
     catalog = Catalog(items, Lists.of_singles(np.arange(len(items), dtype=np.int32)), {})
     read = Input(rows, catalog, budget, None, None, group_of, group_values)

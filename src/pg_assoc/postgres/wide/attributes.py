@@ -5,9 +5,6 @@ from collections.abc import Iterable, Sequence
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality
-from pg_assoc.postgres.types import FLOATS, INTEGER_WIDTHS, NUMERIC
-
-_NUMBERS = {*INTEGER_WIDTHS, *FLOATS, NUMERIC, "pg_catalog.money"}
 
 
 def named_columns(relation: Relation, texts: Iterable[str | None], argument: str) -> list[Column]:
@@ -25,13 +22,3 @@ def item_columns(
     if named is None:
         named = [column.sql for column in relation.columns if column not in keys]
     return named_columns(relation, named, "columns")
-
-
-def is_number(column: Column) -> bool:
-    return column.type.name in _NUMBERS
-
-
-def as_numeric(column: Column) -> str:
-    """A float is the decimal that it prints as. The direct cast would keep only 15 digits."""
-    through = "::pg_catalog.text" if column.type.name in FLOATS else ""
-    return f"{column.sql}{through}::{NUMERIC}"

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from pg_assoc.postgres import numbers
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.session import Session
-from pg_assoc.postgres.wide import attributes
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Scale:
     canonical: str = "{}"
 
     def value(self, column: Column) -> str:
-        return attributes.as_numeric(column) if self is _NUMBERS else column.sql
+        return numbers.as_numeric(column) if self is _NUMBERS else column.sql
 
     def bins(self, values: str, most: int, session: Session) -> str:
         """A query over `values`, a relation (place, value), with a row for each place.
@@ -94,4 +94,4 @@ _BY_TYPE = {
 
 
 def scale_of(column: Column) -> Scale | None:
-    return _NUMBERS if attributes.is_number(column) else _BY_TYPE.get(column.type.name)
+    return _NUMBERS if numbers.is_number(column) else _BY_TYPE.get(column.type.name)

@@ -9,9 +9,9 @@ from pg_assoc.api import assoc_iceberg
 from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Options
 from pg_assoc.core.cube.buc import DecimalColumn
-from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime._memory import Buffer
 from pg_assoc.core.runtime.arrays import Ints, Strings
+from pg_assoc.postgres import numbers
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading import matching
 from pg_assoc.postgres.reading.coding import NullableCoder
@@ -106,9 +106,5 @@ class Dimension:
 
 
 def _measure_field(column: Column) -> Field:
-    if not attributes.is_number(column):
-        raise BadArgument(
-            f'measure_col: column "{column.name}" has type {column.declared}, which is no number',
-            "Cast it to numeric in a view, or leave measure_col out to count rows.",
-        )
-    return Field(f"COALESCE({attributes.as_numeric(column)}::pg_catalog.text, '')", is_costly=True)
+    numbers.require_number(column, "measure_col", ", or leave measure_col out to count rows")
+    return Field(f"COALESCE({numbers.as_numeric(column)}::pg_catalog.text, '')", is_costly=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pg_assoc.api.assoc_one_hot import NO, YES, not_one_hot
 from pg_assoc.api.source import Options
 from pg_assoc.core.errors import AssocError
+from pg_assoc.postgres import numbers
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading.ids import BasketIds, id_columns
 from pg_assoc.postgres.reading.input import input_relation
@@ -34,7 +35,7 @@ def _branches(column: Column, raising: Raising) -> str:
         return f"WHEN {value} THEN {name}"
     if type.name in INTEGER_WIDTHS:
         return f"WHEN {value} OPERATOR(pg_catalog.>) 0 THEN {name}"
-    if attributes.is_number(column):
+    if numbers.is_number(column):
         value = value if type.name in FLOATS else f"{value}::{NUMERIC}"
         # PostgreSQL puts NaN above every number.
         is_number = f"{value} OPERATOR(pg_catalog.<>) 'NaN'"

@@ -1,0 +1,56 @@
+"""The results of a search, as lists of integers that sort in the order of the answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.core.runtime._memory import Quota
+from pg_assoc.core.runtime._ordering import ListOrder
+from pg_assoc.core.runtime._records import MOST_ITEMS, Records
+from pg_assoc.core.runtime.arrays import Ints, Lists, starts_of
+from pg_assoc.core.runtime.budget import UNLIMITED, Budget
+
+_MOST_WORDS, _WORDS_PER_RUN = 2**31 - 1, 2**18
+
+
+class Spans(NamedTuple):
+    """Where some records lie among the words of all."""
+
+    firsts: Ints
+    ends: Ints
+
+
+def records_for_threads(
+    noun: str, threads: int, budget: Budget, most: int = UNLIMITED, steps: int = UNLIMITED
+) -> list[Records]:
+    """Together they may keep the `most` records, and their search may take so many `steps`."""
+    limit = f"{budget.option('max_rules')} ({budget.rules.limit})"
+    kept = Quota(most, lambda: budget.refusal(f"there are more {noun} than {limit}", "max_rules"))
+    endless = f"the search for {noun} took {steps} steps and did not end"
+    effort = Quota(min(steps, UNLIMITED), lambda: budget.refusal(endless, "max_rules"))
+
+    def too_long() -> LimitExceeded:
+        return LimitExceeded(
+            f"some {noun} have more than {MOST_ITEMS} items", f"{budget.remedies}."
+        )
+
+    return [Records(kept, effort, too_long, budget) for _ in range(threads)]
+
+
+def gathered(records: Sequence[Records], budget: Budget) -> Lists:
+    """It empties them."""
+    lengths, words = map(list, zip(*(each.taken() for each in records), strict=True))
+    if sum(map(len, words)) > _MOST_WORDS:
+        raise LimitExceeded("the result takes more than 8 GB", f"{budget.remedies}.")
+    return Lists(starts_of(budget.joined(lengths, np.int32)), budget.joined(words, np.int32))
+
+
+def in_order(records: Lists, budget: Budget, most: int | None = None) -> list[Spans]:
+    """The first so many, in the order that Python gives to lists, in runs of a modest size."""
+    order = ListOrder(budget).of(records)[:most]
+    firsts, ends = (budget.array(len(order), np.int32) for _ in range(2))
+    firsts[:], ends[:] = records.starts[order], records.starts[order + 1]
+    step = max(_WORDS_PER_RUN // int((ends - firsts).max(initial=8)), 1)
+    return [Spans(firsts[n : n + step], ends[n : n + step]) for n in range(0, len(order), step)]

@@ -1,0 +1,1 @@
+"""Sequential rules: what follows some items, in whatever order those came."""

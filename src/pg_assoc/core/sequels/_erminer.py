@@ -1,0 +1,212 @@
+"""The search of rules.py."""
+
+from typing import Any
+
+import cython as cy
+from cython.cimports.libc.string import memcpy
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Stack, extend, first_int
+from cython.cimports.pg_assoc.core.runtime._records import Records, put_rising
+
+from pg_assoc.core.runtime._records import MOST_ITEMS
+
+# In the windows from `first` to `last`, the left side is complete at the event `done`, and the
+# right side can wait until the event `due`.
+Run = cy.struct(first=cy.int, last=cy.int, done=cy.int, due=cy.int, sequence=cy.int)
+# A rule with one more item on a side: 0 is the left, and 1 the right.
+Member = cy.struct(runs=cy.pointer[Run], length=cy.int, count=cy.int, item=cy.int, side=cy.int)
+Holders = cy.struct(sequences=cy.p_const_int, length=cy.int)
+
+
+@cy.final
+@cy.cclass
+class RuleMiner:
+    """A record is the negated count, each side's codes and a -1, the left's size and its count.
+
+    Lists by item are twice as many as the items: for the left side, and then for the right.
+    """
+
+    out: Records
+    stack: Stack
+    scratch: Buffer
+    space: object
+    items: cy.int
+    code_of: cy.p_const_int
+    is_included: cy.const[cy.uchar][::1]
+    run_starts: cy.const[cy.int][::1]
+    runs: cy.pointer[Run]
+    partner_starts: cy.const[cy.int][::1]
+    partners: cy.const[cy.int][::1]
+    holder_starts: cy.const[cy.int][::1]
+    holders: cy.p_const_int
+    least: cy.int
+    confidence: cy.double
+    sides: cy.p_int[2]
+    sizes: cy.int[2]
+    most: cy.int[2]
+
+    def __init__(self, space: Any, question: Any, out: Records) -> None:
+        self.out, self.stack, self.scratch = out, Stack(out.meter), Buffer(out.meter)
+        self.space, self.items, self.least = space, len(space.code_of), space.least_count
+        self.code_of, self.is_included = first_int(space.code_of), space.is_included.view("u1")
+        self.run_starts = space.run_starts
+        self.runs = cy.cast(cy.pointer[Run], first_int(space.runs.reshape(-1)))
+        self.partner_starts, self.partners = space.partners.starts, space.partners.items
+        self.holder_starts, self.holders = space.holders.starts, first_int(space.holders.items)
+        self.confidence = question.confidence
+        self.most[0], self.most[1] = question.max_lhs_size, question.max_rhs_size
+        for side in range(2):
+            self.sides[side] = cy.cast(cy.p_int, self.stack.push(4 * (MOST_ITEMS + 1)))
+
+    def mine(self, first: cy.int, end: cy.int) -> None:
+        """The rules whose two sides start with one of these pairs."""
+        pairs: cy.const[cy.int][:, ::1] = self.space.pairs
+        pair = cy.declare(Member)
+        with cy.nogil:
+            for number in range(first, end):
+                depth, left, right = self.stack.depth, pairs[number, 0], pairs[number, 1]
+                self.join(self.alone(left, 0), self.alone(right, 1), cy.address(pair))
+                self.sides[0][0], self.sides[1][0] = left, right
+                self.sizes[0], self.sizes[1] = 1, 1
+                room = self.stack.push(cy.sizeof(Member) * 2 * self.items)
+                members = cy.cast(cy.pointer[Member], room)
+                length = self.gather(pair, 0, members)
+                length += self.gather(pair, 1, members + length)
+                is_wanted = self.is_included[left] or self.is_included[right]
+                self.visit(pair.count, self.holding(left), is_wanted, members, length)
+                self.stack.depth = depth
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def gather(self, pair: Member, side: cy.int, members: cy.pointer[Member]) -> cy.int:
+        """The later items that could stand on that side, and do so often enough."""
+        length: cy.int = 0
+        row = side * self.items + self.sides[1 - side][0]
+        for place in range(self.partner_starts[row], self.partner_starts[row + 1]):
+            if self.partners[place] > self.sides[side][0] and self.most[side] > 1:
+                length += self.join(pair, self.alone(self.partners[place], side), members + length)
+        return length
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def visit(
+        self,
+        count: cy.int,
+        holders: Holders,
+        is_wanted: cy.bint,
+        members: cy.pointer[Member],
+        length: cy.int,
+    ) -> cy.int:
+        """The rule in `sides`, and all that these members make of it. The left ones come first."""
+        self.out.require_short(self.sizes[0] + self.sizes[1])
+        self.out.worked(1)
+        if is_wanted and self.is_confident(count, holders):
+            self.keep(count, holders.length)
+        for number in range(length):
+            member, depth = members[number], self.stack.depth
+            # Only more on the right can follow, which never raises the confidence.
+            if member.side and not self.is_confident(member.count, holders):
+                continue
+            self.sides[member.side][self.sizes[member.side]] = member.item
+            self.sizes[member.side] += 1
+            own = holders
+            if not member.side:
+                self.narrow(cy.address(own), member.item)
+            joined = cy.cast(cy.pointer[Member], self.stack.push(cy.sizeof(Member) * length))
+            found: cy.int = 0
+            for other in range(number + 1, length):
+                side = members[other].side
+                if members[other].item != member.item and self.sizes[side] < self.most[side]:
+                    found += self.join(member, members[other], joined + found)
+            self.visit(member.count, own, is_wanted or self.is_included[member.item], joined, found)
+            self.sizes[member.side] -= 1
+            self.stack.depth = depth
+        return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def join(self, rule: Member, other: Member, joined: cy.pointer[Member]) -> cy.int:
+        """Gives the rule the other's item. Returns 1 if that is frequent, and else 0."""
+        self.out.meter.tick()
+        self.scratch.size = 0
+        room = cy.sizeof(Run) * (cy.cast(cy.longlong, rule.length) + other.length)
+        runs = cy.cast(cy.pointer[Run], extend(self.scratch, room))
+        a: cy.pointer[Run] = rule.runs
+        b: cy.pointer[Run] = other.runs
+        a_end, b_end = a + rule.length, b + other.length
+        length: cy.int = 0
+        count: cy.int = 0
+        while a < a_end and b < b_end and count + (a_end - a) >= self.least:
+            while b < b_end - 1 and b.last < a.first:
+                b += 1
+            first, last = max(a.first, b.first), min(a.last, b.last)
+            done, due = max(a.done, b.done), min(a.due, b.due)
+            if first <= last and done < due:
+                count += not length or runs[length - 1].sequence != a.sequence
+                runs[length] = Run(first, last, done, due, a.sequence)
+                length += 1
+            a, b = a + (a.last == last), b + (b.last == last)
+        if count < self.least:
+            return 0
+        size = cy.sizeof(Run) * cy.cast(cy.longlong, length)
+        kept = cy.cast(cy.pointer[Run], memcpy(self.stack.push(size), runs, size))
+        joined[0] = Member(kept, length, count, other.item, other.side)
+        return 1
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def narrow(self, holders: cy.pointer[Holders], item: cy.int) -> cy.int:
+        """To those that hold the item too."""
+        others = self.holding(item)
+        both = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, holders.length)))
+        length: cy.int = 0
+        a: cy.int = 0
+        b: cy.int = 0
+        while a < holders.length and b < others.length:
+            own, other = holders.sequences[a], others.sequences[b]
+            both[length] = own
+            length, a, b = length + (own == other), a + (own <= other), b + (other <= own)
+        holders[0] = Holders(both, length)
+        return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def keep(self, count: cy.int, holders: cy.int) -> cy.int:
+        record = self.out.add(self.sizes[0] + self.sizes[1] + 5)
+        record[0] = -count
+        for side in range(2):
+            put_rising(record + 1, self.sides[side], self.sizes[side], self.code_of)
+            record += self.sizes[side] + 1
+            record[0] = -1
+        record[1], record[2] = self.sizes[0], holders
+        return 0
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def is_confident(self, count: cy.int, holders: Holders) -> cy.bint:
+        return cy.cast(cy.double, count) / holders.length >= self.confidence
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def alone(self, item: cy.int, side: cy.int) -> Member:
+        first, end = (
+            self.run_starts[side * self.items + item],
+            self.run_starts[side * self.items + item + 1],
+        )
+        return Member(self.runs + first, end - first, 0, item, side)
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def holding(self, item: cy.int) -> Holders:
+        first = self.holder_starts[item]
+        return Holders(self.holders + first, self.holder_starts[item + 1] - first)

@@ -1,0 +1,1 @@
+"""Sequences of events, and the patterns that many of them hold."""

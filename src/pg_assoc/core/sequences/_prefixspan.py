@@ -1,0 +1,192 @@
+"""The search of patterns.py.
+
+A pattern is known by its matches: the entries at which its last item can stand. A token is twice
+an item's number, plus 1 if the item joins the pattern's last event and does not open a new one.
+"""
+
+from typing import Any
+
+import cython as cy
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.pg_assoc.core.runtime._memory import Stack, first_int
+from cython.cimports.pg_assoc.core.runtime._records import Records
+
+from pg_assoc.core.runtime._records import MOST_ITEMS
+
+# In a record, it marks an item that joins the event before. So such a one sorts later.
+SAME_EVENT = 2**30
+
+Entry = cy.struct(item=cy.int, event=cy.int)
+Span = cy.struct(sequence=cy.int, last=cy.int)
+Matches = cy.struct(entries=cy.pointer[Entry], places=cy.p_int, length=cy.int)
+# `sequence` is the last one that was counted, plus 1.
+Tally = cy.struct(sequence=cy.int, count=cy.int, matches=cy.int)
+Child = cy.struct(token=cy.int, count=cy.int, first=cy.int, matches=cy.int)
+
+
+@cy.final
+@cy.cclass
+class PatternMiner:
+    """A record is the negated count, and then the pattern's item numbers."""
+
+    out: Records
+    stack: Stack
+    events: object
+    entries: cy.pointer[Entry]
+    spans: cy.pointer[Span]
+    is_included: cy.const[cy.uchar][::1]
+    least: cy.int
+    max_length: cy.int
+    has_gap: cy.bint
+    same_event: cy.int
+    pattern: cy.p_int
+    # By token: its tally, and where its next match goes, or -1. `touched` lists those tallied.
+    tallies: cy.pointer[Tally]
+    slots: cy.p_int
+    touched: cy.p_int
+
+    def __init__(self, events: Any, max_length: cy.int, has_gap: cy.bint, out: Records) -> None:
+        self.out, self.stack, self.events = out, Stack(out.meter), events
+        self.entries = cy.cast(cy.pointer[Entry], first_int(events.entries.reshape(-1)))
+        self.spans = cy.cast(cy.pointer[Span], first_int(events.spans.reshape(-1)))
+        self.is_included, self.least = events.is_included.view("u1"), events.least_count
+        self.max_length, self.has_gap, self.same_event = max_length, has_gap, SAME_EVENT
+        tokens: cy.longlong = 2 * len(events.code_of) + 1
+        self.pattern = cy.cast(cy.p_int, self.stack.push(4 * (MOST_ITEMS + 1)))
+        self.tallies = cy.cast(cy.pointer[Tally], self.stack.push(cy.sizeof(Tally) * tokens))
+        self.slots = cy.cast(cy.p_int, self.stack.push(8 * tokens))
+        self.touched = self.slots + tokens
+        memset(self.tallies, 0, cy.sizeof(Tally) * tokens)
+        memset(self.slots, 255, 4 * tokens)
+
+    def mine(self, first: cy.int, end: cy.int) -> None:
+        """The patterns that start with these items."""
+        starts: cy.const[cy.int][::1] = self.events.places.starts
+        places = cy.cast(cy.p_int, first_int(self.events.places.items))
+        with cy.nogil:
+            for item in range(first, end):
+                own = Matches(self.entries, places + starts[item], starts[item + 1] - starts[item])
+                count: cy.int = 0
+                last: cy.int = -1
+                for match in range(own.length):
+                    sequence = self.spans[own.entries[own.places[match]].event].sequence
+                    count, last = count + (sequence != last), sequence
+                if count >= self.least:
+                    self.visit(own, 2 * item, count, 0, False)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def visit(
+        self, own: Matches, token: cy.int, count: cy.int, length: cy.int, is_wanted: cy.bint
+    ) -> cy.int:
+        """Adds the token to the pattern of that length."""
+        self.out.require_short(length + 1)
+        self.pattern[length] = token // 2 + token % 2 * self.same_event
+        is_wanted = is_wanted or self.is_included[token // 2]
+        if is_wanted:
+            record = self.out.add(length + 2)
+            record[0] = -count
+            memcpy(record + 1, self.pattern, 4 * (length + 1))
+        self.out.worked(1)
+        return self.extend(own, length + 1, is_wanted) if length + 1 < self.max_length else 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def extend(self, own: Matches, length: cy.int, is_wanted: cy.bint) -> cy.int:
+        depth, touched = self.stack.depth, self.scan(own, cy.NULL)
+        frequent: cy.int = 0
+        scanned: cy.longlong = 0
+        total: cy.int = 0
+        for number in range(touched):
+            frequent += self.tallies[self.touched[number]].count >= self.least
+        children = cy.cast(cy.pointer[Child], self.stack.push(cy.sizeof(Child) * frequent))
+        frequent = 0
+        for number in range(touched):
+            token = self.touched[number]
+            tally = self.tallies[token]
+            scanned += tally.matches
+            if tally.count >= self.least:
+                children[frequent] = Child(token, tally.count, total, tally.matches)
+                self.slots[token] = total
+                frequent, total = frequent + 1, total + tally.matches
+            self.tallies[token] = Tally(0, 0, 0)
+        places: cy.p_int = own.places  # A child of the greatest length has no use for them.
+        if frequent and length + 1 < self.max_length:
+            # With a gap, an item that cannot come next may still come later.
+            if not self.has_gap and frequent > 1 and total < scanned - scanned // 4:
+                self.project(cy.address(own), scanned)
+            places = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, total)))
+            self.scan(own, places)
+        for number in range(frequent):
+            self.slots[children[number].token] = -1
+        for number in range(frequent):
+            child = children[number]
+            its = Matches(own.entries, places + child.first, child.matches)
+            self.visit(its, child.token, child.count, length, is_wanted)
+        self.stack.depth = depth
+        return 0
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(-1)
+    def scan(self, own: Matches, places: cy.p_int) -> cy.int:
+        """Meets each entry that can extend the pattern, once for each token that it can be.
+
+        It hands those with a slot to `places`. With none, it tallies and returns how many tokens.
+        """
+        entries, tallies, touched, slots = own.entries, self.tallies, self.touched, self.slots
+        tokens: cy.int = 0
+        done: cy.int = 0
+        for match in range(own.length):
+            if match & 255 == 255:
+                self.out.meter.tick()
+            place: cy.int = own.places[match] + 1
+            last: cy.int = entries[place - 1].event
+            span = self.spans[last]
+            for joins in range(1, -1, -1):
+                while entries[place].event <= last:
+                    token: cy.int = 2 * entries[place].item + joins
+                    if not places:
+                        tally = tallies + token
+                        touched[tokens] = token
+                        tokens += tally.matches == 0
+                        tally.count += tally.sequence != span.sequence + 1
+                        tally.sequence, tally.matches = span.sequence + 1, tally.matches + 1
+                    elif slots[token] >= 0:
+                        places[slots[token]] = place
+                        slots[token] += 1
+                    place += 1
+                place, last = max(place, done), span.last
+            done = place
+        return tokens
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def project(self, matches: cy.pointer[Matches], scanned: cy.longlong) -> cy.int:
+        """Moves them to a copy of what follows them, with only the items that have a slot."""
+        own = matches[0]
+        room = scanned + own.length + 1
+        entries = cy.cast(cy.pointer[Entry], self.stack.push(cy.sizeof(Entry) * room))
+        places = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, own.length)))
+        slots = self.slots
+        kept: cy.int = 0
+        for match in range(own.length):
+            if match & 255 == 255:
+                self.out.meter.tick()
+            place: cy.int = own.places[match]
+            last = self.spans[own.entries[place].event].last
+            end: cy.int = own.places[match + 1] if match + 1 < own.length else -1
+            places[match], entries[kept] = kept, own.entries[place]
+            kept, place = kept + 1, place + 1
+            while own.entries[place].event <= last and place != end:
+                item = own.entries[place].item
+                entries[kept] = own.entries[place]
+                kept += (slots[2 * item] & slots[2 * item + 1]) >= 0
+                place += 1
+        entries[kept] = Entry(0, 0x7FFFFFFF)
+        matches[0] = Matches(entries, places, own.length)
+        return 0

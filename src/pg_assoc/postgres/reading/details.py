@@ -1,0 +1,110 @@
+"""The columns that give each row a time or a value."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from pg_assoc.api.source import Options
+from pg_assoc.core.baskets.amounts import Amounts
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS, DetailCollector, Details
+from pg_assoc.core.baskets.loading import RowBatch
+from pg_assoc.core.baskets.timeline import MICROSECOND, SECONDS_PER_DAY, Timeline
+from pg_assoc.core.runtime.arrays import Ints, Strings
+from pg_assoc.postgres import numbers, sqlstates
+from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.reading import equality
+from pg_assoc.postgres.reading.coding import NullableCoder
+from pg_assoc.postgres.session import QueryFailed, Session
+from pg_assoc.postgres.types import BIGINT, INTEGER_WIDTHS, INTERVAL, TEXT, Type, builtin
+
+_DATE, *_CLOCKS = builtin("date", "time", "timestamp", "timestamptz")
+# Each is a whole number in memory, of that many seconds.
+_TICKS = {_DATE: Fraction(SECONDS_PER_DAY), **dict.fromkeys(_CLOCKS, MICROSECOND)}
+_UNITS = {"year": 360 * SECONDS_PER_DAY, "month": 30 * SECONDS_PER_DAY, "day": SECONDS_PER_DAY}
+_UNITS |= {"hour": 3600, "minute": 60}
+
+
+def detail_columns(relation: Relation, options: Options) -> dict[str, Column]:
+    named = (option for option in DETAIL_OPTIONS if options.get(option) is not None)
+    return {option: relation.column(options[option], option) for option in named}
+
+
+class DetailReader:
+    def __init__(self, columns: dict[str, Column], session: Session) -> None:
+        self._columns, self._session = columns, session
+        self._coders = {option: _coder(option, each, session) for option, each in columns.items()}
+        self._collector = DetailCollector(columns, session.budget)
+        self.fields = [field for coder in self._coders.values() for field in coder.fields]
+
+    def add(self, fields: Sequence[Strings]) -> None:
+        for number, (option, coder) in enumerate(self._coders.items()):
+            self._collector.add(option, coder.encode(*fields[2 * number : 2 * number + 2]) - 1)
+
+    def passing(self, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
+        return self._collector.passing(batches)
+
+    def finish(self) -> Details:
+        timeline = self._timeline() if "time_col" in self._columns else None
+        amounts = None
+        if coder := self._coders.get("value_col"):
+            budget = self._session.budget
+            amounts = Amounts.of(coder.spellings().each_text(budget), "value_col", budget)
+        return self._collector.finish(timeline, amounts)
+
+    def _timeline(self) -> Timeline:
+        column, coder = self._columns["time_col"], self._coders["time_col"]
+        session, name = self._session, column.type.name
+        if name in _TICKS or name in INTEGER_WIDTHS or name == INTERVAL:
+            is_numbers = name in INTEGER_WIDTHS
+            tick = Fraction(1) if is_numbers else _TICKS.get(name, MICROSECOND)
+            return Timeline.of_ticks(
+                coder.integers().astype(np.int64), tick, is_numbers, session.budget
+            )
+        texts = [text or "" for text in coder.texts(coder.spellings())[1:]]
+
+        def own_ranks() -> Ints:
+            return np.array(
+                equality.ranks([column], [(text,) for text in texts], session), np.int32
+            )
+
+        has_no_end = numbers.is_number(column) and {"NaN", "Infinity", "-Infinity"} & {*texts}
+        if column.type.is_plain_text or (numbers.is_number(column) and not has_no_end):
+            return Timeline.of_texts(texts, own_ranks, session.budget)
+        return Timeline(own_ranks())
+
+
+def seconds_of(interval: str, session: Session) -> Fraction | None:
+    query = f"SELECT {_microseconds(f'$1::{TEXT}::{INTERVAL}')}"
+    try:
+        with session.recoverable():
+            return int(session.value(query, interval)) * MICROSECOND
+    except QueryFailed as error:
+        if not error.sqlstate.startswith(sqlstates.DATA_EXCEPTIONS):
+            raise
+        return None
+
+
+def _coder(option: str, column: Column, session: Session) -> NullableCoder:
+    name = column.type.name
+    if option == "value_col":
+        numbers.require_number(column, option)
+    if name in INTEGER_WIDTHS:
+        return NullableCoder(column, session)
+    if numbers.is_number(column):
+        return NullableCoder(column, session, f"{numbers.as_numeric(column)}::{TEXT}", Type(TEXT))
+    if name == INTERVAL:
+        return NullableCoder(column, session, _microseconds(column.sql), Type(BIGINT))
+    if name in _TICKS:
+        return NullableCoder(column, session, as_integers=True)
+    equality.require_ordered(column, option, session)
+    return NullableCoder(column, session)
+
+
+def _microseconds(interval: str) -> str:
+    """As PostgreSQL compares intervals, where a year is 360 days and not the 365.25 of `epoch`."""
+    total = f"pg_catalog.date_part('microseconds', {interval})::{BIGINT}"
+    for unit, seconds in _UNITS.items():
+        part = f"pg_catalog.date_part('{unit}', {interval})::{BIGINT}"
+        total = f"pg_catalog.int8pl({total}, pg_catalog.int8mul({part}, {seconds * 10**6}))"
+    return total
