@@ -17,11 +17,14 @@ def spmf(algorithm, path, limit, *arguments):
     out = Path(f"{path}.out")
     command = ["java", "-jar", jar, "run", algorithm, path, out, *map(str, arguments)]
     try:
-        said = subprocess.run(command, capture_output=True, text=True, timeout=limit).stdout
+        done = subprocess.run(command, capture_output=True, text=True, timeout=limit)
     except subprocess.TimeoutExpired:
         return None
+    said = done.stdout + done.stderr
     took = re.search(r"(?i)total time[^\d]*([\d.]+) ?ms", said)
-    return took and (float(took[1]) / 1000, len(out.read_text().splitlines()))
+    if "OutOfMemoryError" in said:
+        return None
+    return float(took[1]) / 1000, len(out.read_text().splitlines())
 
 
 def rusket(path, count):

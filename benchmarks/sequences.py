@@ -29,7 +29,7 @@ PATTERNS = {"sign": 73, "bms1": 42, "leviathan": 876, "onlineretail": 87}
 # In pence and in cents. The second gives about a hundred bundles.
 BUNDLES = {"onlineretail": 5_000_000, "completejourney": 300_000}
 _SPMF_PATTERNS = ("PrefixSpan", "CM-SPADE", "CM-SPAM")
-_SPMF_BUNDLES = ("d2HUP", "EFIM", "FHM", "HUI-Miner", "ULB-Miner")
+_SPMF_BUNDLES = ("D2HUP", "EFIM", "FHM", "mHUIMiner", "ULB-Miner")
 _PATIENCE = 60
 _ANY_SIZE = {"min_itemset_size": 1, "max_itemset_size": 1000}
 
@@ -80,12 +80,13 @@ def _valued(frame: pa.Table) -> pg_assoc.Baskets:
 
 
 def _race(work: str, ours: Callable, in_sql: Callable, peers: dict[str, Peer]) -> list:
-    """Against the fastest peer that finds as many results."""
+    """Against the fastest peer. Each that finishes must find as many results."""
     expected, best = len(ours()), (_PATIENCE, "")
     require(in_sql().fetchone(), (expected,), work)
     for name, peer in peers.items():
         found = peer(2 * best[0] + 2)
-        if found and found[1] == expected:
+        if found:
+            require(found[1], expected, f"{work} by {name}")
             best = min(best, (found[0], name))
     theirs = peers[best[1]]
     times = side_by_side(
