@@ -23,10 +23,16 @@ sandbox: $(VENV)/.compiled
 test: $(VENV)/.compiled $(TOOLS)
 	$(PYTEST) $(TESTS)
 
-lint: $(TOOLS)
+# The report's scripts need Node.js 18 or later for this.
+lint: $(TOOLS) node_modules/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	node_modules/.bin/biome ci --error-on-warnings
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
 
 test-all-versions: $(VENV)/.compiled $(TOOLS)
 	for version in $(POSTGRES_VERSIONS); do \
@@ -68,7 +74,7 @@ bench-spark: $(VENV)/.compiled $(VENV)/.extra-spark
 	$(BIN)/python -m benchmarks $(or $(ARGS),spark_scaling mllib)
 
 clean:
-	rm -rf build dist $(VENV) $(VENV)-peers src/*.egg-info
+	rm -rf build dist $(VENV) $(VENV)-peers node_modules src/*.egg-info
 	find src -name '*.so' -delete
 
 # A whole copy of the package, so that the release build in src/ is left alone.

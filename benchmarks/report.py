@@ -54,7 +54,7 @@ def open_in_browser(report: Path) -> SelfTimed:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1400, "height": 900}, offline=True)
         took = seconds(lambda: (page.goto(report.as_uri()), page.evaluate(_PAINTED)))
-        for drawn in ("#table td", "#graph .rule", "#plane .point", "#scatter .point"):
+        for drawn in ("#table td", "#graph .pill", "#plane .dot", "#scatter .point"):
             require(page.locator(drawn).count() > 0, True, f"{drawn} on the page")
         return SelfTimed(took)
 

@@ -16,7 +16,7 @@ from fixtures.needs import CHECKOUT
 from pg_assoc.api.options import ALGORITHMS
 
 PACKAGE = Path(pg_assoc.__file__).parent
-LIBRARIES = {"plpy", "psycopg", "pyarrow", "pyspark", "jinja2", "plotly", "rattler", "pandas"}
+LIBRARIES = {"plpy", "psycopg", "pyarrow", "pyspark", "jinja2", "rattler", "pandas"}
 LIBRARIES |= {"polars", "clevercsv", "rich"}
 
 

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from report.rule_tables import SHOP, create_rules
+from report.reading import DESKTOP
+from report.rule_tables import MANY, SHOP, create_rules
 
 from fixtures.databases import dsn_of
 from fixtures.needs import need
@@ -27,45 +28,35 @@ def write_report(plain_db, tmp_path):
     return write_report
 
 
-# Playwright runs an event loop in this thread for as long as it is open.
+# Playwright runs an event loop in this thread for as long as it is open, and starting the server
+# needs one of its own.
 @pytest.fixture(scope="module")
-def tab():
-    """Tests share it, because its first page takes five times as long to load as the next."""
+def browser(server):
     chromium = need(shutil.which("chromium"), "chromium is not on PATH")
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags).new_page(
-            offline=True
-        )
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture
-def open_report(tab, write_report, tmp_path, tmp_path_factory):
+def open_report(browser, write_report, tmp_path):
     """Writes and opens a report. Any request, dialog or console error fails the test."""
-    # Chromium keeps compiled scripts only for the same address.
-    shown = tmp_path_factory.getbasetemp() / "shown.html"
-    address = shown.as_uri()
-    faults = []
-    listeners = {
-        "request": lambda request: request.url == address or faults.append(request.url),
-        "console": lambda line: line.type != "error" or faults.append(line.text),
-        "pageerror": lambda error: faults.append(error.stack),
-        "dialog": lambda dialog: (faults.append(dialog.message), dialog.dismiss()),
-    }
-    tab.set_viewport_size({"width": 1400, "height": 900})
-    tab.mouse.move(0, 0)
-    for event, listener in listeners.items():
-        tab.on(event, listener)
+    folder, faults, pages = tmp_path.as_uri(), [], []
 
-    def open_report(*arguments, **options):
+    def open_report(*arguments, device=DESKTOP, **options):
         assert write_report(*arguments, **options) == 0
-        shutil.copy(tmp_path / "rules.html", shown)
-        tab.goto(address)
-        return tab
+        pages.append(page := browser.new_page(offline=True, **device))
+        page.set_default_timeout(10_000)
+        page.on("request", lambda asked: asked.url.startswith(folder) or faults.append(asked.url))
+        page.on("console", lambda line: line.type != "error" or faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.goto(f"{folder}/rules.html")
+        return page
 
     yield open_report
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
+    for page in pages:
+        page.close()
     assert faults == []
 
 
@@ -73,3 +64,8 @@ def open_report(tab, write_report, tmp_path, tmp_path_factory):
 def shop(plain_db, open_report):
     create_rules(plain_db, SHOP)
     return open_report()
+
+
+@pytest.fixture
+def many(plain_db):
+    create_rules(plain_db, MANY)

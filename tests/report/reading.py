@@ -2,51 +2,62 @@
 
 from playwright.sync_api import expect
 
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+VIEWS = ("best", "graph", "table", "plane", "scatter")
+
+_STICKING_OUT = """() => [...document.querySelectorAll("main *")].filter((element) => {
+    const box = element.getBoundingClientRect();
+    const isCut = element.matches("button, th, td, p, li")
+        && element.scrollWidth > element.clientWidth + 1;
+    return box.width > 1 && (isCut || box.left < 0 || box.right > innerWidth + 0.5);
+}).map((element) => element.outerHTML.slice(0, 200))"""
+
 
 def texts(page, selector):
     return page.locator(selector).all_text_contents()
 
 
-def ruleids(page):
-    return [int(text) for text in texts(page, "#table td:last-child")]
+def ruleids(page, view="table"):
+    """In the order in which the view draws them."""
+    buttons = page.locator(f"#{view} [data-ruleid]:visible")
+    return buttons.evaluate_all("all => all.map((button) => Number(button.dataset.ruleid))")
 
 
 def expect_ruleids(page, expected):
     """Waits, as typing is answered after a pause."""
-    expect(page.locator("#table td:last-child")).to_have_text([str(n) for n in expected])
+    expect(page.locator("#table td.ruleid")).to_have_text([str(n) for n in expected])
 
 
-def dots(page, plot):
-    """The last trace is the ring around the selected rule."""
-    return page.locator(f"#{plot} .trace:not(:last-child) .point")
-
-
-def rings(page, plot):
-    return page.locator(f"#{plot} .trace:last-child .point")
+def dots(page):
+    """The last is the first rule's."""
+    return page.locator("#scatter .point")
 
 
 def centre(locator):
-    locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def point_at(page, dot):
-    """Plotly lays a sheet over its dots to catch the mouse, so Locator.hover would refuse."""
-    page.mouse.move(*centre(dot))
-    expect(page.locator("#tooltip")).to_be_visible()
+def shape_of(page, view, ruleid):
+    if view == "scatter":
+        return dots(page).nth(dots(page).count() - 1 - ruleids(page).index(ruleid))
+    return page.locator(f"#{view} [data-ruleid='{ruleid}']")
 
 
-def overlapping(page, selector):
-    boxes = [label.bounding_box() for label in page.locator(selector).all()]
-    assert boxes
+def marked(page):
+    """The rule that each view marks, or whether the scatter rings one."""
+    pressed = "[data-ruleid][aria-pressed=true]"
+    buttons = (page.locator(f"#{view} {pressed}").all() for view in VIEWS[:-1])
+    ids = [int(button.get_attribute("data-ruleid")) for some in buttons for button in some]
+    return ids, page.locator("#scatter .ring").count()
 
-    def meet(a, b, start, size):
-        return a[start] < b[start] + b[size] and b[start] < a[start] + a[size]
 
-    return [
-        (a, b)
-        for n, a in enumerate(boxes)
-        for b in boxes[:n]
-        if meet(a, b, "x", "width") and meet(a, b, "y", "height")
-    ]
+def is_whole_on_screen(locator):
+    box = locator.bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= locator.page.viewport_size["height"] + 1
+
+
+def sticking_out(page):
+    """What runs off the page's edge, or is cut off within its own box."""
+    return page.evaluate(_STICKING_OUT)

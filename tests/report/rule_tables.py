@@ -36,6 +36,20 @@ SHOP = [
     Rule(["bread"], ["milk"], 180, 400, 500),
 ]
 
+# Best first, with long names, and several to a side.
+MANY = [
+    Rule(
+        [
+            f"SET OF {n} REGENCY TEACUPS AND SAUCERS",
+            *["department: fruit and vegetables"] * (n % 2),
+        ],
+        [f"JUMBO BAG RED RETROSPOT {n % 9}"],
+        200 - n,
+        200 + 3 * n,
+    )
+    for n in range(1, 101)
+]
+
 
 def create_rules(db, rules, table="assoc_rules", leading=""):
     db.execute(f"CREATE TABLE {table} ({leading} {COLUMNS})")

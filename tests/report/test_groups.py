@@ -1,6 +1,6 @@
 import pytest
 from playwright.sync_api import expect
-from report.reading import dots, ruleids, texts
+from report.reading import dots, marked, ruleids, shape_of, texts
 from report.rule_tables import Rule, create_rules
 
 STORES = [
@@ -24,17 +24,34 @@ def test_one_group_at_a_time_from_the_largest(stores, open_report):
     assert ruleids(page) == [1, 2, 3]
     page.select_option("#group", label=names[0])
     assert ruleids(page) == [5]
-    assert dots(page, "scatter").count() == page.locator("#graph .rule").count() == 1
+    assert dots(page).count() == len(ruleids(page, "graph")) == 1
     assert texts(page, "#tally") == ["1 of 1 rule, from 200 baskets"]
 
 
 def test_the_chosen_item_follows_from_group_to_group(stores, open_report):
     page = open_report()
-    page.select_option("#item", label="tea")
+    page.select_option("#pre", label="tea")
     page.select_option("#group", label="north, 2025-01-01")
     assert ruleids(page) == [4]
     page.select_option("#group", index=0)
-    expect(page.locator("#nothing")).to_be_visible()
+    expect(page.locator("#nothing")).to_have_text(
+        "No rule of (no value), (no value) has “tea” under “if”."
+        " Some match in: north, 2024-01-01; north, 2025-01-01."
+    )
+
+
+def test_one_scale_and_one_mark_for_all_groups(plain_db, open_report):
+    rules = [Rule(["tea"], ["milk"], n, group=(g,)) for g, n in (("a", 40), ("b", 10))]
+    create_rules(plain_db, [*rules, Rule(["gin"], ["lime"], group=("c",))], leading="store text,")
+    page = open_report()
+    scale = page.inner_html("#bands")
+    shape_of(page, "best", 1).click()
+    figures = ["a", "80%", "8.00", "40", "b", "20%", "2.00", "10", "c", "not among its rules"]
+    for group, mark in (("b", ([2] * 4, 1)), ("c", ([], 0)), ("a", ([1] * 4, 1))):
+        page.select_option("#group", label=group)
+        assert (page.inner_html("#bands"), marked(page)) == (scale, mark)
+        assert texts(page, "#in-groups tbody :is(th, td)") == figures
+        assert texts(page, "#in-groups [aria-current] th") == [group]
 
 
 def test_the_limit_is_for_each_group(stores, open_report):

@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 from psycopg import sql
-from report.reading import dots, point_at, ruleids, texts
+from report.reading import ruleids, shape_of, texts
 from report.rule_tables import Rule, create_rules
 
-# Each is short enough to be drawn whole in a wide font, such as DejaVu Sans.
 NAMES = [
     "</script><img src=x onerror=alert(1)>",
     '<a href="x">a</a>',
@@ -20,24 +19,21 @@ NAMES = [
 ]
 
 
+@pytest.mark.many_cases
 @pytest.mark.parametrize("name", NAMES)
 def test_an_item_is_text(plain_db, open_report, name):
     create_rules(plain_db, [Rule([name], ["tea"]), Rule(["gin"], [name], 20)])
     page = open_report()
-    assert name in texts(page, "#item option")
-    assert texts(page, "#table .item") == [name, "tea", "gin", name]
-    assert texts(page, "#rule .item") == [name, "tea"]
-    assert texts(page, "#graph .node text").count(name) == 2
-    assert texts(page, "#plane .ytick") == [name, "gin"]
-    # A column's label may be broken at a space.
-    assert texts(page, "#plane .xtick")[1].replace(" ", "") == name.replace(" ", "")
-    for plot in ("plane", "scatter"):
-        point_at(page, dots(page, plot).first)
-        expect(page.locator("#tooltip")).to_contain_text(name)
-    assert page.locator("img, a").count() == 0
-    page.select_option("#item", label=name)
-    page.select_option("#side", label="then")
-    assert ruleids(page) == [2]
+    assert name in texts(page, "#pre option")
+    assert texts(page, "#table .item") == texts(page, "#best .item") == [name, "tea", "gin", name]
+    assert texts(page, "#graph .item").count(name) == texts(page, "#plane th").count(name) == 2
+    shape_of(page, "plane", 1).hover()
+    expect(page.locator("#tooltip")).to_contain_text(name)
+    page.select_option("#post", label=name)
+    shape_of(page, "table", 2).click()
+    page.reload()
+    expect(page.locator("#detail")).to_contain_text(name)
+    assert (ruleids(page), page.locator("img, a").count()) == ([2], 0)
 
 
 def test_table_and_group_names_are_text(plain_db, open_report):
@@ -49,12 +45,13 @@ def test_table_and_group_names_are_text(plain_db, open_report):
     assert texts(page, "#group option") == [name]
     expect(page.locator("#filters")).to_contain_text(f"Group: {name}")
     assert page.locator("img").count() == 0
+    assert texts(open_report("--table", quoted, "--title", name), "h1, img") == [name]
 
 
 def test_an_empty_item_can_be_seen_and_chosen(plain_db, open_report):
     create_rules(plain_db, [Rule(["gin"], ["tea"]), Rule([""], ["tea"])])
     page = open_report()
-    page.select_option("#item", label="(blank)")
+    page.select_option("#pre", label="(blank)")
     assert ruleids(page) == [2]
 
 

@@ -1,133 +1,171 @@
+"""What the views show, and that they agree."""
+
 import itertools
 
 import pytest
 from playwright.sync_api import expect
 from report.reading import (
+    VIEWS,
     centre,
     dots,
     expect_ruleids,
-    overlapping,
-    point_at,
-    rings,
+    is_whole_on_screen,
+    marked,
     ruleids,
+    shape_of,
+    sticking_out,
     texts,
 )
 from report.rule_tables import SHOP, Rule, create_rules
 
 
-def test_every_view_shows_the_rules(shop):
+def test_every_view_shows_the_rules_best_first(shop):
     assert texts(shop, "#summary") == ["Showing 6 rules; none left out."]
     assert texts(shop, "#tally") == ["6 of 6 rules, from 1,000 baskets"]
-    assert ruleids(shop) == [1, 2, 3, 4, 5, 6]
-    assert dots(shop, "scatter").count() == dots(shop, "plane").count() == 6
-    assert shop.locator("#graph .rule").count() == 6
-    assert shop.locator("#graph .arrow").count() == 7
-    assert set(texts(shop, "#plane .xtick")) == {"butter", "milk", "lime + tonic", "jam"}
-    assert not shop.locator("#warning").count()
+    assert ruleids(shop) == ruleids(shop, "graph") == [1, 2, 3, 4, 5, 6]
+    assert dots(shop).count() == len(ruleids(shop, "plane")) == 6
+    assert texts(shop, "#plane thead div") == ["butter", "milk", "lime + tonic", "jam"]
+    assert texts(shop, "#best li:first-child p") == [
+        "If a basket has bread then it also has butter",
+        "50% of the time: 2.00 times usual, in 200 baskets (100 extra).",
+    ]
+    assert ruleids(shop, "best") == [1, 2, 3, 4, 5]
+    assert is_whole_on_screen(shop.locator("#best"))
+    bread = ["1", "bread", "butter", "50%", "2.00", "200", "20%", "100", "1.50", "1"]
+    assert texts(shop, "#rows tr:nth-child(1) td") == bread
+    tea = ["2", "tea", "milk", "100%", "2.00", "140", "14%", "70", "∞", "2"]
+    assert texts(shop, "#rows tr:nth-child(2) td") == tea
+    assert not shop.locator("#warning, #how-mined, #detail").count()
 
 
-def test_measures_in_the_table(shop):
-    bread = ["bread", "butter", "50%", "2.00", "200", "20%", "100", "1.50", "1"]
-    assert texts(shop, "#table tbody tr:nth-child(1) td") == bread
-    tea = ["tea", "milk", "100%", "2.00", "140", "14%", "70", "∞", "2"]
-    assert texts(shop, "#table tbody tr:nth-child(2) td") == tea
+def test_one_order_everywhere_and_clear_restores_it(shop):
+    def check(order, expected):
+        assert texts(shop, "#order option:checked") == [order]
+        assert texts(shop, "#best-note") == [f"By {order}."]
+        assert ruleids(shop) == ruleids(shop, "graph") == expected
+        assert ruleids(shop, "best") == expected[:5]
+        assert ruleids(shop, "plane")[0] == expected[0]
+
+    shop.click("#headings .conviction button")
+    check("fewest misses", [2, 3, 4, 1, 5, 6])
+    shop.click("#headings .conviction button")
+    check("most misses", [6, 5, 1, 4, 3, 2])
+    shop.click("#headings .pre button")
+    check("“if”, A to Z", [1, 6, 3, 5, 4, 2])
+    shop.select_option("#order", "lift")
+    check("most times usual", [4, 3, 1, 2, 5, 6])
+    assert texts(shop, "[aria-sort=descending]") == ["Times usual"]
+    shape_of(shop, "table", 2).click()
+    shop.click("#clear")
+    check("most extra baskets", [1, 2, 3, 4, 5, 6])
+    assert marked(shop) == ([], 0)
+
+
+@pytest.mark.many_cases
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_rule_is_marked_everywhere_and_read_where_it_was_pressed(many, open_report, view):
+    page = open_report()
+    shape = shape_of(page, view, 4)
+    shape.scroll_into_view_if_needed()
+    page.mouse.click(*centre(shape))
+    assert marked(page) == ([4] * 4, 1)
+    detail = page.locator(f"#{view}-view #detail")
+    assert is_whole_on_screen(detail)
+    assert is_whole_on_screen(shape)
+    page.mouse.click(*centre(shape))
+    assert (marked(page), detail.count()) == (([], 0), 0)
+
+
+def test_a_mark_far_down_the_order_is_kept_while_it_matches(many, open_report):
+    page = open_report()
+    page.click("#pager-above >> text=Next")
+    page.locator("#rows .confidence").last.click()
+    assert marked(page) == ([40] * 4, 1)
+    page.fill("#min-count", "150")
+    expect(page.locator("#tally")).to_contain_text("50 of 100")
+    assert (marked(page), ruleids(page)) == (([40] * 4, 1), [*range(1, 21), 40])
+    page.keyboard.press("Escape")
+    assert marked(page) == ([], 0)
+    page.go_back()
+    page.fill("#min-count", "170")
+    expect(page.locator("#detail")).to_have_count(0)
+    assert marked(page) == ([], 0)
 
 
 def test_a_rule_in_words(shop):
-    assert texts(shop, "#rule p") == [
+    shape_of(shop, "table", 1).click()
+    assert texts(shop, "#detail p") == [
+        "If a basket has bread, then it also has butter",
         "50% of the time: 200 of 400 baskets.",
         "25% is usual among all baskets.",
         "That is 2.00 times the usual rate, or 100 extra baskets compared with chance.",
     ]
-    shop.locator("#table td:last-child").last.click()
-    expect(shop.locator("#rule")).to_contain_text("0.90 times the usual rate, or 20 fewer baskets")
+    shape_of(shop, "table", 6).click()
+    expect(shop.locator("#detail")).to_contain_text(
+        "0.90 times the usual rate, or 20 fewer baskets"
+    )
 
 
-@pytest.mark.parametrize("where", ["#item", "#table", "#graph", "#rule"])
-def test_choosing_an_item_filters_every_view(shop, where):
-    if where == "#item":
-        shop.select_option(where, label="butter")
-    else:
-        shop.locator(where).get_by_role("button", name="butter", exact=True).first.click()
-    assert ruleids(shop) == [1, 3, 5]
-    assert dots(shop, "scatter").count() == dots(shop, "plane").count() == 3
-    assert set(texts(shop, "#plane .ytick")) == {"bread", "bread + jam", "butter + milk"}
-    assert set(texts(shop, "#graph .node text")) == {"bread", "butter", "jam", "milk"}
-    assert texts(shop, "#item option:checked") == ["butter"]
-
-    shop.locator("#graph .chosen").first.press("Enter")
+@pytest.mark.parametrize("where", ["#best li:first-child", "#rows .post", "#graph .post"])
+def test_a_pressed_item_keeps_its_side(shop, where):
+    butter = shop.locator(where).get_by_role("button", name="butter", exact=True).first
+    butter.click()
+    assert ruleids(shop) == ruleids(shop, "graph") == ruleids(shop, "plane") == [1, 3]
+    assert (dots(shop).count(), texts(shop, "#post option:checked")) == (2, ["butter"])
+    butter.click()
     assert len(ruleids(shop)) == 6
-
-
-def test_an_item_on_one_side(shop):
-    shop.select_option("#item", label="butter")
-    shop.select_option("#side", label="if")
+    shop.select_option("#pre", label="butter")
     assert ruleids(shop) == [5]
-    shop.select_option("#side", label="then")
-    assert ruleids(shop) == [1, 3]
 
 
 def test_search_and_thresholds(shop):
     for field, text, expected in [
         ("#search", "JAM brea", [3]),
+        ("#search", "jam + bread", [3]),
+        ("#search", "milk,butter", [5]),
         ("#min-count", "180", [1, 6]),
-        ("#min-confidence", "70", [2, 3]),
+        ("#min-percent", "70", [2, 3]),
         ("#min-lift", "2.8", [3, 4]),
+        ("#max-items", "2", [1, 2, 6]),
     ]:
         shop.fill(field, text)
         expect_ruleids(shop, expected)
-        assert dots(shop, "scatter").count() == len(expected)
+        assert dots(shop).count() == len(expected)
         shop.click("#clear")
         expect_ruleids(shop, [1, 2, 3, 4, 5, 6])
+        expect(shop.locator(field)).to_have_value("")
 
 
-def test_no_match_says_so_and_recovers(shop):
+def test_a_filter_agrees_with_what_is_shown(plain_db, open_report):
+    create_rules(plain_db, [Rule(["a"], ["b"], 499, 1000, 2500, 10000), Rule(["b"], ["c"], 9, 50)])
+    page = open_report()
+    assert texts(page, "#rows tr:first-child :is(.confidence, .lift)") == ["50%", "2.00"]
+    page.fill("#min-percent", "50")
+    page.fill("#min-lift", "2")
+    expect_ruleids(page, [1])
+
+
+def test_no_match_says_why_and_recovers(shop):
     shop.fill("#search", "caviar")
-    expect(shop.locator("#nothing")).to_be_visible()
-    expect(shop.locator("main")).to_be_hidden()
+    expect(shop.locator("#nothing")).to_have_text("No rule has an item like “caviar”.")
+    expect(shop.locator("#views")).to_be_hidden()
+    shop.fill("#search", "tea")
+    shop.fill("#min-lift", "9")
+    expect(shop.locator("#nothing")).to_contain_text("Loosen one")
     shop.click("#clear")
     expect(shop.locator("#nothing")).to_be_hidden()
-    assert dots(shop, "plane").count() == 6
+    assert len(ruleids(shop, "plane")) == 6
 
 
-def test_sorting(shop):
-    shop.click("[data-key=conviction]")
-    assert ruleids(shop) == [2, 3, 4, 1, 5, 6]
-    shop.click("[data-key=conviction]")
-    assert ruleids(shop) == [6, 5, 1, 4, 3, 2]
-    shop.click("[data-key=pre]")
-    assert ruleids(shop) == [1, 6, 3, 5, 4, 2]
-    shop.select_option("#rank", "lift")
-    assert ruleids(shop) == [4, 3, 1, 2, 5, 6]
-    assert texts(shop, "#rule .item") == ["gin", "lime", "tonic"]
-
-
-@pytest.mark.parametrize("plot", ["plane", "scatter"])
-def test_a_dot_selects_its_rule_in_every_view(shop, plot):
-    highest_lift = dots(shop, plot).last
-    point_at(shop, highest_lift)
-    expect(shop.locator("#tooltip")).to_contain_text("lime + tonic")
-    shop.mouse.click(*centre(highest_lift))
-    expect(shop.locator("#table .selected td:last-child")).to_have_text("4")
-    assert texts(shop, "#rule .item") == ["gin", "lime", "tonic"]
-    expect(shop.locator("#graph .selected")).to_have_attribute(
-        "aria-label", "If gin then lime + tonic"
-    )
-    for each in ("plane", "scatter"):
-        assert centre(rings(shop, each)) == pytest.approx(centre(dots(shop, each).last), abs=1)
-
-
-def test_a_large_table_shows_its_best_rules_by_pages(plain_db, open_report):
-    create_rules(plain_db, [Rule([f"item {n}"], ["milk"], n, 100, 10) for n in range(1, 101)])
+def test_a_large_table_shows_its_best_rules_by_pages(many, open_report):
     page = open_report("--limit", "30")
     assert texts(page, "#summary") == [
         "Showing the best 30 of 100 rules, chosen by extra baskets (leverage); 70 left out."
     ]
-    assert dots(page, "scatter").count() == 30
-    assert ruleids(page) == list(range(100, 80, -1))
-    page.click("#next")
-    assert ruleids(page) == list(range(80, 70, -1))
-    expect(page.locator("#next")).to_be_disabled()
+    assert (dots(page).count(), ruleids(page)) == (30, list(range(1, 21)))
+    page.click("#pager-below >> text=Next")
+    assert ruleids(page) == list(range(21, 31))
+    expect(page.locator("#pager-above >> text=Next")).to_be_disabled()
 
 
 @pytest.mark.parametrize(
@@ -141,7 +179,7 @@ def test_what_counts_as_best(plain_db, open_report, order_by, best):
 
 def test_an_empty_table(plain_db, open_report):
     create_rules(plain_db, [])
-    expect(open_report().locator("#summary")).to_contain_text("The table has no rules.")
+    expect(open_report().locator("#summary")).to_contain_text("There are no rules.")
 
 
 def test_tangled_rules_with_long_names_stay_readable(plain_db, open_report):
@@ -149,19 +187,12 @@ def test_tangled_rules_with_long_names_stay_readable(plain_db, open_report):
     sets = itertools.combinations(names, 5)
     create_rules(plain_db, [Rule(list(items[1:]), [items[0]]) for items in sets])
     page = open_report()
-    assert 2 <= page.locator("#graph .rule").count() <= 6
-    assert overlapping(page, "#graph .node") == overlapping(page, "#plane .ytick text") == []
-    assert dots(page, "scatter").count() == 126
+    assert 2 <= len(ruleids(page, "graph")) <= 6
+    assert set(texts(page, "#graph .item, #plane th span")) <= set(names)
+    assert (sticking_out(page), dots(page).count()) == ([], 126)
 
 
 def test_the_axes_of_a_single_rule_stay_within_all_baskets(shop):
-    shop.select_option("#item", label="tea")
-    ticks = texts(shop, "#scatter .ytick")
+    shop.select_option("#pre", label="tea")
+    ticks = texts(shop, "#scatter .y")
     assert (ticks[0], ticks[-1]) == ("0%", "100%")
-
-
-def test_the_plots_follow_a_narrower_window(shop):
-    shop.set_viewport_size({"width": 1150, "height": 900})
-    width = shop.locator("#scatter").evaluate("plot => plot.clientWidth")
-    expect(shop.locator("#scatter .main-svg").first).to_have_attribute("width", str(width))
-    assert shop.evaluate("document.documentElement.scrollWidth") == 1150

@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         rules = baskets.rules(**options)
         progress.budget, progress.stage = None, "writing"
         if args.output:
-            said.append(_saved(rules, args.output, options["order_by"]))
+            said.append(_saved(rules, args.output, options["order_by"], args.title))
         if db and args.into:
             written = db.write(rules, args.into)[0]
             said.append(f"Wrote the table {written.output_schema}.{written.output_table}.")
@@ -67,6 +67,8 @@ def _check_input_and_output(args: argparse.Namespace) -> None:
         misplaced := misplaced + ["--layout baskets"] * (args.layout == "baskets")
     ):
         raise BadArgument(f"{misplaced[0]} is only for a file", "Shape the rows in a --query.")
+    if args.title and not (args.output and args.output.suffix.lower() == ".html"):
+        raise BadArgument("--title is only for a report", "Give -o a name that ends in .html.")
     if args.output:
         if args.output.suffix.lower() not in _FORMATS:
             raise BadArgument(
@@ -148,9 +150,9 @@ def _of_database(args: argparse.Namespace, db: "Database") -> Baskets:
     )
 
 
-def _saved(rules: Rules, path: Path, order_by: str) -> str:
+def _saved(rules: Rules, path: Path, order_by: str, title: str | None) -> str:
     if path.suffix.lower() == ".html":
-        return f"Wrote {path}. {rules.report(path, order_by=order_by)}"
+        return f"Wrote {path}. {rules.report(path, order_by=order_by, title=title)}"
     rules.save(path)
     return f"Wrote {path}."
 

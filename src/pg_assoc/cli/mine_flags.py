@@ -60,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("output: by default, the best rules are printed").add_argument
     add("-o", "--output", type=Path, metavar="FILE", help=".csv, .parquet, or .html for the report")
+    add("--title", help="the report's heading")
     add("--into", metavar="TABLE", help="write a table and its summary, as assoc_rules does")
 
     add = parser.add_argument_group("limits").add_argument

@@ -20,7 +20,7 @@ from pg_assoc.frames.labels import label
 
 # A spreadsheet takes a cell that starts so for a formula. One that splits lines at semicolons or
 # tabs ignores our quotes, and so may start a cell after those.
-_FORMULA = r'(^|[;\t\r\n])([\s"]*[=+\-@])'
+_FORMULA = r'(^|[;\t\r\n])((?:[^\S\t\r\n]|")*[=+\-@])'
 _ROWS_PER_TASK = 2**14
 _NUMBER = r"^[-+]?[0-9.]+$"
 _FORMULA_IN_JSON = re.compile(r";(?=[\s\\\"]*[=+\-@])")

@@ -10,7 +10,6 @@ from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Options, Pairs
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.rules.fingerprints import Totals
-from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.client.copying import RuleCopier
 from pg_assoc.postgres.client.session import Client
@@ -74,6 +73,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Rules:
             totals = Totals(*record[-4:]) if record and record.format_version > 1 else Totals()
             call = StoredCall(origin, taxonomy, totals, relation.sql, sessions)
             call.categories = sorted({*call.categories, *given.taxonomy.categories})
+            call.mined_on = summaries[0].mined_on() if record else None
             given = replace(given, group_values=group_values)
             if "count" in present:
                 counts = np.nan_to_num(given.measures["count"]).astype(np.int32)
@@ -95,9 +95,7 @@ def write(rules: Rules, table: str, schema: str | None, session: Client) -> Rule
     rules.require(_MEASURES)
     call, given = rules.call, rules.given
     writer = writer_for(call.origin, table, schema, call.taxonomy is not None, session)
-    labels = given.rules.labels
-    is_category = np.zeros(len(labels) + len(call.categories), np.bool_)
-    is_category[labels.places_of(Strings.of(call.categories), session.budget)] = True
+    is_category = given.rules.are_named(call.categories, session.budget)
     arguments = {**call.arguments, "group_cols": [column.sql for column in writer.groups] or None}
     entry = Entry(arguments, sql_type(call.origin.item_type), call.totals)
     writer.write(RuleCopier(given, writer.groups, is_category, session), len(rules), entry)

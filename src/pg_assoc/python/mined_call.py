@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -37,7 +38,7 @@ class MinedCall(Call):
     ) -> None:
         relations = (*baskets.origin.relations, *(side.oid for side in sides.values()))
         super().__init__(replace(baskets.origin, relations=relations), options["taxonomy"])
-        catalog, self.options = found.catalog, options
+        catalog, self.options, self.mined_on = found.catalog, options, date.today()
         if catalog.categories is not None:
             self.categories = [
                 catalog.labels[code] for code in np.flatnonzero(catalog.categories).tolist()

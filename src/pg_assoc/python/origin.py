@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
@@ -52,6 +53,7 @@ class Call:
         self.origin, self.taxonomy, self._totals = origin, taxonomy, totals
         self.categories = sorted({parent for _, parent in taxonomy or () if parent is not None})
         self.arguments: dict[str, Any] = dict(origin.arguments)
+        self.mined_on: date | None = None
 
     @property
     def basket_count(self) -> int:

@@ -142,13 +142,19 @@ class Rules(Result):
         )
 
     def report(
-        self, path: str | PathLike[str], limit: int = DEFAULT_LIMIT, order_by: str = "leverage"
+        self,
+        path: str | PathLike[str],
+        limit: int = DEFAULT_LIMIT,
+        order_by: str = "leverage",
+        title: str | None = None,
     ) -> str:
         """Writes the page of `pg-assoc report`, and returns what it says of the rules shown."""
         from pg_assoc.report.page import render
 
         self.require(("count", "support", *RANKING, "conviction"))
-        subject, budget = Subject(Path(path).stem, self._group_cols), self._limits.unbounded()
+        call, budget = self.call, self._limits.unbounded()
+        described = frozenset(call.categories), call.mined_on, call.arguments
+        subject = Subject(Path(path).stem, self._group_cols, title, *described)
         groups = best_rules(self.given, subject, order_by, _positive("limit", limit), budget)
         with replacing(Path(path)) as draft:
             draft.write_text(render(subject, groups, order_by), "utf-8")

@@ -1,8 +1,10 @@
 """The rules that a page shows."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from datetime import date
+from typing import Any, NamedTuple
 
 from pg_assoc.core.errors import BadArgument
 
@@ -12,10 +14,14 @@ FULL_GROUPS = 10
 
 
 class Subject(NamedTuple):
-    """What the page is about."""
+    """What the page is about. `arguments` are as a summary has them."""
 
     name: str
     group_columns: list[str]
+    title: str | None = None
+    categories: frozenset[str] = frozenset()
+    mined_on: date | None = None
+    arguments: Mapping[str, Any] = {}
 
 
 class Rule(NamedTuple):

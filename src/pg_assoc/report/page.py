@@ -1,44 +1,57 @@
-"""Fills the template with the rules, our scripts and Plotly, all inline."""
+"""Fills the template with the rules, the styles and the scripts, all inline."""
 
 import math
+from base64 import b64encode
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
-from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
 
 from pg_assoc.report.chosen import Group, Rule, Subject
-from pg_assoc.report.wording import RANKINGS, summary, warning
+from pg_assoc.report.wording import how_mined, summary, warning
 
-# The script is these files, joined in this order.
-_PARTS = ("text", "rules", "words", "layout", "graph", "plot", "plane", "scatter", "table", "main")
+_ASSETS = files("pg_assoc.report") / "assets"
+_STYLES = ("page.css", "narrow.css", "print.css")
+_RULES_WITH_NO_SCRIPT = 20
 
 
 def render(subject: Subject, groups: list[Group], order_by: str) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    largest = max(groups, key=lambda group: (bool(group.rules), group.baskets or 0), default=None)
     return environment.from_string(_asset("page.html")).render(
-        table=subject.name,
+        title=subject.title or f"What goes with what: {subject.name}",
+        how_mined=how_mined(subject),
         summary=summary(subject, groups, order_by),
         warning=warning(groups),
-        rankings=RANKINGS,
-        order_by=order_by,
-        data=_data(subject, groups),
-        style=_asset("page.css"),
-        script="\n".join(_asset(f"{name}.js") for name in _PARTS),
-        plotly=get_plotlyjs(),
+        first_rules=largest and largest.rules[:_RULES_WITH_NO_SCRIPT],
+        data=_data(subject, groups, order_by),
+        style="\n".join(map(_asset, _STYLES)),
+        modules={"imports": _modules()},
     )
 
 
 def _asset(name: str) -> str:
-    return (files("pg_assoc.report") / "assets" / name).read_text("utf-8")
+    return (_ASSETS / name).read_text("utf-8")
 
 
-def _data(subject: Subject, groups: list[Group]) -> dict[str, object]:
+def _modules() -> dict[str, str]:
+    """Each script as a data URL, by the name that the others import. They have no folder there."""
+    names = sorted(each.name for each in _ASSETS.iterdir() if each.name.endswith(".js"))
+    sources = {name: _asset(name).replace('from "./', 'from "report/') for name in names}
+    return {
+        f"report/{name}": f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
+        for name, source in sources.items()
+    }
+
+
+def _data(subject: Subject, groups: list[Group], order_by: str) -> dict[str, object]:
     """Each item's name is written once, and rules refer to it by position."""
     items = sorted({item for g in groups for rule in g.rules for item in rule.pre + rule.post})
     codes = {item: code for code, item in enumerate(items)}
     return {
         "items": items,
+        "categories": [code for item, code in codes.items() if item in subject.categories],
         "groupColumns": subject.group_columns,
+        "order": "count" if order_by == "support" else order_by,
         "groups": [
             {
                 "values": group.values,

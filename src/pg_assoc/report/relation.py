@@ -19,6 +19,12 @@ SELECT c.oid::pg_catalog.regclass::pg_catalog.text, n.nspname, c.relname,
 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
 WHERE c.oid = pg_catalog.to_regclass(%s)
 """
+# A column of that name that is no array is someone else's.
+_CATEGORIES = sql.SQL("""
+SELECT DISTINCT pg_catalog.unnest(listed::pg_catalog.text[])
+FROM (SELECT DISTINCT categories::pg_catalog.text AS listed FROM {}
+      WHERE pg_catalog.pg_typeof(categories) = 'pg_catalog.text[]'::pg_catalog.regtype) AS lists
+""")
 _NAME_HINT = "Give --table as in SQL, such as shop.rules or '\"My Rules\"'."
 
 
@@ -43,4 +49,8 @@ def find_relation(connection: psycopg.Connection[Any], table: str) -> Relation:
         )
     leading = columns[: columns.index("ruleid")]
     group_columns = [column for column in leading if column not in RULE_COLUMNS]
-    return Relation(Subject(name, group_columns), sql.Identifier(schema, relation))
+    identifier, categories = sql.Identifier(schema, relation), []
+    if "categories" in columns[len(leading) :]:
+        categories = connection.execute(_CATEGORIES.format(identifier)).fetchall()
+    subject = Subject(name, group_columns, categories=frozenset(each for (each,) in categories))
+    return Relation(subject, identifier)

@@ -1,5 +1,6 @@
 """Chooses a table's rules for the page. The server ranks and counts, so only the best travel."""
 
+import json
 from typing import Any
 
 import psycopg
@@ -35,6 +36,14 @@ FROM (SELECT *, row_number() OVER (PARTITION BY labels ORDER BY {order}) AS plac
       FROM {source}) AS ranked
 WHERE place <= {limit} ORDER BY place, count DESC, labels LIMIT {page_limit}
 """)
+# Rules about categories would crowd out those about products, so the two kinds take turns. The
+# items are looked up as the keys of an object, by bisection.
+_IN_TURNS = sql.SQL("""
+(SELECT * FROM (
+    SELECT *, row_number() OVER (
+        PARTITION BY labels, {categories}::jsonb ?| (pre || post) ORDER BY {order}) AS turn
+    FROM {source}) AS by_kind WHERE turn <= {limit}) AS turns
+""")
 
 
 def best_rules(
@@ -49,9 +58,14 @@ def best_rules(
         tuple(values): Group(tuple(values), total, agreed_baskets(fewest, most), [])
         for values, total, fewest, most in connection.execute(_TOTALS.format(source=source))
     }
-    query = (_BEST_OF_EACH_GROUP if labels else _BEST).format(
+    order, categories = _ORDER.format(MERITS[order_by]), relation.subject.categories
+    if categories:
+        keys = json.dumps(dict.fromkeys(filter(None, categories)), ensure_ascii=False)
+        source = _IN_TURNS.format(categories=keys, order=order, source=source, limit=limit)
+        order = sql.SQL("turn, {}").format(order)
+    query = (_BEST_OF_EACH_GROUP if labels or categories else _BEST).format(
         source=source,
-        order=_ORDER.format(MERITS[order_by]),
+        order=order,
         limit=limit,
         page_limit=limit * FULL_GROUPS,
     )

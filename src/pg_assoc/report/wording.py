@@ -1,5 +1,8 @@
 """What the page and the command both say about the rules that were chosen."""
 
+from decimal import Decimal
+
+from pg_assoc.core.rules.question import ITEM_OPTIONS
 from pg_assoc.report.chosen import Group, Subject
 
 RANKINGS = {
@@ -8,13 +11,25 @@ RANKINGS = {
     "confidence": "how often",
     "lift": "times usual",
 }
+_LIMITS = {
+    "support": "in at least {} of baskets",
+    "min_count": "in at least {:,} baskets",
+    "confidence": "right at least {} of the time",
+    "min_lift": "at least {:g} times usual",
+    "max_itemset_size": "of at most {} items",
+    "max_lhs_size": "with at most {} under “if”",
+    "max_rhs_size": "with at most {} under “then”",
+    "top_k": "only the best {:,}",
+    "non_redundant": "better than any shorter one",
+}
+_FURTHER = (*ITEM_OPTIONS, "max_lhs_value", "min_rhs_value")
 
 
 def summary(subject: Subject, groups: list[Group], order_by: str) -> str:
     total = sum(group.total for group in groups)
     shown = sum(len(group.rules) for group in groups)
     if not total:
-        return "The table has no rules. A lower support or confidence may find some."
+        return "There are no rules. A lower support or confidence may find some."
     held = counted(total, "rule")
     if subject.group_columns:
         held += f" in {counted(len(groups), 'group')}, one group at a time"
@@ -24,7 +39,31 @@ def summary(subject: Subject, groups: list[Group], order_by: str) -> str:
     if absent := sum(not group.rules for group in groups):
         left_out += f", including {counted(absent, 'whole group')}"
     ranking = f"{RANKINGS[order_by]} ({order_by})"
+    if subject.categories:
+        ranking += ", in turn from those with a category and those without"
     return f"Showing the best {shown:,} of {held}, chosen by {ranking}; {left_out}."
+
+
+def how_mined(subject: Subject) -> str:
+    """It names no query: that may hold what its author would not pass on."""
+    given, day = subject.arguments, subject.mined_on
+    limits = [
+        words.format(_percent(value) if name in ("support", "confidence") else value)
+        for name, words in _LIMITS.items()
+        if (value := given.get(name))
+    ]
+    limits += ["under further conditions"] * any(given.get(name) is not None for name in _FURTHER)
+    source = given.get("input_table", "").replace('"', "").removeprefix("public.")
+    parts = [
+        day and f" on {day.day} {day:%B %Y}",
+        source and f" from {source}",
+        limits and f", keeping rules {', '.join(limits)}",
+    ]
+    return f"Mined{''.join(filter(None, parts))}." if any(parts) else ""  # type: ignore[arg-type]
+
+
+def _percent(share: float) -> str:
+    return f"{Decimal(str(share)).scaleb(2):f}%"
 
 
 def warning(groups: list[Group]) -> str | None:

@@ -71,11 +71,15 @@ class RuleSet:
         pre, post = place_of[self.pre[rules]], place_of[self.post[rules]]
         return RuleSet(self.labels.take(labels, budget), sides, as_given, pre, post)
 
-    def sides_within(self, names: Collection[str], budget: Budget) -> Mask:
-        """Which sides hold nothing but these items."""
+    def are_named(self, names: Collection[str], budget: Budget) -> Mask:
+        """By label."""
         is_named = np.zeros(len(self.labels) + len(names), np.bool_)
         is_named[self.labels.places_of(Strings.of(names), budget)] = True
-        within: Mask = self.sides.only(~is_named).lengths == 0
+        return is_named
+
+    def sides_within(self, names: Collection[str], budget: Budget) -> Mask:
+        """Which sides hold nothing but these items."""
+        within: Mask = self.sides.only(~self.are_named(names, budget)).lengths == 0
         return within
 
     def left_labels(self) -> Ints:

@@ -9,6 +9,8 @@ of the connection that mined.
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -194,6 +196,14 @@ class Summary(NamedTuple):
 
     def argument(self, name: str) -> Any:
         return self.record.arguments.get(name) if self.record else None
+
+    def mined_on(self) -> date | None:
+        """In the connection's time zone."""
+        day = "pg_catalog.to_char(mined_at, 'YYYY-MM-DD')"
+        rows = self.record and self.table.session.query(f"SELECT {day} FROM ONLY {self.table.sql}")
+        with suppress(TypeError, ValueError, IndexError):  # Its owner may have put anything there.
+            return date.fromisoformat(rows[0]["to_char"])  # type: ignore[index]
+        return None
 
     def item_type(self) -> Type | None:
         """The names are only looked up. What goes into a query is quoted afresh."""

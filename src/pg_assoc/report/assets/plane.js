@@ -1,81 +1,69 @@
 // The plane graph: a row for each left side, a column for each right side, a dot for each rule.
 
-const PLANE_ROWS = 12;
-const COLUMN_WIDTH = 46;
-const LABEL_LINES = 2;
+import { detailIn } from "./detail.js";
+import { byId, html, replace } from "./dom.js";
+import { counted, whole } from "./format.js";
+import { bandOf, keyOfSides } from "./rules.js";
+import { tooltipOf } from "./tooltip.js";
+import { itemText, markButton, withPluses } from "./words.js";
 
-const sideKey = (items) => JSON.stringify(items);
+const sideKey = (items) => JSON.stringify([...items].sort());
 
-// The sides of the best rules, for as long as there is room for their labels.
-function planeSides(ranked, mostColumns) {
-  const rows = new Map();
-  const columns = new Map();
-  const bestColumn = new Map();
-  for (const rule of ranked) {
-    const [row, column] = [sideKey(rule.pre), sideKey(rule.post)];
-    if (!rows.has(row) && rows.size === PLANE_ROWS) continue;
-    if (!columns.has(column) && columns.size === mostColumns) continue;
-    if (!rows.has(row)) bestColumn.set(row, column);
-    rows.set(row, rule.pre);
-    columns.set(column, rule.post);
-  }
-  // Left sides that lead to the same right side read best next to each other.
-  const columnKeys = [...columns.keys()];
-  const place = ([row]) => columnKeys.indexOf(bestColumn.get(row));
-  return { rows: new Map([...rows].sort((a, b) => place(a) - place(b))), columns };
-}
-
-// Breaks between the pieces, and shortens only if the last line overflows.
-function wrapped(pieces, width) {
-  const lines = [pieces[0]];
-  for (const piece of pieces.slice(1)) {
-    const longer = `${lines.at(-1)} ${piece}`;
-    if (lines.length < LABEL_LINES && textWidth(longer, PLOT_FONT) > width) lines.push(piece);
-    else lines[lines.length - 1] = longer;
-  }
-  return lines.map((line) => asPlotlyText(shorten(line, width, PLOT_FONT))).join("<br>");
-}
-
-function sideLabel(items, width) {
-  const names = items.map((item) => itemName(item).trim());
-  const pieces = names.map((name, n) => (n ? `+ ${name}` : name));
-  return wrapped(names.length > 1 ? pieces : names[0].split(/\s+/), width);
-}
-
-function sideAxis(sides, labelWidth, title) {
-  return {
-    ...AXIS,
-    title: axisTitle(title),
-    automargin: true,
-    fixedrange: true,
-    tickvals: [...sides.values()].map((_, n) => n),
-    ticktext: [...sides.values()].map((items) => sideLabel(items, labelWidth)),
+// The sides of the first rules, for as long as there is room, and those of the marked one.
+function sidesToDraw({ rules, marked }, mostRows, mostColumns) {
+  const [rows, columns] = [new Map(), new Map()];
+  const add = (rule) => {
+    rows.set(sideKey(rule.pre), rule.pre);
+    columns.set(sideKey(rule.post), rule.post);
   };
+  for (const rule of rules) {
+    if (rows.size === mostRows && columns.size === mostColumns) break;
+    const hasRow = rows.size < mostRows || rows.has(sideKey(rule.pre));
+    if (hasRow && (columns.size < mostColumns || columns.has(sideKey(rule.post)))) add(rule);
+  }
+  if (marked) add(marked);
+  return [[...rows.values()], [...columns.values()]];
 }
 
-function drawPlane(view) {
-  const width = byId("plane").clientWidth;
-  const labelWidth = Math.min(290, width * 0.4);
-  const mostColumns = Math.floor((width - labelWidth - 60) / COLUMN_WIDTH);
-  const { rows, columns } = planeSides(view.rules, mostColumns);
-  const [rowKeys, columnKeys] = [[...rows.keys()], [...columns.keys()]];
-  const rules = view.rules.filter(
-    (rule) => rows.has(sideKey(rule.pre)) && columns.has(sideKey(rule.post)),
+export function drawPlane(view) {
+  const [rows, columns] = sidesToDraw(view, ...(view.isNarrow ? [8, 4] : [10, 7]));
+  const grid = rows.map((pre) =>
+    columns
+      .map((post) => view.group.byKey.get(keyOfSides(pre, post)))
+      .map((rule) => view.placeOf.has(rule) && rule),
   );
-  const mostBaskets = Math.max(...rules.map((rule) => rule.count));
-  const dotOf = (rule) => ({
-    x: columnKeys.indexOf(sideKey(rule.post)),
-    y: rowKeys.indexOf(sideKey(rule.pre)),
-    size: Math.max(7, 25 * Math.sqrt(rule.count / mostBaskets)),
-  });
-  const marker = (dots) => ({ size: dots.map((dot) => dot.size), opacity: 1, line: { width: 0 } });
-  const xaxis = {
-    ...sideAxis(columns, 150, "then it also has"),
-    range: [-0.6, columns.size - 0.4],
-    tickangle: -50,
+  const drawn = grid.flat().filter(Boolean);
+  const mostBaskets = Math.max(...drawn.map((rule) => rule.count));
+  const label = (items) => html("div", {}, withPluses(items.map((item) => itemText(item, view))));
+  const dot = (rule) => {
+    const size = Math.max(8, 24 * Math.sqrt(rule.count / mostBaskets));
+    const style = `width: ${size}px; background: ${bandOf(rule, view.report.bands).colour}`;
+    return markButton(
+      rule,
+      "plane",
+      view,
+      { class: "dot", ...tooltipOf(() => rule) },
+      html("span", { style }),
+    );
   };
-  const yaxis = { ...sideAxis(rows, labelWidth, "If a basket has"), range: [rows.size - 0.4, -0.6] };
-  drawDots("plane", rules, dotOf, marker, { xaxis, yaxis }, view);
+  const row = (rules, n) => {
+    const detail = rules.includes(view.marked) && detailIn("plane", view);
+    const cells = rules.map((rule) => html("td", {}, rule && dot(rule)));
+    return [
+      html("tr", {}, html("th", { scope: "row" }, label(rows[n])), cells),
+      detail &&
+        html("tr", { class: "holder" }, html("td", { colspan: columns.length + 1 }, detail)),
+    ];
+  };
+  const corner = html("th", { scope: "col", class: "corner" }, "If ↓ then →");
+  const head = html(
+    "tr",
+    {},
+    corner,
+    columns.map((post) => html("th", { scope: "col" }, label(post))),
+  );
+  replace("plane", html("thead", {}, head), html("tbody", {}, grid.flatMap(row)));
   byId("plane-note").textContent =
-    `${whole(rules.length)} of ${counted(view.rules.length, "rule")}, starting from the best.`;
+    `${whole(drawn.length)} of ${counted(view.rules.length, "rule")}, from the first. ` +
+    "A bigger dot means more baskets.";
 }

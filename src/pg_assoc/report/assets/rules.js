@@ -1,41 +1,58 @@
-// The rules of one group, and the ways to filter, rank and colour them.
+// The rules as the page holds them, and the ways to filter and colour them.
 
-function unpack(group, names) {
-  return group.rules.map(([ruleid, left, right, count, support, confidence, lift, conviction]) => {
-    const [pre, post] = [left, right].map((side) => side.map((code) => names[code]));
+import { alphabetical, groupName, shownPercent, shownRatio } from "./format.js";
+
+// The same for a rule in every group.
+export const keyOfSides = (pre, post) => JSON.stringify([[...pre].sort(), [...post].sort()]);
+
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+export function unpacked(data) {
+  const categories = new Set(data.categories.map((code) => data.items[code]));
+  const searchable = data.items.map(folded);
+  const ruleOf = ([ruleid, left, right, count, support, confidence, lift, conviction]) => {
+    const [pre, post] = [left, right].map((side) => side.map((code) => data.items[code]));
     const items = [...pre, ...post];
     return {
-      ruleid, pre, post, items, count, support, confidence, lift,
+      ...{ ruleid, pre, post, items, count, support, confidence, lift },
+      key: keyOfSides(pre, post),
       conviction: conviction === null ? null : Number(conviction),
       leverage: count - count / lift,
-      searchable: items.join("\n").toLowerCase(),
+      hasCategory: items.some((item) => categories.has(item)),
+      searchable: [...left, ...right].map((code) => searchable[code]).join("\n"),
     };
+  };
+  const groups = data.groups.map(({ values, total, baskets, rules: packed }) => {
+    const rules = packed.map(ruleOf);
+    const byKey = new Map(rules.map((rule) => [rule.key, rule]));
+    const [key, name] = [JSON.stringify(values), groupName(values)];
+    return { key, name, values, total, baskets, rules, byKey };
   });
+  groups.sort((a, b) => alphabetical(a.name, b.name));
+  const bands = liftBands(groups.flatMap((group) => group.rules.map((rule) => rule.lift)));
+  return { groups, groupColumns: data.groupColumns, categories, bands, order: data.order };
 }
 
-function matching(rules, { item, side, search, minCount, minPercent, minLift }) {
-  const words = search.toLowerCase().split(/\s+/);
-  return rules.filter(
-    (rule) =>
-      (item === null || rule[side].includes(item)) &&
-      rule.count >= minCount &&
-      rule.confidence >= minPercent / 100 &&
-      rule.lift >= minLift &&
-      words.every((word) => rule.searchable.includes(word)),
-  );
-}
+export const itemsOn = (side, rules) => [...new Set(rules.flatMap((rule) => rule[side]))];
 
-// Ties fall as they did in the query that chose the rules.
-const bestFirst = (measure) => (a, b) =>
-  b[measure] - a[measure] ||
-  b.count - a.count ||
-  b.confidence - a.confidence ||
-  a.items.length - b.items.length ||
-  a.ruleid - b.ruleid;
+// A test of rules. Every word of the search must be part of some item.
+export function matches(filters) {
+  const { pre, post, minCount, minPercent, minLift, maxItems, categories } = filters;
+  const words = folded(filters.search).split(/[\s+,;]+/);
+  return (rule) =>
+    (pre === null || rule.pre.includes(pre)) &&
+    (post === null || rule.post.includes(post)) &&
+    (minCount === null || rule.count >= minCount) &&
+    (minPercent === null || shownPercent(rule.confidence) >= minPercent) &&
+    (minLift === null || shownRatio(rule.lift) >= minLift) &&
+    (maxItems === null || rule.items.length <= maxItems) &&
+    categories !== (rule.hasCategory ? "hidden" : "only") &&
+    words.every((word) => rule.searchable.includes(word));
+}
 
 // Each blue is darker than the last, so their order needs no colour vision.
 const BLUES = [
-  { colour: "#8ccbd6", ink: "#1c2430" },
+  { colour: "#7fc4d1", ink: "#1c2430" },
   { colour: "#4a9fcf", ink: "#10161f" },
   { colour: "#2563ad", ink: "#ffffff" },
   { colour: "#14235c", ink: "#ffffff" },
@@ -43,8 +60,8 @@ const BLUES = [
 const NO_LIFT = { colour: "#e8912d", ink: "#1c2430", upTo: 1, label: "1× or less" };
 
 // Lift runs to 3 in one shop and 300 in another, so the bands come from the rules' quartiles.
-function liftBands(rules) {
-  const lifts = rules.map((rule) => rule.lift).filter((lift) => lift > 1).sort((a, b) => a - b);
+function liftBands(all) {
+  const lifts = Float64Array.from(all.filter((lift) => lift > 1)).sort();
   if (!lifts.length) return [NO_LIFT];
   const quartiles = [1, 2, 3].map((n) => Number(lifts[(lifts.length * n) >> 2].toPrecision(2)));
   const edges = [1, ...new Set(quartiles.filter((edge) => edge > 1 && edge < lifts.at(-1)))];
@@ -53,7 +70,10 @@ function liftBands(rules) {
     upTo: edges[n + 1] ?? Infinity,
     label: n + 1 < edges.length ? `${from} to ${edges[n + 1]}×` : `over ${from}×`,
   }));
-  return lifts.length < rules.length ? [NO_LIFT, ...bands] : bands;
+  return lifts.length < all.length || shownRatio(lifts[0]) === 1 ? [NO_LIFT, ...bands] : bands;
 }
 
-const swatch = (band) => html("span", { class: "swatch", style: `background: ${band.colour}` });
+export function bandOf(rule, bands) {
+  const lift = shownRatio(rule.lift);
+  return bands.find((band) => lift <= band.upTo);
+}

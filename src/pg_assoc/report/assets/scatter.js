@@ -1,26 +1,100 @@
-// The scatter: support across, confidence up, lift as colour.
+// The scatter: support across, confidence up, lift as colour. Places are percentages of the plot.
 
-function shareAxis(title, rules, measure) {
-  const shares = rules.map((rule) => rule[measure]).sort((a, b) => a - b);
-  const axis = { ...AXIS, title: axisTitle(title), tickformat: ".3~p", type: "linear", nticks: 8 };
-  const spread = shares.at(-1) / shares[0];
-  // Around a single value, Plotly would run the axis from below 0% to above 100%.
-  if (spread === 1) return { ...axis, range: [0, shares[0] * 1.1] };
-  if (measure === "confidence" || spread < 5) return axis;
-  // Most rules sit just above the least support, and a log scale spreads them out.
-  return { ...axis, type: "log", nticks: 3, minorloglabels: "complete" };
+import { evenAxis, spreadingAxis } from "./axes.js";
+import { detailIn } from "./detail.js";
+import { html, replace, svg } from "./dom.js";
+import { bandOf } from "./rules.js";
+import { tooltipOf } from "./tooltip.js";
+
+// How far from a dot, in pixels, a finger may land.
+const REACH = 24;
+const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+
+const tickText = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 4 })
+  .format;
+const along = (share) => `${(share * 100).toFixed(2)}%`;
+
+function grid(across, up) {
+  const [xs, ys] = [
+    across.ticks.map((t) => along(across.at(t))),
+    up.ticks.map((t) => along(1 - up.at(t))),
+  ];
+  return [
+    ...xs.map((x) => svg("line", { x1: x, x2: x, y1: 0, y2: "100%" })),
+    ...ys.map((y) => svg("line", { x1: 0, x2: "100%", y1: y, y2: y })),
+    ...xs.map((x, n) =>
+      svg("text", { class: "x", x, y: "100%", dy: 16 }, tickText(across.ticks[n])),
+    ),
+    ...ys.map((y, n) => svg("text", { class: "y", x: -6, y, dy: 4 }, tickText(up.ticks[n]))),
+  ];
 }
 
-function drawScatter(view) {
-  const isCrowded = view.rules.length > 300;
-  const size = isCrowded ? 6 : 10;
-  const dotOf = (rule) => ({ x: rule.support, y: rule.confidence, size });
-  const marker = () => ({ size, opacity: isCrowded ? 0.7 : 0.9 });
-  const layout = {
-    xaxis: shareAxis("Share of all baskets (support)", view.rules, "support"),
-    yaxis: shareAxis("How often it holds (confidence)", view.rules, "confidence"),
-    // Margins that fit themselves to the labels would draw every dot again.
-    margin: { l: 68, r: 14, t: 10, b: 50 },
+// Of dots in one place the marked one wins, so that a second press drops the mark.
+function nearest(dots, marked, { clientX, clientY, currentTarget }) {
+  const box = currentTarget.getBoundingClientRect();
+  let [found, least] = [undefined, REACH];
+  for (const { rule, x, y } of dots) {
+    const away = Math.hypot(box.x + x * box.width - clientX, box.y + y * box.height - clientY);
+    const distance = rule === marked ? away - 3 : away;
+    if (distance < least) [found, least] = [rule, distance];
+  }
+  return found;
+}
+
+function listeners(dots, view) {
+  const { rules, marked, placeOf } = view;
+  const ruleAt = (event) => nearest(dots, marked, event);
+  const click = (event) => {
+    const rule = ruleAt(event);
+    if (rule) view.toggleMark(rule, "scatter");
   };
-  drawDots("scatter", view.rules, dotOf, marker, layout, view);
+  const keydown = (event) => {
+    const isPress = event.key === "Enter" || event.key === " ";
+    if (!(isPress || STEPS[event.key]) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const next =
+      marked && !isPress ? rules[placeOf.get(marked) - 1 + STEPS[event.key]] : (marked ?? rules[0]);
+    if (next) view.toggleMark(next, "scatter");
+  };
+  return { click, keydown, ...tooltipOf(ruleAt) };
+}
+
+export function drawScatter(view) {
+  const { rules, marked, report } = view;
+  const across = spreadingAxis(
+    rules.map((rule) => rule.support),
+    view.isNarrow ? 4 : 6,
+  );
+  const up = evenAxis(
+    rules.map((rule) => rule.confidence),
+    7,
+  );
+  const dots = rules.map((rule) => ({
+    rule,
+    x: across.at(rule.support),
+    y: 1 - up.at(rule.confidence),
+  }));
+  const r = rules.length > 300 ? 3 : 5;
+  const circle = ({ x, y }, attributes) =>
+    svg("circle", { cx: along(x), cy: along(y), ...attributes });
+  const filled = (dot) =>
+    circle(dot, { class: "point", r, fill: bandOf(dot.rule, report.bands).colour });
+  const own = dots.find((dot) => dot.rule === marked);
+  const picture = svg(
+    "svg",
+    { "aria-hidden": "true" },
+    grid(across, up),
+    // The first rules are drawn last, on top.
+    dots.map(filled).reverse(),
+    own && circle(own, { class: "ring", r: r + 4, fill: bandOf(marked, report.bands).colour }),
+  );
+  const plot = {
+    class: "plot",
+    role: "application",
+    tabindex: 0,
+    "data-id": "plot",
+    "aria-label": "A dot for each rule. The arrow keys mark one after another.",
+  };
+  replace("scatter", html("div", { ...plot, ...listeners(dots, view) }, picture));
+  replace("scatter-detail", detailIn("scatter", view));
 }

@@ -1,117 +1,90 @@
 // The table: every matching rule, a page at a time.
 
+import { COLUMNS, isBestFirst, MEASURES, RULE_ID, reversed, SIDES } from "./columns.js";
+import { detailIn } from "./detail.js";
+import { byId, html, replace, swatch } from "./dom.js";
+import { whole } from "./format.js";
+import { bandOf } from "./rules.js";
+import { itemButtons, markableRow } from "./words.js";
+
 const PAGE_ROWS = 20;
+// Some twenty sheets. The print says so if there are more.
+const PRINTED_ROWS = 500;
 
-function convictionText(conviction) {
-  if (conviction === null) return "–";
-  return conviction === Infinity ? "∞" : ratio(conviction);
+function heading({ key, title }, view) {
+  const { order } = view.state;
+  const isSorted = order === key || order === reversed(key);
+  const direction = isBestFirst(key) === (order === key) ? "descending" : "ascending";
+  const click = () => view.change({ order: order === key ? reversed(key) : key });
+  // Chromium leaves a button out of the headings that it repeats on each sheet.
+  const button = view.isPrinting
+    ? html("span", {}, title)
+    : html("button", { type: "button", "data-id": key, click }, title);
+  return html("th", { scope: "col", class: key, "aria-sort": isSorted && direction }, button);
 }
 
-const COLUMNS = [
-  {
-    key: "pre", title: "If a basket has", term: "pre",
-    help: "The items that the rule starts from",
-    cell: (rule, view) => itemButtons(rule.pre, view),
-  },
-  {
-    key: "post", title: "then it also has", term: "post",
-    help: "The items that come with them",
-    cell: (rule, view) => itemButtons(rule.post, view),
-  },
-  {
-    key: "confidence", title: "How often", term: "confidence",
-    help: "Of the baskets with the “if” items, the share with the “then” items too",
-    cell: (rule) => [percent(rule.confidence)],
-  },
-  {
-    key: "lift", title: "Times usual", term: "lift",
-    help: "How many times more often than among all baskets",
-    cell: (rule) => [ratio(rule.lift), swatch(rule.band)],
-  },
-  {
-    key: "count", title: "Baskets", term: "count",
-    help: "The baskets with all of the rule’s items",
-    cell: (rule) => [whole(rule.count)],
-  },
-  {
-    key: "support", title: "Share of all", term: "support",
-    help: "Those baskets as a share of all baskets",
-    cell: (rule) => [percent(rule.support)],
-  },
-  {
-    key: "leverage", title: "Extra baskets", term: "above chance",
-    help: "How many more baskets than if the two sides were unrelated",
-    cell: (rule) => [whole(rule.leverage)],
-  },
-  {
-    key: "conviction", title: "Fewer misses", term: "conviction",
-    help: "How many times less often the rule is wrong than chance would be; ∞ is never",
-    cell: (rule) => [convictionText(rule.conviction)],
-  },
-  {
-    key: "ruleid", title: "Rule", term: "ruleid",
-    help: "The rule’s number in the database",
-    cell: (rule) => [String(rule.ruleid)],
-  },
-];
-
-const table = { key: null, descending: true, page: 0, rows: [] };
-
-const isSide = (key) => key === "pre" || key === "post";
-
-function sortTable(view) {
-  const { key, descending } = table;
-  const ascending = isSide(key)
-    ? (a, b) => alphabetical(sideName(a[key]), sideName(b[key]))
-    : (a, b) => (a[key] > b[key]) - (a[key] < b[key]);
-  table.rows = [...view.rules].sort(descending ? (a, b) => ascending(b, a) : ascending);
-  table.page = 0;
-}
-
-function sortBy(key, view) {
-  table.descending = key === table.key ? !table.descending : !isSide(key) && key !== "ruleid";
-  table.key = key;
-  sortTable(view);
-  drawTable(view);
-}
-
-function setUpTable(view) {
-  const heading = ({ key, title, term, help }) => {
-    const button = { type: "button", "data-key": key, click: () => sortBy(key, view) };
-    const words = [html("span", {}, title), html("small", {}, term)];
-    return html("th", { scope: "col", title: help }, html("button", button, ...words));
-  };
-  byId("table").tHead.append(html("tr", {}, ...COLUMNS.map(heading)));
-  for (const [id, step] of [["previous", -1], ["next", 1]]) {
-    byId(id).addEventListener("click", () => {
-      table.page += step;
-      drawTable(view);
-    });
-  }
-}
-
-function drawTable(view) {
-  const first = table.page * PAGE_ROWS;
-  const shown = table.rows.slice(first, first + PAGE_ROWS);
-  const row = (rule) =>
+function rows(rule, view) {
+  const { button, attributes } = markableRow(rule, "table", view);
+  const cell = ({ key, title }, ...content) =>
+    html("td", { class: key, "data-title": title }, ...content);
+  const colour = ({ key }) => key === "lift" && swatch(bandOf(rule, view.report.bands));
+  const detail = rule === view.marked && detailIn("table", view);
+  return [
     html(
       "tr",
-      { class: rule === view.selected ? "selected" : "", click: () => view.selectRule(rule) },
-      ...COLUMNS.map((column) => html("td", {}, ...column.cell(rule, view))),
-    );
-  byId("table").tBodies[0].replaceChildren(...shown.map(row));
-  const direction = table.descending ? "descending" : "ascending";
-  byId("table").querySelectorAll("th").forEach((heading, n) => {
-    heading.setAttribute("aria-sort", COLUMNS[n].key === table.key ? direction : "none");
-  });
-  const last = first + shown.length;
-  byId("position").textContent =
-    `${whole(first + 1)} to ${whole(last)} of ${whole(table.rows.length)}`;
-  byId("previous").disabled = first === 0;
-  byId("next").disabled = last === table.rows.length;
+      attributes,
+      html("td", { class: "number" }, button),
+      SIDES.map((side) => cell(side, itemButtons(rule, side.key, view))),
+      [...MEASURES, RULE_ID].map((each) => cell(each, each.text(rule[each.key]), colour(each))),
+    ),
+    detail && html("tr", { class: "holder" }, html("td", { colspan: COLUMNS.length + 1 }, detail)),
+  ];
 }
 
-function markInTable(view) {
-  table.page = Math.floor(table.rows.indexOf(view.selected) / PAGE_ROWS);
-  drawTable(view);
+function pager(page, pages, position, view) {
+  const step = (name, to) => {
+    const isThere = to >= 1 && to <= pages;
+    const click = (event) => {
+      if (isThere) view.change({ page: to });
+      if (isThere && event.pointerType) byId("table-view").scrollIntoView({ block: "nearest" });
+    };
+    // A disabled button would drop the focus.
+    return html(
+      "button",
+      { type: "button", "data-id": name, "aria-disabled": !isThere && "true", click },
+      name,
+    );
+  };
+  return [
+    step("Previous", page - 1),
+    html("span", { class: "position" }, position),
+    step("Next", page + 1),
+  ];
+}
+
+export function drawTable(view) {
+  const { rules, isPrinting } = view;
+  const size = isPrinting ? PRINTED_ROWS : PAGE_ROWS;
+  const pages = Math.ceil(rules.length / size);
+  const page = isPrinting ? 1 : Math.min(view.state.page, pages);
+  const [first, end] = [(page - 1) * size, Math.min(page * size, rules.length)];
+  const head = html(
+    "tr",
+    {},
+    html("th", { scope: "col", class: "number" }, "#"),
+    COLUMNS.map((column) => heading(column, view)),
+  );
+  replace("headings", head);
+  replace(
+    "rows",
+    view.withMarked(rules.slice(first, end)).flatMap((rule) => rows(rule, view)),
+  );
+  const rest = isPrinting && pages > 1 ? ". Download CSV has them all." : "";
+  const position = `${whole(first + 1)} to ${whole(end)} of ${whole(rules.length)}${rest}`;
+  for (const id of ["pager-above", "pager-below"]) replace(id, pager(page, pages, position, view));
+}
+
+export function explainColumns() {
+  const entry = ({ title, help }) => html("div", {}, html("dt", {}, title), html("dd", {}, help));
+  replace("meanings", [...MEASURES, RULE_ID].map(entry));
 }

@@ -1,56 +1,68 @@
-// One rule in plain language: the panel and the tooltip.
+// A rule's parts as every view shows them: its items, the button that marks it, and a sentence.
 
-function itemButtons(items, view) {
-  return items.map((item) => {
-    const click = (event) => {
-      event.stopPropagation();
-      view.chooseItem(item);
-    };
-    const look = item === view.item ? "item chosen" : "item";
-    return html("button", { type: "button", class: look, click }, itemName(item));
-  });
+import { html } from "./dom.js";
+import { counted, itemName, percent, ratio, sideName } from "./format.js";
+
+const strong = (text) => html("strong", {}, text);
+
+// Safari gives a button no focus when it is pressed, and the focus is what holds a reader's place.
+const pressed = (action) => (event) => {
+  event.stopPropagation();
+  event.currentTarget.focus({ preventScroll: true });
+  action();
+};
+
+export function itemButton(item, side, view, id = "") {
+  const isCategory = view.report.categories.has(item);
+  const isChosen = view.state[side] === item;
+  const attributes = {
+    type: "button",
+    class: isCategory ? "item category" : "item",
+    "aria-pressed": String(isChosen),
+    "aria-label": isCategory && `${itemName(item)}, a category`,
+    "data-id": `${id} ${side} ${item}`,
+    click: pressed(() => view.change({ [side]: isChosen ? null : item })),
+  };
+  return html("button", attributes, itemName(item));
 }
 
-function shareBar(share, colour) {
-  const style = `width: ${share * 100}%; background: ${colour}`;
-  return html("div", { class: "bar" }, html("div", { style }));
-}
+// The plus signs keep the names apart when they are copied.
+export const withPluses = (nodes) => nodes.flatMap((node, n) => (n ? [" + ", node] : [node]));
 
-function drawRule(view) {
-  const rule = view.selected;
-  const usual = rule.confidence / rule.lift;
-  const strong = (text) => html("strong", {}, text);
-  const noun = rule.lift < 1 ? "fewer basket" : "extra basket";
-  const difference = counted(Math.round(Math.abs(rule.leverage)), noun);
-  byId("rule").replaceChildren(
-    html("h3", {}, "If a basket has"),
-    ...itemButtons(rule.pre, view),
-    html("h3", {}, "then it also has"),
-    ...itemButtons(rule.post, view),
-    html("p", {}, strong(percent(rule.confidence)), " of the time: ",
-      `${whole(rule.count)} of ${counted(Math.round(rule.count / rule.confidence), "basket")}.`),
-    shareBar(rule.confidence, rule.band.colour),
-    html("p", {}, strong(percent(usual)), " is usual among all baskets."),
-    shareBar(usual, "#8a94a1"),
-    html("p", {}, "That is ", strong(`${ratio(rule.lift)} times`), " the usual rate, or ",
-      strong(difference), " compared with chance."),
+export const itemButtons = (rule, side, view) =>
+  withPluses(
+    rule[side].map((item) =>
+      view.isPrinting ? itemText(item, view) : itemButton(item, side, view, rule.key),
+    ),
   );
+
+export const itemText = (item, view) =>
+  html("span", { class: view.report.categories.has(item) && "category" }, itemName(item));
+
+export const figures = (rule) => [
+  strong(percent(rule.confidence)),
+  " of the time: ",
+  strong(`${ratio(rule.lift)} times`),
+  ` usual, in ${counted(rule.count, "basket")}`,
+];
+
+export const sidesInWords = (rule) => `If ${sideName(rule.pre)} then ${sideName(rule.post)}`;
+
+export function markButton(rule, where, view, attributes, ...children) {
+  const shared = {
+    type: "button",
+    "aria-pressed": String(rule === view.marked),
+    "aria-label": `${view.placeOf.get(rule)}. ${percent(rule.confidence)}: ${sidesInWords(rule)}`,
+    "data-id": rule.key,
+    "data-ruleid": rule.ruleid,
+    click: pressed(() => view.toggleMark(rule, where)),
+  };
+  return html("button", { ...shared, ...attributes }, ...children);
 }
 
-function showTooltip(rule, { clientX, clientY }) {
-  const tooltip = byId("tooltip");
-  tooltip.replaceChildren(
-    html("p", {}, "If ", html("strong", {}, sideName(rule.pre))),
-    html("p", {}, "then ", html("strong", {}, sideName(rule.post))),
-    html("p", {}, `${percent(rule.confidence)} of the time, ${ratio(rule.lift)} times usual, `,
-      `in ${counted(rule.count, "basket")}`),
-  );
-  tooltip.hidden = false;
-  const beside = (at, size, room) => Math.max(0, at + 16 + size < room ? at + 16 : at - 16 - size);
-  tooltip.style.left = `${beside(clientX, tooltip.offsetWidth, innerWidth)}px`;
-  tooltip.style.top = `${beside(clientY, tooltip.offsetHeight, innerHeight)}px`;
-}
-
-function hideTooltip() {
-  byId("tooltip").hidden = true;
+// For a row: a press anywhere on it marks its rule, unless that ends a drag to select text.
+export function markableRow(rule, where, view) {
+  const button = markButton(rule, where, view, { class: "place" }, String(view.placeOf.get(rule)));
+  const click = () => getSelection().isCollapsed && button.click();
+  return { button, attributes: { class: rule === view.marked ? "rule marked" : "rule", click } };
 }

@@ -1,0 +1,84 @@
+// All that a reader has chosen, and its form in the address. It names items and groups, and not
+// their numbers, so that a link still serves when the report is written again.
+
+import { ORDERS } from "./columns.js";
+import { keyOfSides, matches } from "./rules.js";
+
+export const NO_FILTERS = {
+  pre: null,
+  post: null,
+  search: "",
+  minCount: null,
+  minPercent: null,
+  minLift: null,
+  maxItems: null,
+  categories: "shown",
+};
+export const NO_MARK = { mark: null, markedIn: null };
+
+export function opening(report) {
+  const largest = report.groups.reduce((a, b) => (b.baskets > a.baskets ? b : a));
+  return { group: largest.key, ...NO_FILTERS, order: report.order, page: 1, ...NO_MARK };
+}
+
+const oneOf = (names) => (text) => (names.includes(text) ? text : undefined);
+const number = (text) => (text && Number.isFinite(Number(text)) ? Number(text) : undefined);
+
+function mark(text) {
+  try {
+    const [pre, post] = JSON.parse(text);
+    return keyOfSides(pre.map(String), post.map(String));
+  } catch {
+    return undefined;
+  }
+}
+
+// Each gives undefined for what cannot be, as in a link that was cut short.
+const readers = (report) => ({
+  group: oneOf(report.groups.map((group) => group.key)),
+  pre: String,
+  post: String,
+  search: String,
+  minCount: number,
+  minPercent: number,
+  minLift: number,
+  maxItems: number,
+  categories: oneOf(report.categories.size ? ["hidden", "only"] : []),
+  order: oneOf([...ORDERS.keys()]),
+  page: (text) => (/^[1-9]\d{0,8}$/.test(text) ? Number(text) : undefined),
+  mark,
+  markedIn: oneOf(["best", "graph", "table", "plane", "scatter"]),
+});
+
+export function fromAddress(hash, report) {
+  const given = new URLSearchParams(hash.replace(/^#/, ""));
+  const state = opening(report);
+  for (const [name, read] of Object.entries(readers(report))) {
+    if (given.has(name)) state[name] = read(given.get(name)) ?? state[name];
+  }
+  return settled(state, report);
+}
+
+export function toAddress(state, report) {
+  const usual = opening(report);
+  const chosen = Object.entries(state).filter(([name, value]) => value !== usual[name]);
+  // The largest group may be another when the report is written again.
+  if (chosen.length && report.groups.length > 1) chosen.unshift(["group", state.group]);
+  return `#${new URLSearchParams([...new Map(chosen)])}`;
+}
+
+export function changed(state, changes, report) {
+  const movesRules = Object.keys(changes).some((name) => !(name in NO_MARK));
+  return settled({ ...state, ...(movesRules && { page: 1 }), ...changes }, report);
+}
+
+export const groupOf = (state, report) => report.groups.find((group) => group.key === state.group);
+
+// A mark goes when a filter drops its rule. It stays in a group that has no such rule.
+function settled(state, report) {
+  const rule = groupOf(state, report).byKey.get(state.mark);
+  const isKept = rule
+    ? matches(state)(rule)
+    : report.groups.some((group) => group.byKey.has(state.mark));
+  return isKept ? { ...state, markedIn: state.markedIn ?? "best" } : { ...state, ...NO_MARK };
+}
