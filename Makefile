@@ -12,7 +12,7 @@ KERNELS = $(shell find src -name '_[a-z]*.py' -o -name '*.pxd' -o -name '*.h')
 TOOLS = $(VENV)/.extra-dev
 
 .PHONY: demo sandbox test lint test-all-versions test-checked test-asan bench clean
-.PHONY: spark-cluster test-spark test-spark-cluster bench-spark
+.PHONY: deb wheel spark-cluster test-spark test-spark-cluster bench-spark
 
 demo: $(VENV)/.compiled
 	@$(BIN)/pg-assoc sandbox --demo
@@ -51,6 +51,24 @@ test-asan: build-asan $(TOOLS)
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys \
 	    tests/core tests/python tests/postgres/test_array_text.py \
 	    --ignore=tests/python/test_hosts_agree.py
+
+# Both build in a copy, with nothing of this checkout's own builds.
+SOURCES = LICENSE MANIFEST.in README.md CHANGELOG.md pyproject.toml setup.py debian docs sql src
+copy_sources = rm -rf $(1) && mkdir -p $(1) dist && tar c --exclude='*.so' --exclude=__pycache__ \
+    --exclude='*.egg-info' $(SOURCES) | tar x -C $(1)
+PG_MAJOR ?= $(shell ls /usr/lib/postgresql | sort -n | tail -1)
+
+deb:
+	$(if $(PG_MAJOR),,$(error no PostgreSQL is installed: name one, as in PG_MAJOR=17))
+	$(call copy_sources,build/deb/source)
+	sed s/PGVERSION/$(PG_MAJOR)/ debian/control.in > build/deb/source/debian/control
+	cd build/deb/source && dpkg-buildpackage --build=binary --no-sign --no-pre-clean
+	mv build/deb/*.deb dist/
+
+wheel: $(TOOLS)
+	$(call copy_sources,build/wheel)
+	$(BIN)/python -m build --wheel build/wheel
+	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --wheel-dir dist build/wheel/dist/*.whl
 
 bench: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-bench $(VENV)-peers/.installed
 	PG_ASSOC_PEERS_PYTHON=$(VENV)-peers/bin/python $(BIN)/python -m benchmarks $(ARGS)

@@ -1,7 +1,9 @@
 # From the root of the checkout: docker build --file docker/Dockerfile --tag pg_assoc .
 ARG PG_MAJOR=18
+# Like the official image, another must be Debian with PostgreSQL, and set PG_MAJOR.
+ARG BASE_IMAGE=postgres:${PG_MAJOR}
 
-FROM postgres:${PG_MAJOR} AS plpython
+FROM ${BASE_IMAGE} AS plpython
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
         "postgresql-plpython3-$PG_MAJOR" python3-venv ca-certificates \

@@ -1,4 +1,4 @@
-"""The oracle for docs/sequences.md. Rows are (id, time or value, item), with no NULL."""
+"""The oracle for sequences and bundles. Rows are (id, time or value, item), with no NULL."""
 
 from collections import Counter, defaultdict
 from itertools import combinations

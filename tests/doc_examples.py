@@ -1,13 +1,18 @@
-"""Runs the SQL of a page of the documentation."""
+"""Finds the examples of the documentation, and runs those in SQL."""
 
 import re
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
+PAGES = [*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")]
 
-_BLOCK = re.compile(r"^```sql\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _COPY_LINE = re.compile(r"^(\\copy .*)$", re.MULTILINE)
 _COPY = re.compile(r"\\copy (.*) (FROM|TO) '([^']*)'(.*)")
+
+
+def blocks(language, *pages):
+    text = "".join(page.read_text("utf-8") for page in pages)
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", text)
 
 
 def run_examples(db, path):
@@ -15,7 +20,7 @@ def run_examples(db, path):
 
     psql's \\copy works too, with files in the working directory.
     """
-    return [_run_block(db, block) for block in _BLOCK.findall(Path(path).read_text("utf-8"))]
+    return [_run_block(db, block) for block in blocks("sql", path)]
 
 
 def _run_block(db, block):

@@ -27,9 +27,11 @@ jobs:
       PG_ASSOC_TEST_PG: ${{ matrix.postgres }}
     steps:
       - uses: actions/checkout@v4
+      # The runner's PostgreSQL is the PGDG build, which Ubuntu's PL/Python does not match.
+      - name: Add the PGDG repository
+        run: sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y
       - name: Install what the installer's and Spark's tests need
         run: |
-          sudo apt-get update
           sudo apt-get install --yes postgresql-plpython3-16 default-jre-headless \
             libpostgresql-jdbc-java pgbouncer
-      - run: make .venv/.extra-spark test ARGS=--long
+      - run: make .venv/.extra-spark node_modules/.installed test ARGS=--long

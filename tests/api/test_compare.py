@@ -172,3 +172,10 @@ def test_python_says_how_to_read_the_baskets():
         with pytest.raises(pg_assoc.BadArgument, match="group_cols"):
             mistake()
     assert rules.compare(grouped, "STORE").group_value.tolist() == ["1", "2"] * 2
+
+
+def test_a_group_with_nothing_but_nulls_is_no_group():
+    frame = {"items": [[None], ["a", "b"], ["a"]], "store": [1, 2, 3]}
+    rules = pg_assoc.baskets([["a", "b"]]).rules(1, lhs_items=["a"])
+    found = rules.compare(pg_assoc.baskets(frame, item="items", group_cols="store"))
+    assert [row[1:4] for row in found] == [("2", 1, 1), ("3", 1, 0)]

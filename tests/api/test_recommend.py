@@ -213,7 +213,7 @@ def test_the_index_that_the_docs_show(db):
         (0, '{}', '{always}', 1, 1, 1, 99), (-1, '[4:5]={i2,i1}', '{shifted}', 1, 1, 1, 99)""")
     expected = recommend(db, ["i1", "i2"], k=99)
     assert {"always", "shifted"} < {offer[0] for offer in expected}
-    db.execute(re.search(r"CREATE INDEX.*", (DOCS / "decisions.md").read_text())[0])
+    db.execute(re.search(r"CREATE INDEX.*", (DOCS / "sql.md").read_text())[0])
     with db.transaction():
         db.execute("ANALYZE assoc_rules")
         assert recommend(db, ["i1", "i2"], k=99) == expected

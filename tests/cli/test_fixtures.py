@@ -1,5 +1,8 @@
+from unittest.mock import Mock
+
 import psycopg
 import pytest
+from docker.utils import convert_port_bindings
 
 from fixtures import servers
 from fixtures.needs import need
@@ -48,3 +51,16 @@ def test_a_database_in_another_encoding_and_schema(new_database):
     query = """SELECT current_setting('server_encoding'), extnamespace::regnamespace::text
                FROM pg_extension WHERE extname = 'pg_assoc'"""
     assert other.execute(query).fetchall() == [("WIN1252", '"My Lib"')]
+
+
+def test_a_container_listens_on_loopback_with_a_password_of_its_own(monkeypatch):
+    monkeypatch.setattr("testcontainers.core.container.DockerClient", Mock())
+    one, other = (servers.docker_example()["private_container"]("pg_assoc") for _ in range(2))
+    assert convert_port_bindings(one.ports) == {
+        "5432/tcp": [{"HostIp": "127.0.0.1", "HostPort": ""}]
+    }
+    assert len({one.password, other.password, "test"}) == 3
+
+
+def test_the_query_of_the_docker_example(db):
+    servers.docker_example()["test_gin_leads_to_tonic"](db)

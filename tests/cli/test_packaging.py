@@ -2,16 +2,22 @@ import os
 import shutil
 import sys
 import tarfile
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 
 import pytest
 
-from fixtures.installing import RULES, mine, run
+from fixtures.installing import RULES, Host, mine, run
 from fixtures.needs import CHECKOUT
+from pg_assoc.version import VERSION
 
 
 @pytest.fixture
 def source(tmp_path):
-    leftovers = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "*.so", "__pycache__")
+    leftovers = shutil.ignore_patterns(
+        ".*", "build", "dist", "node_modules", "*.egg-info", "*.so", "__pycache__"
+    )
     return shutil.copytree(CHECKOUT, tmp_path / "source", ignore=leftovers)
 
 
@@ -24,22 +30,39 @@ def test_the_sdist_holds_every_source_file(source, tmp_path):
 
 
 @pytest.mark.long
-def test_a_wheel_built_from_the_sdist_works_without_the_checkout(host, source, tmp_path):
-    dist, venv = tmp_path / "dist", tmp_path / "venv"
-    ours = ("PYTHONPATH", "PG_ASSOC_BUILD")
-    outside = {"cwd": tmp_path, "env": {k: v for k, v in os.environ.items() if k not in ours}}
-    run(sys.executable, "-m", "build", "--no-isolation", f"--outdir={dist}", source, **outside)
-    shutil.rmtree(source)
+def test_a_git_url_and_its_wheel_work_without_the_checkout(host, source, tmp_path):
+    venv, cache, dist = (tmp_path / name for name in ("venv", "cache", "dist"))
+    environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "PG_ASSOC_BUILD")}
+    environment["PATH"] += f":{Path(sys.executable).parent}"
+    outside = partial(run, cwd=tmp_path, env=environment)
 
-    [wheel] = dist.glob("pg_assoc-*-cp311-abi3-*.whl")
+    def mined():
+        own = Host(host.server, cleanup)
+        own.install(command=partial(outside, venv / "bin/pg-assoc"))
+        return mine(own.connect())
+
+    git = partial(run, "git", "-c", "user.name=test", "-c", "user.email=", cwd=source)
+    for step in (["init"], ["add", "."], ["commit", "--message=test"]):
+        git(*step)
     run(sys.executable, "-m", "venv", venv)
-    run(venv / "bin/pip", "install", "--no-compile", wheel, **outside)
-    [package] = venv.glob("lib/*/site-packages/pg_assoc")
-    for data in (CHECKOUT / "src/pg_assoc/report/assets").iterdir():
-        assert (package / "report/assets" / data.name).exists()
+    install = partial(outside, venv / "bin/pip", "install", "--no-compile")
+    with ExitStack() as cleanup:
+        # pip keeps the wheel that it builds from a commit, which saves compiling it twice.
+        install(f"--cache-dir={cache}", f"git+{source.as_uri()}@{git('rev-parse', 'HEAD').strip()}")
+        shutil.rmtree(source)
+        assert mined() == RULES
 
+        [built] = cache.glob("wheels/**/pg_assoc-*.whl")
+        outside("auditwheel", "repair", f"--wheel-dir={dist}", built)
+        [wheel] = dist.glob("pg_assoc-*-cp311-abi3-manylinux*.whl")
+        install("--force-reinstall", "--no-deps", wheel)
+        assert mined() == RULES
+
+    [package] = venv.glob("lib/*/site-packages/pg_assoc")
+    assets = (CHECKOUT / "src/pg_assoc/report/assets").iterdir()
+    assert all((package / "report/assets" / each.name).exists() for each in assets)
     assert (package / "py.typed").exists()
 
-    host.install(command=lambda *arguments: run(venv / "bin/pg-assoc", *arguments, **outside))
-    shutil.rmtree(venv)
-    assert mine(host.connect()) == RULES
+
+def test_the_debian_package_has_this_version():
+    assert (CHECKOUT / "debian/changelog").read_text().startswith(f"pg-assoc ({VERSION}) ")

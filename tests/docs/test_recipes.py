@@ -5,8 +5,9 @@ import shlex
 from pathlib import Path
 
 import pytest
+from jinja2 import Template
 
-from doc_examples import DOCS, run_examples
+from doc_examples import DOCS, blocks, run_examples
 from pg_assoc.cli import shop
 from pg_assoc.cli.main import main
 from testbed.sql_calls import call, create
@@ -20,10 +21,10 @@ def sides(rows):
 
 def test_recipes(db):
     shop.load(db)
-    blocks = run_examples(db, DOCS / "recipes.md")
-    leads, best, _, levels, prefixed, cheap, people, chance, sets, cells, *blocks = blocks
-    related, substitutes, backtest, stores, seasonal, predicted, *blocks = blocks
-    sequels, paths, bundles, monthly, split, ticked, nightly = blocks
+    found = run_examples(db, DOCS / "recipes.md")
+    leads, best, _, levels, prefixed, cheap, people, chance, sets, cells, *found = found
+    related, substitutes, backtest, stores, seasonal, predicted, *found = found
+    sequels, paths, bundles, monthly, split, ticked, nightly = found
     assert {(x, y) for (x,), (y,) in sides(sequels)} >= set(shop.PLANTED_SEQUELS.items())
     assert paths[0][0] == [["laptop"], ["printer"], ["batteries"]]
     assert "laptop" in bundles[0][0]
@@ -74,11 +75,10 @@ def test_the_examples_for_python_and_the_command(db, dsn, tmp_path, monkeypatch,
     assert capsys.readouterr().out.count("2 rules in") == 4
 
 
-def test_prepared_baskets(db):
+def test_the_dbt_model(db):
     shop.load(db)
-    whole, window = run_examples(db, DOCS / "prepared.md")
-    assert whole == call(db, "assoc_mine", 0.01, 0.5, "order_id", "product", "sales")
-    rows = "SELECT * FROM sales WHERE sold_on BETWEEN '2025-06-08' AND '2025-06-21'"
-    assert (
-        window == call(db, "assoc_mine", 0.02, 0.5, "order_id", "product", input_query=rows) != []
+    (model,) = blocks("jinja", DOCS / "recipes.md")
+    query = Template(model).render(config=lambda **_: "", ref=lambda _: "public.sales")
+    assert db.execute(query).fetchall() == call(
+        db, "assoc_mine", 0.01, 0.5, "order_id", "product", "sales"
     )

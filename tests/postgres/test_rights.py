@@ -41,6 +41,27 @@ def test_what_the_caller_may_not_read_or_write(db, analyst):
     assert "output_schema" in refusal("42501", run, analyst, schema="public").message_hint
 
 
+@pytest.mark.parametrize(
+    "reader",
+    [
+        "assoc_sequences(0.1, 'item', '{}', 'item', 'sales')",
+        "assoc_next(0.1, 0.1, 'item', '{}', 'tid', 'sales')",
+        "assoc_bundles('tid', 'item', 'sales', '{}')",
+    ],
+)
+def test_a_time_or_a_value_is_read_as_the_caller(db, analyst, reader):
+    db.execute("ALTER TABLE sales ADD paid int DEFAULT 1")
+    refusal("42501", rows_of, analyst, reader.replace("{}", "paid"))
+    allowed = reader.replace("{}", "tid")
+    assert rows_of(analyst, allowed) == rows_of(db, allowed)
+    db.execute("""ALTER TABLE sales ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY early ON sales USING (tid <= 2)""")
+    visible = rows_of(analyst, allowed)
+    assert visible != rows_of(db, allowed)
+    db.execute("DELETE FROM sales WHERE tid > 2")
+    assert visible == rows_of(db, allowed) != []
+
+
 def test_row_level_security_holds(db, analyst):
     db.execute(f"""
         GRANT SELECT ON sales TO {analyst.info.user};

@@ -82,13 +82,13 @@ def test_items_are_shown_as_text():
 
 
 def test_a_saved_file_holds_no_formula(tmp_path):
-    items, shops = ["=1+1", 'a;=2,"b"', "é\n@x"], ["=cmd", "-5", "a;+b"]
+    items, shops = ["=1+1", 'a;=2,"b"', "é\n@x"], ["=cmd", "-5", "a;+b", "\t=c"]
     rows = [{"=shop": shop, "items": items} for shop in shops]
     rules = pg_assoc.baskets(rows, item="items", group_cols="=shop").rules(1)
     rules.save(tmp_path / "rules.csv")
     header, *saved = csv.reader((tmp_path / "rules.csv").open(encoding="utf-8", newline=""))
     assert header[0] == "'=shop"
-    assert {row[0] for row in saved} == {"'=cmd", "-5", "a;'+b"}
+    assert {row[0] for row in saved} == {"'=cmd", "-5", "a;'+b", "\t'=c"}
     assert [tuple(map(json.loads, row[2:4])) for row in saved] == [rule[2:4] for rule in rules]
     assert not re.search(r';[ "]*[=+@]', (tmp_path / "rules.csv").read_text("utf-8"))
     rules.save(tmp_path / "rules.parquet")

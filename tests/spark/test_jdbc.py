@@ -1,10 +1,11 @@
-"""The round trip that docs/spark.md shows."""
+"""The examples of docs/spark.md."""
 
 import secrets
 
 import psycopg
 import pytest
 
+from doc_examples import DOCS, blocks
 from fixtures.needs import need
 from fixtures.servers import SETTINGS, VERSION
 from pg_assoc.cli.private_server import PrivateServer
@@ -35,19 +36,18 @@ def test_from_postgresql_and_back(spark, assoc_rules):
         with psycopg.connect(server.dsn, autocommit=True) as db:
             db.execute("SELECT setseed(0)")
             db.execute(SALES)
-            url = f"jdbc:postgresql://{spark_cluster.LOOPBACK}:{port}/postgres"
-            login = {"user": "postgres", "password": password, "driver": "org.postgresql.Driver"}
-            sales = spark.read.jdbc(
-                url, "sales", "receipt", 1, 300, 2, properties=login | {"fetchsize": "100000"}
+            first, round_trip = blocks("python", DOCS / "spark.md")
+            round_trip = round_trip.replace('"analyst"', '"postgres"').replace(
+                "localhost:5432/shop", f"{spark_cluster.LOOPBACK}:{port}/postgres"
             )
-            rules = assoc_rules(sales, 0.05, 0.3, "receipt", "product")
-            rules.write.jdbc(url, "spark_rules", "overwrite", login | {"truncate": "true"})
+            names = {"spark": spark, "assoc_rules": assoc_rules, "password": password}
+            exec(round_trip + first, names)
 
-            db.execute("SELECT assoc_rules(0.05, 0.3, 'receipt', 'product', 'sales', NULL)")
+            db.execute("SELECT assoc_rules(0.001, 0.5, 'receipt', 'product', 'sales', NULL)")
             written, mined = (
                 db.execute(f"TABLE {table} ORDER BY ruleid")
                 for table in ("spark_rules", "assoc_rules")
             )
             assert list(map(tuple, written.description)) == list(map(tuple, mined.description))
-            assert mined.rowcount > 20
+            assert mined.rowcount > 10
             assert written.fetchall() == mined.fetchall()

@@ -1,6 +1,6 @@
 """Tests whether rules hold differently in each group than in all the others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -29,25 +29,20 @@ _MOST_ROWS = 2**31 - 1
 def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
     applied = Application(given.without_groups(), source, [given.ids], budget, strata=1)
     applied.warn_of_all_lacks()
-    values = [value for (value,) in applied.input.group_values]
-    if not values:
-        return
-    if len(values) == 1:
-        budget.tell("group_col has only one value, so there is nothing to compare it with")
-
     with budget.step("counting", "Compare fewer rules or fewer groups"):
-        by_id = applied.rules_of(())
-        tables = _Tables(len(given), len(values), budget)
+        by_id, values = applied.rules_of(()), list[str | None]()
+        tables = _Tables(len(given), len(applied.input.group_values), budget)
         counter = RuleCounter(given.rules, applied.codes, budget)
-        for number, (_, baskets) in enumerate(applied.input.groups()):
-            first = 0
-            for some, found in counter.count(by_id, baskets):
-                tables.put(slice(first, first := first + len(some)), number, found)
+        for (value,), baskets in applied.input.groups():
+            tables.add_group(found for _, found in counter.count(by_id, baskets))
+            values.append(value)
         p_values = budget.array(len(tables), np.float64)
         for run in runs(len(tables)):
             p_values[run] = 10 ** log10_p_values(tables.of(run), budget, "two-sided")
         adjusted = holm(p_values, budget)
 
+    if len(values) == 1:
+        budget.tell("group_col has only one value, so there is nothing to compare it with")
     labels = Texts.of(*source.group_labels(values))
     for run in runs(len(tables)):
         (rules, groups), own = tables.places(run), tables.of(run)
@@ -70,25 +65,32 @@ class _Tables:
     As `Counts`, the left side is being in the group, and the right side is holding `post`.
     """
 
-    def __init__(self, rules: int, groups: int, budget: Budget) -> None:
-        self._groups, self._cells = groups, budget.array(2 * rules * groups, np.int32)
-        self._totals = budget.array(2 * rules, np.int32, zeroed=True).reshape(2, rules)
-        if len(self) > _MOST_ROWS:
+    def __init__(self, rules: int, most_groups: int, budget: Budget) -> None:
+        if rules * most_groups > _MOST_ROWS:
             raise LimitExceeded(
-                f"{rules} rules in {groups} groups are more than {_MOST_ROWS} rows",
+                f"{rules} rules in {most_groups} groups are more than {_MOST_ROWS} rows",
                 f"{budget.remedies}.",
             )
+        self._cells = budget.array(2 * most_groups * rules, np.int32).reshape(2, most_groups, rules)
+        self._totals = budget.array(2 * rules, np.int32, zeroed=True).reshape(2, rules)
+        self._rules, self._groups = rules, 0
 
     def __len__(self) -> int:
-        return len(self._cells) // 2
+        return self._rules * self._groups
 
-    def put(self, rules: slice, group: int, counts: Counts) -> None:
-        self._cells.reshape(2, -1, self._groups)[:, rules, group] = counts.both, counts.pre
-        self._totals[:, rules] += counts.both, counts.pre
+    def add_group(self, batches: Iterable[Counts]) -> None:
+        """The counts of all the rules, in order."""
+        cells, first = self._cells[:, self._groups], 0
+        for counts in batches:
+            run = slice(first, first := first + len(counts.both))
+            cells[0, run], cells[1, run] = counts.both, counts.pre
+        self._totals += cells
+        self._groups += 1
 
     def places(self, run: slice) -> tuple[Ints, Ints]:
         """The rule and the group of each."""
         return np.divmod(np.arange(run.start, run.stop, dtype=np.int32), self._groups)
 
     def of(self, run: slice) -> Counts:
-        return Counts(*self._cells.reshape(2, -1)[:, run], *self._totals[:, self.places(run)[0]])
+        rules, groups = self.places(run)
+        return Counts(*self._cells[:, groups, rules], *self._totals[:, rules])

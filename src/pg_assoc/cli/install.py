@@ -46,6 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="with --files-only, also place the extension's scripts: $(pg_config --sharedir)",
     )
+    add(
+        "--destdir",
+        type=Path,
+        metavar="DIR",
+        help="with --python-version, write everything under this folder, to make a package of it",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -54,6 +60,8 @@ def run(args: argparse.Namespace) -> int:
             "--python-version and --share-dir need --files-only",
             "Leave them out: a full install asks the server.",
         )
+    if args.destdir and not args.python_version:
+        raise AssocError("--destdir needs --python-version", "Add that, and --files-only.")
     if args.python_version:
         _place_files(args, Interpreter(*args.python_version), None, args.share_dir)
         return 0
@@ -108,6 +116,9 @@ def _place_files(
     default = present.library if present else library.DEFAULT_LIBRARY
     lib_dir = library.checked_path(args.lib_dir or default)
     try:
+        if args.destdir:
+            _stage(args.destdir, lib_dir, python, args.wheels, args.share_dir)
+            return lib_dir
         library.place(lib_dir, python, args.wheels)
         if share_dir:
             _write_extension(Path(share_dir, "extension"), lib_dir)
@@ -121,6 +132,17 @@ def _place_files(
         print("the code is not byte-compiled, which slows each connection's first call;")
         print("to mend that, repeat this with --dsn in place of --python-version")
     return lib_dir
+
+
+def _stage(
+    root: Path, lib_dir: Path, python: Interpreter, wheels: Path | None, share_dir: Path | None
+) -> None:
+    """No server reads these files yet. Whatever installs them should byte-compile them."""
+    library.write(Path(f"{root}{lib_dir}", VERSION), python, wheels)
+    if share_dir:
+        folder = Path(f"{root}{share_dir.absolute()}", "extension")
+        folder.mkdir(parents=True, exist_ok=True)
+        _write_extension(folder, lib_dir)
 
 
 def _write_extension(folder: Path, lib_dir: Path) -> None:

@@ -12,6 +12,7 @@ from pg_assoc.cli.files import write_atomically
 from pg_assoc.core.errors import AssocError
 
 OLDEST = (3, 11)
+_THE_CLIENT = "pg-assoc mine --dsn and pg_assoc.connect need nothing on the server."
 
 # Made inside a transaction that is rolled back. The bytes are a hash-checked .pyc (PEP 552).
 _PROBES = """
@@ -43,7 +44,7 @@ class Interpreter:
         if (self.major, self.minor) < OLDEST:
             raise AssocError(
                 "pg_assoc needs Python {}.{} or later in the server, got {}".format(*OLDEST, self),
-                "Use a build of PL/Python that embeds a newer Python.",
+                "The PL/Python of RHEL 9 and of Ubuntu 22.04 is too old. " + _THE_CLIENT,
             )
 
     def __str__(self) -> str:
@@ -95,6 +96,6 @@ def require_plpython(connection: Connection) -> None:
         major = connection.info.server_version // 10000
         raise AssocError(
             "the server has no PL/Python (plpython3u)",
-            f"Install the package postgresql-plpython3-{major} (Debian, Ubuntu) or"
-            f" postgresql{major}-plpython3 (RHEL); no restart is needed.",
+            f"On Debian 12, Ubuntu 24.04 or later, install postgresql-plpython3-{major}; no restart"
+            f" is needed. Elsewhere it must embed Python 3.11 or later. {_THE_CLIENT}",
         )

@@ -11,7 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,18 +51,29 @@ def place(library: Path, python: Interpreter, wheels: Path | None) -> None:
     python.require_readable(home)
     with (home / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        numpy = numpy_folder(library, python)
-        if not numpy.exists():
-            with _staged(numpy) as draft:
-                _fetch_numpy(draft, python, wheels)
-        code = _server_code()
-        build = home / f"build-{_digest(code)}"
-        if not build.exists():
-            with _staged(build) as draft:
-                _write_tree(draft / "pg_assoc", code)
-        python.byte_compile(numpy)
-        python.byte_compile(build)
-        link_atomically(home / "current", build.name)
+        write(home, python, wheels, python.byte_compile)
+
+
+def write(
+    home: Path,
+    python: Interpreter,
+    wheels: Path | None,
+    prepare: Callable[[Path], None] = lambda folder: None,
+) -> None:
+    """Each folder is prepared before the server is pointed to it."""
+    home.mkdir(parents=True, exist_ok=True)
+    numpy = numpy_folder(home.parent, python)
+    if not numpy.exists():
+        with _staged(numpy) as draft:
+            _fetch_numpy(draft, python, wheels)
+    code = _server_code()
+    build = home / f"build-{_digest(code)}"
+    if not build.exists():
+        with _staged(build) as draft:
+            _write_tree(draft / "pg_assoc", code)
+    prepare(numpy)
+    prepare(build)
+    link_atomically(home / "current", build.name)
 
 
 def numpy_folder(library: Path, python: object) -> Path:
@@ -71,6 +82,7 @@ def numpy_folder(library: Path, python: object) -> Path:
 
 @contextmanager
 def _staged(folder: Path) -> Iterator[Path]:
+    """Beside its final place: a file moved from /tmp would keep that folder's SELinux label."""
     with TemporaryDirectory(prefix=".draft-", dir=folder.parent) as scratch:
         draft = Path(scratch, folder.name)
         yield draft

@@ -38,6 +38,33 @@ def test_statement_timeout(db, endless):
     assert stored(db) == endless
 
 
+# Each would take a minute or more.
+_SLOW = {
+    "sequences": "assoc_sequences(1, 'tid', 'place', 'item', 'long')",
+    "next": "assoc_next(1, 1, 'tid', 'place', 'item', 'long')",
+    "bundles": "assoc_bundles('tid', 'item', 'wide', 'tid', max_itemset_size => 20)",
+    "related": "assoc_related('tid', 'item', 'wide')",
+}
+
+
+@pytest.mark.many_cases
+@pytest.mark.parametrize("call", _SLOW.values(), ids=_SLOW)
+def test_the_other_searches_stop_too(db, connect, background, call):
+    db.execute("""
+        CREATE TABLE long AS SELECT tid, place, place AS item
+        FROM generate_series(1, 3000) AS tid, generate_series(1, 23) AS place;
+        CREATE TABLE wide AS SELECT * FROM generate_series(1, 2) tid, generate_series(1, 200000) item
+    """)
+    miner = connect()
+    miner.execute("SET pg_assoc.threads = 2")
+    pid, running = miner.info.backend_pid, background(miner.execute, f"SELECT * FROM {call}")
+    wait_until(db, pid, "application_name ~ '^pg_assoc: (mining|making|counting)'")
+    miner.cancel_safe()
+    refusal("57014", running.result)
+    assert status(db, pid, "Threads") == 1
+    assert miner.execute("SELECT count(*) FROM pg_cursors").fetchone() == (0,)
+
+
 def test_progress_shows_no_data_and_terminate_ends_only_this_backend(
     db, connect, background, endless
 ):

@@ -7,7 +7,7 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.pg_assoc.core.runtime._memory import Stack
 from cython.cimports.pg_assoc.core.runtime._records import Records, put_rising
 from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number, drain, open_set
-from cython.cimports.pg_assoc.core.runtime.native import int128
+from cython.cimports.pg_assoc.core.runtime.native import int128, prefetch
 
 from pg_assoc.core.runtime._records import MOST_ITEMS
 
@@ -15,6 +15,7 @@ from pg_assoc.core.runtime._records import MOST_ITEMS
 VALUE_WORDS = 4
 # Beyond so many, the best few values are bounded by the sum of all.
 FEW = cy.declare(cy.int, 8)
+AHEAD = cy.declare(cy.int, 4)
 STEPS_PER_OFFER = cy.declare(cy.int, 200)
 
 # A basket's entries have rising ranks, and end with one of rank -1.
@@ -178,6 +179,7 @@ class BundleMiner:
         """A basket may drop out of a longer set, so none counts below 0 in a bound."""
         best, tallies = cy.declare(Best), self.tallies
         for number in range(count):
+            prefetch(hits[min(number + AHEAD, count - 1)].rest)
             held, entry = hits[number].value, hits[number].rest
             _open(cy.address(best), room + 1)
             while room and entry.rank >= 0:
@@ -213,6 +215,7 @@ class BundleMiner:
         """Copies the entries of the children, and gives each child its hits and its bound."""
         best, tallies = cy.declare(Best), self.tallies
         for number in range(count):
+            prefetch(hits[min(number + AHEAD, count - 1)].rest)
             first, entry = copy, hits[number].rest
             while entry.rank >= 0:
                 copy[0] = entry[0]

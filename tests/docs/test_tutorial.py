@@ -25,9 +25,3 @@ def test_the_tutorial_shows_what_its_sql_returns(db):
     ]
     tables = re.findall(r"^\|[-|]+\|\n((?:\|.*\n)+)", page.read_text("utf-8"), re.MULTILINE)
     assert returned == [[line[2:-2].split(" | ") for line in t.splitlines()] for t in tables]
-
-
-def test_each_example_of_the_reference_returns_rows(db):
-    results = run_examples(db, DOCS / "decisions.md")
-    assert all(results)
-    assert results[-1][0][0] == "ice cream"
