@@ -27,7 +27,7 @@ def test_recipes(db):
     sequels, paths, bundles, monthly, split, ticked, nightly = found
     assert {(x, y) for (x,), (y,) in sides(sequels)} >= set(shop.PLANTED_SEQUELS.items())
     assert paths[0][0] == [["laptop"], ["printer"], ["batteries"]]
-    assert "laptop" in bundles[0][0]
+    assert bundles[0][0] == ["hdmi cable", "television"]
     assert dict(related)["diapers"][0] == "beer"
     assert substitutes[0][:2] == shop.PLANTED_SUBSTITUTES
     assert backtest[0][0] > 1.2 * backtest[0][1]

@@ -1,7 +1,6 @@
 """Reads an input once, and keeps its baskets as compact pieces."""
 
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT
-from pg_assoc.api.results import Batch, few_rows
+from pg_assoc.api.results import Batch, few_rows, total_time
 from pg_assoc.api.source import Group, Input
 from pg_assoc.core.baskets import pieces
 from pg_assoc.core.runtime.arrays import Lists, Longs, Strings, number_distinct
@@ -50,7 +49,7 @@ def run(read: Input, destination: Destination, budget: Budget) -> Iterable[Batch
     """`read` has its ids, and keeps each spelling: which is least depends on the rows taken."""
     with budget.step("writing"):
         total = destination.write(_rows(read, destination, budget))
-    took = f"{time.perf_counter() - budget.started:.6f} seconds"
+    took = total_time(budget)
     return few_rows([*FUNCTION.columns], [(destination.schema, destination.name, total, took)])
 
 

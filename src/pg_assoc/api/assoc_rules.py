@@ -1,13 +1,12 @@
 """Mines as `assoc_mine` does, and keeps the rules together with a record of their input."""
 
-import time
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from pg_assoc.api.assoc_mine import FoundRules, mine
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT, SEARCH, SIZES
-from pg_assoc.api.results import Batch, few_rows
+from pg_assoc.api.results import Batch, few_rows, total_time
 from pg_assoc.api.source import Options, Source
 from pg_assoc.core.rules.fingerprints import Fingerprinter
 from pg_assoc.core.rules.question import ITEM_OPTIONS
@@ -47,7 +46,7 @@ def run(
     with budget.step("writing"):
         budget.poll()
         destination.write(found, seen)
-    took = f"{time.perf_counter() - budget.started:.6f} seconds"
+    took = total_time(budget)
     return few_rows([*FUNCTION.columns], [(destination.schema, destination.name, len(found), took)])
 
 

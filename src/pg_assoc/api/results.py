@@ -1,5 +1,6 @@
 """What a workflow gives: batches of rows, as named columns with no Python object for a row."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, Strings
+from pg_assoc.core.runtime.budget import Budget
 
 ROWS_PER_BATCH = 2**15
 
@@ -58,3 +60,8 @@ def few_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[Batch]
         for values in zip(*rows, strict=True)
     )
     return [dict(zip(names, columns, strict=True))] if rows else []
+
+
+def total_time(budget: Budget) -> str:
+    """For a column of type interval."""
+    return f"{time.perf_counter() - budget.started:.6f} seconds"

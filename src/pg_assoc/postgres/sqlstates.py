@@ -1,6 +1,10 @@
 """Our own errors, with the SQLSTATE of each."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pg_assoc.core.errors import AssocError, BadArgument, LimitExceeded, NoRecord
+from pg_assoc.postgres.session import QueryFailed
 
 BAD_ARGUMENT = "22023"
 UNIQUE_VIOLATION = "23505"
@@ -34,6 +38,17 @@ def sqlstate_of(error: AssocError) -> str:
     if isinstance(error, NoRecord):
         return NO_RECORD
     return LIMIT if isinstance(error, LimitExceeded) else BAD_ARGUMENT
+
+
+@contextmanager
+def racing_to_write(table: str) -> Iterator[None]:
+    """Above READ COMMITTED, the second of two queued calls meets a key that it could not see."""
+    try:
+        yield
+    except QueryFailed as error:
+        if error.sqlstate != UNIQUE_VIOLATION:
+            raise
+        raise not_serializable(f"another transaction wrote {table}") from None
 
 
 def not_serializable(cause: str) -> SqlError:

@@ -53,7 +53,8 @@ def test_the_other_searches_stop_too(db, connect, background, call):
     db.execute("""
         CREATE TABLE long AS SELECT tid, place, place AS item
         FROM generate_series(1, 3000) AS tid, generate_series(1, 23) AS place;
-        CREATE TABLE wide AS SELECT * FROM generate_series(1, 2) tid, generate_series(1, 200000) item
+        CREATE TABLE wide AS
+        SELECT * FROM generate_series(1, 2) tid, generate_series(1, 200000) item
     """)
     miner = connect()
     miner.execute("SET pg_assoc.threads = 2")

@@ -15,7 +15,7 @@ from pg_assoc.postgres.names import Column, Declaration, Relation
 from pg_assoc.postgres.reading import labelling
 from pg_assoc.postgres.reading.prepared import ID_TYPE, ITEM_TYPE, PIECE, type_names
 from pg_assoc.postgres.reading.source import RelationSource
-from pg_assoc.postgres.session import QueryFailed, Session
+from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.output import OutputTable, output_name, require_own_names
 from pg_assoc.postgres.types import BIGINT, BYTEA, INTEGER, MONEY, Type
@@ -83,12 +83,8 @@ class PreparedTable(OutputTable):
         ]
         insert = f"INSERT INTO {self.sql} VALUES ({', '.join([*values, '$1, $2, $3'])}) RETURNING 1"
         for number, (group, baskets, data) in enumerate(rows, (last or 0) + 1):
-            try:
+            with sqlstates.racing_to_write(self.sql):
                 written = session.query(insert, number, baskets, data, list(group))
-            except QueryFailed as error:
-                if error.sqlstate != sqlstates.UNIQUE_VIOLATION:
-                    raise
-                raise sqlstates.not_serializable(f"another transaction wrote {self.sql}") from None
             if not written:
                 raise SqlError(
                     sqlstates.NAME_TAKEN,

@@ -20,7 +20,7 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.rules.fingerprints import Totals
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Declaration, Relation
-from pg_assoc.postgres.session import QueryFailed, Row, Session, literal, quoted
+from pg_assoc.postgres.session import Row, Session, literal, quoted
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.output import OutputTable
 from pg_assoc.postgres.types import Type
@@ -91,7 +91,7 @@ class SummaryTable(OutputTable):
             {k: v for k, v in entry.arguments.items() if v is not None},
         )
         described = [None, None] if type.is_plain_text else [type.name, _collation(type)]
-        try:
+        with sqlstates.racing_to_write(self.sql):
             session.query(
                 f"""
                 INSERT INTO {self.sql} VALUES (
@@ -101,10 +101,6 @@ class SummaryTable(OutputTable):
                 json.dumps(arguments, default=str, ensure_ascii=False),
                 [*described, *(each if each is None else str(each) for each in entry.totals)],
             )
-        except QueryFailed as error:
-            if error.sqlstate != sqlstates.UNIQUE_VIOLATION:
-                raise
-            raise sqlstates.not_serializable(f"another transaction wrote {self.sql}") from None
         comment = ""
         if type.is_deterministic and not has_taxonomy:
             comment = _SELF_CONTAINED + ("" if type.is_plain_text else _OF_TYPE + type.name)
