@@ -115,6 +115,7 @@ def test_an_infinite_time_is_beyond_any_gap(db):
         ("text", "12/1/2010 8:26", None, "12/1/2010"),
         ("text", "Jan 5, 2025", None, "Jan 5"),
         ("text", "Monday", None, "Monday"),
+        ("text", "March", None, "March"),
         ("text", "2025-01-01 1:00 PM", None, "1:00 PM"),
         ("json", "1", None, "ORDER BY cannot compare"),
     ],

@@ -33,7 +33,7 @@ def test_the_sdist_holds_every_source_file(source, tmp_path):
 def test_a_git_url_and_its_wheel_work_without_the_checkout(host, source, tmp_path):
     venv, cache, dist = (tmp_path / name for name in ("venv", "cache", "dist"))
     environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "PG_ASSOC_BUILD")}
-    environment["PATH"] += f":{Path(sys.executable).parent}"
+    environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
     outside = partial(run, cwd=tmp_path, env=environment)
 
     def mined():

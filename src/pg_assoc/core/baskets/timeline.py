@@ -19,11 +19,11 @@ from pg_assoc.core.runtime.budget import Budget
 SECONDS_PER_DAY = 86400
 MICROSECOND = Fraction(1, 10**6)
 _MOST_DIGITS = 100
-_NAMES = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun"
+_NAMES = """january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday"""
+_NAMED = "|".join(f"{name[:3]}({name[3:]})?" for name in _NAMES.split())
 # Dates and times that do not sort as text: with the year last, with names, or of twelve hours.
-_LOCAL = re.compile(
-    rf"(?i)^\s*\d\d?[-/. ]\d\d?[-/. ]\d\d|\b({_NAMES})(\b|[a-z]*(day|ary|ber)\b)|\d\s*[ap]m\b"
-)
+_LOCAL = re.compile(rf"(?i)^\s*\d\d?[-/. ]\d\d?[-/. ]\d\d|\b({_NAMED})\b|\d\s*[ap]m\b")
 _YEAR_FIRST = re.compile(r"\s*(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[ T](\d{1,2})(:.*))?\s*")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -95,11 +95,10 @@ class Timeline(NamedTuple):
         self, span: str, option: str, seconds_of: Callable[[str], Fraction | None]
     ) -> Fraction:
         number, length = as_number(span), None
+        takes_a_number = self.is_numbers or self.tick == SECONDS_PER_DAY
         if number is None:
             length = None if self.is_numbers else seconds_of(span)
-        elif (self.is_numbers or self.tick == SECONDS_PER_DAY) and abs(
-            number.adjusted()
-        ) < _MOST_DIGITS:
+        elif takes_a_number and abs(number.adjusted()) < _MOST_DIGITS:
             length = Fraction(number) * (1 if self.is_numbers else SECONDS_PER_DAY)
         if length is None or length < 0:
             kind = "a number such as '3'" if self.is_numbers else "an interval such as '90 days'"
