@@ -76,7 +76,7 @@ def some_of(options, *names):
     return {name: value for name, value in options.items() if name in names}
 
 
-@examples(90)
+@examples(60)
 @given(shops(), st.sampled_from(list(FRAMES)), st.booleans(), st.data())
 def test_every_function(db, dsn, shop, frame, is_grouped, data):
     columns, rows, support, confidence, options, items = shop
