@@ -165,6 +165,7 @@ def test_a_large_table_shows_its_best_rules_by_pages(many, open_report):
     assert (dots(page).count(), ruleids(page)) == (30, list(range(1, 21)))
     page.click("#pager-below >> text=Next")
     assert ruleids(page) == list(range(21, 31))
+    assert is_whole_on_screen(page.locator("#rows tr").first)
     expect(page.locator("#pager-above >> text=Next")).to_be_disabled()
 
 

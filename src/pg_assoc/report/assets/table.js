@@ -45,8 +45,11 @@ function pager(page, pages, position, view) {
   const step = (name, to) => {
     const isThere = to >= 1 && to <= pages;
     const click = (event) => {
-      if (isThere) view.change({ page: to });
-      if (isThere && event.pointerType) byId("table-view").scrollIntoView({ block: "nearest" });
+      if (!isThere) return;
+      view.change({ page: to });
+      // A keyboard stays with its focus. Anyone else reads on from the first row.
+      const isPast = byId("table-view").getBoundingClientRect().top < 0;
+      if (isPast && event.pointerType) byId("table-view").scrollIntoView();
     };
     // A disabled button would drop the focus.
     return html(
