@@ -1,10 +1,14 @@
-"""Each release leaves its script in sql/released, and a dump of what it stored in released/."""
+"""Each release leaves its script in sql/released. In released/ it leaves a dump of what it stored,
+and its upgrade from the release before.
+"""
 
+from itertools import pairwise
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from fixtures.databases import unique_name
 from fixtures.installing import NEXT_VERSION, RULES, mine, pg_assoc, run
 from pg_assoc.cli import script
 from pg_assoc.version import VERSION
@@ -92,6 +96,18 @@ def upgrade(host, version, route, command=pg_assoc):
         host.psql("ALTER EXTENSION pg_assoc UPDATE")
 
 
+def upgrade_between_releases(host, old, new, route):
+    """Applies the upgrade script that the release `new` shipped."""
+    shipped = (DUMPS / f"{old}--{new}.sql").read_text()
+    if route == "migration":
+        host.psql(script.filled(shipped, '"public"', host.library))
+        return
+    [control] = host.server.root.rglob("pg_assoc.control")
+    saved = script.filled(shipped, "@extschema@", host.library)
+    control.with_name(f"pg_assoc--{old}--{new}.sql").write_text(saved)
+    host.psql(f"ALTER EXTENSION pg_assoc UPDATE TO '{new}'")
+
+
 def restored(host, tmp_path):
     programs, dump, copy = host.server.programs, tmp_path / "dump", host.new_database()
     run(programs / "pg_dump", "--format=custom", f"--file={dump}", host.dsn)
@@ -125,7 +141,7 @@ def test_an_upgraded_release_equals_a_fresh_install(host, old, route):
 @pytest.mark.parametrize("old", script.released_versions())
 def test_what_users_stored_survives(host, old, route, tmp_path):
     install_released(host, old, route)
-    db, role = host.connect(), f"analyst_{route[0]}"
+    db, role = host.connect(), unique_name()
     db.execute((DUMPS / f"{old}.sql").read_text() + MATERIALIZED)
     db.execute(f"""
         CREATE ROLE {role} LOGIN;
@@ -167,6 +183,19 @@ def test_views_survive_one_upgrade_after_another(host, next_release, route, tmp_
     host.psql((DUMPS / "0.1.0.sql").read_text())
     upgrade(host, "0.1.0", route)
     upgrade(host, VERSION, route, next_release)
+    check_answers(restored(host, tmp_path))
+
+
+@pytest.mark.many_cases
+@pytest.mark.parametrize("route", ROUTES)
+def test_views_survive_an_upgrade_through_every_release(host, route, tmp_path):
+    first, *later = script.released_versions()
+    install_released(host, first, route)
+    host.psql((DUMPS / f"{first}.sql").read_text())
+    for old, new in pairwise([first, *later]):
+        upgrade_between_releases(host, old, new, route)
+    upgrade(host, later[-1], route)
+    check_answers(host.connect())
     check_answers(restored(host, tmp_path))
 
 
