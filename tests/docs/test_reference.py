@@ -24,7 +24,7 @@ def test_the_examples_of_the_sql_reference(db):
         zip(blocks("sql", DOCS / "sql.md"), run_examples(db, DOCS / "sql.md"), strict=True)
     )
     assert [text[:15] for text, rows in examples.items() if not rows] == ["CREATE VIEW new"]
-    *_, whole, window = examples.values()
+    *_, whole, _, window = examples.values()
     assert whole == call(db, "assoc_mine", 0.01, 0.5, "order_id", "product", "sales")
     rows = "SELECT * FROM sales WHERE sold_on BETWEEN '2025-06-08' AND '2025-06-21'"
     assert window == call(db, "assoc_mine", 0.02, 0.5, "order_id", "product", input_query=rows)

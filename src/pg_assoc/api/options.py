@@ -94,7 +94,7 @@ _DECLARED = (
     Option("max_lhs_size", "int4", "the most items on the left", None, _at_least(1)),
     Option("max_rhs_size", "int4", "the most items on the right", None, _at_least(1)),
     Option("output_table", "text", "the name of the result", "assoc_rules"),
-    Option("append", "bool", "add to the table, and do not replace its rows", False),
+    Option("append", "bool", "true adds to the table, and false replaces even appended rows"),
     keyword("algorithm", "how to search, with the same result", *ALGORITHMS),
     Option("lhs_items", "text[]", "the left side is drawn only from these items"),
     Option("rhs_items", "text[]", "the right side is drawn only from these items"),

@@ -30,7 +30,7 @@ def query_of(
         options, session, raising
     )
     # This locks what the query reads, before that takes its snapshot.
-    session.close(*session.open([query]))
+    session.close(*session.open([query], is_read_only=options["input_query"] is not None))
     names.require_seen_whole(session)
     return query
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.session import QueryFailed, Row, Session, quoted
 from pg_assoc.postgres.sqlstates import SqlError
-from pg_assoc.postgres.types import Type
+from pg_assoc.postgres.types import Type, closed_schema_error
 
 _QUOTING_HINT = "A name is folded to lower case unless it is in double quotes"
 # SQL leaves such a name as it is, which saves a client a round trip.
@@ -36,7 +36,13 @@ COLUMNS = """
         CASE WHEN l.oid IS NULL THEN '' ELSE
             format(' COLLATE %I.%I', (SELECT nspname FROM pg_namespace WHERE oid = l.collnamespace),
                 l.collname) END AS collate,
-        coalesce(l.collisdeterministic, true) AS is_deterministic, types.*
+        coalesce(l.collisdeterministic, true) AS is_deterministic, types.*,
+        (SELECT coalesce(min(s::regnamespace::text), '')
+            FROM unnest(types.schemas || l.collnamespace) AS s
+            WHERE NOT has_schema_privilege(s, 'USAGE')) AS closed_schema,
+        (SELECT typnamespace::regnamespace::text FROM pg_type
+            WHERE oid = a.atttypid AND NOT has_schema_privilege(typnamespace, 'USAGE')
+        ) AS closed_declared_schema
     FROM ({attributes}) a
     LEFT JOIN LATERAL (SELECT * FROM pg_collation WHERE oid = a.attcollation OFFSET 0) l ON true,
     LATERAL (
@@ -49,6 +55,7 @@ COLUMNS = """
         )
         SELECT array_agg(format('%s.%I', schema, t.typname) ORDER BY is_element) AS types,
             array_agg(t.typtype = 'e' ORDER BY is_element) AS are_enums,
+            array_agg(t.typnamespace) AS schemas,
             array_agg(schema <> 'pg_catalog' AND EXISTS (
                 SELECT FROM pg_cast
                 WHERE castsource = t.oid AND casttarget = 'text'::regtype AND castfunc <> 0
@@ -104,25 +111,34 @@ class Column(NamedTuple):
     declared: str
     type: Type
     element: Type | None = None
+    # The schema of the declared type, if the caller has no USAGE on it.
+    closed_schema: str = ""
 
     @classmethod
     def of(cls, row: Row) -> "Column":
-        types = [
-            Type(name, is_enum, has_own_cast, row["collate"], row["is_deterministic"])
+        compared = row["collate"], row["is_deterministic"], row["closed_schema"]
+        own, *element = (
+            Type(name, is_enum, has_own_cast, *compared)
             for name, is_enum, has_own_cast in zip(
                 row["types"], row["are_enums"], row["have_own_casts"], strict=True
             )
-        ]
-        return cls(row["name"], row["declared"], *types)
+        )
+        closed_schema = row["closed_declared_schema"] or row["closed_schema"]
+        return cls(row["name"], row["declared"], own, next(iter(element), None), closed_schema)
 
     @property
     def sql(self) -> str:
         return quoted(self.name)
 
+    def require_declarable(self) -> None:
+        """Raise if the caller may not create a column like this one."""
+        if self.closed_schema:
+            raise closed_schema_error(self.closed_schema, self.declared)
+
 
 @dataclass(frozen=True)
 class Relation:
-    """Or a caller's `query`, which is like a view that `reads` those relations."""
+    """A table or view, or a caller's `query`, which is described as if it were a view."""
 
     oid: int
     schema: str
@@ -136,7 +152,6 @@ class Relation:
     columns: tuple[Column, ...]
     session: Session = field(compare=False, repr=False)
     query: str = ""
-    reads: tuple[int, ...] = ()
 
     @property
     def sql(self) -> str:
@@ -159,6 +174,13 @@ class Relation:
     @property
     def declarations(self) -> tuple[Declaration, ...]:
         return tuple(Declaration(column.name, column.declared) for column in self.columns)
+
+    def require_same(self) -> None:
+        """Raise if the name now means another relation. No lock stops a rename of the schema."""
+        if not self.query and oid_of(self.sql, self.session) != self.oid:
+            raise sqlstates.not_serializable(
+                f"another transaction renamed the schema of {self.sql}"
+            )
 
     def column(self, text: str, argument: str) -> Column:
         names = identifiers(text, self.session)
@@ -191,9 +213,15 @@ def split_at_commas(names: str) -> list[str]:
     return [name.strip() for name in re.split(r',(?=[^"]*(?:"[^"]*"[^"]*)*$)', names)]
 
 
+def oid_of(name: str, session: Session) -> int | None:
+    """Return the OID of the relation with this name, which is SQL, or None if there is none."""
+    oid: int | None = session.value("SELECT pg_catalog.to_regclass($1)::pg_catalog.int8", name)
+    return oid
+
+
 def lookup(name: str, session: Session) -> Relation | None:
     """It takes no lock. `name` is SQL, already quoted."""
-    oid = session.value("SELECT pg_catalog.to_regclass($1)::pg_catalog.oid", name)
+    oid = oid_of(name, session)
     if oid is None:
         return None
     with session.pinned():
@@ -250,7 +278,7 @@ def _bound(oid: int, argument: str, session: Session) -> Relation:
 
 def _locked(name: str, argument: str, session: Session) -> Relation | None:
     """Unlike LOCK, a query needs no more than the right to read one column."""
-    if session.value("SELECT pg_catalog.to_regclass($1) IS NULL", name):
+    if oid_of(name, session) is None:
         return None
     try:
         with session.recoverable():

@@ -6,7 +6,7 @@ qualify every name of pg_catalog's. Catalog queries run `pinned` instead.
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from pg_assoc.core.baskets.storage import TemporaryStorage
 from pg_assoc.core.runtime.arrays import Bytes, Strings
@@ -26,6 +26,7 @@ CALL_SETTINGS = {
     **{"enable_tidscan": "on", "cursor_tuple_fraction": "1", "extra_float_digits": "3"},
     "quote_all_identifiers": "off",
 }
+EXPLAIN = "EXPLAIN (VERBOSE, FORMAT JSON)"
 _PINNED_PATH = "pg_catalog, pg_temp"
 # In force only while a value becomes its label.
 LABEL_SETTINGS = {
@@ -43,13 +44,6 @@ class QueryFailed(Exception):
     def __init__(self, sqlstate: str, message: str, hint: str | None, detail: str | None) -> None:
         super().__init__(message)
         self.sqlstate, self.message, self.hint, self.detail = sqlstate, message, hint, detail
-
-
-class Workers(NamedTuple):
-    """The most that a query may have, and the name of _assoc_in_parallel."""
-
-    most: int
-    function: str
 
 
 class Reader(Protocol):
@@ -76,6 +70,9 @@ class Session(Protocol):
     def ask(self, sql: str, *values: Parameter) -> Sequence[Row]:
         """As `query`, for a fixed text whose plan is worth keeping."""
 
+    def plan_of(self, query: str) -> str:
+        """Return the plan of a caller's query as JSON. Planning it cannot write."""
+
     def recoverable(self) -> AbstractContextManager[object]:
         """After a query that fails in here, the transaction can go on."""
 
@@ -84,10 +81,11 @@ class Session(Protocol):
 
     # Scans.
 
-    def open(self, queries: list[str]) -> list[str]:
+    def open(self, queries: list[str], is_read_only: bool = False) -> list[str]:
         """The names of cursors, on one snapshot if it can. They are closed when the call ends.
 
-        It refuses a text of several statements, and a statement that writes.
+        It refuses a text of several statements, and a statement that writes. With
+        `is_read_only`, a function that the planner calls cannot write either.
         """
 
     def close(self, cursor: str) -> None: ...
@@ -100,9 +98,6 @@ class Session(Protocol):
 
     def reader(self, select: str, packer: "Packer", is_read_only: bool) -> Reader:
         """For rows that cannot be read by ranges of pages."""
-
-    def parallel_workers(self, size: int) -> Workers | None:
-        """For a scan of so many bytes, if it may have any."""
 
     def packed_text(self, value: str, clause: str) -> str:
         """An aggregate, with a FILTER `clause`: the values' bytes with a zero between each two."""

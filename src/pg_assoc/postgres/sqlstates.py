@@ -23,7 +23,7 @@ NO_RECORD = "55000"
 # The class of a bad value, such as a text that is no interval.
 DATA_EXCEPTIONS = "22"
 # Why a text cannot be a cursor: it writes, is not valid SQL, or is several statements.
-NOT_A_PLAIN_QUERY = ("0A000", READ_ONLY, "42601", "42P11")
+NOT_A_PLAIN_QUERY = ("0A000", "42601", "42P11")
 
 
 class SqlError(BadArgument):

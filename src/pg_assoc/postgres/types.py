@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pg_assoc.postgres.sqlstates import NO_RIGHT, SqlError
+
 
 def builtin(*names: str) -> list[str]:
     """As `format('%I.%I')` writes them."""
@@ -28,13 +30,27 @@ _ZONELESS = {*builtin("date", "time", "timestamp", "bytea", "money"), INTERVAL}
 
 
 class Type(NamedTuple):
-    """A type with any domain taken off. `name` and `collate` are SQL."""
+    """A type with any domain taken off. `name` and `collate` are SQL.
+
+    `closed_schema` is the schema of the type or its collation, if the caller has no USAGE on it.
+    The caller can then read such values, but no query of theirs can name the type.
+    """
 
     name: str
     is_enum: bool = False
     has_own_cast: bool = False
     collate: str = ""
     is_deterministic: bool = True
+    closed_schema: str = ""
+
+    @property
+    def sql(self) -> str:
+        """The name to cast a spelling to. Text can stand in for an enum, except in order."""
+        if not self.closed_schema:
+            return self.name
+        if self.is_enum and not self.has_own_cast:
+            return TEXT
+        raise closed_schema_error(self.closed_schema, self.name + self.collate)
 
     @property
     def is_plain_text(self) -> bool:
@@ -54,3 +70,12 @@ class Type(NamedTuple):
     @property
     def may_show_a_zone(self) -> bool:
         return not (self.has_steady_text or self.name in _ZONELESS)
+
+
+def closed_schema_error(schema: str, type_name: str) -> SqlError:
+    """Return the error for a call that must name a type in a schema that is closed to it."""
+    return SqlError(
+        NO_RIGHT,
+        f"this call must name the type {type_name}, which takes USAGE on the schema {schema}",
+        f"Ask for GRANT USAGE ON SCHEMA {schema}, or cast the column to text in an input_query.",
+    )

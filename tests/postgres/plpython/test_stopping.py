@@ -38,6 +38,22 @@ def test_statement_timeout(db, endless):
     assert stored(db) == endless
 
 
+@pytest.mark.parametrize("sending", ["tell('note')", "warn('warning', 'hint')"])
+def test_a_cancel_that_is_pending_when_a_message_is_sent(db, sending):
+    db.execute("SELECT assoc_rules()")
+    db.execute(f"""CREATE FUNCTION interrupted() RETURNS text LANGUAGE plpython3u AS $$
+import os, signal
+from pg_assoc.postgres.plpython import backend, replies
+budget = backend.Backend('public', False).budget
+os.kill(os.getpid(), signal.SIGINT)
+try:
+    budget.{sending}
+except Exception as error:
+    return replies.as_problem(error)
+$$""")
+    assert db.execute("SELECT interrupted()::json ->> 'sqlstate'").fetchone() == ("57014",)
+
+
 # Each would take a minute or more.
 _SLOW = {
     "sequences": "assoc_sequences(1, 'tid', 'place', 'item', 'long')",

@@ -9,6 +9,7 @@ from testbed.sql_calls import (
     BEER,
     READERS,
     call,
+    can_call,
     create,
     create_case_blind_collation,
     is_clients,
@@ -48,6 +49,10 @@ def test_a_query_as_people_type_it(db):
     for query in (
         "SELECT * FROM sales;",
         "  select tid, item from sales ; -- all of them\n\n",
+        "TABLE sales; -- last year's",
+        'TABLE sales; /* a /* nested */ "; */ ; -- $1',
+        r"""SELECT *, E'\';--', '\', $a$;--$a$, 1 AS a$$ FROM sales AS ";--" ; --'""",
+        "SELECT * FROM sales WHERE item <> ';--'",
         "SELECT * FROM sales -- no semicolon",
         "/* first */ WITH s AS (TABLE sales) SELECT * FROM s ORDER BY item",
         "(SELECT * FROM sales WHERE tid < 3) UNION ALL (SELECT * FROM sales WHERE tid >= 3)",
@@ -92,6 +97,22 @@ def test_what_is_not_one_select_that_only_reads(db):
         with db.transaction():  # It can still write afterwards.
             reader(input_query="TABLE sales")
             assert rules(db) == EXPECTED
+
+
+def test_a_function_that_the_planner_calls_may_not_write_either(db):
+    load_shop(db)
+    db.execute("""
+        CREATE TABLE written (n int);
+        CREATE FUNCTION write_one() RETURNS int LANGUAGE sql
+            AS 'INSERT INTO written VALUES (1) RETURNING 1';
+        CREATE FUNCTION wrapped() RETURNS int LANGUAGE plpgsql IMMUTABLE
+            AS 'BEGIN RETURN write_one(); END'""")
+    query = "SELECT * FROM sales WHERE tid = wrapped()"
+    refusal("25006", run, db, table=None, input_query=query)
+    for reader in (each for each in ON_AN_INPUT.values() if can_call(db, each)):
+        asked = reader.replace("'sales'", "NULL", 1)[:-1] + f", input_query => '{query}')"
+        refusal("25006", rows_of, db, asked)
+    assert rows_of(db, "written") == []
 
 
 def test_its_columns_keep_their_types_and_collations(db):

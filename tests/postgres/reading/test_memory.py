@@ -29,11 +29,11 @@ def limited(db, connect, background):
     pid = miner.info.backend_pid
     resting = status(db, pid, "RssAnon")
 
-    def limited(call, limit=64):
+    def limited(call, limit=64, resting_growth=25):
         miner.execute(f"SET pg_assoc.memory_limit = '{limit}MB'")
         rows = background(rows_of, miner, call)
         assert peak_growth(db, pid, rows) < limit + 100
-        assert status(db, pid, "RssAnon") - resting < 25
+        assert status(db, pid, "RssAnon") - resting < resting_growth
         return rows.result()
 
     return limited
@@ -87,3 +87,13 @@ def test_wide_rows_among_narrow_ones_and_nulls(new_database, kind, encoding):
     assert sorted(row[:2] for row in found if len(row[0]) == 1) == sorted(expected)
     cells = rows_of(db, "assoc_iceberg('sales', '{store,item}', 1)")
     assert sum(total for cell, total in cells if len(cell) == 2) == 12000
+
+
+@pytest.mark.long
+def test_a_thousand_partitions(db, limited):
+    db.execute("CREATE TABLE sales (tid int, item text) PARTITION BY RANGE (tid)")
+    for first in range(0, 10**6, 1000):
+        bounds = f"FROM ({first}) TO ({first + 1000})"
+        db.execute(f"CREATE TABLE from_{first} PARTITION OF sales FOR VALUES {bounds}")
+    db.execute("INSERT INTO sales SELECT n / 2, 'i' || n % 2 FROM generate_series(0, 1999999) n")
+    assert [rule[3] for rule in limited(MINE, resting_growth=60)] == [10**6] * 2

@@ -1,16 +1,14 @@
-"""Reading by ranges of pages, in rounds, with the server's parallel workers."""
+"""Reading by ranges of pages, whatever the server's settings for parallel workers."""
 
 import psycopg
 import pytest
 
 from fixtures.servers import ALWAYS_PARALLEL
 from testbed import brute_force
-from testbed.backends import wait_until
-from testbed.sql_calls import BEER, call, load, refusal, rules
+from testbed.sql_calls import BEER, call, load
 
 COPIES = 2000
 EXPECTED = [(*r[:2], r[2] * COPIES, *r[3:]) for r in brute_force.rules(BEER, 0.25, 0.5)]
-HAS_WORKERS = "EXISTS (SELECT FROM pg_stat_activity w WHERE w.leader_pid = pg_stat_activity.pid)"
 SPARSE = "WITH (fillfactor = 10)"
 PARTITIONED = f"""
     CREATE TABLE sales (tid int, item text) PARTITION BY RANGE (tid);
@@ -26,7 +24,7 @@ SHAPES = {"plain": f"CREATE TABLE sales (tid int, item text) {SPARSE}", "partiti
 
 @pytest.fixture(params=SHAPES)
 def miner(request, db, connect):
-    """A connection that reads `sales` in several rounds."""
+    """A connection that reads `sales` in several ranges."""
     load(db, BEER * COPIES, "rows")
     db.execute(f"{SHAPES[request.param]}; INSERT INTO sales TABLE rows")
     settings = {**ALWAYS_PARALLEL, "pg_assoc.memory_limit": "64MB"}
@@ -46,19 +44,8 @@ def test_any_number_of_workers_and_the_parents_rights(db, miner, make_role):
         assert mined(miner) == EXPECTED
 
 
-def test_workers_are_used_and_a_cancel_ends_them(db, miner, background):
-    pid = miner.info.backend_pid
-    again = "SELECT count(*) FROM generate_series(1, 9999) n, assoc_mine(1, n / 1e4, %s, %s, %s)"
-    running = background(miner.execute, again, ["tid", "item", "sales"])
-    wait_until(db, pid, HAS_WORKERS)
-    miner.cancel_safe()
-    refusal("57014", running.result)
-    wait_until(db, pid, f"NOT {HAS_WORKERS}")
-    assert rules(miner) == EXPECTED
-
-
 @pytest.mark.many_cases
-def test_all_rounds_share_a_snapshot(db, miner, background):
+def test_all_ranges_share_a_snapshot(db, miner, background):
     """Each write takes the chips out of all baskets, or puts them back."""
     without = brute_force.rules([basket - {"chips"} for basket in BEER] * COPIES, 0.25, 0.5)
     results = background(lambda: [mined(miner) for _ in range(12)])
@@ -66,23 +53,6 @@ def test_all_rounds_share_a_snapshot(db, miner, background):
         db.execute("DELETE FROM sales WHERE item = 'chips'")
         db.execute("INSERT INTO sales SELECT * FROM rows WHERE item = 'chips'")
     assert all(found in (EXPECTED, without) for found in results.result())
-
-
-@pytest.mark.parametrize("miner", ["partitioned"], indirect=True)
-def test_a_partition_attached_between_rounds_is_not_half_read(db, miner, background):
-    db.execute(f"""CREATE TABLE late {SPARSE} AS
-        SELECT tid + 30000 AS tid, item FROM rows""")
-    twice = [(*rule[:2], 2 * rule[2], *rule[3:]) for rule in EXPECTED]
-    for _ in range(4):
-        result = background(mined, miner)
-        while not (
-            result.done()
-            or db.execute(f"SELECT FROM pg_stat_activity WHERE {HAS_WORKERS}").rowcount
-        ):
-            pass
-        db.execute("ALTER TABLE sales ATTACH PARTITION late FOR VALUES FROM (30000) TO (60000)")
-        assert result.result() in (EXPECTED, twice)
-        db.execute("ALTER TABLE sales DETACH PARTITION late")
 
 
 def test_rows_that_the_transaction_wrote_and_wide_ones(miner):

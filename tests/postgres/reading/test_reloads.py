@@ -1,10 +1,11 @@
 """A call that waits behind a reload sees what a plain SELECT would, or fails with 40001."""
 
+import time
 from functools import partial
 
 import pytest
 
-from testbed import brute_force
+from testbed import brute_force, sql_calls
 from testbed.backends import wait_until
 from testbed.sql_calls import (
     BEER,
@@ -143,3 +144,52 @@ def test_an_older_snapshot_does_not_erase_the_result(db, connect, reload):
     miner.execute("ROLLBACK; BEGIN ISOLATION LEVEL REPEATABLE READ; TRUNCATE sales")
     assert run(miner)[2] == 0
     assert stored(db) == EXPECTED
+
+
+SCHEMAS = """
+    CREATE SCHEMA live; CREATE SCHEMA staging;
+    CREATE TABLE live.sales {live}; CREATE TABLE staging.sales {staging};
+    CREATE TABLE {parted}.part PARTITION OF {parted}.sales DEFAULT;
+    INSERT INTO live.sales SELECT n, 'old' FROM generate_series(1, 200000) AS n;
+    INSERT INTO staging.sales SELECT n, 'new' FROM generate_series(1, 300000) AS n"""
+SCHEMA_SWAP = "ALTER SCHEMA live RENAME TO old; ALTER SCHEMA staging RENAME TO live"
+
+
+@pytest.fixture(params=["live", "staging"])
+def schemas(db, request):
+    """Two schemas with a table `sales`, which is partitioned in one of them."""
+    shapes = dict.fromkeys(("live", "staging"), "(tid int, item text)")
+    shapes[request.param] += " PARTITION BY RANGE (tid)"
+    db.execute(SCHEMAS.format(parted=request.param, **shapes))
+
+
+def live_counts(connection, **options):
+    arguments = 0.01, "tid", "item", "live.sales"
+    found = sql_calls.call(connection, "assoc_itemsets", *arguments, **options)
+    return [(items, count) for items, count, _ in found]
+
+
+@pytest.mark.many_cases
+@pytest.mark.usefixtures("schemas")
+def test_a_schema_that_is_swapped_during_the_reading_gives_one_whole_table(db, connect, background):
+    reader = connect()
+    began = time.perf_counter()
+    assert live_counts(reader) == live_counts(reader) == [(["old"], 200000)]
+    took = (time.perf_counter() - began) / 2
+    for step in range(12):
+        result = background(live_counts, reader)
+        time.sleep(took * step / 12)
+        db.execute(SCHEMA_SWAP)
+        if result.exception():
+            refusal("40001", result.result)
+        else:
+            assert result.result() in ([(["old"], 200000)], [(["new"], 300000)])
+        db.execute("ALTER SCHEMA live RENAME TO staging; ALTER SCHEMA old RENAME TO live")
+
+
+@pytest.mark.sql_only
+@pytest.mark.usefixtures("schemas")
+def test_a_schema_that_is_swapped_between_the_lock_and_the_reading(db, behind):
+    db.execute("CREATE TABLE kinds (item text, parent text)")
+    swapped = partial(behind, f"LOCK kinds; {SCHEMA_SWAP}", partial(live_counts, taxonomy="kinds"))
+    assert "live" in refusal("40001", swapped).message_primary

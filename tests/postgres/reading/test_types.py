@@ -198,3 +198,29 @@ def test_a_win1252_database(new_database):
     assert rules(db) == relabelled(labels)
     assert len(call(db, "assoc_mine", 0.25, 0.5, "tid", "item", "sales", rhs_items=["€"])) == 3
     assert "thé" in refusal("42P01", run, db, table="thé").message_primary
+
+
+def test_an_infinite_interval_as_a_time(db):
+    if db.info.server_version < 170000:
+        pytest.skip("intervals are finite before PostgreSQL 17")
+    rows = [(1, "infinity", "c"), (1, "-infinity", "a"), (1, "1 day", "b"), (1, "2 days", "d")]
+    create(db, "sales", "tid int, at interval, item text", rows)
+    asked = "assoc_sequences", 1, "tid", "at", "item", "sales"
+    assert max((row[0] for row in call(db, *asked)), key=len) == [["a"], ["b"], ["d"], ["c"]]
+    within_a_day = [row[0] for row in call(db, *asked, max_gap="1 day") if len(row[0]) > 1]
+    assert within_a_day == [[["b"], ["d"]]]
+
+
+def test_a_domain_whose_check_reads_a_temporary_table(db):
+    load(db, BEER, "rows")
+    db.execute("""
+        SET min_parallel_table_scan_size = 0; SET parallel_setup_cost = 0;
+        SET parallel_tuple_cost = 0;
+        CREATE TEMP TABLE allowed AS SELECT item FROM rows;
+        CREATE FUNCTION is_allowed(text) RETURNS bool LANGUAGE plpgsql STABLE
+            AS 'BEGIN RETURN $1 IN (TABLE allowed); END';
+        CREATE DOMAIN product AS text CHECK (is_allowed(VALUE));
+        CREATE VIEW sales AS SELECT tid, item::product, 'beer'::product AS shop FROM rows""")
+    assert rules(db) == EXPECTED
+    assert run(db, group_cols=["shop"], output_table="by_shop")[2] == len(EXPECTED)
+    assert len(call(db, "assoc_recommend_all", "tid, shop", "item", "sales")) == 2

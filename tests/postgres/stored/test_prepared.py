@@ -155,6 +155,7 @@ def test_reloads_and_queued_calls(db, beer, connect, background):
     assert behind(partial(db.execute, reload), mined) == EXPECTED
     behind(partial(prepare, db), partial(prepare, append=True))
     assert db.execute("SELECT array_agg(piece_id ORDER BY 1) FROM prepared").fetchone() == ([1, 2],)
+    prepare(db, append=False)
     db.execute("DELETE FROM prepared")
     other.execute("SET default_transaction_isolation = 'repeatable read'")
     refusal("40001", behind, partial(prepare, db), prepare)

@@ -27,6 +27,8 @@ from pg_assoc.core.runtime.budget import Budget
 FORMAT_VERSION = 1
 _MAGIC = b"PGAB"
 _HEADER, _PREPARATION, _SECTION = map(struct.Struct, ("<4sII", "<Q", "<BqI"))
+# The bytes that name the preparation.
+PREPARATION_BYTES = range(_HEADER.size, _HEADER.size + _PREPARATION.size)
 _WIDTHS = (1, 2, 4, 8)
 _ZERO = Strings.of(["\0"])
 

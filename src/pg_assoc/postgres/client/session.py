@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 import psycopg
+from psycopg.pq.abc import PGresult
 
 from pg_assoc.core.baskets.file_storage import FileStorage
 from pg_assoc.core.runtime.arrays import Bytes
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.postgres.client.sorted_reader import SortedReader
+from pg_assoc.postgres.client.row_reader import RowReader
 from pg_assoc.postgres.reading.packing import ZERO, Packer
 from pg_assoc.postgres.session import (
     CALL_SETTINGS,
+    EXPLAIN,
     LABEL_SETTINGS,
     NO_SUCH_VALUE,
     Parameter,
@@ -66,27 +68,34 @@ class Client(Session):
         super().set_locally(name, setting)
         self._settings[name] = setting
 
-    def open(self, queries: list[str]) -> list[str]:
+    def plan_of(self, query: str) -> str:
+        self.set_locally("transaction_read_only", "on")
+        return (self._binary_result(f"{EXPLAIN} {query}").get_value(0, 0) or b"").decode()
+
+    def open(self, queries: list[str], is_read_only: bool = False) -> list[str]:
         """Each has its own snapshot. Only a recount by `explain` opens more than one."""
+        if is_read_only:
+            self.set_locally("transaction_read_only", "on")
         names = [f"pg_assoc_{next(self._serial)}" for _ in queries]
-        with failing_as_a_query():
-            for name, query in zip(names, queries, strict=True):
-                # Asking for binary takes the extended protocol, which refuses a second statement.
-                self.connection.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {query}", binary=True)
+        for name, query in zip(names, queries, strict=True):
+            self._binary_result(f"DECLARE {name} NO SCROLL CURSOR FOR {query}")
         return names
+
+    def _binary_result(self, statement: str) -> PGresult:
+        """Run one statement. Binary takes the extended protocol, which refuses a second."""
+        with failing_as_a_query():
+            result = self.connection.execute(statement, binary=True).pgresult
+        assert result
+        return result
 
     def close(self, cursor: str) -> None:
         self.query(f"CLOSE {cursor}")
 
     def described(self, cursor: str) -> list[tuple[str, int]]:
-        with failing_as_a_query():
-            result = self.connection.execute(f"FETCH 0 FROM {cursor}").pgresult
-        assert result
+        result = self._binary_result(f"FETCH 0 FROM {cursor}")
         return [((result.fname(n) or b"").decode(), result.fmod(n)) for n in range(result.nfields)]
 
     def fetched(self, cursor: str, is_read_only: bool = False) -> Iterator[Row]:
-        if is_read_only:
-            self.set_locally("transaction_read_only", "on")
         fetch, rows = f"FETCH {_BATCHES_PER_FETCH} FROM {cursor}", _BATCHES_PER_FETCH
         while rows == _BATCHES_PER_FETCH:
             rows, stream = 0, self.connection.cursor().stream(fetch, binary=True)
@@ -102,12 +111,7 @@ class Client(Session):
             self._streams.pop().close()
 
     def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
-        if is_read_only:
-            self.set_locally("transaction_read_only", "on")
-        return SortedReader(select, packer, self)
-
-    def parallel_workers(self, size: int) -> None:
-        return None
+        return RowReader(select, packer, self._binary_result)
 
     def packed_text(self, value: str, clause: str) -> str:
         encoding = self.setting("server_encoding")

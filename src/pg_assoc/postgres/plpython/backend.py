@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any
@@ -17,12 +17,12 @@ from pg_assoc.postgres.plpython.fetching import READ_ONLY, FetchReader
 from pg_assoc.postgres.plpython.spill import CursorStorage
 from pg_assoc.postgres.reading.packing import ZERO, Packer
 from pg_assoc.postgres.session import (
+    EXPLAIN,
     Parameter,
     QueryFailed,
     Reader,
     Row,
     Session,
-    Workers,
     literal,
     quoted,
 )
@@ -70,10 +70,10 @@ class BackendBudget(Budget):
             self.tell(message)
 
     def tell(self, message: str) -> None:
-        plpy.notice(message)
+        _send(plpy.notice, message)
 
     def warn(self, message: str, hint: str) -> None:
-        plpy.warning(message, hint=hint)
+        _send(plpy.warning, message, hint=hint)
 
     def how_to_split(self, separator: str) -> str:
         split = f"regexp_split_to_array(item, '\\s*[{separator}]\\s*')"
@@ -125,9 +125,14 @@ class Backend(Session):
         yield
         self.budget.shows_progress = before
 
-    def open(self, queries: list[str]) -> list[str]:
+    def plan_of(self, query: str) -> str:
+        planning = f"{READ_ONLY}SELECT {self.schema}._assoc_plan($1) AS plan"
+        return str(self.query(planning, f"{EXPLAIN} {query}")[0]["plan"])
+
+    def open(self, queries: list[str], is_read_only: bool = False) -> list[str]:
+        opening = f"SELECT name FROM {self.schema}._assoc_open($1) AS name"
         with self.running_callers_code():
-            opened = self.query(f"SELECT name FROM {self.schema}._assoc_open($1) AS name", queries)
+            opened = self.query(READ_ONLY + opening if is_read_only else opening, queries)
         self.cursors += (row["name"] for row in opened)
         return self.cursors[-len(queries) :]
 
@@ -145,13 +150,6 @@ class Backend(Session):
 
     def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
         return FetchReader(select, packer, is_read_only, self, self.schema)
-
-    def parallel_workers(self, size: int) -> Workers | None:
-        most = min(int(self.setting(f"max_parallel_workers{n}")) for n in ("", "_per_gather"))
-        is_large = size > self.value(_SIZE_OF, "min_parallel_table_scan_size")
-        # The planner sees no gain in a Parallel Append with one worker.
-        is_worth_it = is_large and most > 1
-        return Workers(most, f"{self.schema}._assoc_in_parallel") if is_worth_it else None
 
     def packed_text(self, value: str, clause: str) -> str:
         return f"{self.schema}._assoc_pack({value}, {ZERO}) {clause}"
@@ -179,6 +177,14 @@ class Backend(Session):
         if sql.isascii() or self.setting("server_encoding") in ("UTF8", "SQL_ASCII"):
             return sql
         return _QUOTED.sub(lambda found: _in_ascii(found[0]), sql)
+
+
+def _send(report: Callable[..., None], message: str, **fields: str) -> None:
+    """Send a message to the client. PostgreSQL then acts on a cancel that is pending."""
+    try:
+        report(message, **fields)
+    except plpy.Error as error:
+        raise QueryFailed(error.sqlstate, str(error), error.hint, error.detail) from None
 
 
 def _failure(error: Any) -> QueryFailed:

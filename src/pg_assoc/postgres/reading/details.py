@@ -23,6 +23,7 @@ _DATE, *_CLOCKS = builtin("date", "time", "timestamp", "timestamptz")
 _TICKS = {_DATE: Fraction(SECONDS_PER_DAY), **dict.fromkeys(_CLOCKS, MICROSECOND)}
 _UNITS = {"year": 360 * SECONDS_PER_DAY, "month": 30 * SECONDS_PER_DAY, "day": SECONDS_PER_DAY}
 _UNITS |= {"hour": 3600, "minute": 60}
+_ENDLESS = 2**63 - 1
 
 
 def detail_columns(relation: Relation, options: Options) -> dict[str, Column]:
@@ -107,4 +108,6 @@ def _microseconds(interval: str) -> str:
     for unit, seconds in _UNITS.items():
         part = f"pg_catalog.date_part('{unit}', {interval})::{BIGINT}"
         total = f"pg_catalog.int8pl({total}, pg_catalog.int8mul({part}, {seconds * 10**6}))"
-    return total
+    # From PostgreSQL 17 an interval may be infinite.
+    return f"""CASE WHEN pg_catalog.isfinite({interval}) THEN {total}
+        WHEN pg_catalog.interval_gt({interval}, '0') THEN {_ENDLESS} ELSE -{_ENDLESS} END"""

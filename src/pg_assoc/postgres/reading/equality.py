@@ -6,7 +6,7 @@ from pg_assoc.api.source import Group
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.names import Column, Relation
-from pg_assoc.postgres.session import QueryFailed, Session
+from pg_assoc.postgres.session import QueryFailed, Session, literal
 from pg_assoc.postgres.types import Type
 
 
@@ -22,7 +22,7 @@ def require_ordered(column: Column, argument: str, session: Session) -> None:
 def _require(clause: str, column: Column, type: Type, argument: str, session: Session) -> None:
     try:
         with session.recoverable():
-            session.query(f"SELECT NULL::{type.name} AS value {clause} 1")
+            session.query(f"SELECT NULL::{type.sql} AS value {clause} 1")
     except QueryFailed as error:
         if error.sqlstate != sqlstates.NO_FUNCTION:
             raise
@@ -52,7 +52,7 @@ def ranks(columns: Sequence[Column], rows: Sequence[Group], session: Session) ->
     types = [column.type for column in columns]
     names = [f"c{number}" for number in range(len(types))]
     arrays = ", ".join(f"pg_catalog.unnest(${number + 1})" for number in range(len(types)))
-    order = ", ".join(f"{n}::{t.name}{t.collate}" for n, t in zip(names, types, strict=True))
+    order = ", ".join(map(_sort_key, names, types))
     query = f"""
         SELECT pg_catalog.array_agg(rank ORDER BY place) AS ranks FROM (
             SELECT place, pg_catalog.dense_rank() OVER (ORDER BY {order}) AS rank
@@ -60,3 +60,16 @@ def ranks(columns: Sequence[Column], rows: Sequence[Group], session: Session) ->
         ) AS ranked"""
     (found,) = session.query(query, *map(list, zip(*rows, strict=True)))
     return [rank - 1 for rank in found["ranks"]]
+
+
+def _sort_key(spelling: str, type: Type) -> str:
+    """Return what ORDER BY takes to put the spellings in the order of the type."""
+    if type.sql == type.name:
+        return f"{spelling}::{type.name}{type.collate}"
+    # The caller may not name this enum, but the catalog shows its order to anyone.
+    name = "pg_catalog.format('%s.%I', typnamespace::pg_catalog.regnamespace, typname)"
+    labels = f"""ARRAY(
+        SELECT enumlabel::pg_catalog.text
+        FROM pg_catalog.pg_enum JOIN pg_catalog.pg_type t ON pg_catalog.oideq(t.oid, enumtypid)
+        WHERE pg_catalog.texteq({name}, {literal(type.name)}) ORDER BY enumsortorder)"""
+    return f"pg_catalog.array_position({labels}, {spelling}), {spelling}"

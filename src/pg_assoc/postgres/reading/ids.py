@@ -75,15 +75,21 @@ class BasketIds:
             is_whole = " AND ".join(f"{c.sql} IS DISTINCT FROM NULL" for c in self.columns)
             return f"CASE WHEN {is_whole} THEN {self._row_label(keys, self._session)} END"
         if self.columns and not (type := self.columns[0].type).has_steady_text:
-            return labelling.label(f"{keys[0]}::{type.name}", type, self._session)
+            return labelling.label(f"{keys[0]}::{type.sql}", type, self._session)
         return f"{keys[0]}::{TEXT}"
 
     def _row_label(self, spellings: Sequence[str], session: Session) -> str:
         values = (
-            labelling.justified(f"{spelling}::{column.type.name}::{column.declared}", column.type)
+            labelling.justified(_as_value(spelling, column), column.type)
             for spelling, column in zip(spellings, self.columns, strict=True)
         )
         return session.labelled(f"ROW({', '.join(values)})")
+
+
+def _as_value(spelling: str, column: Column) -> str:
+    """Return a cast of the spelling. Only a declared length or scale changes how it prints."""
+    has_modifier = "(" in column.declared and not column.closed_schema
+    return f"{spelling}::{column.type.sql}" + (f"::{column.declared}" if has_modifier else "")
 
 
 def _key(column: Column, with_ids: bool, session: Session) -> Field:

@@ -1,18 +1,21 @@
 """A call's input: `input_table`, or `input_query` described as if it were a view."""
 
-import re
+import json
+from typing import Any
 
 from pg_assoc.api.source import Options
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
+from pg_assoc.postgres.reading.query_text import without_ending
 from pg_assoc.postgres.session import QueryFailed, Session, quoted
 
-# What may follow a statement, but not a subquery.
-_ENDING = re.compile(r""";(\s|;|--[^\n'"$]*)*+\Z""")
-_LOCKED = """
-    SELECT ARRAY(SELECT relation::pg_catalog.int8 FROM pg_catalog.pg_locks
-        WHERE pg_catalog.int4eq(pid, pg_catalog.pg_backend_pid()) AND relation IS NOT NULL)"""
+# A plan calls the connection's temporary schema pg_temp.
+_TABLES_NAMED = """
+    SELECT c.oid::int8 FROM unnest($1, $2) AS named (schema, name)
+        JOIN pg_class c ON c.relname = name::name
+        JOIN pg_namespace n ON n.oid = c.relnamespace
+    WHERE n.nspname = schema::name OR (schema = 'pg_temp' AND n.oid = pg_my_temp_schema())"""
 _ATTRIBUTES = """
     SELECT * FROM unnest($1, $2::int[], $3::oid[], $4::oid[])
         WITH ORDINALITY AS a (attname, atttypmod, atttypid, attcollation, attnum)"""
@@ -27,14 +30,28 @@ def input_relation(options: Options, session: Session) -> Relation:
     """Locked, for reading."""
     if options["input_query"] is None:
         return names.relation(options["input_table"], "input_table", session)
-    query = _ENDING.sub("", options["input_query"])
-    locked_before = session.value(_LOCKED)
-    described = _described(query, session)
-    reads = tuple(set(session.value(_LOCKED)) - set(locked_before))
-    columns = _columns(query, described, session)
+    has_standard_strings = session.setting("standard_conforming_strings") == "on"
+    query = without_ending(options["input_query"], has_standard_strings)
+    columns = _columns(query, _described(query, session), session)
     return Relation(
-        0, "", "input_query", "v", False, False, False, False, False, columns, session, query, reads
+        0, "", "input_query", "v", False, False, False, False, False, columns, session, query
     )
+
+
+def tables_read_by(relation: Relation) -> list[int]:
+    """Return the OIDs of the tables in a query's plan, or else the relation's own OID."""
+    if not relation.query:
+        return [relation.oid]
+    session, schemas, tables = relation.session, [], []
+
+    def note(node: dict[str, Any]) -> None:
+        if "Relation Name" in node:
+            schemas.append(node["Schema"])
+            tables.append(node["Relation Name"])
+
+    json.loads(session.plan_of(f"SELECT * FROM {relation.source}"), object_hook=note)
+    with session.pinned():
+        return [row["oid"] for row in session.ask(_TABLES_NAMED, schemas, tables)]
 
 
 def _described(query: str, session: Session) -> list[tuple[str, int]]:
@@ -43,9 +60,11 @@ def _described(query: str, session: Session) -> list[tuple[str, int]]:
         raise BadArgument("input_query is empty", "Give one SELECT.")
     try:
         with session.recoverable():
-            (cursor,) = session.open([query])
+            (cursor,) = session.open([query], is_read_only=True)
     except QueryFailed as error:
-        if error.sqlstate not in sqlstates.NOT_A_PLAIN_QUERY:
+        # The message names the refused command in any language. A function's write is no SELECT.
+        locks_rows = error.sqlstate == sqlstates.READ_ONLY and "SELECT" in error.message
+        if not (locks_rows or error.sqlstate in sqlstates.NOT_A_PLAIN_QUERY):
             raise
         raise BadArgument(
             "input_query must be one SELECT that writes nothing",
@@ -70,7 +89,8 @@ def _columns(query: str, described: list[tuple[str, int]], session: Session) -> 
                 ARRAY[{collations}]::pg_catalog.oid[]::pg_catalog.text[] AS collations
             FROM (SELECT) AS one LEFT JOIN (SELECT * FROM ({query}\n) AS given LIMIT 0)
                 AS no_rows ({", ".join(places)}) ON true"""
-        ]
+        ],
+        is_read_only=True,
     )
     (row,) = session.query(f"FETCH 1 FROM {quoted(cursor)}")
     session.close(cursor)

@@ -40,7 +40,7 @@ def labelled(spellings: Strings, type: Type, session: Session) -> Strings:
     """From the database's encoding to UTF-8."""
     if type.has_steady_text and not type.has_own_cast:
         return in_utf8(spellings, session)
-    return rewritten([spellings], label(f"spelling0::{type.name}", type, session), session)
+    return rewritten([spellings], label(f"spelling0::{type.sql}", type, session), session)
 
 
 def of_nullable(spellings: Sequence[str | None], type: Type, session: Session) -> list[str | None]:

@@ -76,13 +76,13 @@ def aliases_of(seen: Strings, type: Type, names: list[str], session: Session) ->
 
 def labels_of_names(names: Sequence[str], type: Type, session: Session) -> dict[str, str]:
     """The label of each name that is a value of the type."""
-    label = labelling.label(f"name::{type.name}", type, session)
+    label = labelling.label(f"name::{type.sql}", type, session)
     query = f"SELECT name, {label} AS label FROM pg_catalog.unnest($1) AS name"
     runs = (names[n : n + _NAMES_PER_QUERY] for n in range(0, len(names), _NAMES_PER_QUERY))
     return {
         row["name"]: row["label"]
         for run in runs
-        for row in session.query(query, session.only_values(list(run), type.name))
+        for row in session.query(query, session.only_values(list(run), type.sql))
         if row["label"] is not None
     }
 
@@ -121,7 +121,7 @@ def first_equals(
             FROM (
                 SELECT pg_catalog.unnest(pg_catalog.array_agg(place)), pg_catalog.min(place)
                 FROM (
-                    SELECT place, spelling::{type.name}{type.collate} AS value
+                    SELECT place, spelling::{type.sql}{type.collate} AS value
                     FROM (
                         SELECT pg_catalog.generate_series(0, {count - 1}), pg_catalog.unnest(
                             pg_catalog.array_cat({labelling.spellings_array("$1")}, $2))
@@ -132,7 +132,7 @@ def first_equals(
                 GROUP BY value HAVING pg_catalog.int8gt(pg_catalog.count(*), 1)
             ) AS equals (place, first)""",
             array_text.of_texts(spellings, order, session.budget),
-            session.only_values(names, type.name) if names else [],
+            session.only_values(names, type.sql) if names else [],
         )
     first = np.arange(count, dtype=np.int32)
     if row["places"]:

@@ -1,41 +1,25 @@
 """Which tables can be read by ranges of pages, and the SQL that cuts them into ranges."""
 
-from typing import NamedTuple
-
 from pg_assoc.postgres.names import Relation
-from pg_assoc.postgres.reading.plain_views import table_under
 from pg_assoc.postgres.session import literal
 
-# A range goes through the parent, under its rights, and so it visits every partition.
-_MOST_PARTITIONS = 1000
+# A range goes through the parent, under its rights, and so it visits every partition, and
+# the server keeps a scan of each in memory.
+_MOST_PARTITIONS = 100
 # Citus keeps a table's rows elsewhere, and makes the table depend on it.
 _HAS_PLAIN_PAGES = """c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap') AND NOT EXISTS (
     SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid
         AND refclassid = 'pg_extension'::regclass)"""
 _LEAVES = f"""
     SELECT count(*) FILTER (WHERE c.relkind <> 'p') AS tables,
-        coalesce(sum(pg_relation_size(c.oid)), 0)::int8 AS size,
         bool_and((c.relkind = 'p' OR ({_HAS_PLAIN_PAGES})) IS TRUE) AS are_plain
     FROM (SELECT relid::oid FROM pg_partition_tree($1::oid) UNION SELECT $1::oid) AS tree
         LEFT JOIN LATERAL (SELECT * FROM pg_class WHERE oid = relid OFFSET 0) c ON true"""
 
 
-class Extent(NamedTuple):
-    """How many tables hold the rows of `table`, and their bytes. `source` has their ctid."""
-
-    table: Relation
-    source: str
-    tables: int
-    size: int
-
-
-def extent_of(relation: Relation) -> Extent | None:
-    """None if it cannot be read by ranges of pages."""
+def has_plain_pages(relation: Relation) -> bool:
+    """Return whether the relation can be read by ranges of pages. A view never can."""
     session = relation.session
-    if relation.kind == "v":
-        unwrapped = table_under(relation)
-        extent = unwrapped and extent_of(unwrapped[0])
-        return extent._replace(source=unwrapped[1]) if unwrapped and extent else None
     if (
         relation.kind not in "rmp"
         or not relation.may_read_all
@@ -44,14 +28,15 @@ def extent_of(relation: Relation) -> Extent | None:
         # A scan by page range takes no predicate lock.
         or session.setting("transaction_isolation") == "serializable"
     ):
-        return None
+        return False
     with session.pinned():
         (row,) = session.ask(_LEAVES, relation.oid)
-    if not row["are_plain"] or row["tables"] > _MOST_PARTITIONS:
-        return None
-    # A table that becomes its child meanwhile has pages that no range covers.
-    source = "ONLY " * (relation.kind != "p") + relation.sql
-    return Extent(relation, source, row["tables"], row["size"])
+    return bool(row["are_plain"] and row["tables"] <= _MOST_PARTITIONS)
+
+
+def source(table: Relation) -> str:
+    """Return what stands after FROM. A child that the table gains later would be in no range."""
+    return table.sql if table.kind == "p" else f"ONLY {table.sql}"
 
 
 def leaves(relation: Relation) -> str:

@@ -14,12 +14,14 @@ from pg_assoc.core.baskets.loading import RowBatch
 from pg_assoc.core.baskets.pieces import Piece
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
+from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.ids import BasketIds, has_one_spelling
 from pg_assoc.postgres.reading.item_rows import Columns, Layout
 from pg_assoc.postgres.reading.matching import first_equals
 from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BYTEA, Type
 
 PIECE, ITEM_TYPE, ID_TYPE = "piece", "piece_item", "piece_tid{}"
@@ -51,6 +53,7 @@ class PreparedPieces(Layout):
         self.item_type = columns[ITEM_TYPE].type
         self.ids = BasketIds(ids, self._session, are_in_utf8=True)
         self.arguments = {"tid_col": None, "item_col": None}
+        self.has_several_preparations = False
 
     def fields(self, with_ids: bool) -> list[Field]:
         self._coder = Coder(self._session.budget)
@@ -59,7 +62,8 @@ class PreparedPieces(Layout):
     def batches(self, columns: Columns) -> Iterator[RowBatch]:
         found: Iterable[_Grouped] = self._checked(columns)
         if not all(map(has_one_spelling, self.ids.columns)):
-            found = self._with_one_spelling(found)
+            found = [(held(piece, self._session.budget), group) for piece, group in found]
+            give_ids_one_spelling([piece for piece, _ in found], self.ids.columns, self._session)
         for piece, group in found:
             keys = [
                 each if isinstance(each, Strings) else Strings.of_rows(each.astype(f"i{width}"))
@@ -87,32 +91,39 @@ class PreparedPieces(Layout):
                     f'Keep all the columns whose names start with "{PIECE}" as they were written.',
                 )
             first = piece.preparation if first is None else first
-            if piece.preparation != first and not self.ids.columns:
+            self.has_several_preparations |= piece.preparation != first
+            if self.has_several_preparations and not self.ids.columns:
                 raise BadArgument(
                     f"{self._relation.sql} mixes baskets that were prepared apart with no tid_col",
                     "Prepare them in one call, or with a tid_col.",
                 )
             yield piece, group
 
-    def _with_one_spelling(self, found: Iterable[_Grouped]) -> list[_Grouped]:
-        """Two calls may have spelled one id differently, which only PostgreSQL can tell."""
-        budget, held = self._session.budget, []
-        for piece, group in found:
-            ids = sum(len(each.data) * 2 if isinstance(each, Strings) else 0 for each in piece.ids)
-            baskets = 8 * len(piece.baskets.items) + 24 * len(piece.baskets) * len(piece.ids)
-            budget.charge(len(piece.items.data) + 8 * len(piece.items) + ids + baskets)
-            held.append((piece, group))
-        if len({piece.preparation for piece, _ in held}) < 2:
-            return held
-        for place, column in enumerate(self.ids.columns):
-            if has_one_spelling(column):
-                continue
-            coder = Coder(budget)
-            codes = [coder.encode(piece.ids[place]) for piece, _ in held]  # type: ignore[arg-type]
-            distinct = coder.finish()
-            order = distinct.byte_order(budget)
-            spellings, least_of = labelling.from_utf8(distinct, self._session), np.empty_like(order)
-            least_of[order] = order[first_equals(spellings, order, [], column.type, self._session)]
-            for (piece, _), own in zip(held, codes, strict=True):
-                piece.ids[place] = distinct.take(least_of[own], budget)
-        return held
+
+def held(piece: Piece, budget: Budget) -> Piece:
+    """Count the piece against the memory limit until the call ends, and return it."""
+    ids = sum(len(each.data) * 2 if isinstance(each, Strings) else 0 for each in piece.ids)
+    baskets = 8 * len(piece.baskets.items) + 24 * len(piece.baskets) * len(piece.ids)
+    budget.charge(len(piece.items.data) + 8 * len(piece.items) + ids + baskets)
+    return piece
+
+
+def give_ids_one_spelling(found: Sequence[Piece], ids: Sequence[Column], session: Session) -> None:
+    """Respell the ids of these pieces in place, so that equal ids have equal bytes.
+
+    Two calls may have spelled one id differently, which only PostgreSQL can tell.
+    """
+    if len({piece.preparation for piece in found}) < 2:
+        return
+    budget = session.budget
+    for place, column in enumerate(ids):
+        if has_one_spelling(column):
+            continue
+        coder = Coder(budget)
+        codes = [coder.encode(piece.ids[place]) for piece in found]  # type: ignore[arg-type]
+        distinct = coder.finish()
+        order = distinct.byte_order(budget)
+        spellings, least_of = labelling.from_utf8(distinct, session), np.empty_like(order)
+        least_of[order] = order[first_equals(spellings, order, [], column.type, session)]
+        for piece, own in zip(found, codes, strict=True):
+            piece.ids[place] = distinct.take(least_of[own], budget)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading import page_ranges
 from pg_assoc.postgres.reading.large_rows import LargeRowReader
 from pg_assoc.postgres.reading.packing import Field, Packer
-from pg_assoc.postgres.reading.page_ranges import extent_of
 from pg_assoc.postgres.reading.pages import PageReader
 from pg_assoc.postgres.session import Reader
 from pg_assoc.postgres.types import BYTEA
@@ -34,9 +34,11 @@ class Scan:
         self._reader: Reader
         if any(field.type == BYTEA for field in fields):
             self._reader = LargeRowReader(select, packer, bool(relation.query), self._session)
-        elif not condition and PageReader.can_pack(packer) and (extent := extent_of(relation)):
-            select = _select(extent.source, packer, condition)
-            self._reader = PageReader(extent, select, packer, drops_early=not counts_dropped)
+        elif (
+            not condition and PageReader.can_pack(packer) and page_ranges.has_plain_pages(relation)
+        ):
+            select = _select(page_ranges.source(relation), packer, condition)
+            self._reader = PageReader(relation, select, packer, drops_early=not counts_dropped)
         else:
             self._reader = self._session.reader(select, packer, is_read_only=bool(relation.query))
         self._cursor = ""
@@ -47,8 +49,10 @@ class Scan:
         """Under one snapshot."""
         session = scans[0]._session
         names.require_seen_whole(session)
-        cursors = session.open([scan._reader.query for scan in scans])
+        is_read_only = any(scan._relation.query for scan in scans)
+        cursors = session.open([scan._reader.query for scan in scans], is_read_only)
         for scan, cursor in zip(scans, cursors, strict=True):
+            scan._relation.require_same()
             scan._cursor = cursor
 
     def batches(self) -> Iterator[list[Strings]]:

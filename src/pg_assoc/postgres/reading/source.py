@@ -19,7 +19,7 @@ from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.coding import GroupCoder
 from pg_assoc.postgres.reading.details import DetailReader, detail_columns, seconds_of
-from pg_assoc.postgres.reading.input import input_relation
+from pg_assoc.postgres.reading.input import input_relation, tables_read_by
 from pg_assoc.postgres.reading.item_rows import Columns, ItemRows, Layout
 from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.packing import Field
@@ -77,11 +77,8 @@ class RelationSource(Source):
             for option in _SIDE_COLUMNS
             if options.get(option) is not None
         }
-
-    @property
-    def oids(self) -> tuple[int, ...]:
-        """Of the relations that it reads."""
-        return self.relation.oid, *self.relation.reads, *(each.oid for each in self.sides.values())
+        # Of the relations that it reads.
+        self.oids = *tables_read_by(self.relation), *(each.oid for each in self.sides.values())
 
     @property
     def resolved(self) -> dict[str, Any]:

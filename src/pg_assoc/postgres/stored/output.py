@@ -46,6 +46,7 @@ def output_name(schema_text: str | None, table_text: str, session: Session) -> t
 def require_own_names(groups: Sequence[Column], others: Iterable[str]) -> None:
     taken = [*(column.name for column in groups), *others]
     for column in groups:
+        column.require_declarable()
         if taken.count(column.name) > 1:
             raise BadArgument(
                 f'group_cols: the result would have two columns named "{column.name}"',
@@ -74,6 +75,7 @@ class OutputTable:
         self._session = session
         self.schema, self.name, self.sql = schema, name, quoted(schema, name)
         self._columns, self._optional, self._inputs = tuple(columns), optional, inputs
+        self._locked: Relation | None = None
         if session.setting("transaction_read_only") == "on":
             raise SqlError(
                 sqlstates.READ_ONLY,
@@ -91,7 +93,7 @@ class OutputTable:
     def create(self, creating: Callable[[], int]) -> int | None:
         """What `creating` returns, or None if the table is there, if only since a moment."""
         session = self._session
-        if not session.value("SELECT pg_catalog.to_regclass($1) IS NULL", self.sql):
+        if names.oid_of(self.sql, session) is not None:
             return None
         result = None
         with session.pinned():
@@ -130,7 +132,13 @@ class OutputTable:
         """Checks the table again, and returns whether it has the optional column."""
         mode = "ACCESS EXCLUSIVE" if blocks_readers else "EXCLUSIVE"
         self._session.query(f"LOCK TABLE ONLY {self.sql} IN {mode} MODE")
-        return self._has_optional()
+        self._locked = self._existing()
+        return self._locked is not None and self._locked.declarations != self._columns
+
+    def require_same(self) -> None:
+        """Raise if a rename of the schema has sent some statements to another table."""
+        if self._locked:
+            self._locked.require_same()
 
     def _has_optional(self) -> bool:
         found = self._existing()

@@ -13,12 +13,14 @@ from pg_assoc.core.runtime.arrays import Lists, Longs, Strings
 from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.names import Column, Declaration, Relation
 from pg_assoc.postgres.reading import labelling
-from pg_assoc.postgres.reading.prepared import ID_TYPE, ITEM_TYPE, PIECE, type_names
+from pg_assoc.postgres.reading.prepared import ID_TYPE, ITEM_TYPE, PIECE, PreparedPieces, type_names
 from pg_assoc.postgres.reading.source import RelationSource
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.sqlstates import SqlError
+from pg_assoc.postgres.stored import history
 from pg_assoc.postgres.stored.output import OutputTable, output_name, require_own_names
-from pg_assoc.postgres.types import BIGINT, BYTEA, INTEGER, MONEY, Type
+from pg_assoc.postgres.stored.repeated_ids import repeated_ids
+from pg_assoc.postgres.types import BIGINT, BYTEA, INTEGER, MONEY, Type, closed_schema_error
 
 _OWN_COLUMNS = (
     Column("piece_id", "bigint", Type(BIGINT)),
@@ -56,6 +58,9 @@ class PreparedTable(OutputTable):
         schema, name = output_name(options["output_schema"], options["output_table"], session)
         declarations = [Declaration(column.name, column.declared) for column in self._all]
         super().__init__(schema, name, declarations, source.oids, session)
+        # This much needs no lock, and saves reading the input for nothing.
+        if options["append"] is None and history.is_marked(self.sql, session):
+            raise history.would_be_lost(self.sql)
 
     def has_its_columns(self, found: Relation) -> bool:
         """A collation decides which items are equal, so it counts too."""
@@ -74,11 +79,17 @@ class PreparedTable(OutputTable):
     def write(self, rows: Iterable[assoc_prepare.Row]) -> int:
         """Above READ COMMITTED, piece_id is where the second of two queued calls fails."""
         session, total = self._session, 0
+        append = self._source.options["append"]
         if self.create(self._create) is None:
-            (self.lock if self._source.options["append"] else self.clear)()
+            self.lock()
+            if append is None and history.was_appended_to(self.sql, session):
+                raise history.would_be_lost(self.sql)
+            if not append:
+                self.clear()
+        history.set_mark(self.sql, bool(append) or self._reads_history(), session)
         last = session.query(f"SELECT pg_catalog.max(piece_id) AS id FROM {self.sql}")[0]["id"]
         values = [
-            f"($4)[{place}]::{column.type.name}::{column.declared}"
+            f"($4)[{place}]::{column.type.sql}::{column.declared}"
             for place, column in enumerate(self._source.groups, 1)
         ]
         insert = f"INSERT INTO {self.sql} VALUES ({', '.join([*values, '$1, $2, $3'])}) RETURNING 1"
@@ -92,7 +103,29 @@ class PreparedTable(OutputTable):
                     "Drop it, or choose another name with output_table.",
                 )
             total += baskets
+        if last is not None:
+            self._warn_of_repeated_ids(last)
+        self.require_same()
         return total
+
+    def _reads_history(self) -> bool:
+        """Return whether the input is prepared baskets that were appended to."""
+        layout = self._source.layout
+        return isinstance(layout, PreparedPieces) and (
+            layout.has_several_preparations or history.reaches_a_mark(self._inputs, self._session)
+        )
+
+    def _warn_of_repeated_ids(self, last_stored: int) -> None:
+        source, session = self._source, self._session
+        if repeated := repeated_ids(
+            self.sql, last_stored, source.groups, source.ids.columns, session
+        ):
+            session.budget.warn(
+                f"{self.sql} already held {repeated} of the appended basket ids,"
+                " and their items are merged",
+                "To replace a day, delete its rows before you append it again. If ids start anew"
+                " each day, name the day in group_cols or in tid_col.",
+            )
 
     def _create(self) -> int:
         listed = ", ".join(f"{c.sql} {c.declared}{c.type.collate}" for c in self._all)
@@ -109,6 +142,8 @@ def _typed_as(name: str, column: Column, session: Session) -> Column:
             "assoc_prepare takes no items or ids of type money, whose text depends on lc_monetary",
             "Cast them to numeric.",
         )
+    if column.type.closed_schema:
+        raise closed_schema_error(column.type.closed_schema, column.type.name)
     declared = column.declared
     if "(" not in declared:
         with session.pinned():

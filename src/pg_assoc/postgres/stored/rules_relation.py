@@ -160,7 +160,7 @@ def _some_categories(relation: Relation) -> list[str] | None:
         return None
     rows = relation.session.query(f"""
         SELECT DISTINCT pg_catalog.unnest(categories)::pg_catalog.text AS name FROM (
-            SELECT categories FROM {relation.sql}
+            SELECT categories FROM (SELECT categories FROM {relation.sql} OFFSET 0) AS rules
             WHERE pg_catalog.int4gt(pg_catalog.cardinality(categories), 0) LIMIT {_RULES_SAMPLED}
         ) AS sample""")
     return sorted(row["name"] for row in rows if row["name"] is not None)

@@ -50,7 +50,9 @@ _ACCESS = """
         coalesce(obj_description(s.oid, 'pg_class'), '') AS comment
     FROM pg_class s, pg_class r WHERE s.oid = $1::oid AND r.oid = $2::oid"""
 _TYPE = """
-    SELECT format('%I.%I', n.nspname, t.typname) AS name, t.typtype = 'e' AS is_enum
+    SELECT format('%I.%I', n.nspname, t.typname) AS name, t.typtype = 'e' AS is_enum,
+        CASE WHEN has_schema_privilege(n.oid, 'USAGE') THEN '' ELSE quote_ident(n.nspname) END
+            AS closed_schema
     FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
     WHERE ARRAY[n.nspname, t.typname]::text[] = $1 COLLATE "C" AND t.typbasetype = 0"""
 

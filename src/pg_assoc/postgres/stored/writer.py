@@ -48,3 +48,4 @@ class RulesWriter:
                 "Drop it, or choose another name with output_table.",
             )
         self._summary.record(entry, self._has_taxonomy)
+        table.require_same()

@@ -92,7 +92,7 @@ class Dimension:
         key = json.dumps(self._column.name, ensure_ascii=False)
         # The text of a char(n) has lost its padding, which only the declared type puts back.
         is_padded = self._column.type.name == "pg_catalog.bpchar"
-        type = self._column.declared if is_padded else self._column.type.name
+        type = self._column.declared if is_padded else self._column.type.sql
         query = f"""
             SELECT CASE WHEN spelling IS NULL THEN 'null'
                 ELSE pg_catalog.to_jsonb(spelling::{type})::pg_catalog.text END AS value

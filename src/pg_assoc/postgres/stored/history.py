@@ -1,0 +1,60 @@
+"""Tells whether a table of prepared baskets was appended to, and so may hold the only history.
+
+The mark is a comment on the column `piece`. It survives a dump, and setting it blocks no reader.
+Release 0.2.0 set no mark, so a table that holds pieces of several preparations counts as marked.
+"""
+
+from collections.abc import Iterable
+
+from pg_assoc.core.baskets.pieces import PREPARATION_BYTES
+from pg_assoc.postgres import names, sqlstates
+from pg_assoc.postgres.reading.prepared import PIECE
+from pg_assoc.postgres.session import Session, literal
+from pg_assoc.postgres.sqlstates import SqlError
+
+# This text is a stored format: every later release must know it.
+_MARK = "Rows were appended. assoc_prepare replaces them only with append => false."
+_COMMENTS = f"""
+    SELECT col_description(attrelid, attnum) AS comment FROM pg_attribute
+    WHERE attrelid = ANY ($1::oid[]) AND attname = '{PIECE}'"""
+
+
+def is_marked(table: str, session: Session) -> bool:
+    """Return whether the table exists and has the mark. This takes no lock."""
+    oid = names.oid_of(table, session)
+    return oid is not None and _has_a_mark([oid], session)
+
+
+def reaches_a_mark(oids: Iterable[int], session: Session) -> bool:
+    """Return whether any of these relations has the mark, or is a view of a table that has."""
+    return _has_a_mark(names.reached_from(oids, "vm", session), session)
+
+
+def was_appended_to(table: str, session: Session) -> bool:
+    """Return whether the table has the mark, or holds pieces of several preparations."""
+    first, length = PREPARATION_BYTES.start + 1, len(PREPARATION_BYTES)
+    preparation = f"pg_catalog.substr({PIECE}, {first}, {length})"
+    second = f"SELECT DISTINCT {preparation} FROM ONLY {table} OFFSET 1 LIMIT 1"
+    return is_marked(table, session) or bool(session.query(second))
+
+
+def set_mark(table: str, is_appended_to: bool, session: Session) -> None:
+    """Set or clear the mark of the table."""
+    if is_marked(table, session) != is_appended_to:
+        comment = literal(_MARK) if is_appended_to else "NULL"
+        session.query(f"COMMENT ON COLUMN {table}.{PIECE} IS {comment}")
+
+
+def would_be_lost(table: str) -> SqlError:
+    """Return the error for a call that would replace appended rows without being told to."""
+    return SqlError(
+        sqlstates.NAME_TAKEN,
+        f"{table} holds appended baskets, so this call needs append => true or append => false",
+        "Pass append => true to add to them, or append => false to delete them all.",
+    )
+
+
+def _has_a_mark(oids: Iterable[int], session: Session) -> bool:
+    with session.pinned():
+        rows = session.ask(_COMMENTS, list(map(str, oids)))
+    return any(_MARK in (row["comment"] or "") for row in rows)
