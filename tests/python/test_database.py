@@ -4,6 +4,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import time
 from datetime import date
 
 import psycopg
@@ -100,6 +101,40 @@ def test_a_lost_connection_leaves_the_previous_result_whole(db, dsn, background)
         db.execute("DROP TRIGGER stall ON assoc_rules")
         assert list(client.write(rules)) == [("public", "assoc_rules", 7)]
     assert stored(db) == EXPECTED
+
+
+@pytest.mark.parametrize("closer", ["an administrator", "idle_session_timeout"])
+def test_a_connection_that_was_closed_while_idle(db, dsn, closer):
+    def closed_by_the_server():
+        if closer == "an administrator":
+            db.execute(f"SELECT pg_terminate_backend(pid) FROM ({OURS}) AS ours")
+        while db.execute(OURS).rowcount:
+            time.sleep(0.01)
+
+    create(db, "sales", "tid int, item int", [(1, 7), (1, 8)])
+    options = "" if closer == "an administrator" else "-c idle_session_timeout=300"
+    with pg_assoc.connect(dsn, options=options) as client:
+        closed_by_the_server()
+        rules = mined(client)
+        closed_by_the_server()
+        assert list(client.write(rules)) == [("public", "assoc_rules", 2)]
+        closed_by_the_server()
+        assert rules.recommend(["007"]).item.tolist() == ["8"]
+
+
+def test_a_write_whose_commit_may_have_happened_is_not_repeated(db, dsn):
+    load(db, BEER)
+    run(db, 0.5)
+    db.execute("""
+        CREATE SEQUENCE tries;
+        CREATE FUNCTION vanish() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            PERFORM nextval('tries'), pg_terminate_backend(pg_backend_pid()), pg_sleep(600);
+        END $$;
+        CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON assoc_rules INITIALLY DEFERRED
+        FOR EACH ROW EXECUTE FUNCTION vanish()""")
+    with pg_assoc.connect(dsn) as client, pytest.raises(psycopg.OperationalError):
+        client.write(mined(client))
+    assert db.execute("SELECT last_value, is_called FROM tries").fetchone() == (1, True)
 
 
 def test_rules_outlive_their_connection_and_pickle_without_it(db, connect, make_role):

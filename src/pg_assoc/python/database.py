@@ -1,8 +1,7 @@
 """Any PostgreSQL, from outside: nothing is installed there, and no special right is needed."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, Self
 
@@ -39,8 +38,7 @@ class Database:
 
     def __init__(self, connect: Callable[[], connection.Connection], limits: Limits) -> None:
         limits.budget()  # A bad limit is refused at once.
-        self._connect, self._connection, self._limits = connect, connect(), limits
-        self._lock, self._is_closed = threading.Lock(), False
+        self._connector, self._limits = connection.Connector(connect), limits
 
     def baskets(
         self,
@@ -118,22 +116,13 @@ class Database:
         with self.session(self._limits.unbounded()) as session:
             database_rules.writer_for(baskets.origin, table, None, False, session)
 
-    @contextmanager
-    def session(self, budget: Budget) -> Iterator[Client]:
-        """Baskets and rules may have a question after the connection was lost or closed."""
-        with self._lock:
-            if self._connection.closed:
-                self._connection = self._connect()
-            try:
-                with connection.session_on(self._connection, budget) as session:
-                    yield session
-            finally:
-                if self._is_closed:
-                    self._connection.close()
+    def session(self, budget: Budget) -> AbstractContextManager[Client]:
+        """Run one transaction. Baskets and rules may ask for one even after `close`."""
+        return self._connector.session(budget)
 
     def close(self) -> None:
-        self._is_closed = True
-        self._connection.close()
+        """Close this process's connection. A forked child leaves its parent's open."""
+        self._connector.close()
 
     def __enter__(self) -> Self:
         return self

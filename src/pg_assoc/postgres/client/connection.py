@@ -1,7 +1,10 @@
 """A connection as the client needs it, and a transaction on it as a session."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import psycopg
@@ -71,3 +74,56 @@ def session_on(connection: Connection, budget: Budget) -> Iterator[Client]:
                 session.stop_streaming()
     except QueryFailed as failure:
         raise failure.__cause__ or failure from None
+
+
+@dataclass
+class _OfOneProcess:
+    connection: Connection | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class Connector:
+    """Keeps one connection for each process, and opens another when the server has closed it.
+
+    A forked child inherits its parent's socket, and perhaps a lock that is held. It touches
+    neither, and psycopg does not close a connection that is collected in another process.
+    """
+
+    def __init__(self, connect: Callable[[], Connection]) -> None:
+        self._connect, self._is_closed = connect, False
+        self._by_process = {os.getpid(): _OfOneProcess(connect())}
+
+    @contextmanager
+    def session(self, budget: Budget) -> Iterator[Client]:
+        """Run one transaction. After `close`, it has a connection only for that long."""
+        own = self._own()
+        with own.lock:
+            try:
+                with ExitStack() as transaction:
+                    yield self._begin(own, transaction, budget)
+            finally:
+                if self._is_closed:
+                    self.close()
+
+    def close(self) -> None:
+        self._is_closed = True
+        if connection := self._own().connection:
+            connection.close()
+
+    def _own(self) -> _OfOneProcess:
+        return self._by_process.setdefault(os.getpid(), _OfOneProcess())
+
+    def _begin(self, own: _OfOneProcess, transaction: ExitStack, budget: Budget) -> Client:
+        """Begin a session, on a new connection if the old one turns out to be closed.
+
+        Only using a connection shows that the server has closed it. None of the caller's work has
+        been sent at this point, so trying again cannot repeat anything that was committed.
+        """
+        if own.connection:
+            try:
+                return transaction.enter_context(session_on(own.connection, budget))
+            except psycopg.Error:
+                if not own.connection.closed:
+                    raise
+        own.connection = self._connect()
+        return transaction.enter_context(session_on(own.connection, budget))
