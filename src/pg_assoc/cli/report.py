@@ -9,6 +9,7 @@ from pathlib import Path
 import psycopg
 
 from pg_assoc.cli.database import connect
+from pg_assoc.core.baskets.taxonomy import categories_of
 from pg_assoc.core.errors import AssocError, BadArgument
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
@@ -91,6 +92,5 @@ def _recorded(dsn: str | None, table: str) -> Subject:
             has_column = any(column.name == CATEGORIES.name for column in relation.columns)
             if (taxonomy := found.arguments.get("taxonomy")) and not has_column:
                 edges = read_pairs("taxonomy", names.relation(taxonomy, "taxonomy", session))
-                parents = (parent for item, parent in edges if parent not in (None, item))
-                found = found._replace(categories=frozenset(filter(None, parents)))
+                found = found._replace(categories=frozenset(categories_of(edges)))
     return found

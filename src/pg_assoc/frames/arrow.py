@@ -1,5 +1,8 @@
 """Between Arrow's arrays and the core's."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
 from itertools import starmap
 from typing import Any
 
@@ -90,6 +93,16 @@ def labels(values: pa.Array) -> pa.Array:
     elif not (pa.types.is_integer(kind) or kind in (pa.string(), pa.large_string())):
         values = pa.array(map(label, values.to_pylist()), pa.string())
     return values.cast(pa.large_string())
+
+
+def decimals(labels: Sequence[str | None]) -> pa.Array:
+    """Return the numbers with these labels, as floats if no decimal type holds them all."""
+    numbers = [None if text is None else Decimal(text) for text in labels]
+    present = [number for number in numbers if number is not None]
+    if all(number.is_finite() for number in present):
+        with suppress(pa.ArrowInvalid):  # They need more than 76 digits.
+            return pa.array(numbers, None if present else pa.decimal128(1))
+    return pa.array(labels, pa.string()).cast(pa.float64())
 
 
 def texts(values: Strings) -> pa.Array:

@@ -1,7 +1,9 @@
 """The columns that say which basket, and which group, a row belongs to."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Number, Real
 
 import numpy as np
 import pyarrow as pa
@@ -61,15 +63,18 @@ class GroupCoder:
         self._budget.charge(BYTES_PER_GROUP * (len(self._combinations) - known))
         return groups
 
-    def finish(self) -> tuple[Ints, list[Group], pa.Table]:
-        """Each code's group, numbered in the columns' order; and the groups' labels and values."""
+    def finish(self, kinds: Sequence[type | None]) -> tuple[Ints, list[Group], pa.Table]:
+        """Return each code's group, numbered in the columns' order, then their labels and values.
+
+        `kinds` has, for each column that had to become labels, the type of its values.
+        """
         if not self._coders:
             return ONE_GROUP, [()], pa.table({})
         codes = self._combinations.finish().data.view(np.int32).reshape(-1, len(self._coders))
         arrays, labels = [], []
-        for coder, column in zip(self._coders, codes.T, strict=True):
+        for coder, kind, column in zip(self._coders, kinds, codes.T, strict=True):
             distinct, at = coder.finish(), pa.array(column, mask=column < 0)
-            arrays.append(coder.array(distinct).take(at))
+            arrays.append(_as_numbers(coder.array(distinct), kind).take(at))
             labels.append(arrow.texts(coder.labels(distinct)).take(at).to_pylist())
         keys = pa.table({str(n): getattr(each, "storage", each) for n, each in enumerate(arrays)})
         order = pc.sort_indices(
@@ -78,3 +83,10 @@ class GroupCoder:
         values = list(zip(*labels, strict=True))
         table = pa.table(arrays, list(self._names)).take(order)
         return np.argsort(order).astype(np.int32), [values[code] for code in order.tolist()], table
+
+
+def _as_numbers(values: pa.Array, kind: type | None) -> pa.Array:
+    """Turn the labels of Python's numbers back into numbers, and leave any other values alone."""
+    if kind in (Decimal, Number, int, np.int64):
+        return arrow.decimals(values.to_pylist())
+    return values.cast(pa.float64()) if kind in (Real, np.float64) else values

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import chain, count
+from numbers import Number, Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,17 +71,26 @@ def _of_objects(values: Collection[Any], name: str) -> Converted:
         ) from None
     distinct = [None if is_null(value) else value for _, value in code_of]
     kinds = {type(value) for value in distinct if value is not None}
-    kind = kinds.pop() if len(kinds) == 1 else str
+    kind = _common_kind(kinds)
     is_naive = kind is datetime and not any(each and each.tzinfo for each in distinct)
     if kind in (date, float, timedelta) or is_naive:
         return Converted(pa.array(distinct).take(codes))
-    if kind is Decimal or Decimal in kinds:
+    if Decimal in kinds:
         distinct = _least_spellings(distinct, codes, values)
     try:
         labels = pa.array([None if each is None else label(each) for each in distinct], pa.string())
     except UnicodeError as error:
         raise BadArgument(f"{name} holds broken text: {error}", "Decode it anew.") from None
     return Converted(pa.DictionaryArray.from_arrays(codes, labels), kind)
+
+
+def _common_kind(kinds: set[type]) -> type:
+    """Return the one type of some values, the kind of number that they all are, or else text."""
+    if len(kinds) == 1:
+        return next(iter(kinds))
+    if kinds and kinds <= {int, np.int64, Decimal}:
+        return Number
+    return Real if kinds and kinds <= {int, np.int64, float, np.float64} else str
 
 
 def _least_spellings(distinct: list[Any], codes: Ints, values: Collection[Any]) -> list[Any]:

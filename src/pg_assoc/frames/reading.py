@@ -46,7 +46,7 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         details = coding.details.finish() if roles.details else None
         budget.note(f"read {coding.rows_read} rows")
         items = Items(coding.items.labels(coding.items.finish()))
-        group_of, group_values, groups = coding.groups.finish()
+        group_of, group_values, groups = coding.groups.finish([*map(table.kinds.get, roles.groups)])
     item_type = PythonType(table.kinds.get(roles.item) or coding.items.kind)
     group_cols, size = groups.column_names, budget.memory.used
     return KeptInput(

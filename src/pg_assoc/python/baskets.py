@@ -20,6 +20,7 @@ from pg_assoc.api import (
 )
 from pg_assoc.api.applying import RulesToApply
 from pg_assoc.api.declaration import Function
+from pg_assoc.api.group_names import require_own_names
 from pg_assoc.api.kept import KeptInput, KeptSource, OneGroup
 from pg_assoc.api.results import Batch
 from pg_assoc.api.source import Input, Options, Source
@@ -136,6 +137,7 @@ class Baskets:
         self, function: Function, given: dict[str, Any]
     ) -> tuple[Limits, Budget, dict[str, Any], dict[str, Side]]:
         """Last come the relations that options named, which are read now."""
+        require_own_names(self.kept.group_cols, function.columns)
         limits = self._limits.taken_from(given)
         budget, sides = limits.budget(), {}
         for option in arguments.SIDE_COLUMNS:

@@ -15,11 +15,12 @@ from pg_assoc.api.source import Group
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
 from pg_assoc.frames.named_items import PythonType
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading import labelling, matching
 from pg_assoc.postgres.session import Session
-from pg_assoc.postgres.types import TEXT, Type, builtin
+from pg_assoc.postgres.types import NUMERIC, TEXT, Type, builtin
 
 Sessions = Callable[[Budget], AbstractContextManager[Session]]
 
@@ -83,6 +84,8 @@ def sql_type(item_type: ItemType) -> Type:
 
 def sql_column(field: pa.Field) -> Column:
     type = field.type
+    if pa.types.is_decimal(type):
+        return Column(field.name, "numeric", Type(NUMERIC))
     if pa.types.is_timestamp(type):
         type = pa.timestamp("us", type.tz and "UTC")
     elif pa.types.is_integer(type) and type not in (pa.int16(), pa.int32()):
@@ -105,6 +108,6 @@ def labelled_groups(
         with suppress(pa.ArrowInvalid):  # Such as the date infinity.
             array = array.cast(arrow_type or pa.string())
         labels.append(texts)
-        arrays.append(array)
+        arrays.append(arrow.decimals(texts) if column.type.name == NUMERIC else array)
     groups = list(zip(*labels, strict=True)) if columns else list(spellings)
     return groups, pa.table(arrays, [column.name for column in columns])

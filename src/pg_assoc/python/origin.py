@@ -45,13 +45,20 @@ class Side(NamedTuple):
 
 
 class Call:
-    """What is known of how some rules came about. `arguments` are as a summary has them."""
+    """What is known of how some rules came about. `arguments` are as a summary has them.
+
+    `categories` are the labels that stand for other items.
+    """
 
     def __init__(
-        self, origin: Origin, taxonomy: Pairs | None = None, totals: Totals | None = None
+        self,
+        origin: Origin,
+        taxonomy: Pairs | None = None,
+        totals: Totals | None = None,
+        categories: Sequence[str] = (),
     ) -> None:
         self.origin, self.taxonomy, self._totals = origin, taxonomy, totals
-        self.categories = sorted({parent for _, parent in taxonomy or () if parent is not None})
+        self.categories = categories
         self.arguments: dict[str, Any] = dict(origin.arguments)
         self.mined_on: date | None = None
 

@@ -9,8 +9,8 @@ from pyspark.sql import functions as sf
 from pyspark.sql import types as st
 
 from pg_assoc.api import assoc_mine
+from pg_assoc.api.group_names import require_own_names
 from pg_assoc.api.source import Group
-from pg_assoc.core.errors import BadArgument
 from pg_assoc.spark.keys_and_items import column_named, key_of, unsupported
 
 
@@ -19,14 +19,9 @@ class GroupColumns:
 
     def __init__(self, df: DataFrame, names: Sequence[str]) -> None:
         self._spark, self.names = df.sparkSession, list(names)
-        taken = [name.lower() for name in (*names, *assoc_mine.FUNCTION.columns)]
         columns = [column_named(df, name, "group_cols") for name in names]
-        for name in names:
-            if taken.count(name.lower()) > 1:
-                raise BadArgument(
-                    f'group_cols: the result would have two columns named "{name}"',
-                    "Name each column once, and rename it if it is one of the result's.",
-                )
+        # Spark matches names whatever their letter case.
+        require_own_names([name.lower() for name in names], assoc_mine.FUNCTION.columns)
         self._kinds = [kind for _, kind in columns]
         self.text = sf.to_json(sf.array(*(_as_text(*each) for each in columns))) if names else None
 

@@ -10,6 +10,11 @@ _BYTES_PER_SET, _BYTES_PER_ANCESTOR = 300, 100
 _PREFIX_HINT = "If a product and a category share a name, prefix the categories, as in 'category:'."
 
 
+def categories_of(edges: Iterable[tuple[str, str | None]]) -> set[str]:
+    """Return the names that have a child. A root that is written as its own parent is not one."""
+    return {parent for item, parent in edges if parent is not None and parent != item}
+
+
 class Taxonomy:
     """`ancestors` has an entry for each of `items` and for everything above them."""
 

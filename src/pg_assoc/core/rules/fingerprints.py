@@ -1,7 +1,7 @@
 """Fingerprints of baskets and of rules, which depend on neither row order nor item codes."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,3 +100,21 @@ def hash_of_stored_rules(
         for lists, items in sides
     )
     return int(_fingerprints.of_stored_rules(ids, *hashes, *numbers))
+
+
+def hash_of_held_rules(
+    ids: Ints,
+    labels: Strings,
+    sides: Lists,
+    pre: Ints,
+    post: Ints,
+    numbers: Iterable[NDArray[Any]],
+    budget: Budget,
+) -> int:
+    """Return what `hash_of_stored_rules` gives once these rules are in a table.
+
+    `pre` and `post` are places among the `sides`, which list places among the `labels`.
+    """
+    hashes = _fingerprints.of_sets(sides, _fingerprints.of_strings(labels, budget), budget)
+    floats = (np.ascontiguousarray(each, np.float64) for each in numbers)
+    return int(_fingerprints.of_stored_rules(ids, hashes[pre], hashes[post], *floats))
