@@ -8,9 +8,11 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
+import pg_assoc
 from pg_assoc.cli.main import main
 from testbed import brute_force
 from testbed.sql_calls import BEER, create, load, stored
@@ -113,6 +115,8 @@ def test_no_rules_come_with_the_reason(mine):
         ((*ORDERS, "--memory-limit=9"), "--memory-limit must"),
         ((*ORDERS, "-o", "rules.txt"), ".parquet"),
         ((*ORDERS, "-o", "nowhere/rules.csv"), "cannot write"),
+        ((*ORDERS, "-o", "orders.csv/rules.csv"), "cannot write"),
+        ((*ORDERS, "-o", "r" * 300 + ".csv"), "cannot write"),
         ((*ORDERS, "-o", "./orders.csv"), "is an input"),
     ],
 )
@@ -121,6 +125,49 @@ def test_what_is_refused_loses_nothing(mine, arguments, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert message in mine(*arguments, status=1).err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "name", ["rules.csv", "rules.parquet", "rules.html", "r" * 248 + ".csv"], ids=len
+)
+def test_a_file_that_is_replaced_keeps_its_mode_and_group(mine, name):
+    mine(*ORDERS, "-o", name)
+    whole, old = Path(name).read_bytes(), Path(name)
+    assert old.stat().st_mode == Path("orders.csv").stat().st_mode
+    group = 4242 if os.geteuid() == 0 else max(os.getgroups(), default=os.getegid())
+    old.write_text("old")
+    os.chown(old, -1, group)
+    os.utime(old, (0, 0))
+    old.chmod(0o664)
+    Path(link := f"link{old.suffix}").symlink_to(name)
+    mine(*ORDERS, "-o", link)
+    new = old.stat()
+    assert (new.st_mode & 0o777, new.st_gid, new.st_mtime > 0) == (0o664, group, True)
+    assert old.read_bytes() == whole or old.suffix == ".html"
+    assert sorted(os.listdir()) == sorted([name, link, "orders.csv"])
+
+
+def test_a_colleagues_file_stays_theirs():
+    if os.geteuid() != 0:
+        pytest.skip("only root can act as two users")
+    rules = pg_assoc.baskets(BEER).rules(0.25)
+    with TemporaryDirectory() as folder:
+        os.chmod(folder, 0o777)
+        rules.save(path := Path(folder, "rules.csv"))
+        os.chown(path, 4242, 4242)
+        path.chmod(0o666)
+        os.seteuid(4243)
+        try:
+            rules[:2].save(path)
+        finally:
+            os.seteuid(0)
+        assert (path.stat().st_uid, path.stat().st_gid, len(saved(path))) == (4242, 4242, 2)
+        assert os.listdir(folder) == ["rules.csv"]
+
+
+def test_an_output_that_is_a_loop_of_links(mine):
+    Path("loop.csv").symlink_to("loop.csv")
+    assert "cannot write loop.csv" in mine(*ORDERS, "-o", "loop.csv", status=1).err
 
 
 @pytest.mark.client_only

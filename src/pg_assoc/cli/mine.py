@@ -13,7 +13,7 @@ from pg_assoc.cli.mine_flags import FOR_A_FILE, SEARCH_OPTIONS, add_arguments, f
 from pg_assoc.cli.terminal import CommandLimits, print_rules
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.frames.labels import label
-from pg_assoc.frames.saving import require_writable
+from pg_assoc.frames.replacing import require_writable
 from pg_assoc.python import arguments, files
 from pg_assoc.python.baskets import Baskets
 from pg_assoc.python.reading import Names

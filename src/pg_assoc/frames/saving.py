@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO
@@ -17,6 +16,7 @@ from pyarrow import csv
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.frames import arrow
 from pg_assoc.frames.labels import label
+from pg_assoc.frames.replacing import replacing
 
 # A spreadsheet takes a cell that starts so for a formula. One that splits lines at semicolons or
 # tabs ignores our quotes, and so may start a cell after those.
@@ -58,30 +58,6 @@ def _write_csv(tables: Iterator[pa.Table], file: IO[bytes]) -> None:
                 file.write(lines(table[:0], has_header=True))
             pieces = (table.slice(n, _ROWS_PER_TASK) for n in range(0, len(table), _ROWS_PER_TASK))
             file.writelines(pool.map(lines, pieces))
-
-
-def require_writable(path: Path) -> None:
-    folder = path.resolve().parent
-    is_closed = path.exists() and not (path.is_file() and os.access(path, os.W_OK))
-    if is_closed or not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise BadArgument(
-            f"cannot write {path}", "Name a file in a directory that you can write in."
-        )
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only once it is whole."""
-    path = path.resolve()
-    require_writable(path)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        # It keeps the permissions of the file that it replaces.
-        draft.touch(path.stat().st_mode & 0o777 if path.exists() else 0o666)
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _as_cells(table: pa.Table) -> pa.Table:

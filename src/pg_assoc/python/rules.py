@@ -33,7 +33,7 @@ from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Floats, Ints
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import results
-from pg_assoc.frames.saving import replacing
+from pg_assoc.frames.replacing import replacing
 from pg_assoc.frames.tables import folded
 from pg_assoc.python import arguments
 from pg_assoc.python.limits import Limits

@@ -1,0 +1,65 @@
+"""Writes a file so that an older one of that name stays until the new one is whole."""
+
+import os
+import secrets
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pg_assoc.core.errors import BadArgument
+
+_HINT = "Name a file in a directory that you can write in."
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a path that `replacing` could not write."""
+    old, folder = _status(path), Path(os.path.realpath(path)).parent
+    is_closed = old is not None and not (stat.S_ISREG(old.st_mode) and os.access(path, os.W_OK))
+    if is_closed or not os.access(folder, os.W_OK):
+        raise BadArgument(f"cannot write {path}", _HINT)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft to write, which then replaces `path` and keeps its owner, group and mode."""
+    require_writable(path)
+    path = path.resolve()
+    old = _status(path)
+    # The name is short, because that of `path` may be as long as a name can be.
+    draft = path.with_name(f".pg_assoc-{secrets.token_hex(8)}.part")
+    draft.touch(0o600 if old else 0o666, exist_ok=False)
+    try:
+        yield draft
+        if old is None:
+            draft.replace(path)
+        elif _gave_owner(draft, old):
+            shutil.copystat(path, draft)  # The mode, and any access control list.
+            os.utime(draft)
+            draft.replace(path)
+        else:
+            # Only root can give a file away, so someone else's file is filled where it is.
+            shutil.copyfile(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _status(path: Path) -> os.stat_result | None:
+    try:
+        return path.stat()
+    except FileNotFoundError:
+        return None
+    except OSError as error:  # Such as a loop of links.
+        raise BadArgument(f"cannot write {path}: {error.strerror}", _HINT) from None
+
+
+def _gave_owner(draft: Path, old: os.stat_result) -> bool:
+    """Give the draft the old file's owner and group, and return whether that was allowed."""
+    new = draft.stat()
+    try:
+        if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+            os.chown(draft, old.st_uid, old.st_gid)
+    except PermissionError:
+        return False
+    return True
