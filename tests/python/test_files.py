@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import pickle
 
 import pyarrow as pa
 import pytest
@@ -20,6 +21,8 @@ CLEAN = {
     "one-hot": "tea,jam,egg\n1,1,0\n1,1,0\n1,0,0\n0,0,1\n",
 }
 NAMES = {"rows": {"tid": "order", "item": "product"}, "baskets": {}, "one-hot": {}}
+
+ARFF = "@relation shop\n@attribute tea {t}\n@attribute jam {t}\n@data\nt,?\nt,t\n?,t\n"
 
 
 def each_cell(text, change):
@@ -109,6 +112,79 @@ def test_other_shapes(mined):
     ] == [8 / 3] * 2
 
 
+def test_separators_by_their_names(mined):
+    for name, character in (("space", " "), ("tab", "\t")):
+        assert mined(CLEAN["baskets"].replace(",", character), "baskets", separator=name) == TWO
+        lists = "product\n" + CLEAN["baskets"].replace(",", character)
+        assert mined(lists, tid=None, separator=",", split=name) == TWO
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        *("['tea', 'jam']", '["tea","jam"]', "{tea,jam}", "('tea', 'jam')", "[1, 2]"),
+        *("frozenset({'tea', 'jam'})", 'c("tea", "jam")', "['tea (green)', 'jam [red]']"),
+    ],
+)
+def test_lists_as_a_program_prints_them(mined, printed):
+    quoted = printed.replace('"', '""')
+    for text, options in (
+        (f'order,product\n1,egg\n2,"{quoted}"\n', {"split": ","}),
+        (f"{printed}\n{printed}\n", {"layout": "baskets"}),
+    ):
+        with pytest.raises(pg_assoc.BadArgument, match="lists as a program prints them"):
+            mined(text, **options)
+
+
+@pytest.mark.parametrize("items", [("[gift] tea", "jam [red]"), ("(20-30]", "[0-10)"), ("0", "1")])
+def test_items_that_only_resemble_markup(mined, items):
+    line = ",".join(items)
+    expected = brute_force.rules([set(items)] * 2, 0.5, 0.5)
+    assert mined(f"{line}\n{line}\n", "baskets") == expected
+    assert mined(f'order,product\n1,"{line}"\n2,"{line}"\n', split=",") == expected
+
+
+def test_cells_of_several_lines_that_swallowed_nothing(mined):
+    address = '"Ann Lee\n12 Main St, Springfield, IL"'
+    assert mined(CLEAN["rows"].replace("\n", f",{address}\n").replace(address, "to", 1)) == TWO
+    assert mined('product\n"tea\njam"\n"tea\njam"\ntea\negg\n', tid=None, split="\n") == TWO
+
+
+@pytest.mark.parametrize("note", ["x" * 200_000, '"' + "a; b|c, " * 100_000 + '"'], ids=len)
+def test_a_long_cell(mined, note):
+    rows = CLEAN["rows"].replace("product", "product,note")
+    assert mined(rows.replace("7,tea", f"7,tea,{note}", 1)) == TWO
+    padded = rows.replace("\n", ",\n") + "C2,egg,\n" * 200
+    assert mined(f'{padded}C2,egg,{note},\nC2,egg,"two\nlines"\n') == TWO
+    assert len(mined(f"tea,{note}\n", "baskets", separator=",")) == 2
+
+
+def test_rows_with_no_time_are_counted(tmp_path):
+    (path := tmp_path / "file.csv").write_text(
+        "id,day,item\nc1,2025-01-01,phone\nc1,,cable\nc1,,\n"
+    )
+    with pytest.warns(UserWarning, match=r"no item \(1\), rows with no time.* \(1\)$"):
+        baskets = pg_assoc.read(path, "id", "item", time_col="day")
+    assert len(baskets.rules(1)) == 2
+    columns = {"id": [1, float("nan"), 1], "day": [1, 2, float("nan")], "item": ["a", "b", "c"]}
+    parquet.write_table(pa.table(columns), path := tmp_path / "file.parquet")
+    with pytest.warns(UserWarning, match=r"no item \(1\), rows with no time.* \(1\)$"):
+        pg_assoc.read(path, "id", "item", time_col="day")
+
+
+@pytest.mark.parametrize("layout", CLEAN)
+def test_named_items_are_trimmed_as_the_files_are(tmp_path, layout):
+    (path := tmp_path / "file.csv").write_text(CLEAN[layout].replace("tea", "tea "))
+    baskets = pg_assoc.read(path, layout=layout, **NAMES[layout])
+    rules = baskets.rules(0.5)
+    for each in (rules, pickle.loads(pickle.dumps(rules))):
+        assert each.recommend(["tea "]).item.tolist() == ["jam"]
+    assert rules.explain(["tea "], ["\xa0jam"])[0].count == 2
+    options = {"lhs_items": ["drink"], "taxonomy": [("tea", "drink")]}
+    padded = {"lhs_items": ["drink "], "taxonomy": [("tea ", " drink")]}
+    assert list(baskets.rules(0.5, **padded)) == list(baskets.rules(0.5, **options)) != []
+
+
 def test_parquet(tmp_path):
     lists = [[" tea", "jam"], ["tea", "jam", "", None], ["tea"], None, ["egg"]]
     rows = {
@@ -153,6 +229,27 @@ def test_what_is_left_out_is_counted(mined):
         ("tea,jam\n1,1\n,\n1,\n", {"layout": "one-hot"}, "blank"),
         ("tea,jam\n1,maybe\n", {"layout": "one-hot"}, '"jam" holds "maybe"'),
         ("id,tea\n1,1\n2,1\n3,0\n4,1\n", {"layout": "one-hot"}, "like an id"),
+        (
+            'order,product\n1,"7 plate\n1,jam\n2,tea\n2,jam\n3,pan 12"\n4,egg\n',
+            {},
+            r"plate\\n1,jam",
+        ),
+        ('order,product\n"1,plate\n2,tea\n3,pan 12"\n', {}, "line breaks"),
+        ('order,product,note\n1,tea,"7 in\n2,jam,\n3,pan,12"\n', {}, "line breaks"),
+        ('note,order,product\n"a,1,tea\nb",2,jam\n', {}, "line breaks"),
+        ('product\n"7 plate\npan 12"\n', {"tid": None, "split": "+"}, "line breaks"),
+        ('tea,"7 plate\njam\npan 12",tea\n', {"layout": "baskets"}, "line breaks"),
+        (ARFF, {"layout": "baskets"}, "Weka's ARFF"),
+        ("% a comment\n" * 200 + ARFF, {"layout": "one-hot"}, "Weka's ARFF"),
+        ("1 -1 2 -1 -2\n1 3 -1 2 -1 -2\n", {"layout": "baskets", "separator": " "}, "SPMF.*sequen"),
+        ("@CONVERTED_FROM_TEXT\n<0> 1 -1 <3> 2 -1 -2\n", {"layout": "baskets"}, "SPMF.*sequen"),
+        ("1 2:9:4 5\n2:5:5\n", {"layout": "baskets", "separator": " "}, "SPMF.*utilities"),
+        ("@ITEM=1=tea\n@ITEM=2=jam\n1 2\n", {"layout": "baskets", "separator": " "}, "SPMF"),
+        (CLEAN["one-hot"], {"layout": "baskets"}, "layout one-hot"),
+        ("t,?,t\n?,t,t\nt,t,?\n", {"layout": "baskets"}, "layout one-hot"),
+        ("a,1,0,0\nb,0,0,2\nc,0,1,0\nd,1,1,0\n", {"layout": "baskets"}, "layout one-hot"),
+        ("order,product\n1,1 0 1\n2,0 1 1\n", {"split": "space"}, "rows of a matrix"),
+        (f"order,product\n1,{'x' * 2**21}\n", {}, "line 2 .* longer than 1 MB"),
         (CLEAN["rows"], {"encoding": "klingon"}, "unknown encoding"),
         (CLEAN["rows"], {"separator": ", "}, "one ASCII character"),
         (CLEAN["rows"], {"name": "file.xlsx"}, "workbook"),

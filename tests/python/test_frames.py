@@ -17,6 +17,8 @@ IDS = [n for n, basket in enumerate(B) for _ in basket]
 ITEMS = [item for basket in B for item in basket]
 FLAGS = {item: [item in basket for basket in B] for item in ("tea", "jam", "egg")}
 
+MATRIX = [[1, 0, 1], [1, 1, 0], [0, 0, 1], [1, 1, 1]]
+
 
 def two(baskets, support=0.5):
     return brute_force.comparable(baskets.rules(support, 0.5))
@@ -83,6 +85,12 @@ def test_frames_of_any_dtype_with_nulls_and_chunks():
         assert two(pg_assoc.baskets(frame, tid="order", item="product")) == TWO, number
 
 
+def test_arrows_views_of_short_text():
+    table = pa.table({"order": IDS, "product": pa.array(ITEMS).cast(pa.string_view())})
+    for frame in (table, table.to_reader(), *table.to_batches()):
+        assert two(pg_assoc.baskets(frame, "order", "product")) == TWO
+
+
 def test_items_of_mixed_types_are_equal_when_their_labels_are():
     found = pg_assoc.mine([1, 1, 2, 2, 2], [7, "x", "7", True, 1.0], 0.5, 1)
     expected = brute_force.rules([{"7", "x"}, {"7", "true", "1"}], 0.5, 1)
@@ -128,6 +136,26 @@ def test_one_hot():
     assert with_empty_rows.rules(0.25).lift.tolist() == [8 / 3] * 2
 
 
+def test_a_matrix_is_read_with_one_hot():
+    expected = brute_force.rules([{"0", "2"}, {"0", "1"}, {"2"}, {"0", "1", "2"}], 0.5, 0.5)
+    for matrix in (MATRIX, np.array(MATRIX)):
+        assert two(pg_assoc.baskets(matrix, one_hot=True)) == expected
+
+
+@pytest.mark.parametrize(
+    "baskets",
+    [
+        [[0, 1], [1, 0]],
+        [[0, 1, 1], [0], [1]],
+        [[0, 1, 2], [0, 1, 1], [3, 0, 1], [0, 0, 2]],
+        pa.chunked_array([[[1, 1]], [[1, 2]], [[0, 2]]]),
+    ],
+)
+def test_baskets_of_small_numbers_are_no_matrix(baskets):
+    sets = [set(map(str, basket)) for basket in pa.array(baskets).to_pylist()]
+    assert two(pg_assoc.baskets(baskets), 0.25) == brute_force.rules(sets, 0.25, 0.5) != []
+
+
 @pytest.mark.parametrize(
     ("data", "arguments", "message"),
     [
@@ -139,6 +167,12 @@ def test_one_hot():
         (pd.DataFrame({"a": [1], "A": [1]}), {"tid": "a ", "item": "A"}, "2 columns are named"),
         (pd.DataFrame({"a": [1]}), {"tid": "a", "item": "b"}, 'item: no column "b"'),
         (pa.table({"a": [{"x": 1}]}), {"tid": "a", "item": "a"}, "cannot be compared"),
+        (MATRIX, {}, "give one_hot"),
+        (np.array(MATRIX), {}, "give one_hot"),
+        (np.array(MATRIX, float), {}, "give one_hot"),
+        (dict(enumerate(MATRIX)), {}, "give one_hot"),
+        (pl.DataFrame({"row": MATRIX * 100}), {"item": "row"}, "give one_hot"),
+        ([[2, 0, 0, 5], [0, 0, 3, 1], [0, 4, 0, 0], [1, 1, 0, 2]], {}, "give one_hot"),
         (["tea,jam"], {}, "not lists of them"),
         ("orders.csv", {}, "pg_assoc.read"),
         (B, {"item": "product"}, "expected a frame"),

@@ -34,10 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("reading a file").add_argument
     add("--encoding", help="default: utf-8")
-    add("--separator", type=_character, help="of cells; default: detected among , ; | and tab")
+    add("--separator", help="of cells, such as space; default: detected among , ; | and tab")
     add("--skip", type=int, metavar="N", help="lines to leave out at the start")
     add("--no-header", action="store_true", default=None, help="name the columns 1, 2 and so on")
-    add("--split", type=_character, metavar="TEXT", help="what parts the items within one cell")
+    add("--split", metavar="TEXT", help="what parts the items within one cell")
 
     add = parser.add_argument_group("search: the options of assoc_rules").add_argument
     kinds: dict[str, dict[str, Any]] = {
@@ -77,10 +77,6 @@ def file_columns(given: list[str] | None) -> list[str] | None:
 def _listed(text: str) -> list[str]:
     """Parted by commas. One that holds a comma stands in double quotes."""
     return [cell.strip() for row in csv.reader([text], skipinitialspace=True) for cell in row]
-
-
-def _character(text: str) -> str:
-    return {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
 
 
 def _decimal(text: str) -> Decimal:

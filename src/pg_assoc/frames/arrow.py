@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import starmap
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.frames.labels import float_label, label
-from pg_assoc.frames.times import interval_label, moment_label
+from pg_assoc.frames.times import NANOSECONDS_PER_DAY, moment_label, nanoseconds_label
 
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
-
-
+_INTERVAL = np.dtype([("months", np.int32), ("days", np.int32), ("nanoseconds", np.int64)])
 _LIST_TYPES = (
     pa.ListType | pa.LargeListType | pa.FixedSizeListType | pa.ListViewType | pa.LargeListViewType
 )
@@ -86,13 +85,31 @@ def labels(values: pa.Array) -> pa.Array:
         moments, is_utc = values.to_numpy(zero_copy_only=False), bool(getattr(kind, "tz", None))
         values = pa.array((moment_label(moment, is_utc) for moment in moments), pa.string())
     elif pa.types.is_interval(kind):
-        spans = (
-            (np.timedelta64(d * 86400 * 10**9 + ns, "ns"), m) for m, d, ns in values.to_pylist()
-        )
-        values = pa.array(starmap(interval_label, spans), pa.string())
+        values = pa.array(map(nanoseconds_label, nanoseconds(values)), pa.string())
     elif not (pa.types.is_integer(kind) or kind in (pa.string(), pa.large_string())):
         values = pa.array(map(label, values.to_pylist()), pa.string())
     return values.cast(pa.large_string())
+
+
+def justified(intervals: pa.Array) -> NDArray[np.void]:
+    """Return intervals with whole days taken out of their clocks, and months out of their days.
+
+    Equal intervals, such as 1 day and 24 hours, then have the same bytes.
+    """
+    given = strings(intervals).data.view(_INTERVAL)
+    spans = np.empty_like(given)
+    days, spans["nanoseconds"] = np.divmod(given["nanoseconds"], NANOSECONDS_PER_DAY)
+    days += 30 * given["months"].astype(np.int64) + given["days"]
+    # The days take up what the months have no room for.
+    spans["months"] = (days // 30).clip(-(2**31), 2**31 - 1)
+    spans["days"] = days - 30 * spans["months"].astype(np.int64)
+    return spans
+
+
+def nanoseconds(intervals: pa.Array) -> list[int]:
+    """Return the length of each interval, with 24 hours in a day and 30 days in a month."""
+    parts = justified(intervals).tolist()
+    return [(30 * months + days) * NANOSECONDS_PER_DAY + rest for months, days, rest in parts]
 
 
 def decimals(labels: Sequence[str | None]) -> pa.Array:

@@ -7,7 +7,8 @@ from itertools import islice, pairwise
 import pyarrow as pa
 
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.frames.cells import holds
+from pg_assoc.frames.basket_checks import is_a_matrix, matrix_error, refuse_printed_lists
+from pg_assoc.frames.cells import cleaned, have_line_breaks, holds
 from pg_assoc.frames.tables import Table
 from pg_assoc.frames.text_file import TextFile
 
@@ -27,13 +28,21 @@ class BasketFile(Table):
             lists = pa.array(filter(None, some), type)
             if holds(lists.values, b"\n", b"\r"):
                 self._file.require_closed_quotes()
+                if len(broken := lists.values.filter(have_line_breaks(lists.values))):
+                    raise self._file.swallowed_lines(broken[0].as_py())
+            if holds(lists.values, b"[", b"{", b"("):
+                refuse_printed_lists(cleaned(lists))
             yield [lists]
+
+    def refuse_a_matrix(self) -> None:
+        rows = ([cell.strip() for cell in row] for row, _ in self._file.first_rows)
+        filled = [row for row in rows if any(row)]
+        if is_a_matrix(filled):
+            raise matrix_error(filled[-1], f"give {self._file.budget.option('layout')} one-hot")
 
     def refuse_a_heading(self) -> None:
         """This layout has no header, so first lines that look like one or a title are unclear."""
-        rows = [
-            [*filter(None, map(str.strip, row))] for row in self._file.parsed(self._file.sample)
-        ]
+        rows = [[*filter(None, map(str.strip, row))] for row, _ in self._file.first_rows]
         filled = [number for number, row in enumerate(rows) if row]
         if len(filled) < 2:
             return

@@ -1,7 +1,7 @@
 """A text file with a header, as a table. Arrow reads the rows, but for those of another length."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from statistics import mode
@@ -13,23 +13,22 @@ from pyarrow import csv
 
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.frames.cells import holds
+from pg_assoc.frames.stray_quotes import swallowing_cell
 from pg_assoc.frames.tables import Table, folded
-from pg_assoc.frames.text_file import TextFile
-
-# No row may be longer.
-_BYTES_PER_BATCH = 2**20
+from pg_assoc.frames.text_file import LONGEST_ROW, TextFile
 
 
 class HeadedFile(Table):
     """The header is the first row that has the `wanted` names or, if none is wanted, that is full.
 
-    With no header at all, the columns are named 1, 2 and so on.
+    With no header at all, the columns are named 1, 2 and so on. `may_have_lines` has the places of
+    the columns whose cells are known to have several lines.
     """
 
     def __init__(self, file: TextFile, wanted: Sequence[str], has_header: bool) -> None:
         self._file, self._has_header, self.titles, self.repeated_headers = file, has_header, 0, 0
-        reader = file.parsed(file.sample)
-        rows = [(row, reader.line_num) for row in reader if _filled(row)]
+        self.may_have_lines: Collection[int] = ()
+        rows = [(row, line) for row, line in file.first_rows if _filled(row)]
         if not rows:
             raise BadArgument(f"{file.path} has no rows", "Check the file.")
         self._lines_above = file.skip
@@ -53,7 +52,14 @@ class HeadedFile(Table):
                 )
             if any(holds(cells, b"\n", b"\r") for cells in columns):
                 self._file.require_closed_quotes()
+                self._refuse_stray_quotes(columns[: len(self.names)], places)
             yield self._without_headers([_unquoted(columns[place]) for place in places], places)
+
+    def _refuse_stray_quotes(self, columns: list[pa.Array], read: Sequence[int]) -> None:
+        for place in range(len(columns)):
+            is_read = place in read and place not in self.may_have_lines
+            if cell := swallowing_cell(columns, place, is_read, self._file.separator):
+                raise self._file.swallowed_lines(cell)
 
     def _header_among(self, rows: list[list[str]], wanted: Sequence[str], widest: int) -> int:
         names = set(map(folded, wanted))
@@ -89,7 +95,7 @@ class HeadedFile(Table):
                         column_names=names,
                         skip_rows=self._lines_above,
                         encoding=file.encoding,
-                        block_size=_BYTES_PER_BATCH,
+                        block_size=LONGEST_ROW,
                     ),
                     csv.ParseOptions(
                         delimiter=file.separator,
@@ -110,7 +116,7 @@ class HeadedFile(Table):
         yield from self._evened(odd)
 
     def _evened(self, texts: deque[str]) -> Iterator[list[pa.Array]]:
-        rows = [row for _ in range(len(texts)) for row in self._file.parsed([texts.popleft()])]
+        rows = [row for _ in range(len(texts)) for row in self._file.parsed(texts.popleft())]
         width = len(self.names)
         for row in rows:
             self._require_blank([cell.strip() for cell in row[width:]])

@@ -14,7 +14,7 @@ from pg_assoc.api.source import BYTES_PER_GROUP, Group
 from pg_assoc.core.baskets.loading import ONE_GROUP
 from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames import arrow, details
+from pg_assoc.frames import arrow, spans
 from pg_assoc.frames.values import ValueCoder, Values
 
 
@@ -42,7 +42,7 @@ class FrameKeys(Keys):
         return arrow.strings(arrow.concatenated("(", *listed, ")"))
 
     def seconds_of(self, interval: str, budget: Budget) -> Fraction | None:
-        return details.seconds_of(interval)
+        return spans.seconds_of(interval)
 
     def group_ranks(self, groups: Sequence[Group], budget: Budget) -> None:
         return None
@@ -76,13 +76,21 @@ class GroupCoder:
             distinct, at = coder.finish(), pa.array(column, mask=column < 0)
             arrays.append(_as_numbers(coder.array(distinct), kind).take(at))
             labels.append(arrow.texts(coder.labels(distinct)).take(at).to_pylist())
-        keys = pa.table({str(n): getattr(each, "storage", each) for n, each in enumerate(arrays)})
+        keys = pa.table({str(n): _sortable(each) for n, each in enumerate(arrays)})
         order = pc.sort_indices(
             keys, [(name, "ascending") for name in keys.column_names]
         ).to_numpy()
         values = list(zip(*labels, strict=True))
         table = pa.table(arrays, list(self._names)).take(order)
         return np.argsort(order).astype(np.int32), [values[code] for code in order.tolist()], table
+
+
+def _sortable(values: pa.Array) -> pa.Array:
+    """Return values in the same order, of a type that Arrow can sort."""
+    if not pa.types.is_interval(values.type):
+        return getattr(values, "storage", values)
+    lengths = zip(arrow.nanoseconds(values), values.is_valid().to_pylist(), strict=True)
+    return pa.array([each if is_valid else None for each, is_valid in lengths], pa.decimal128(38))
 
 
 def _as_numbers(values: pa.Array, kind: type | None) -> pa.Array:

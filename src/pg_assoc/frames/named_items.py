@@ -39,15 +39,21 @@ _READERS: tuple[tuple[type | tuple[type, ...], Callable[[str], Hashable]], ...] 
 
 
 class PythonType(NamedTuple):
-    """`kind` is the type of the items. A name that is no such value is mere text."""
+    """`kind` is the type of the items. A name that is no such value is mere text.
+
+    If the items' text `is_trimmed`, as a file's is, names are trimmed too.
+    """
 
     kind: type
+    is_trimmed: bool = False
 
     @property
     def has_one_spelling(self) -> bool:
         return self.kind not in (Decimal, float)
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
+        if self.is_trimmed and self.kind is str:
+            return _trimmed(seen, names, budget)
         read = next((reader for kinds, reader in _READERS if issubclass(self.kind, kinds)), None)
         unmatched = dict.fromkeys(seen.lacking(list(dict.fromkeys(names)), budget) if read else ())
         first_of: dict[Hashable, str] = {}
@@ -59,3 +65,8 @@ class PythonType(NamedTuple):
                 if first != text and text in unmatched:
                     aliases[text] = first
         return aliases
+
+
+def _trimmed(seen: Strings, names: Iterable[str], budget: Budget) -> dict[str, str]:
+    padded = [name for name in budget.each(dict.fromkeys(names)) if name != name.strip()]
+    return {name: name.strip() for name in seen.lacking(padded, budget) if name.strip()}

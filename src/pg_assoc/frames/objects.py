@@ -1,9 +1,9 @@
 """A column as Python, NumPy, pandas or polars holds it, turned into Arrow."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import chain, count
 from numbers import Number, Real
@@ -16,6 +16,7 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints, starts_of
 from pg_assoc.frames import arrow
 from pg_assoc.frames.labels import is_null, label, values_of
+from pg_assoc.frames.periods import Period
 
 _BASKET_TYPES = (list, tuple, set, frozenset, np.ndarray)
 # Where Arrow infers one of these from Python's objects, it has changed no value.
@@ -38,7 +39,9 @@ def converted(column: Any, name: str) -> Converted:
         return _categorical(getattr(column, "array", column), name)
     if hasattr(dtype, "fill_value"):  # pandas' sparse arrays.
         column = np.asarray(column)
-    holds_objects = dtype is None or str(dtype).lower().startswith(("object", "period", "interval"))
+    if str(dtype).startswith("period"):
+        return Converted(_of_objects(values_of(column), name).values, Period)
+    holds_objects = dtype is None or str(dtype).lower().startswith(("object", "interval"))
     with suppress(*_FAILURES):
         if not holds_objects and hasattr(column, "to_arrow"):
             return Converted(pa.chunked_array(column))
@@ -58,18 +61,23 @@ def _categorical(column: Any, name: str) -> Converted:
 
 def _of_objects(values: Collection[Any], name: str) -> Converted:
     """Values of mixed types are equal when their labels are, as they would be in a file."""
-    if any(issubclass(each, _BASKET_TYPES) for each in set(map(type, values))):
+    types = set(map(type, values))
+    if any(issubclass(each, _BASKET_TYPES) for each in types):
         return _of_baskets(values, name)
     code_of: dict[Any, int] = defaultdict(count().__next__)
+    # Python finds some values equal that have different labels: True and 1, or the two times at
+    # which the clocks show the same when they go back.
+    keys: Iterable[tuple[Any, ...]] = ((value, type(value)) for value in values)
+    if any(issubclass(each, datetime | time) for each in types):
+        keys = ((value, type(value), _offset(value)) for value in values)
     try:
-        # True equals 1, and has another label.
-        codes = np.fromiter((code_of[type(v), v] for v in values), np.int32, len(values))
+        codes = np.fromiter(map(code_of.__getitem__, keys), np.int32, len(values))
     except TypeError as error:
         raise BadArgument(
             f"{name} must hold single values or lists of them, got {error}",
             "Give a row for each item, or a list for each basket.",
         ) from None
-    distinct = [None if is_null(value) else value for _, value in code_of]
+    distinct = [None if is_null(value) else value for value, *_ in code_of]
     kinds = {type(value) for value in distinct if value is not None}
     kind = _common_kind(kinds)
     is_naive = kind is datetime and not any(each and each.tzinfo for each in distinct)
@@ -82,6 +90,10 @@ def _of_objects(values: Collection[Any], name: str) -> Converted:
     except UnicodeError as error:
         raise BadArgument(f"{name} holds broken text: {error}", "Decode it anew.") from None
     return Converted(pa.DictionaryArray.from_arrays(codes, labels), kind)
+
+
+def _offset(value: Any) -> timedelta | None:
+    return value.utcoffset() if getattr(value, "tzinfo", None) else None
 
 
 def _common_kind(kinds: set[type]) -> type:

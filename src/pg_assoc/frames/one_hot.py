@@ -30,7 +30,7 @@ class OneHot(Table):
         self._options = budget.option("tid"), budget.option("columns")
         self.names, self.lists_at = [*table.names, "items"], len(table.names)
         self._items = pa.array([table.names[place] for place in columns], pa.string())
-        self.has_said_no = False
+        self.kinds, self.is_trimmed, self.has_said_no = table.kinds, table.is_trimmed, False
         if not columns:
             raise BadArgument("there is no column of items", "Give a column for each item.")
 

@@ -1,5 +1,6 @@
 """A Parquet file as a table. Only the columns that are asked for are read."""
 
+from base64 import b64decode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pyarrow as pa
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames.tables import ROWS_PER_BATCH, Table
+from pg_assoc.frames.tables import ROWS_PER_BATCH, Stream, Table, kinds_in
 
 
 class ParquetFile(Table):
@@ -15,19 +16,39 @@ class ParquetFile(Table):
         from pyarrow import parquet
 
         try:
-            self._file = parquet.ParquetFile(path)
+            # As nanoseconds, which is the default, Spark's times wrap around past the year 2262.
+            self._file = parquet.ParquetFile(path, coerce_int96_timestamp_unit="us")
         except pa.ArrowInvalid as error:
             raise BadArgument(f"cannot read {path}: {error}", "Check the file.") from None
-        self.names, budget.rows_expected = (
-            self._file.schema_arrow.names,
-            self._file.metadata.num_rows,
-        )
+        self._path, self._schema = path, self._file.schema_arrow
+        self.names, self.kinds = self._schema.names, kinds_in(self._schema)
+        budget.rows_expected = self._file.metadata.num_rows
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
-        names = [self.names[place] for place in places]
-        yield [pa.nulls(0, self._file.schema_arrow.types[place]) for place in places]
+        distinct = list(dict.fromkeys(places))
+        schema = pa.schema(map(self._schema.field, distinct))
         with self._file:
-            for batch in self._file.iter_batches(
-                ROWS_PER_BATCH, columns=list(dict.fromkeys(names))
-            ):
-                yield [batch.column(name) for name in names]
+            batches = self._file.iter_batches(ROWS_PER_BATCH, columns=schema.names)
+            in_order = (batch.select(schema.names) for batch in batches)
+            stream = Stream(pa.RecordBatchReader.from_batches(schema, in_order))
+            yield from stream.batches(list(map(distinct.index, places)))
+
+    def require_order_of(self, place: int) -> None:
+        """Refuse a column that was saved as an ordered category, if the file has lost the order.
+
+        Arrow keeps the order only for text, and only in a dictionary page.
+        """
+        metadata, name = self._file.metadata, self.names[place]
+        stored = (metadata.metadata or {}).get(b"ARROW:schema")
+        written = pa.ipc.read_schema(pa.py_buffer(b64decode(stored))) if stored else pa.schema([])
+        if not any(f.name == name and getattr(f.type, "ordered", False) for f in written):
+            return
+        leaf = [column.path for column in self._file.schema].index(name)
+        chunks = (metadata.row_group(n).column(leaf) for n in range(metadata.num_row_groups))
+        has_pages = all(chunk.has_dictionary_page for chunk in chunks if chunk.num_values)
+        if not (has_pages and pa.types.is_dictionary(self._schema.field(place).type)):
+            raise BadArgument(
+                f'time_col: "{name}" is an ordered category, but {self._path} lacks its order',
+                "Save it as plain numbers or dates that are in order, or as a category of text"
+                " with dictionary encoding.",
+            )

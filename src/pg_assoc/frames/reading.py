@@ -18,6 +18,7 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
+from pg_assoc.frames.basket_checks import MatrixCheck
 from pg_assoc.frames.details import DetailCoder
 from pg_assoc.frames.keys import FrameKeys, GroupCoder
 from pg_assoc.frames.named_items import PythonType
@@ -43,11 +44,12 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         coded = coding.batches(chain([first], batches))
         passed = coding.details.collector.passing(coded) if roles.details else coded
         rows = Rows(passed, FileStorage(), budget)
-        details = coding.details.finish() if roles.details else None
+        time_kind = table.kinds.get(roles.details.get("time_col", -1))
+        details = coding.details.finish(time_kind) if roles.details else None
         budget.note(f"read {coding.rows_read} rows")
         items = Items(coding.items.labels(coding.items.finish()))
         group_of, group_values, groups = coding.groups.finish([*map(table.kinds.get, roles.groups)])
-    item_type = PythonType(table.kinds.get(roles.item) or coding.items.kind)
+    item_type = PythonType(table.kinds.get(roles.item) or coding.items.kind, table.is_trimmed)
     group_cols, size = groups.column_names, budget.memory.used
     return KeptInput(
         rows, items, item_type, coding.keys, group_cols, group_of, group_values, size, details
@@ -71,7 +73,7 @@ class _Coding:
         if self._numbers_rows and pa.types.is_boolean(item_type):
             raise BadArgument(
                 f'"{item_name}" holds lists of true and false, not of items',
-                "For a column for each item, give a frame, and one_hot.",
+                f"If each column is an item, give {budget.option('one_hot')}.",
             )
         self.items = ValueCoder(item_type, item_name, budget)
         of_ids = [
@@ -90,7 +92,9 @@ class _Coding:
         self.details = DetailCoder(dict(of_details), budget)
 
     def batches(self, batches: Iterable[list[pa.Array]]) -> Iterator[RowBatch]:
+        matrix_check = MatrixCheck(self._budget)
         for arrays in self._budget.each(batches):
+            matrix_check.add(arrays[0])
             first, self.rows_read = self.rows_read + 1, self.rows_read + len(arrays[0])
             if self._numbers_rows:
                 arrays.insert(1, pa.array(np.arange(first, self.rows_read + 1)))
@@ -99,6 +103,7 @@ class _Coding:
                 arrays = [arrow.only(array, reduce(pc.and_, tests)) for array in arrays]
             if len(arrays[0]):
                 yield self._coded(arrays)
+        matrix_check.finish()
 
     def _coded(self, arrays: list[pa.Array]) -> RowBatch:
         items, keys = arrays[0], self.keys.of(arrays[1 : self._ids_end], self._budget)

@@ -105,6 +105,7 @@ def _of_views(views: pa.Array, starts: Ints, chosen: Ints, budget: Budget) -> pa
     list_starts, spread = _lists.spread_views(
         np.frombuffer(words or b"", np.uint8), starts, chosen, budget
     )
-    buffers = [None, pa.py_buffer(spread), *data]
+    # For short text, pyarrow 21 leaves a buffer missing, and then crashes in handing it to polars.
+    buffers = [None, pa.py_buffer(spread), *(each or pa.py_buffer(b"") for each in data)]
     items = pa.Array.from_buffers(pa.string_view(), int(list_starts[-1]), buffers)
     return pa.LargeListArray.from_arrays(list_starts, items)

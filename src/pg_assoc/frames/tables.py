@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.frames import periods
 from pg_assoc.frames.labels import label
 from pg_assoc.frames.objects import converted
 
@@ -14,10 +15,14 @@ ROWS_PER_BATCH = 2**17
 
 
 class Table(Protocol):
-    """`kinds` has, by place, the type of the values of a column that had to become labels."""
+    """`kinds` has, by place, the type of the values of a column that had to become labels.
+
+    A table `is_trimmed` if the spaces around its text have been dropped.
+    """
 
     names: Sequence[str]
     kinds: Mapping[int, type | None] = {}
+    is_trimmed: bool = False
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
         """Of the columns at these places. There is at least one batch, to tell their types."""
@@ -64,20 +69,35 @@ class Columns(Table):
                 f" got {' and '.join(map(str, lengths.values()))}",
                 "Give the columns of one table.",
             )
-        return Stream(pa.table(arrays, list(map(str, places))).to_reader()).batches(
-            range(len(places))
-        )
+        stream = Stream(pa.table(arrays, list(map(str, places))).to_reader())
+        self.kinds.update((places[number], kind) for number, kind in stream.kinds.items())
+        return stream.batches(range(len(places)))
 
 
 class Stream(Table):
+    """Arrow's batches, which can be read once."""
+
     def __init__(self, reader: pa.RecordBatchReader) -> None:
         self._reader, self.names = reader, reader.schema.names
+        self.kinds = kinds_in(reader.schema)
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
-        yield [pa.nulls(0, self._reader.schema.types[place]) for place in places]
+        fields = [self._reader.schema.field(place) for place in places]
+        yield [_readable(pa.nulls(0, field.type), field) for field in fields]
         for batch in self._reader:
             for first in range(0, len(batch), ROWS_PER_BATCH):
-                yield [batch.column(place).slice(first, ROWS_PER_BATCH) for place in places]
+                arrays = (batch.column(place).slice(first, ROWS_PER_BATCH) for place in places)
+                yield list(map(_readable, arrays, fields))
+
+
+def kinds_in(schema: pa.Schema) -> dict[int, type | None]:
+    """Return, by place, the kinds of the columns that a `Stream` turns into labels."""
+    return {n: periods.Period for n, field in enumerate(schema) if periods.frequency_of(field)}
+
+
+def _readable(array: pa.Array, field: pa.Field) -> pa.Array:
+    frequency = periods.frequency_of(field)
+    return periods.labelled(array, frequency) if frequency else array
 
 
 def table_of(data: Any, wanted: Sequence[Any] | None = None) -> Table | None:
@@ -93,6 +113,11 @@ def table_of(data: Any, wanted: Sequence[Any] | None = None) -> Table | None:
         if levels := [n for n in data.index.names if n in (wanted or ()) and n not in data.columns]:
             data = data.reset_index(levels)
         return Columns(data.columns, lambda place: data.iloc[:, place])
+    # pyarrow 21 crashes when it passes views of short text through its C interface.
+    if isinstance(data, pa.RecordBatch):
+        data = pa.Table.from_batches([data])
+    if isinstance(data, pa.Table | pa.RecordBatchReader):
+        return Stream(data.to_reader() if isinstance(data, pa.Table) else data)
     if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema") | hasattr(data, "columns"):
         return Stream(pa.RecordBatchReader.from_stream(data))
     if isinstance(data, Mapping) and wanted is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 _DATE_UNITS = ("Y", "M", "W", "D")
 _SECOND = 10**9
+NANOSECONDS_PER_DAY = 86400 * _SECOND
 
 
 def moment_label(value: date | np.datetime64, is_utc: bool = False) -> str:
@@ -29,8 +30,8 @@ def time_label(value: time) -> str:
     return _trimmed(value.replace(tzinfo=None).isoformat()) + zone
 
 
-def interval_label(value: timedelta | np.timedelta64, months: int = 0) -> str:
-    """Justified, as in SQL: a day is 24 hours, and a month 30 days."""
+def interval_label(value: timedelta | np.timedelta64) -> str:
+    months = 0
     if isinstance(value, np.timedelta64):
         unit, step = np.datetime_data(value.dtype)
         count, nanoseconds = int(value.astype(np.int64)) * step, 0
@@ -43,10 +44,14 @@ def interval_label(value: timedelta | np.timedelta64, months: int = 0) -> str:
         nanoseconds = (
             seconds * _SECOND + value.microseconds * 1000 + getattr(value, "nanoseconds", 0)
         )
-    total = months * 30 * 86400 * _SECOND + nanoseconds
+    return nanoseconds_label(months * 30 * NANOSECONDS_PER_DAY + nanoseconds)
+
+
+def nanoseconds_label(total: int) -> str:
+    """Return the label of an interval, justified as in SQL: 24 hours are a day, 30 days a month."""
     sign, rest, parts = "-" * (total < 0), abs(total), []
     for name, days in (("year", 360), ("mon", 30), ("day", 1)):
-        number, rest = divmod(rest, days * 86400 * _SECOND)
+        number, rest = divmod(rest, days * NANOSECONDS_PER_DAY)
         if number:
             parts.append(f"{sign}{number} {name}{'s' * (number != 1 or total < 0)}")
     if rest or not parts:

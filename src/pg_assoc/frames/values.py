@@ -58,6 +58,8 @@ class Values:
         stored = getattr(values, "storage", values).cast(self._stored_as)
         if pa.types.is_floating(self.type):
             return Strings.of_rows(stored.to_numpy(zero_copy_only=False) + 0)  # From -0 to 0.
+        if pa.types.is_interval(self.type):
+            return Strings.of_rows(arrow.justified(stored))
         return arrow.strings(stored)
 
     def array(self, values: Strings) -> pa.Array:

@@ -28,6 +28,7 @@ from pg_assoc.python.reading import Names, of_table, with_roles
 
 LAYOUTS = ("rows", "baskets", "one-hot")
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
+_CHARACTERS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ class File:
             raise BadArgument(
                 f"{budget.option('skip')} must be 0 or more, got {self.skip!r}", "Count lines."
             )
-        return TextFile(self._checked_path(), self.encoding, self.separator, self.skip or 0, budget)
+        separator = _character(self.separator)
+        return TextFile(self._checked_path(), self.encoding, separator, self.skip or 0, budget)
 
     @property
     def is_parquet(self) -> bool:
@@ -66,6 +68,11 @@ class File:
                 f"{self.path} {problem}", "Name a CSV or Parquet file. A pipe will not do."
             )
         return self.path
+
+
+def _character(given: str | None) -> str | None:
+    """Return the character with this name, such as "tab", or else the text as it is."""
+    return given and _CHARACTERS.get(given, given)
 
 
 def read(
@@ -98,7 +105,7 @@ def baskets_of(file: File, layout: str, names: Names, split: str | None, limits:
     budget, layout = limits.budget(), str(layout).lower().replace("_", "-")
     if layout not in LAYOUTS:
         raise BadArgument(f"unknown layout {layout!r}", f"Choose from {', '.join(LAYOUTS)}.")
-    wanted = names.listed()
+    wanted, split = names.listed(), _character(split)
     if layout == "baskets":
         return _of_lines(file, bool(wanted or split), limits, budget)
     source = file.table(wanted, budget)
@@ -108,7 +115,12 @@ def baskets_of(file: File, layout: str, names: Names, split: str | None, limits:
         if names.tid is None and source.names[0] == "":
             names = names._replace(tid="")
     table, roles = with_roles(cleaned, names, is_one_hot, budget)
-    cleaned.needed = [*roles.ids, *[roles.item] * (not is_one_hot)]
+    cleaned.of_times = roles.details.get("time_col")
+    if isinstance(source, ParquetFile) and cleaned.of_times is not None:
+        source.require_order_of(cleaned.of_times)
+    if isinstance(source, HeadedFile) and split and "\n" in split:
+        source.may_have_lines = [roles.item]
+    cleaned.needed = roles.ids if is_one_hot else [*roles.ids, roles.item]
     cleaned.split = {roles.item: split} if split and not is_one_hot else {}
     cleaned.of_totals = roles.ids[:is_one_hot]
     found = tell_of_lookalikes(of_table(table, roles, limits, budget), budget)
@@ -119,6 +131,7 @@ def baskets_of(file: File, layout: str, names: Names, split: str | None, limits:
         )
     left_out = {
         "rows with no id or no item": cleaned.rows_with_a_gap,
+        "rows with no time, from the sequences only": cleaned.rows_with_no_time,
         "rows of totals": cleaned.totals,
     }
     if isinstance(source, HeadedFile):
@@ -144,6 +157,7 @@ def _of_lines(file: File, has_names: bool, limits: Limits, budget: Budget) -> Ba
             f"For a column of lists, name it as {budget.option('item')} and leave the layout out.",
         )
     lines = BasketFile(file.text(budget))
+    lines.refuse_a_matrix()
     if file.skip is None:
         lines.refuse_a_heading()
     return tell_of_lookalikes(of_table(Cleaned(lines), Roles(0), limits, budget), budget)

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pg_assoc.core.baskets.details import DETAIL_OPTIONS
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.budget import Budget
@@ -56,6 +58,8 @@ def baskets(
     limits = Limits(memory_limit, max_rules, threads)
     names = Names(tid, item, columns, group_cols, time_col, value_col)
     wanted = names._replace(columns=None).listed()
+    if one_hot and _is_a_list_of_rows(data):
+        data = np.array(data, object)
     table = table_of(data, wanted if wanted or one_hot else None)
     if table is None:
         if wanted or one_hot or isinstance(data, str | bytes) or not isinstance(data, Iterable):
@@ -122,6 +126,13 @@ def with_roles(table: Table, names: Names, one_hot: bool, budget: Budget) -> tup
 def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Baskets:
     kept, groups = reading.read(table, roles, budget)
     return Baskets(kept, Origin(groups, kept.group_values, kept.item_type), limits)
+
+
+def _is_a_list_of_rows(data: Any) -> bool:
+    is_nested = isinstance(data, list | tuple) and all(
+        isinstance(row, list | tuple | np.ndarray) for row in data
+    )
+    return is_nested and len(set(map(len, data))) == 1
 
 
 def _sized(values: Iterable[Any]) -> Any:

@@ -1,0 +1,93 @@
+"""Refuses lists that only look like baskets: a matrix's rows, and printed lists cut into pieces."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
+from pg_assoc.frames.labels import is_null, label
+
+_ROWS_SAMPLED, _CELLS_SAMPLED = 200, 50_000
+# With fewer rows, a repeated 0 may be chance.
+_TELLING_ROWS = 4
+_NO = frozenset(("0", "0.0", "false", "f", "no", "n", "?"))
+_FLAGS = _NO | {"1", "1.0", "true", "t", "yes", "y", "x"}
+
+# The first and last piece of ['a', 'b'], {a,b}, ("a", "b") or frozenset({'a', 'b'}). An item with
+# both of its brackets, such as (20-30], is neither.
+_OPENS = r"""^(c|array|frozenset)?[\[{(]+\s*(['"].*|[^\]})]*)$"""
+_CLOSES = r"""^(.*['"]|[^\[{(]*)\s*[\]})]+$"""
+
+
+class MatrixCheck:
+    """Looks at the first lists of a column, which may come in several batches."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._is_done = budget, False
+        self._rows: list[list[str | None]] = []
+
+    def add(self, lists: pa.Array) -> None:
+        if self._is_done or not arrow.is_list(lists.type):
+            return
+        for row in lists[:_ROWS_SAMPLED]:
+            if row.is_valid and len(row):
+                self._rows.append(_cells(row.values))
+                if len(self._rows) >= min(_ROWS_SAMPLED, _CELLS_SAMPLED / len(row) + _TELLING_ROWS):
+                    self.finish()
+                    return
+
+    def finish(self) -> None:
+        if not self._is_done and is_a_matrix(self._rows):
+            raise matrix_error(self._rows[-1], f"give {self._budget.option('one_hot')}")
+        self._is_done = True
+
+
+def _cells(values: pa.Array) -> list[str | None]:
+    """Return the labels of a list's values, or nothing if no matrix holds values of their type."""
+    type = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
+    is_plain = pa.types.is_integer(type) or pa.types.is_floating(type) or pa.types.is_boolean(type)
+    cells: list[Any] = values.to_pylist() if is_plain or arrow.is_text(type) else []
+    return [None if is_null(cell) else label(cell) for cell in cells]
+
+
+def is_a_matrix(rows: Sequence[Sequence[str | None]]) -> bool:
+    """Return whether rows of one length say yes, no or how many, and do not name items.
+
+    A basket has no reason to repeat an item such as 0. The first row may be a header.
+    """
+    if len(set(map(len, rows))) != 1:
+        return False
+    words = [[cell.lower() for cell in row if cell] for row in rows]
+    body = words[1:] if len(words) > 2 else words
+    if all(_FLAGS.issuperset(row) for row in body):
+        return any(len(set(row)) < len(row) for row in words)
+    with_several_noes = sum(sum(map(_NO.__contains__, row)) > 1 for row in body)
+    return len(words) >= _TELLING_ROWS and 2 * with_several_noes > len(body)
+
+
+def matrix_error(row: Sequence[str | None], remedy: str) -> BadArgument:
+    shown = ", ".join(cell or "" for cell in row)[:60]
+    return BadArgument(
+        f'the baskets look like the rows of a matrix, such as "{shown}", and not lists of items',
+        f"If each column is an item, {remedy}. Otherwise leave out the repeats and any padding.",
+    )
+
+
+def refuse_printed_lists(lists: pa.Array) -> None:
+    """Refuse lists of trimmed text that were cut out of a printed list, with its brackets."""
+    lists = lists.filter(pc.greater(pc.list_value_length(lists), 1))
+    opened = lists.filter(pc.match_substring_regex(pc.list_element(lists, 0), _OPENS))
+    for pieces in opened.to_pylist():
+        present = [piece for piece in pieces if piece]
+        if len(present) > 1 and re.match(_CLOSES, present[-1]):
+            raise BadArgument(
+                f"the file holds lists as a program prints them, such as {', '.join(present)[:60]},"
+                " whose brackets and quotes would become part of the items",
+                "Save the lists in Parquet, or join each one's items with only a separator:"
+                " in pandas, with .str.join(','); in SQL, with array_to_string.",
+            )

@@ -1,0 +1,42 @@
+"""Refuses the files of other mining tools, whose markup would pass for items."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from pg_assoc.core.errors import BadArgument
+
+_LINES_SAMPLED = 100
+_ARFF = re.compile(r"(?i)@(relation|attribute)\s|@data$")
+_SPMF_NAMES = re.compile(r"@(CONVERTED_FROM_|ITEM=)")
+_SPMF_SEQUENCE = re.compile(r"((<\d+>|\d+(\[\d+\])?|-1)\s+)+-2(\s+SUtility:\d+)?")
+_SPMF_UTILITIES = re.compile(r"\d+( \d+)*:-?[\d.]+:-?[\d.]+( -?[\d.]+)*")
+
+
+def refuse_other_formats(lines: Iterable[str], path: Path) -> None:
+    """Refuse a file that begins as Weka's or SPMF's do. Their comments may be of any length."""
+    stripped = (line.strip() for line in lines)
+    sample = list(islice((line for line in stripped if line[:1] not in "%#"), _LINES_SAMPLED))
+    rows = [line for line in sample if not _SPMF_NAMES.match(line)]
+    if sample and _ARFF.match(sample[0]):
+        raise BadArgument(
+            f"{path} is in Weka's ARFF format",
+            "Save it as CSV in Weka, and read that with the one-hot layout.",
+        )
+    if rows and all(map(_SPMF_SEQUENCE.fullmatch, rows)):
+        raise BadArgument(
+            f"{path} is in SPMF's format for sequences, where -1 ends an event and -2 a sequence",
+            "Rewrite it with a row for each item, which names its sequence and its time.",
+        )
+    # With no space, such a line could be a time of day.
+    if any(" " in row for row in rows) and all(map(_SPMF_UTILITIES.fullmatch, rows)):
+        raise BadArgument(
+            f"{path} is in SPMF's format for utilities, where values follow the items",
+            "Rewrite it with a row for each item, which names its basket and its value.",
+        )
+    if len(rows) < len(sample):
+        raise BadArgument(
+            f"{path} is in SPMF's format, with lines that name its items",
+            "Remove the lines that start with @.",
+        )
