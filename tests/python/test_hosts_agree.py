@@ -1,7 +1,7 @@
 """SQL, prepared baskets, the client and frames give the same rows, for every function."""
 
 import pickle
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
 
@@ -15,7 +15,9 @@ from hypothesis import strategies as st
 import pg_assoc
 import strategies
 from fixtures.long_runs import examples
+from pg_assoc.api.declaration import FUNCTIONS
 from pg_assoc.frames.labels import label
+from testbed import client_calls
 from testbed.sql_calls import as_relations, call, create, run
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -36,6 +38,24 @@ FRAMES = {
     "arrow": lambda columns: pa.Table.from_batches(pa.table(columns).to_batches(max_chunksize=5)),
     "columns": dict,
 }
+
+
+# Python has no counterpart of these, which reshape or count a wide table where it lies.
+ONLY_IN_SQL = {"assoc_items", "assoc_iceberg"}
+COMPARED = set()
+
+
+def compares(*names):
+    """Note the functions that a test compares between the hosts."""
+    COMPARED.update(f"assoc_{name}" for name in names)
+    return lambda test: test
+
+
+def test_no_function_is_left_out():
+    assert set(FUNCTIONS) - ONLY_IN_SQL == COMPARED
+    methods = {f"assoc_{name}" for each in (pg_assoc.Baskets, pg_assoc.Rules) for name in dir(each)}
+    assert methods.isdisjoint(ONLY_IN_SQL)
+    assert methods & set(FUNCTIONS) == client_calls.FUNCTIONS
 
 
 @st.composite
@@ -76,9 +96,13 @@ def some_of(options, *names):
     return {name: value for name, value in options.items() if name in names}
 
 
+@compares(
+    *("rules", "prepare", "evaluate", "recommend", "recommend_all", "backtest", "compare"),
+    *("explain", "itemsets", "related", "substitutes", "preview"),
+)
 @examples(60)
 @given(shops(), st.sampled_from(list(FRAMES)), st.booleans(), st.data())
-def test_every_function(db, dsn, shop, frame, is_grouped, data):
+def test_rules_and_what_is_done_with_them(db, dsn, shop, frame, is_grouped, data):
     columns, rows, support, confidence, options, items = shop
     for name in ("assoc_rules", "own", "again", "prepared"):
         db.execute(f"DROP TABLE IF EXISTS {name}, {name}_summary CASCADE")
@@ -167,6 +191,123 @@ def test_every_function(db, dsn, shop, frame, is_grouped, data):
         )
 
 
+class Shop:
+    """Rows of (shop, id, detail, item) in a table, and as each Python host reads them.
+
+    SQL's functions here take no groups, so a grouped answer is compared with a call for each shop.
+    """
+
+    def __init__(self, db, rows, detail_type, data):
+        self._db, self._is_grouped = db, data.draw(st.booleans())
+        self._frame = FRAMES[data.draw(st.sampled_from(list(FRAMES)))]
+        item_type, id_type = (data.draw(st.sampled_from(list(TYPES))) for _ in range(2))
+        self._value_of = {name: TYPES[item_type](n) for n, name in enumerate(strategies.ITEMS)}
+        typed = [
+            (owner % 3, TYPES[id_type](owner), detail, self._value_of[item])
+            for owner, detail, item in rows
+        ]
+        self._rows = data.draw(st.permutations([*typed, (0, None, None, self._value_of["a"])]))
+        columns = f"shop int, id {id_type}, detail {detail_type}, item {item_type}"
+        create(db, "sales", columns, self._rows)
+
+    def named(self, names):
+        return [str(self._value_of.get(name, name)) for name in names]
+
+    def with_names(self, options):
+        return {k: self.named(v) if isinstance(v, list) else v for k, v in options.items()}
+
+    def in_python(self, client, **detail):
+        groups = ["shop"] if self._is_grouped else None
+        columns = map(list, zip(*self._rows, strict=True))
+        frame = self._frame(dict(zip(("shop", "id", "detail", "item"), columns, strict=True)))
+        yield client.baskets("sales", "id", "item", group_cols=groups, **detail)
+        yield pg_assoc.baskets(frame, "id", "item", group_cols=groups, **detail)
+
+    def in_sql(self, function, *arguments, **options):
+        if not self._is_grouped:
+            return call(self._db, function, *arguments, input_table="sales", **options)
+        queries = (f"SELECT * FROM sales WHERE shop = {shop}" for shop in range(3))
+        answers = (call(self._db, function, *arguments, input_query=q, **options) for q in queries)
+        return [(shop, *row) for shop, rows in enumerate(answers) for row in rows]
+
+
+# For each type of time: its value for a number, and the text of a span of that many steps.
+TIMES = {
+    "int": (lambda n: n, "{}"),
+    "numeric": (lambda n: Decimal(n) / 10, "0.{}"),
+    "date": (lambda n: date.fromordinal(738000 + n), "P{}D"),
+    "timestamptz": (lambda n: datetime.fromtimestamp(3600 * n, UTC), "{}:00"),
+    "interval": (lambda n: timedelta(hours=12 * n), "{}.5 days"),
+    "text": (lambda n: f"2025-01-{n + 8}", "{} days"),
+}
+
+
+@compares("sequences", "next")
+@examples(60)
+@given(strategies.timed_rows, st.sampled_from(list(TIMES)), st.data())
+def test_sequences(db, dsn, rows, time_type, data):
+    time_of, span = TIMES[time_type]
+    timed = [(owner, time_of(time), item) for owner, time, item in rows]
+    shop = Shop(db, [*timed, (1, None, "a")], time_type, data)
+    support = data.draw(strategies.sequence_supports)
+    columns = {"sid_col": "id", "time_col": "detail", "item_col": "item"}
+    with pg_assoc.connect(dsn) as client:
+        hosts = list(shop.in_python(client, time_col="detail"))
+        for name, drawn in (
+            ("sequences", strategies.pattern_options),
+            ("next", strategies.next_options),
+        ):
+            options = shop.with_names(data.draw(drawn))
+            options |= {k: span.format(v) for k, v in some_of(options, "max_gap", "within").items()}
+            expected = shop.in_sql(f"assoc_{name}", support, **columns, **options)
+            for baskets in hosts:
+                assert list(getattr(baskets, name)(support, **options)) == expected
+
+
+@compares("bundles")
+@examples(45)
+@given(
+    strategies.valued_rows, strategies.bundle_options, st.sampled_from([Decimal, float]), st.data()
+)
+def test_bundles(db, dsn, rows, options, number, data):
+    valued = [(owner, number(value), item) for owner, value, item in rows]
+    shop = Shop(db, [*valued, (1, None, "a")], "numeric" if number is Decimal else "float8", data)
+    options = shop.with_names(options)
+    expected = shop.in_sql("assoc_bundles", "id", "item", value_col="detail", **options)
+    with pg_assoc.connect(dsn) as client:
+        for baskets in shop.in_python(client, value_col="detail"):
+            assert list(baskets.bundles(**options)) == expected
+
+
+@compares("rule_list", "predict")
+@examples(45)
+@given(strategies.baskets, strategies.sequence_supports, st.integers(1, 5), st.data())
+def test_rule_lists(db, dsn, baskets, support, max_length, data):
+    targets = {"a", "b"}
+    with_one_target = [
+        (basket - targets) | {min(basket & targets or {"b"})} for basket in [*baskets, {"a"}]
+    ]
+    rows = [(n, None, item) for n, basket in enumerate(with_one_target) for item in sorted(basket)]
+    shop = Shop(db, rows, "int", data)
+    options = {"targets": shop.named(sorted(targets)), "max_length": max_length}
+    expected = shop.in_sql("assoc_rule_list", support, 0.5, "id", "item", **options)
+    with pg_assoc.connect(dsn) as client:
+        hosts = list(shop.in_python(client))
+        for own, other in (hosts, hosts[::-1]):
+            rules = own.rule_list(support, 0.5, **options)
+            # In Python the ids run across the groups.
+            at = rules.columns.index("ruleid")
+            assert list(rules) == [
+                (*row[:at], ruleid, *row[at + 1 :]) for ruleid, row in enumerate(expected, 1)
+            ]
+            db.execute("DROP TABLE IF EXISTS listed, listed_summary")
+            client.write(rules, "listed")
+            predicted = sorted(call(db, "assoc_predict", "id", "item", "sales", "listed"))
+            assert len(predicted) == len(with_one_target)
+            for each in (rules, client.rules("listed"), pickle.loads(pickle.dumps(rules))):
+                assert sorted(each.predict(own)) == sorted(each.predict(other)) == predicted
+
+
 @examples(30)
 @given(strategies.baskets)
 def test_the_measures(db, baskets):
@@ -179,6 +320,7 @@ def test_the_measures(db, baskets):
     assert rules.log_p_value().tolist() == [row[-1] for row in in_sql]
 
 
+@compares("one_hot", "mine")
 @examples(30)
 @given(
     st.lists(
