@@ -55,7 +55,8 @@ def test_missing_columns_are_named(plain_db, refusal):
         ("lift = NULL", "expected a positive lift in rule 3 of assoc_rules, got NULL"),
         ("support = 'NaN'", "expected a positive support in rule 3 of assoc_rules, got nan"),
         ("support = 0", "expected a positive support in rule 3 of assoc_rules, got 0"),
-        ("pre = '{}'", "expected items in pre of rule 3 of assoc_rules, got []"),
+        ("pre = NULL", "expected items in pre of rule 3 of assoc_rules, got None"),
+        ("post = '{}'", "expected items in post of rule 3 of assoc_rules, got []"),
         ("post = '{NULL}'", "expected items in post of rule 3 of assoc_rules, got [None]"),
     ],
 )

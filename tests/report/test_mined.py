@@ -3,13 +3,13 @@
 from datetime import date
 
 import pytest
-from report.reading import ruleids, texts
+from report.reading import marked, ruleids, shape_of, texts
 
 import pg_assoc
 from fixtures.databases import dsn_of
 from pg_assoc.cli import shop
 from pg_assoc.cli.main import main
-from testbed.sql_calls import BEER, load, run
+from testbed.sql_calls import BEER, load, run, spelled
 
 TREE = {"taxonomy": "categories", "max_itemset_size": 2}
 
@@ -60,6 +60,23 @@ def test_the_heading_says_how_and_when_but_shows_no_query(db, open_report, conne
     assert "secret" not in open_report(db=db).content()
     db.execute(f"GRANT SELECT ON assoc_rules TO {(reader := make_role())}")
     assert texts(open_report(db=connect(reader)), "#how-mined") == []
+
+
+def test_a_rule_list_opens_in_its_order(db, open_report, tmp_path):
+    baskets = spelled("ax*4 bx*6 y*12 cy*3")
+    load(db, baskets)
+    db.execute("""CREATE TABLE assoc_rules AS
+        SELECT * FROM assoc_rule_list(0.1, 0.5, 'tid', 'item', 'sales', '{x,y}')""")
+    pg_assoc.baskets(baskets).rule_list(0.1, 0.5, ["x", "y"]).report(tmp_path / "own.html")
+    page = open_report(db=db)
+    for address in (page.url, (tmp_path / "own.html").as_uri()):
+        page.goto(address)
+        assert texts(page, "#best-note") == ["By rule number."]
+        assert texts(page, "#rows .pre") == ["b", "a", "(anything)"]
+        assert texts(page, "#best li p")[-2] == "If a basket has (anything) then it also has y"
+        shape_of(page, "table", 3).click()
+        assert marked(page) == ([3] * 4, 1)
+        assert "15 of 25 baskets" in page.inner_text("#detail")
 
 
 def test_the_same_page_for_a_file(tmp_path):

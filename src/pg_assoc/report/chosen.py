@@ -52,7 +52,9 @@ def checked(rule: Rule, subject: Subject) -> Rule:
     """A table edited by hand may hold rows that no chart can place."""
     hint = "Report on a view that leaves such rows out."
     for name, side in (("pre", rule.pre), ("post", rule.post)):
-        if not side or not all(isinstance(item, str) for item in side):
+        # The last rule of a rule list has an empty left side, and so fits every basket.
+        is_missing = side is None or (name == "post" and not side)
+        if is_missing or not all(isinstance(item, str) for item in side):
             raise BadArgument(
                 f"expected items in {name} of rule {rule.ruleid} of {subject.name}, got {side}",
                 hint,

@@ -51,7 +51,7 @@ def _data(subject: Subject, groups: list[Group], order_by: str) -> dict[str, obj
         "items": items,
         "categories": [code for item, code in codes.items() if item in subject.categories],
         "groupColumns": subject.group_columns,
-        "order": "count" if order_by == "support" else order_by,
+        "order": _opening_order(groups, order_by),
         "groups": [
             {
                 "values": group.values,
@@ -63,6 +63,19 @@ def _data(subject: Subject, groups: list[Group], order_by: str) -> dict[str, obj
             if group.rules
         ],
     }
+
+
+def _opening_order(groups: list[Group], order_by: str) -> str:
+    """Return the column that the page is first ordered by. A rule list opens in its own order."""
+    if all(map(_is_a_list, groups)):
+        return "ruleid"
+    return "count" if order_by == "support" else order_by
+
+
+def _is_a_list(group: Group) -> bool:
+    """Return whether the group's last rule, and no other, fits every basket."""
+    last = max((rule.ruleid for rule in group.rules), default=None)
+    return [rule.ruleid for rule in group.rules if not rule.pre] == [last]
 
 
 def _packed(rule: Rule, codes: dict[str, int]) -> list[object]:

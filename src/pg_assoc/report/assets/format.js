@@ -27,7 +27,9 @@ export const shownPercent = (share) =>
   isNearlyAll(share) ? share * 100 : Number(twoDigits(share * 100));
 
 export const itemName = (item) => (item.trim() ? item : "(blank)");
-export const sideName = (items) => items.map(itemName).join(" + ");
+// An empty left side fits every basket.
+export const ANYTHING = "(anything)";
+export const sideName = (items) => items.map(itemName).join(" + ") || ANYTHING;
 export const groupName = (values) =>
   values.map((value) => (value === null ? "(no value)" : itemName(value))).join(", ");
 

@@ -1,7 +1,7 @@
 // A rule's parts as every view shows them: its items, the button that marks it, and a sentence.
 
 import { html } from "./dom.js";
-import { counted, itemName, percent, ratio, sideName } from "./format.js";
+import { ANYTHING, counted, itemName, percent, ratio, sideName } from "./format.js";
 
 const strong = (text) => html("strong", {}, text);
 
@@ -27,7 +27,8 @@ export function itemButton(item, side, view, id = "") {
 }
 
 // The plus signs keep the names apart when they are copied.
-export const withPluses = (nodes) => nodes.flatMap((node, n) => (n ? [" + ", node] : [node]));
+export const withPluses = (nodes) =>
+  nodes.length ? nodes.flatMap((node, n) => (n ? [" + ", node] : [node])) : [ANYTHING];
 
 export const itemButtons = (rule, side, view) =>
   withPluses(
