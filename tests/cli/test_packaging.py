@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sys
 import tarfile
@@ -66,3 +67,19 @@ def test_a_git_url_and_its_wheel_work_without_the_checkout(host, source, tmp_pat
 
 def test_the_debian_package_has_this_version():
     assert (CHECKOUT / "debian/changelog").read_text().startswith(f"pg-assoc ({VERSION}) ")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/installing.md"])
+def test_the_docs_install_what_make_deb_needs(page):
+    control = (CHECKOUT / "debian/control.in").read_text()
+    needed = re.findall(r"(?m)^ ([\w-]+?)(?:-compat .*)?,$", control.partition("Standards")[0])
+    installed = re.search(r"apt-get install (.*)\nmake deb", (CHECKOUT / page).read_text("utf-8"))
+    assert sorted(installed[1].split()) == sorted(["build-essential", *needed])
+
+
+def test_compose_keeps_the_data_in_its_named_volume():
+    compose = (CHECKOUT / "docker/compose.yaml").read_text()
+    data, volume = (re.search(rf"{key}(/.*)", compose)[1] for key in ("PGDATA: ", "- data:"))
+    assert Path(data).is_relative_to(volume)
+    # The official images before 18 mount a volume with no name there.
+    assert not Path(data).is_relative_to("/var/lib/postgresql/data")
