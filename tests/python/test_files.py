@@ -136,7 +136,9 @@ def test_lists_as_a_program_prints_them(mined, printed):
             mined(text, **options)
 
 
-@pytest.mark.parametrize("items", [("[gift] tea", "jam [red]"), ("(20-30]", "[0-10)"), ("0", "1")])
+@pytest.mark.parametrize(
+    "items", [("[gift] tea", "jam [red]"), ("(20-30]", "[0-10)"), ("0", "1"), ("#tea", "@jam")]
+)
 def test_items_that_only_resemble_markup(mined, items):
     line = ",".join(items)
     expected = brute_force.rules([set(items)] * 2, 0.5, 0.5)
@@ -206,6 +208,8 @@ def test_what_is_left_out_is_counted(mined):
     table = "id,tea,jam,egg\na,1,1,0\nb,1,1,0\nc,1,0,0\nd,0,0,1\nTotal,3,2,1\n"
     with pytest.warns(UserWarning, match="rows of totals"):
         assert mined(table, "one-hot", tid="id") == TWO
+    with pytest.warns(UserWarning, match=r"may be footnotes.* \(1\)$"):
+        mined(table.replace("Total,3,2,1", "Source: the till"), "one-hot", tid="id")
     with pytest.warns(UserWarning, match=r"no id or no item \(3\), lines above the header \(1\)$"):
         assert mined(f"Sales\n{CLEAN['rows']},tea\n9,\n,\nTotal\n") == TWO
 
@@ -223,6 +227,8 @@ def test_what_is_left_out_is_counted(mined):
         ("Item 1,Item 2\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
         ("Sales\n\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
         ("Shop,North\nDay,Monday\n,\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 2"),
+        ("# Day: Monday\n# Shop: North\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 2"),
+        (f"```csv\n{CLEAN['baskets']}```\n", {"layout": "baskets"}, "Markdown"),
         ("sep=,\n" + CLEAN["baskets"], {"layout": "baskets"}, "skip 1"),
         (CLEAN["rows"], {"layout": "baskets", "item": "product"}, "no columns"),
         ("1,1,0\n1,0,0\n", {"layout": "one-hot"}, "no header"),

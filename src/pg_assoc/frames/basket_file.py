@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 import pyarrow as pa
 
@@ -51,12 +51,14 @@ class BasketFile(Table):
         is_set_apart = (
             len(gaps) == 1 and gaps[0] < filled[0] + _MOST_TITLES and gaps[0] < filled[-2]
         )
-        end = (gaps[0] if is_set_apart else filled[0]) + 1
+        comments = list(takewhile(lambda number: rows[number][0].startswith(("# ", "% ")), filled))
+        end = max([gaps[0] if is_set_apart else filled[0], *comments]) + 1
         heading, rest = (
             [item for row in some for item in row] for some in (rows[:end], rows[end:])
         )
         is_header = _is_numbered(rows[filled[0]]) and not all(map(str.isdecimal, rest))
-        if set(heading).isdisjoint(rest) and (is_set_apart or is_header or heading[0] == "sep="):
+        is_marked = bool(rest and comments) or heading[0] == "sep="
+        if set(heading).isdisjoint(rest) and (is_set_apart or is_header or is_marked):
             skip = self._file.budget.option("skip")
             raise BadArgument(
                 f'{self._file.path} may begin with a heading: "{", ".join(heading)[:60]}"',

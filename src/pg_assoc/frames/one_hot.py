@@ -1,6 +1,7 @@
 """A table with a column for each item, seen as one with a list of items in each row."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +21,8 @@ _TELLING_ROWS = 20
 
 class OneHot(Table):
     """Its columns are the table's, and last the lists. Unless they `are_named`, the item `columns`
-    are whatever was left, so one that looks like an id is refused.
+    are whatever was left, so one that looks like an id is refused. It counts the `unfilled_rows`,
+    in which every item's cell is null.
     """
 
     def __init__(
@@ -30,7 +32,8 @@ class OneHot(Table):
         self._options = budget.option("tid"), budget.option("columns")
         self.names, self.lists_at = [*table.names, "items"], len(table.names)
         self._items = pa.array([table.names[place] for place in columns], pa.string())
-        self.kinds, self.is_trimmed, self.has_said_no = table.kinds, table.is_trimmed, False
+        self.kinds, self.is_trimmed = table.kinds, table.is_trimmed
+        self.has_said_no, self.unfilled_rows = False, 0
         if not columns:
             raise BadArgument("there is no column of items", "Give a column for each item.")
 
@@ -47,6 +50,8 @@ class OneHot(Table):
                 yield [self._lists(some[others:]), *some[:others]]
 
     def _lists(self, arrays: list[pa.Array]) -> pa.Array:
+        if all(array.null_count for array in arrays):
+            self.unfilled_rows += reduce(pc.or_, map(pc.is_valid, arrays)).false_count
         held = np.stack(list(map(self._holds, arrays, self._items.to_pylist())), axis=1)
         items = pa.DictionaryArray.from_arrays(np.nonzero(held)[1].astype(np.int32), self._items)
         return pa.ListArray.from_arrays(starts_of(held.sum(axis=1)), items)

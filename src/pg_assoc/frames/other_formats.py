@@ -1,4 +1,4 @@
-"""Refuses the files of other mining tools, whose markup would pass for items."""
+"""Refuses files in other formats, such as Weka's and SPMF's, whose markup would pass for items."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pg_assoc.core.errors import BadArgument
 
-_LINES_SAMPLED = 100
+_LINES_SAMPLED, _MOST_COMMENTS = 100, 10_000
 _ARFF = re.compile(r"(?i)@(relation|attribute)\s|@data$")
 _SPMF_NAMES = re.compile(r"@(CONVERTED_FROM_|ITEM=)")
 _SPMF_SEQUENCE = re.compile(r"((<\d+>|\d+(\[\d+\])?|-1)\s+)+-2(\s+SUtility:\d+)?")
@@ -15,10 +15,15 @@ _SPMF_UTILITIES = re.compile(r"\d+( \d+)*:-?[\d.]+:-?[\d.]+( -?[\d.]+)*")
 
 
 def refuse_other_formats(lines: Iterable[str], path: Path) -> None:
-    """Refuse a file that begins as Weka's or SPMF's do. Their comments may be of any length."""
-    stripped = (line.strip() for line in lines)
-    sample = list(islice((line for line in stripped if line[:1] not in "%#"), _LINES_SAMPLED))
+    """Refuse a file whose first lines, after any comments, show it to be in another format."""
+    stripped = (line.strip() for line in islice(lines, _MOST_COMMENTS))
+    filled = (line for line in stripped if line and not line.startswith(("%", "#")))
+    sample = list(islice(filled, _LINES_SAMPLED))
     rows = [line for line in sample if not _SPMF_NAMES.match(line)]
+    if sample and sample[0].startswith("```"):
+        raise BadArgument(
+            f"{path} is a code block in Markdown", "Remove the lines of backticks around its rows."
+        )
     if sample and _ARFF.match(sample[0]):
         raise BadArgument(
             f"{path} is in Weka's ARFF format",

@@ -129,6 +129,11 @@ def baskets_of(file: File, layout: str, names: Names, split: str | None, limits:
             f"{cleaned.blank_rows} rows of {file.path} are blank: empty baskets, or no baskets?",
             f"Remove them, write 0 for an absent item, or name a column as {budget.option('tid')}.",
         )
+    if isinstance(table, OneHot) and table.has_said_no and table.unfilled_rows:
+        budget.tell(
+            f"counted as empty baskets, though they may be footnotes: rows of {file.path} with"
+            f" nothing under any item ({table.unfilled_rows:,})"
+        )
     left_out = {
         "rows with no id or no item": cleaned.rows_with_a_gap,
         "rows with no time, from the sequences only": cleaned.rows_with_no_time,
