@@ -109,6 +109,17 @@ def test_writing_some_of_the_rules(db, client, options):
     assert summary_of(db, "all_rules") == summary_of(db, "r")
 
 
+def test_writing_one_groups_rules(db, client):
+    load(db, BEER)
+    db.execute("""ALTER TABLE sales ADD "The Shop" int GENERATED ALWAYS AS (tid % 2) STORED""")
+    run(db, output_table="r", group_cols=['"The Shop"'])
+    db.execute("""CREATE VIEW odd AS SELECT * FROM r WHERE "The Shop" = 1""")
+    stored = client.rules("r")
+    client.write(stored[stored["The Shop"] == 1], "r2")
+    in_copy, in_view = (call(db, "assoc_explain", ["diapers"], ["beer"], t) for t in ("r2", "odd"))
+    assert in_copy == in_view
+
+
 @pytest.mark.parametrize(
     ("change", "source"),
     [

@@ -131,6 +131,7 @@ def test_arrows_intervals_are_equal_and_ordered_as_in_sql(db):
     assert [each.items for each in by_id if len(each.items) > 1] == [["a", "b"]]
     by_group = pg_assoc.baskets(table, "id", "item", group_cols="time").itemsets(1, kind="maximal")
     assert ["".join(each.items) for each in by_group] == ["d", "ab", "f", "c", "e"]
+    assert [each.time for each in by_group[:2]] == [(0, 0, -HOUR), (0, 1, 0)]
 
 
 def test_times_that_python_finds_equal_and_sql_does_not():

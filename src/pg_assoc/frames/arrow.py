@@ -98,10 +98,13 @@ def justified(intervals: pa.Array) -> NDArray[np.void]:
     """
     given = strings(intervals).data.view(_INTERVAL)
     spans = np.empty_like(given)
-    days, spans["nanoseconds"] = np.divmod(given["nanoseconds"], NANOSECONDS_PER_DAY)
+    days, rest = np.divmod(given["nanoseconds"], NANOSECONDS_PER_DAY)
     days += 30 * given["months"].astype(np.int64) + given["days"]
+    # All the parts of a negative interval are negative.
+    borrows = (days < 0) & (rest > 0)
+    days, spans["nanoseconds"] = days + borrows, rest - borrows * NANOSECONDS_PER_DAY
     # The days take up what the months have no room for.
-    spans["months"] = (days // 30).clip(-(2**31), 2**31 - 1)
+    spans["months"] = (np.sign(days) * (abs(days) // 30)).clip(-(2**31), 2**31 - 1)
     spans["days"] = days - 30 * spans["months"].astype(np.int64)
     return spans
 
