@@ -32,10 +32,23 @@ TYPES = {
     "timestamptz": lambda n: datetime.fromtimestamp(1.5 * n, UTC),
     "uuid": lambda n: UUID(int=n << 100),
 }
+
+
+def arrow_table(columns):
+    """Return a table of several chunks. pyarrow 21 cannot infer the type of a UUID."""
+    arrays = {
+        name: pa.array([each and each.bytes for each in values], pa.uuid())
+        if UUID in map(type, values)
+        else values
+        for name, values in columns.items()
+    }
+    return pa.Table.from_batches(pa.table(arrays).to_batches(max_chunksize=5))
+
+
 FRAMES = {
     "pandas": pd.DataFrame,
     "polars": lambda columns: pl.DataFrame(columns, strict=False),
-    "arrow": lambda columns: pa.Table.from_batches(pa.table(columns).to_batches(max_chunksize=5)),
+    "arrow": arrow_table,
     "columns": dict,
 }
 
