@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 import pyarrow as pa
 
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.frames.cells import holds
+from pg_assoc.frames.basket_checks import is_a_matrix, matrix_error, refuse_printed_lists
+from pg_assoc.frames.cells import cleaned, have_line_breaks, holds
 from pg_assoc.frames.tables import Table
 from pg_assoc.frames.text_file import TextFile
 
@@ -27,13 +28,21 @@ class BasketFile(Table):
             lists = pa.array(filter(None, some), type)
             if holds(lists.values, b"\n", b"\r"):
                 self._file.require_closed_quotes()
+                if len(broken := lists.values.filter(have_line_breaks(lists.values))):
+                    raise self._file.swallowed_lines(broken[0].as_py())
+            if holds(lists.values, b"[", b"{", b"("):
+                refuse_printed_lists(cleaned(lists))
             yield [lists]
+
+    def refuse_a_matrix(self) -> None:
+        rows = ([cell.strip() for cell in row] for row, _ in self._file.first_rows)
+        filled = [row for row in rows if any(row)]
+        if is_a_matrix(filled):
+            raise matrix_error(filled[-1], f"give {self._file.budget.option('layout')} one-hot")
 
     def refuse_a_heading(self) -> None:
         """This layout has no header, so first lines that look like one or a title are unclear."""
-        rows = [
-            [*filter(None, map(str.strip, row))] for row in self._file.parsed(self._file.sample)
-        ]
+        rows = [[*filter(None, map(str.strip, row))] for row, _ in self._file.first_rows]
         filled = [number for number, row in enumerate(rows) if row]
         if len(filled) < 2:
             return
@@ -42,12 +51,14 @@ class BasketFile(Table):
         is_set_apart = (
             len(gaps) == 1 and gaps[0] < filled[0] + _MOST_TITLES and gaps[0] < filled[-2]
         )
-        end = (gaps[0] if is_set_apart else filled[0]) + 1
+        comments = list(takewhile(lambda number: rows[number][0].startswith(("# ", "% ")), filled))
+        end = max([gaps[0] if is_set_apart else filled[0], *comments]) + 1
         heading, rest = (
             [item for row in some for item in row] for some in (rows[:end], rows[end:])
         )
         is_header = _is_numbered(rows[filled[0]]) and not all(map(str.isdecimal, rest))
-        if set(heading).isdisjoint(rest) and (is_set_apart or is_header or heading[0] == "sep="):
+        is_marked = bool(rest and comments) or heading[0] == "sep="
+        if set(heading).isdisjoint(rest) and (is_set_apart or is_header or is_marked):
             skip = self._file.budget.option("skip")
             raise BadArgument(
                 f'{self._file.path} may begin with a heading: "{", ".join(heading)[:60]}"',
