@@ -6,7 +6,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
-RUNTIME = Path("src/pg_assoc/core/runtime")
+HEADERS = sorted(Path("src").rglob("*.h"))
 BUILD = os.environ.get("PG_ASSOC_BUILD", "release")
 FLAGS = {
     "release": ["-O3", "-g0"],
@@ -25,8 +25,8 @@ extensions = [
     Extension(
         name,
         sources,
-        include_dirs=[str(RUNTIME)],
-        depends=[str(header) for header in RUNTIME.glob("*.h")],
+        include_dirs=sorted({str(header.parent) for header in HEADERS}),
+        depends=[str(header) for header in HEADERS],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
         # A fused multiply-add would round a measure differently from PostgreSQL.

@@ -17,7 +17,7 @@ from pg_assoc.cli.private_server import PrivateServer
 
 RUNS = int(os.environ.get("PG_ASSOC_BENCH_RUNS", "3"))
 # A checkpoint or an autovacuum in the middle of a run would land on one contestant.
-_QUIET = {
+QUIET = {
     "autovacuum": "off",
     "min_wal_size": "4GB",
     "max_wal_size": "32GB",
@@ -31,7 +31,7 @@ pool = ThreadPoolExecutor()
 def database() -> Iterator[Connection]:
     """A connection to a private server with the extension, and otherwise default settings."""
     with (
-        PrivateServer(settings=_QUIET) as server,
+        PrivateServer(settings=QUIET) as server,
         psycopg.connect(server.dsn, autocommit=True) as db,
     ):
         yield db

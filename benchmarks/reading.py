@@ -15,7 +15,7 @@ from benchmarks.harness import (
 )
 
 BASKETS = 1_000_000
-SHAPES = ("ordered", "partitioned", "filtered_view", "joined_view", "scattered")
+SHAPES = ("ordered", "partitioned", "filtered_view", "joined_view", "arrays", "scattered")
 _MONTH = BASKETS // 12 + 1
 _TABLES = f"""
     CREATE TABLE ordered AS SELECT tid, 'item ' || item AS item FROM quest;
@@ -34,6 +34,7 @@ _TABLES = f"""
     CREATE TABLE scattered AS
         SELECT md5(tid::text)::uuid AS tid, now() AS sold_at, 1.5 AS price, 2 AS quantity, item
         FROM ordered ORDER BY random();
+    CREATE TABLE arrays AS SELECT tid, array_agg(item) AS item FROM ordered GROUP BY tid;
     CREATE TABLE tonight AS
         SELECT tid + {BASKETS} AS tid, item FROM ordered WHERE tid <= {BASKETS // 100}"""
 
@@ -55,19 +56,14 @@ def prepare(db: Connection, table: str, append: bool = False) -> None:
 
 
 def shapes(db: Connection):
-    def with_no_worker(table):
-        with db.transaction():
-            db.execute("SET LOCAL max_parallel_workers = 0")
-            return mined(db, table)
-
     expected = mined(db, "ordered")
     for table in SHAPES:
         require(mined(db, table), expected, table)
-        grouped = f"SELECT item, count(*) FROM {table} GROUP BY item"
+        item = "unnest(item)" if table == "arrays" else "item"
+        grouped = f"SELECT {item}, count(*) FROM {table} GROUP BY 1"
         times = side_by_side(
             {
                 "ours": partial(mined, db, table),
-                "no worker": partial(with_no_worker, table),
                 "floor": partial(db.execute, grouped, prepare=False),
             }
         )
@@ -94,7 +90,7 @@ def prepared(db: Connection):
 def main() -> None:
     with database() as db:
         load(db)
-        header = "input", "assoc_mine", "with no worker", "GROUP BY item", "ours over GROUP BY"
+        header = "input", "assoc_mine", "GROUP BY item", "ours over GROUP BY"
         print_table("10 M rows, few rules", header, shapes(db))
         print_table(
             "Prepared baskets", ("", "prepared", "the ordered table", "ratio"), prepared(db)

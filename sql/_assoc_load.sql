@@ -1,4 +1,4 @@
--- Tells _assoc_python which code to run, or returns a problem. The path is written in at install
+-- Tells _assoc_enter which code to run, or returns a problem. The path is written in at install
 -- time and handed over in GD, which only PL/Python can reach, so no user can redirect it.
 CREATE OR REPLACE FUNCTION @schema@._assoc_load() RETURNS pg_catalog.json
 LANGUAGE plpython3u
@@ -6,7 +6,7 @@ AS $python$
 library, version = @library@, "@version@"
 if "call" not in SD:
     import functools, importlib.util, json
-    path = f"{library}/{version}/current/pg_assoc/postgres/plpython/loader.py"
+    path = f"{library}/{version}/current/pg_assoc/postgres/backend/loader.py"
     spec = importlib.util.spec_from_file_location("pg_assoc_loader", path)
     loader = importlib.util.module_from_spec(spec)
     try:

@@ -66,7 +66,7 @@ def test_each_folder_imports_only_what_it_may():
 
 def test_only_one_folder_imports_plpy():
     users = {path.parent for path in PACKAGE.rglob("*.py") if "plpy" in imports_of(path)}
-    assert users == {PACKAGE / "postgres" / "plpython"}
+    assert users == {PACKAGE / "postgres" / "backend"}
 
 
 def test_the_benchmarks_import_no_test():

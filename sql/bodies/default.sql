@@ -1,6 +1,10 @@
-LANGUAGE sql
+LANGUAGE plpgsql
 @settings@
 AS $$
-    SELECT @columns@
-    FROM @call@ AS chunk
+DECLARE
+    answer pg_catalog.refcursor := @call@;
+BEGIN
+    RETURN QUERY EXECUTE pg_catalog.format('FETCH ALL FROM %I', answer);
+    CLOSE answer;
+END
 $$;

@@ -13,7 +13,7 @@ AWKWARD = 'it\'s "a" ${lib} $python$ @schema@ @extschema@ \\n'
 
 
 def is_installed(connection):
-    return bool(connection.execute("SELECT FROM pg_proc WHERE proname = '_assoc_python'").rowcount)
+    return bool(connection.execute("SELECT FROM pg_proc WHERE proname = '_assoc_enter'").rowcount)
 
 
 @pytest.mark.many_cases

@@ -118,7 +118,7 @@ def test_installing_does_not_disturb_a_call_in_progress(installed, release, chan
     gate.execute("""CREATE VIEW gated AS
                     SELECT * FROM baskets WHERE pg_advisory_xact_lock_shared(1) IS NOT NULL""")
     gate.execute("SELECT pg_advisory_lock(1)")
-    way_in = "SELECT xmin::text FROM pg_proc WHERE proname = '_assoc_python'"
+    way_in = "SELECT xmin::text FROM pg_proc WHERE proname = '_assoc_enter'"
     before = gate.execute(way_in).fetchall()
     with ThreadPoolExecutor() as pool:
         call = pool.submit(mine, miner, source="gated")

@@ -53,17 +53,26 @@ class FoundRules:
         return {"count": both, **dict(zip(STORED_MEASURES, measures, strict=True))}
 
     def __iter__(self) -> Iterator[Batch]:
+        return (batch for _, batch in self.batches())
+
+    def batches(self) -> Iterator[tuple[Group, Batch]]:
+        """Yield the rules in order, some of one group at a time, after that group."""
         budget, labels, first_id = Budget(UNLIMITED), self.catalog.labels, 1
-        for _, rules in self.by_group:
+        for group, rules in self.by_group:
             for run in runs(len(rules)):
                 counts, (_, pre, post) = rules.counts(run), rules.nodes[run].T
-                yield {
-                    "ruleid": np.arange(first_id + run.start, first_id + run.stop, dtype=np.int32),
-                    "pre": TextLists(labels, rules.sides(pre, budget)),
-                    "post": TextLists(labels, rules.sides(post, budget)),
-                    "count": counts.both,
-                    **{name: counts.measure(name) for name in STORED_MEASURES},
-                }
+                yield (
+                    group,
+                    {
+                        "ruleid": np.arange(
+                            first_id + run.start, first_id + run.stop, dtype=np.int32
+                        ),
+                        "pre": TextLists(labels, rules.sides(pre, budget)),
+                        "post": TextLists(labels, rules.sides(post, budget)),
+                        "count": counts.both,
+                        **{name: counts.measure(name) for name in STORED_MEASURES},
+                    },
+                )
             first_id += len(rules)
 
 

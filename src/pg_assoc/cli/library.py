@@ -21,7 +21,7 @@ from pg_assoc.cli.files import link_atomically
 from pg_assoc.cli.interpreter import Interpreter
 from pg_assoc.cli.permissions import refuse_if_others_can_write
 from pg_assoc.core.errors import AssocError
-from pg_assoc.postgres.plpython.loader import NUMPY_MAJOR
+from pg_assoc.postgres.backend.loader import NUMPY_MAJOR
 from pg_assoc.version import VERSION
 
 DEFAULT_LIBRARY = Path("/opt/pg_assoc")

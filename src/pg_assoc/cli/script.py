@@ -10,13 +10,11 @@ from psycopg import sql
 from pg_assoc.api.declaration import FUNCTIONS, Function, declared
 from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres.dispatch import MADE_IN_SQL
-from pg_assoc.postgres.plpython.replies import select_list
-from pg_assoc.postgres.plpython.rule_chunks import PLACES
 from pg_assoc.postgres.session import CALL_SETTINGS, LABEL_SETTINGS, NO_SUCH_VALUE
 from pg_assoc.version import VERSION
 
-# A SQL body is checked as it is created, so what it uses comes first: types, then helpers.
-_FIRST = ("types.sql", "_assoc_load.sql", "_assoc_python.sql", "_assoc_raise.sql")
+# A default or a SQL body is checked as it is created, so what it uses comes first.
+_FIRST = ("_assoc_load.sql",)
 
 # In JSON a bound relation is a number, unlike a name to look up, and an interval is seconds.
 _AS_JSON = {
@@ -56,7 +54,7 @@ def template(version: str = VERSION) -> str:
         return source("released", f"{version}.sql")
     present = {each.name for each in files("pg_assoc.sql").iterdir() if each.name.endswith(".sql")}
     by_hand = "\n".join(map(source, [*_FIRST, *sorted(present - set(_FIRST))]))
-    shared = {"label_settings": _set(LABEL_SETTINGS), "no_such_value": NO_SUCH_VALUE, **PLACES}
+    shared = {"label_settings": _set(LABEL_SETTINGS), "no_such_value": NO_SUCH_VALUE}
     for name, value in {"version": VERSION, **shared}.items():
         by_hand = by_hand.replace(f"@{name}@", str(value))
     functions = {name: declared(name) for name in FUNCTIONS}
@@ -122,13 +120,10 @@ def _function(name: str, function: Function) -> str:
         for number, argument in enumerate(function.arguments, 1)
     )
     arguments = f"pg_catalog.json_build_object({', '.join(pairs)})"
-    has_own_body = files("pg_assoc.sql").joinpath("bodies", f"{name}.sql").is_file()
-    usual = "made_in_sql" if name in MADE_IN_SQL else "default"
-    body = source("bodies", f"{name if has_own_body else usual}.sql")
+    body = source("bodies", "made_in_sql.sql" if name in MADE_IN_SQL else "default.sql")
     for placeholder, text in {
         "@settings@": _set(CALL_SETTINGS),
-        "@columns@": ",\n        ".join(select_list(function.columns, "@schema@")),
-        "@call@": f"@schema@._assoc_call('{name}', {arguments})",
+        "@call@": f"@schema@._assoc_answer('{name}', {arguments})",
     }.items():
         body = body.replace(placeholder, text)
     parameters = ",".join(f"\n    {_parameter(each, function)}" for each in function.arguments)

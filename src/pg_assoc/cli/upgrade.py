@@ -68,7 +68,7 @@ def _steps(version: str) -> Iterator[str]:
     # Whoever could make a call before can use what is new, and nobody else.
     yield from _for_each(
         "hand_over_rights.sql",
-        [(kept.get(name, "@schema@._assoc_call"), new.by_types) for name, new in added.items()],
+        [(kept.get(name, "@schema@._assoc_load"), new.by_types) for name, new in added.items()],
     )
     yield from _for_each(
         "retire.sql", [(kept[old.name], _call(added[old.name], old)) for old in changed]

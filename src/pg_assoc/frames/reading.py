@@ -43,7 +43,7 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         coding = _Coding([array.type for array in first], table.names, roles, budget)
         coded = coding.batches(chain([first], batches))
         passed = coding.details.collector.passing(coded) if roles.details else coded
-        rows = Rows(passed, FileStorage(), budget)
+        rows = Rows(FileStorage(), budget).finish(passed)
         time_kind = table.kinds.get(roles.details.get("time_col", -1))
         details = coding.details.finish(time_kind) if roles.details else None
         budget.note(f"read {coding.rows_read} rows")

@@ -1,12 +1,9 @@
-"""Arrays in their text form: the fastest way in and out for a caller with no special right."""
+"""Arrays of text in their text form, as a parameter of a query or as the side of a stored rule."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pg_assoc.core.runtime._strings import join_numbers
 from pg_assoc.core.runtime.arrays import Ints, Lists, Longs, Strings, starts_of
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import _array_text
@@ -25,22 +22,7 @@ def split(arrays: Strings, budget: Budget) -> tuple[Lists, Strings, int]:
 
 def of_texts(strings: Strings, indexes: Ints, budget: Budget) -> bytes:
     """In whatever encoding the strings have."""
-    one_list = np.array([0, len(indexes)], np.int32)
-    return bytes(
-        _array_text.join_arrays(strings, one_list, np.ascontiguousarray(indexes), False, budget)
-    )
-
-
-def of_lists(strings: Strings, lists: Lists, budget: Budget) -> bytes:
-    """An array of arrays, each as text, since their lengths differ."""
-    return b"{%b}" % _array_text.join_arrays(strings, lists.starts, lists.items, True, budget).data
-
-
-def of_numbers(numbers: NDArray[Any], budget: Budget) -> bytes:
-    """NaN is NULL."""
-    if numbers.dtype.kind == "f":
-        return b"{%b}" % _array_text.join_floats(numbers, budget).data
-    return b"{%b}" % join_numbers(numbers.astype(np.int64), ord(","), budget).data
+    return bytes(_array_text.join_array(strings, np.ascontiguousarray(indexes), budget))
 
 
 def sizes_of(strings: Strings, indexes: Ints) -> Longs:

@@ -13,7 +13,7 @@ from pg_assoc.postgres.session import Session
 # A function that needs more than baskets has a `run(options, session)` in one of these modules.
 # Each is imported only when it is called, since every connection pays for each import.
 _NEEDING_MORE = {
-    "assoc_rules": "plpython.writing",
+    "assoc_rules": "backend.writing",
     "assoc_explain": "stored.recorded_call",
     "assoc_recommend": "stored.one_basket",
     "assoc_iceberg": "wide.dimensions",

@@ -4,27 +4,25 @@ The caller's search_path stays in force wherever their data is read or written, 
 qualify every name of pg_catalog's. Catalog queries run `pinned` instead.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pg_assoc.core.baskets.storage import TemporaryStorage
-from pg_assoc.core.runtime.arrays import Bytes, Strings
+from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 
 if TYPE_CHECKING:
-    from pg_assoc.postgres.reading.packing import Packer
+    from pg_assoc.postgres.reading.scan import Scan
 
 Row = dict[str, Any]
 Parameter = str | int | bytes | list[Any]
 
 # In force during a call, and undone after it. The first three keep PostgreSQL's own memory and
-# delays within bounds, the next two get the reader its plan, and the last two print floats
-# exactly and the names of types as we know them.
+# delays within bounds, and the last two print floats exactly and types' names as we know them.
 CALL_SETTINGS = {
     **{"work_mem": "16MB", "hash_mem_multiplier": "1", "jit": "off"},
-    **{"enable_tidscan": "on", "cursor_tuple_fraction": "1", "extra_float_digits": "3"},
-    "quote_all_identifiers": "off",
+    **{"extra_float_digits": "3", "quote_all_identifiers": "off"},
 }
 EXPLAIN = "EXPLAIN (VERBOSE, FORMAT JSON)"
 _PINNED_PATH = "pg_catalog, pg_temp"
@@ -46,14 +44,23 @@ class QueryFailed(Exception):
         self.sqlstate, self.message, self.hint, self.detail = sqlstate, message, hint, detail
 
 
+class ServerError(QueryFailed):
+    """An error that the bridge caught. `texts` are its message, hint and detail, as bytes."""
+
+    def __init__(self, code: int, *texts: bytes | None) -> None:
+        sqlstate = "".join(chr(ord("0") + (code >> 6 * place & 63)) for place in range(5))
+        message, hint, detail = ((text and text.decode(errors="replace")) or None for text in texts)
+        super().__init__(sqlstate, message or "", hint, detail)
+        self.texts = texts
+
+
 class Reader(Protocol):
-    """A way to get rows in batches. `query` is opened as a cursor, which `batches` then reads."""
+    """A host's way to get the rows of a scan. `query` is opened as a cursor, which `read` takes."""
 
-    @property
-    def query(self) -> str: ...
+    query: str
 
-    def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
-        """How many rows it read, and a column of those that it kept for each field, if any."""
+    def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
+        """Call `take` with each batch of rows that have no NULL. Return how many rows were read."""
 
 
 class Session(Protocol):
@@ -76,12 +83,11 @@ class Session(Protocol):
     def recoverable(self) -> AbstractContextManager[object]:
         """After a query that fails in here, the transaction can go on."""
 
-    def running_callers_code(self, is_so: bool = True) -> AbstractContextManager[None]:
-        """Meanwhile a view or a policy must see the connection as the caller left it."""
-
     # Scans.
 
-    def open(self, queries: list[str], is_read_only: bool = False) -> list[str]:
+    def open(
+        self, queries: list[str], is_read_only: bool = False, may_be_parallel: bool = False
+    ) -> list[str]:
         """The names of cursors, on one snapshot if it can. They are closed when the call ends.
 
         It refuses a text of several statements, and a statement that writes. With
@@ -93,20 +99,7 @@ class Session(Protocol):
     def described(self, cursor: str) -> list[tuple[str, int]]:
         """The name and type modifier of each column. No row is made."""
 
-    def fetched(self, cursor: str, is_read_only: bool = False) -> Iterator[Row]:
-        """Its rows, which are large. No other query may be run until the last."""
-
-    def reader(self, select: str, packer: "Packer", is_read_only: bool) -> Reader:
-        """For rows that cannot be read by ranges of pages."""
-
-    def packed_text(self, value: str, clause: str) -> str:
-        """An aggregate, with a FILTER `clause`: the values' bytes with a zero between each two."""
-
-    def packed_array(self, array: str) -> str:
-        """An expression of type bytea, for `unpacked_array`."""
-
-    def unpacked_array(self, packed: bytes, width: int) -> Bytes:
-        """The elements, each as it would lie in this machine's memory."""
+    def reader(self, scan: "Scan") -> Reader: ...
 
     # Values as text.
 

@@ -119,7 +119,7 @@ def _assemble(
             yield RowBatch(arrow.strings(piece["key"]), items, groups)
 
     try:
-        rows = Rows(batches(), _NoStorage(), new_budget())
+        rows = Rows(_NoStorage(), new_budget()).finish(batches())
         [whole] = rows.assembled(catalog, np.arange(group_count, dtype=np.int32))
         yield number, Part(number, checksum % _MODULUS, whole.baskets, whole.group_starts)
     except AssocError as error:
@@ -127,7 +127,7 @@ def _assemble(
 
 
 class _NoStorage:
-    def keep(self, records: Iterable[tuple[int, bytes]]) -> NoReturn:
+    def create(self) -> NoReturn:
         raise LimitExceeded(
             "a part of the baskets does not fit in memory_limit", "Raise memory_limit or parts."
         )

@@ -83,7 +83,7 @@ def baskets_mined(piece, least_parts):
     coder, starts = Coder(budget), piece.baskets.starts
     items = coder.encode(piece.items)[piece.baskets.items]
     batch = RowBatch(Strings.zipped(keys, budget), items, None, starts)
-    rows = Rows([batch], FileStorage(), budget, least_parts)
+    rows = Rows(FileStorage(), budget, least_parts).finish([batch])
     catalog = Catalog.of(Items(coder.finish()), budget)
     [(_, baskets)] = rows.groups(catalog)
     find_rules(baskets, Question(catalog, 0.1), budget)

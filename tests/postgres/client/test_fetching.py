@@ -5,7 +5,7 @@ import pytest
 import pg_assoc
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
-from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.scan import Scan
 
 pytestmark = pytest.mark.client_only
@@ -26,7 +26,8 @@ def test_wide_rows_shorten_a_fetch(db, dsn):
         FROM generate_series(1, 5000) AS n""")
     with pg_assoc.connect(dsn) as client, client.session(Budget()) as session:
         scan = Scan(names.relation("sales", "table", session), [Field("item")])
-        sizes = [int(items.lengths.sum()) for (items,) in scan.batches()]
+        sizes = []
+        scan.read(lambda batch: sizes.append(int(batch[0].lengths.sum())))
     assert (scan.rows_read, scan.rows_kept, sum(sizes)) == (5000, 4500, 500 * 100000 + 4000)
     assert max(sizes) < 2**24
 

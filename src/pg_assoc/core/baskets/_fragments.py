@@ -15,6 +15,7 @@ import numpy as np
 from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.pg_assoc.core.runtime._dictionary import (
     Dictionary,
+    PendingCodes,
     Slot,
     entry_of,
     fingerprint,
@@ -44,9 +45,19 @@ class Fragments:
     words: Buffer
     rows = cy.declare(cy.longlong, visibility="readonly")
     count = cy.declare(cy.longlong, visibility="readonly")
+    # The baskets that have a number: their keys, their groups, and the basket of each fragment.
+    keys: Dictionary
+    groups: Buffer
+    basket_of: Buffer
+    numbered_bytes: cy.longlong
 
     def __init__(self, meter: Meter) -> None:
         self.meter, self.words = meter, Buffer(meter)
+        self.forget_numbers()
+
+    def forget_numbers(self) -> None:
+        self.keys, self.numbered_bytes = Dictionary(self.meter), 0
+        self.groups, self.basket_of = Buffer(self.meter), Buffer(self.meter)
 
     def shared(self, meter: Meter) -> Any:
         """The same fragments, to be read under another meter and never added to."""
@@ -58,8 +69,10 @@ class Fragments:
     def size(self) -> int:
         return self.words.size
 
-    def add_rows(self, batch: Any) -> None:
+    def add_rows(self, batch: Any, numbers_baskets: cy.bint = False) -> None:
+        """Add the rows, and code any items that are pending. The GIL is released once, for all."""
         keys = batch.keys
+        pending: PendingCodes = batch.pending
         items: cy.const[cy.int][::1] = batch.items
         groups: cy.const[cy.int][::1] = batch.groups
         starts: cy.const[cy.int][::1] = batch.starts
@@ -73,6 +86,8 @@ class Fragments:
         first: cy.longlong
         count: cy.longlong
         with cy.nogil:
+            if pending is not None:
+                pending.work()
             while row < rows:
                 if self.count & 1023 == 0:
                     self.meter.tick()
@@ -95,6 +110,8 @@ class Fragments:
                 memcpy(out + before_items, entries + first, 4 * count)
                 self.count += 1
                 row = end
+            if numbers_baskets:
+                self.number_the_rest(cy.NULL)
         self.rows += items.shape[0]
 
     def add_stored(self, pieces: Iterable[bytes]) -> None:
@@ -137,35 +154,57 @@ class Fragments:
             start = _after(start)
         return out.array(np.uint8), bounds[: buckets + 1]
 
-    def number_baskets(self, group_of: cy.const[cy.int][::1], keys: Dictionary) -> Any:
-        """Each fragment's basket, and each basket's group."""
-        basket_of, groups = Buffer(self.meter, 4 * self.count), Buffer(self.meter)
-        fragment = cy.cast(cy.p_int, self.words.block.data)
+    def number_baskets(self, group_of: Any, with_keys: cy.bint) -> tuple[Any, Any, Any]:
+        """Return each fragment's basket, each basket's group, and its key's bytes and bounds.
+
+        `group_of` renumbers the groups. The numbers that `add_rows` gave hold unless it joins some.
+        """
+        joins_groups = group_of.max(initial=-1) + 1 < len(group_of)
+        renumbered = first_int(group_of) if joins_groups else cy.NULL
+        if joins_groups:
+            self.forget_numbers()
         with cy.nogil:
-            for number in range(self.count):
-                if number % AHEAD == 0:
-                    self.meter.tick()
-                    self.foresee(fragment, min(self.count - number, AHEAD), group_of, keys)
-                group = group_of[fragment[2]]
-                basket = keys.code(cy.cast(cy.p_uchar, fragment + HEADER), fragment[1], group)
-                cy.cast(cy.p_int, basket_of.block.data)[number] = basket
-                if basket == groups.size // 4:
-                    cy.cast(cy.p_int, extend(groups, 4))[0] = group
-                fragment = _after(fragment)
-        return basket_of.array(np.int32), groups.array(np.int32)
+            self.number_the_rest(renumbered)
+        basket_of, groups = self.basket_of.array(np.int32), self.groups.array(np.int32)
+        keys = self.keys.finish() if with_keys else None
+        self.forget_numbers()
+        if not joins_groups and len(group_of) > 1:
+            np.take(group_of, groups, out=groups)
+        return basket_of, groups, keys
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def number_the_rest(self, group_of: cy.p_const_int) -> cy.int:
+        fragment = cy.cast(cy.p_int, self.words.block.data + self.numbered_bytes)
+        count: cy.longlong = self.count - self.basket_of.size // 4
+        basket_of = cy.cast(cy.p_int, extend(self.basket_of, 4 * count))
+        for number in range(count):
+            if number % AHEAD == 0:
+                self.meter.tick()
+                self.foresee(fragment, min(count - number, AHEAD), group_of, self.keys)
+            group = _group(fragment, group_of)
+            basket_of[number] = self.keys.code(
+                cy.cast(cy.p_uchar, fragment + HEADER), fragment[1], group
+            )
+            if basket_of[number] == self.groups.size // 4:
+                cy.cast(cy.p_int, extend(self.groups, 4))[0] = group
+            fragment = _after(fragment)
+        self.numbered_bytes = self.words.size
+        return 0
 
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(check=False)
     def foresee(
-        self, fragment: cy.p_int, count: cy.int, group_of: cy.const[cy.int][::1], keys: Dictionary
+        self, fragment: cy.p_int, count: cy.int, group_of: cy.p_const_int, keys: Dictionary
     ) -> cy.void:
         """Finding a key may miss the cache three times in a row. This takes many such at once."""
         entries, codes = cy.declare(Slot[64]), cy.declare(cy.int[64])
         has_long_keys: cy.bint = False
         for index in range(count):
             key = cy.cast(cy.p_uchar, fragment + HEADER)
-            entries[index] = entry_of(keys, key, fragment[1], group_of[fragment[2]])
+            entries[index] = entry_of(keys, key, fragment[1], _group(fragment, group_of))
             prefetch(home_of(keys, entries[index]))
             prefetch(home_of(keys, entries[index]) + 2)
             has_long_keys |= fragment[1] > 8
@@ -224,6 +263,14 @@ class Fragments:
     @cy.inline
     def end(self) -> cy.p_int:
         return cy.cast(cy.p_int, self.words.block.data + self.words.size)
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _group(fragment: cy.p_int, group_of: cy.p_const_int) -> cy.int:
+    return group_of[fragment[2]] if group_of else fragment[2]
 
 
 @cy.cfunc

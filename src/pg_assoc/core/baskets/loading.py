@@ -7,9 +7,12 @@ finished baskets by group, which is what each pass reads.
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
@@ -18,15 +21,17 @@ from pg_assoc.core.baskets._fragments import MOST_BYTES_BESIDE_KEY, Fragments
 from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.baskets.storage import SpillFile, StoredParts, TemporaryStorage, serialized
-from pg_assoc.core.runtime._dictionary import Dictionary
+from pg_assoc.core.runtime._dictionary import PendingCodes
 from pg_assoc.core.runtime._ordering import order_by_group
 from pg_assoc.core.runtime.arrays import Ints, Lists, Longs, Strings
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.core.runtime.second_thread import SecondThread
 
 _BUCKETS = 1024
 _DEAL_BYTES = 8 * 2**20
 # Offsets into the baskets in memory are 32 bits.
 _LARGEST_PART = 8 * 2**30
+_ROWS_FOR_A_THREAD = 2**15
 ONE_GROUP = np.zeros(1, np.int32)
 NO_ITEM = -1
 
@@ -36,13 +41,14 @@ class RowBatch:
     """Some rows. Equal keys are one basket; items and groups are codes in order of appearance.
 
     A row whose item is NO_ITEM says only that its basket exists. With `starts`, a row has the
-    items from its start to the next.
+    items from its start to the next. With `pending`, the items have yet to be filled in.
     """
 
     keys: Strings
     items: Ints
     groups: Ints | None = None
     starts: Ints | None = None
+    pending: PendingCodes | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,30 +72,66 @@ class Assembled:
 
 
 class Rows:
-    """Takes in every batch at once. `least_parts` forces passes, in that many parts or more.
+    """The rows of an input, which are added a batch at a time until `finish`.
 
-    Taking their baskets uses the rows up. To ask more than once, take them from `again` each time.
+    `least_parts` forces passes, in that many parts or more. Taking their baskets uses the rows up.
+    To ask more than once, take them from `again` each time.
     """
 
-    def __init__(
-        self,
-        batches: Iterable[RowBatch],
-        storage: TemporaryStorage,
-        budget: Budget,
-        least_parts: int = 0,
-    ) -> None:
+    def __init__(self, storage: TemporaryStorage, budget: Budget, least_parts: int = 0) -> None:
         self._storage, self._budget, self._least_parts = storage, budget, least_parts
         self._room = room_for_a_part(budget)
         self._held = Fragments(budget)
         self._totals = np.zeros((_BUCKETS, 3), np.int64)
         self._spilled: SpillFile | None = None
+        self._may_share = False
+        self._second: SecondThread | None = None
         self.is_pooled = False
-        remaining = _counted(batches, budget)
-        for batch in remaining:
+
+    @contextmanager
+    def on_a_second_thread(self) -> Iterator[None]:
+        """Meanwhile, each batch is coded and assembled while the caller reads the next."""
+        self._may_share = self._budget.threads > 1
+        try:
+            yield
+            if self._second:
+                self._second.wait()
+        finally:
+            if self._second:
+                self._second.close()
+            self._may_share, self._second = False, None
+
+    def add(self, batch: RowBatch) -> None:
+        budget = self._budget
+        budget.check()
+        budget.rows_read += len(batch.items)
+        is_worth_a_thread = batch.pending and budget.rows_read > _ROWS_FOR_A_THREAD
+        if self._may_share and is_worth_a_thread and not self._second:
+            self._second = SecondThread(budget)
+        if self._second:
+            self._second.wait()
+        self._spill_if_full()
+        if self._second and batch.pending:
+            will_spill = bool(self._spilled or self._least_parts)
+            self._second.start(partial(self._held.add_rows, batch, not will_spill))
+        else:
             self._held.add_rows(batch)
-            if least_parts or self._held_weight(1) > self._room:
-                self._spill(remaining)
-                break
+
+    def _spill_if_full(self) -> None:
+        if self._spilled or self._least_parts:
+            if self._held.size >= _DEAL_BYTES * 3 // 4:
+                self._spill()
+        elif self._held_weight(1) > self._room:
+            self._spill()
+
+    def finish(self, batches: Iterable[RowBatch] = ()) -> Self:
+        """Add these last batches, and return the rows, whose baskets can now be taken."""
+        for batch in batches:
+            self.add(batch)
+        is_full = self._held_weight(1) > self._room
+        if self._spilled or is_full or (self._least_parts and self._held.count):
+            self._spill()
+        return self
 
     def again(self, budget: Budget, least_parts: int = 0, is_pooled: bool = False) -> "Rows":
         """With `is_pooled`, the baskets of all groups stay apart but come as group 0."""
@@ -102,7 +144,7 @@ class Rows:
         )
         rows._held = Fragments(budget) if self._spilled else self._held.shared(budget)
         if least_parts and not self._spilled:
-            rows._spill(iter(()))
+            rows._spill()
         return rows
 
     @property
@@ -118,16 +160,13 @@ class Rows:
             return
 
         rows = np.zeros(len(group_of), np.int64)
-
-        def records() -> Iterator[tuple[int, bytes]]:
+        spilled = SpillFile(self._storage)
+        with self._budget.step("spilling"):
             for part, each in enumerate(assembled):
                 for group, baskets in self._budget.each(each.groups()):
                     rows[group] += max(len(baskets.entries), len(baskets))
                     for piece in serialized(baskets):
-                        yield group * parts + part, piece
-
-        with self._budget.step("spilling"):
-            spilled = self._storage.keep(records())
+                        spilled.add(group * parts + part, piece)
         self._spilled.close()
         all_rows = rows.sum()
         for group in map(int, np.flatnonzero(rows)):
@@ -150,7 +189,7 @@ class Rows:
     ) -> tuple[int, Iterator[Assembled]]:
         most_codes = catalog.most_codes
         if self._spilled is None and self._held_weight(most_codes) > self._room:
-            self._spill(iter(()))
+            self._spill()
         spilled = self._spilled
         if spilled is None:
             return 1, iter([self._assemble(catalog, group_of, keep_keys)])
@@ -168,30 +207,21 @@ class Rows:
     def _held_weight(self, codes_per_row: int) -> int:
         return _weight(self._held.size, self._held.rows, self._held.count, codes_per_row)
 
-    def _spill(self, batches: Iterator[RowBatch]) -> None:
-        def dealt() -> Iterator[tuple[int, bytes]]:
-            done = 0
-            while done < self._held.size:
-                data, bounds = self._held.deal(done, _DEAL_BYTES, self._totals)
-                for bucket in self._budget.each(np.flatnonzero(np.diff(bounds)).tolist()):
-                    yield bucket, data[bounds[bucket] : bounds[bucket + 1]].tobytes()
-                done += len(data)
-            self._held = Fragments(self._budget)
-
-        def records() -> Iterator[tuple[int, bytes]]:
-            for batch in batches:
-                if self._held.size >= _DEAL_BYTES * 3 // 4:
-                    yield from dealt()
-                self._held.add_rows(batch)
-            yield from dealt()
-
-        self._spilled = self._storage.keep(records())
+    def _spill(self) -> None:
+        """Move the rows that are held to temporary storage."""
+        self._spilled = self._spilled or SpillFile(self._storage)
+        self._held.forget_numbers()
+        done = 0
+        while done < self._held.size:
+            data, bounds = self._held.deal(done, _DEAL_BYTES, self._totals)
+            for bucket in self._budget.each(np.flatnonzero(np.diff(bounds)).tolist()):
+                self._spilled.add(bucket, data[bounds[bucket] : bounds[bucket + 1]].tobytes())
+            done += len(data)
+        self._held = Fragments(self._budget)
 
     def _assemble(self, catalog: Catalog, group_of: Ints, keep_keys: bool) -> Assembled:
-        budget, dictionary = self._budget, Dictionary(self._budget)
-        basket_of, groups = self._held.number_baskets(group_of, dictionary)
-        keys = Strings(*dictionary.finish()) if keep_keys else None
-        del dictionary
+        budget = self._budget
+        basket_of, groups, keys = self._held.number_baskets(group_of, keep_keys)
         if self.is_pooled:
             groups[:] = 0
         group_starts = budget.array(len(group_of) + 2, np.int32, zeroed=True)
@@ -200,13 +230,7 @@ class Rows:
         as_seen = Lists(*self._held.collect(basket_of, position))
         self._held = Fragments(budget)
         baskets = Lists(*recode(as_seen, catalog.codes, len(catalog), budget))
-        return Assembled(baskets, group_starts[:-1], position, keys)
-
-
-def _counted(batches: Iterable[RowBatch], budget: Budget) -> Iterator[RowBatch]:
-    for batch in budget.each(batches):
-        budget.rows_read += len(batch.items)
-        yield batch
+        return Assembled(baskets, group_starts[:-1], position, keys and Strings(*keys))
 
 
 def room_for_a_part(budget: Budget) -> int:

@@ -1,27 +1,60 @@
 """Temporary storage, which a host provides, and parts of the baskets as they lie there."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Protocol
 
 import numpy as np
 
-from pg_assoc.core.runtime.arrays import Lists
+from pg_assoc.core.runtime.arrays import Lists, Longs
 from pg_assoc.core.runtime.budget import Budget
 
 
-class SpillFile(Protocol):
-    def read(self, keys: range) -> Iterable[tuple[int, bytes]]:
-        """The bytes stored under these keys, by key and then as they came, cut anywhere."""
+class TemporaryFile(Protocol):
+    """A file that is first written, and then read."""
+
+    def append(self, data: bytes) -> None: ...
+
+    def read(self, start: int, end: int) -> bytes: ...
 
     def close(self) -> None: ...
 
 
 class TemporaryStorage(Protocol):
-    """Its host closes what is still open when the call ends."""
+    """Where a host keeps temporary files. It closes any that a call leaves open."""
 
-    def keep(self, records: Iterable[tuple[int, bytes]]) -> SpillFile: ...
+    def create(self) -> TemporaryFile: ...
+
+
+class SpillFile:
+    """Records of bytes under whole-number keys. All are added before any is read."""
+
+    def __init__(self, storage: TemporaryStorage) -> None:
+        self._file, self._keys, self._bounds = storage.create(), array("q"), array("q", [0])
+
+    def add(self, key: int, data: bytes) -> None:
+        self._file.append(data)
+        self._keys.append(key)
+        self._bounds.append(self._bounds[-1] + len(data))
+
+    def read(self, keys: range) -> Iterator[tuple[int, bytes]]:
+        """Yield the records under these keys, by key and then in the order that they came."""
+        order, in_order = self._index
+        first, end = np.searchsorted(in_order, [keys.start, keys.stop])
+        for record in order[first:end].tolist():
+            yield self._keys[record], self._file.read(*self._bounds[record : record + 2])
+
+    def close(self) -> None:
+        self._file.close()
+
+    @cached_property
+    def _index(self) -> tuple[Longs, Longs]:
+        """The records in the order of their keys, and those keys."""
+        order = np.argsort(self._keys, kind="stable")
+        return order, np.asarray(self._keys)[order]
 
 
 def serialized(baskets: Lists) -> Iterator[bytes]:

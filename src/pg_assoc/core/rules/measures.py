@@ -1,8 +1,5 @@
 """The measures of rules, from their counts.
 
-Only sql/_assoc_rule_rows.sql has these formulas too, since it would take longer to send the
-measures of a million rules than to work them out there. A test holds the two equal.
-
 >>> counts = Counts.of(both=30, pre=40, post=50, total=100)
 >>> [counts.measure(name).item() for name in (*STORED_MEASURES, "leverage")]
 [0.3, 0.75, 1.5, 2.0, 0.1]

@@ -19,6 +19,19 @@ cdef class Dictionary:
                  long long length) except -1 nogil
     cdef int rehash(self) except -1 nogil
 
+
+@cython.final
+cdef class PendingCodes:
+    cdef Dictionary dictionary
+    cdef readonly object codes
+    cdef object values
+    cdef const unsigned char *data
+    cdef const long long[::1] bounds
+    cdef int[::1] out
+    cdef int gap, first_code
+    cdef long long done
+    cdef int work(self) except -1 nogil
+
 cdef inline unsigned long long scramble(unsigned long long word) noexcept nogil:
     word *= 0x9E3779B97F4A7C15ULL
     return (word ^ (word >> 32)) * 0xD6E8FEB86659FD93ULL

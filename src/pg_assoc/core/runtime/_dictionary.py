@@ -70,30 +70,54 @@ class Dictionary:
                 slots[place] = old[index]
         return 0
 
-    def encode(
-        self,
-        data: cy.const[cy.uchar][::1],
-        bounds: cy.const[cy.longlong][::1],
-        gap: cy.int,
-        codes: cy.int[::1],
-    ) -> None:
-        base = first_byte(data)
-        with cy.nogil:
-            for row in range(codes.shape[0]):
-                if row & 4095 == 0:
-                    self.meter.tick()
-                key, length = base + bounds[row], bounds[row + 1] - bounds[row] - gap
-                # Most keys are short, known and at home. That case is worth saving the call.
-                if length <= 8:
-                    entry = entry_of(self, key, length, 0)
-                    slot = home_of(self, entry)
-                    if slot.word == entry.word and slot.tag == entry.tag:
-                        codes[row] = slot.code
-                        continue
-                codes[row] = self.code(key, length, 0)
+    def encode(self, data: Any, bounds: Any, gap: cy.int, codes: Any) -> None:
+        PendingCodes(self, data, bounds, gap, codes, 0).fill()
 
     def finish(self) -> tuple[Any, Any]:
         """The keys' bytes and bounds, by code. Nothing can be added afterwards."""
         keys = self.data.array(np.uint8), self.bounds.array(np.int64)
         self.slots = self.data = self.bounds = None
         return keys
+
+
+class PendingCodes:
+    """Gives strings their `codes`, counted from `first_code`, when a kernel gets to it."""
+
+    def __init__(
+        self,
+        dictionary: Dictionary,
+        data: Any,
+        bounds: Any,
+        gap: cy.int,
+        codes: Any,
+        first_code: cy.int,
+    ) -> None:
+        self.dictionary, self.first_code, self.codes, self.out = (
+            dictionary,
+            first_code,
+            codes,
+            codes,
+        )
+        self.values, self.data, self.bounds, self.gap = data, first_byte(data), bounds, gap
+
+    def fill(self) -> None:
+        with cy.nogil:
+            self.work()
+
+    def work(self) -> cy.int:
+        data, gap, first_code = self.data, self.gap, self.first_code
+        bounds = cy.address(self.bounds[0])
+        for row in range(self.done, self.out.shape[0]):
+            if row & 4095 == 0:
+                self.dictionary.meter.tick()
+            key, length = data + bounds[row], bounds[row + 1] - bounds[row] - gap
+            # Most keys are short, known and at home. That case is worth saving the call.
+            if length <= 8:
+                entry = entry_of(self.dictionary, key, length, 0)
+                slot = home_of(self.dictionary, entry)
+                if slot.word == entry.word and slot.tag == entry.tag:
+                    self.out[row] = slot.code + first_code
+                    continue
+            self.out[row] = self.dictionary.code(key, length, 0) + first_code
+        self.done = self.out.shape[0]
+        return 0

@@ -129,6 +129,13 @@ class Lists:
         items = np.concatenate([np.zeros(0, np.int32), *(each.entries for each in pieces)])
         return cls(starts_of(lengths), items)
 
+    def merged(self, others: "Lists") -> "Lists":
+        """Return each list with the items of the same list of `others`, rising."""
+        rows = np.arange(len(self), dtype=np.int64) << 32
+        keyed = [np.repeat(rows, each.lengths) | each.entries for each in (self, others)]
+        lengths = self.lengths + others.lengths
+        return Lists(starts_of(lengths), np.sort(np.concatenate(keyed)).astype(np.int32))
+
     def only(self, is_kept: Mask) -> "Lists":
         """Without the items that are not kept."""
         kept = is_kept[self.items]

@@ -26,12 +26,9 @@ class RuleCopier:
         self._given, self._leading, self._categories = given, leading, categories
         self._session = session
 
-    def __call__(self, table: str, has_categories: bool, creates: bool) -> int:
-        """Creates the table or adds to it. Returns how many rows got in."""
+    def __call__(self, table: str, has_categories: bool) -> int:
+        """Add the rules to the table, and return how many got in."""
         session, own = self._session, [*RULE_COLUMNS, *[CATEGORIES] * has_categories]
-        if creates:
-            listed = [f"{c.sql} {c.declared}{c.type.collate}" for c in self._leading]
-            session.query(f"CREATE TABLE {table} ({', '.join([*listed, *map(' '.join, own)])})")
         starts = self._row_starts(len(self._leading) + len(own))
         with failing_as_a_query(), session.connection.cursor() as cursor:
             with cursor.copy(f"COPY {table} FROM STDIN (FORMAT binary)") as copy:
@@ -77,9 +74,8 @@ class RuleCopier:
                 *((sides, pre), (sides, post), (_fields(numbers), None)),
             ]
             if has_categories:
-                own = _merged(
-                    *(rules.sides.take(each).only(self._categories) for each in (pre, post))
-                )
+                left, right = (rules.sides.take(s).only(self._categories) for s in (pre, post))
+                own = left.merged(right)
                 columns.append((_arrays(elements, own, budget), None))
             yield Strings.joined(columns, budget)
 
@@ -100,10 +96,3 @@ def _arrays(elements: Strings, lists: Lists, budget: Budget) -> Strings:
     heads = np.tile(np.array([0, 1, 0, _TEXT_OID, 0, 1], ">i4"), (len(lists), 1))
     heads[:, 0], heads[:, 4] = bodies.lengths + 20, lists.lengths
     return Strings.joined([(Strings.of_rows(heads), None), (bodies, None)], budget)
-
-
-def _merged(some: Lists, others: Lists) -> Lists:
-    """Row by row, rising."""
-    rows = np.arange(len(some), dtype=np.int64) << 32
-    keyed = [np.repeat(rows, each.lengths) | each.entries for each in (some, others)]
-    return Lists(some.starts + others.starts, np.sort(np.concatenate(keyed)).astype(np.int32))

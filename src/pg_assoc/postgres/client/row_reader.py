@@ -7,7 +7,7 @@ A cursor can be asked for a number of rows, but not for a number of bytes. So th
 each wide row with empty filler rows, in proportion to its width, and those end the fetch early.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import compress, repeat
 from typing import Any
 
@@ -15,65 +15,57 @@ import numpy as np
 from psycopg.pq.abc import PGresult
 
 from pg_assoc.core.runtime.arrays import Strings
-from pg_assoc.postgres.reading.packing import Field, Packer
+from pg_assoc.postgres.client.packing import Packer, fixed_width
+from pg_assoc.postgres.reading.fields import Field
+from pg_assoc.postgres.reading.scan import Scan
+from pg_assoc.postgres.types import BYTEA
 
 _VALUES_PER_FETCH, _BYTES_PER_FILLER = 2**16, 256
-_UUID_BYTES = 16
 
 
 class RowReader:
-    """Reads the rows of `select`. `execute` runs a statement and returns its binary result."""
+    """Reads a scan of any relation. `execute` runs a statement and returns its binary result."""
 
-    def __init__(self, select: str, packer: Packer, execute: Callable[[str], PGresult]) -> None:
-        self._packer, self._execute = packer, execute
+    def __init__(self, scan: Scan, execute: Callable[[str], PGresult]) -> None:
+        self._packer = packer = Packer(scan.fields, scan.relation.session)
+        self._execute = execute
         self._rows_per_fetch = _VALUES_PER_FETCH // max(len(packer.fields), 2)
         is_sent = f"is_real AND pg_catalog.int8le(width, {packer.widest_allowed})"
-        values = (f"CASE WHEN {is_sent} THEN {self._as_sent(name)} END" for name in packer.fields)
+        values = (f"CASE WHEN {is_sent} THEN {packer.as_sent(name)} END" for name in packer.fields)
         fillers = f"LEAST(pg_catalog.int8div(width, {_BYTES_PER_FILLER}), {self._rows_per_fetch})"
         self.query = f"""
             SELECT {", ".join(values)}, CASE WHEN is_real THEN width END FROM (
                 SELECT *, pg_catalog.int8eq(pg_catalog.generate_series(0, {fillers}), 0) AS is_real
                 FROM (
-                    SELECT *, {packer.row_width}::bigint AS width FROM ({select} OFFSET 0) AS fields
+                    SELECT *, {packer.row_width}::bigint AS width
+                    FROM ({scan.query} OFFSET 0) AS fields
                 ) AS measured
             ) AS filled"""
 
-    def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
-        while True:
-            result = self._execute(f"FETCH {self._rows_per_fetch} FROM {cursor}")
-            yield self._batch(result)
-            if result.ntuples < self._rows_per_fetch:
-                return
-
-    def _as_sent(self, name: str) -> str:
-        """Return the expression to send. The server would convert any text to UTF-8."""
-        field = self._packer.fields[name]
-        is_kept_as_it_is = field.width or self._packer.encoding_of(field) == "UTF8"
-        return name if is_kept_as_it_is else self._packer.as_bytes(name)
-
-    def _batch(self, result: PGresult) -> tuple[int, list[Strings]]:
-        """Return how many rows were read, and the columns of those that have no NULL."""
-        fields, read = self._packer.fields.values(), result.ntuples
-        columns = [_column(result, place) for place in range(len(fields))]
-        if any(None in column for column in columns):
-            widths = _unpacked(_column(result, len(fields)))
-            self._packer.require_room(int(widths.max(initial=0)))
-            is_whole = [None not in row for row in zip(*columns, strict=True)]
-            read, columns = len(widths), [list(compress(each, is_whole)) for each in columns]
-        return read, list(map(_as_strings, columns, fields)) if columns[0] else []
+    def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
+        fields, read, fetched = self._packer.fields.values(), 0, self._rows_per_fetch
+        while fetched == self._rows_per_fetch:
+            result = self._execute(f"FETCH {fetched} FROM {cursor}")
+            columns = [_column(result, place) for place in range(len(fields))]
+            fetched = real_rows = result.ntuples
+            if any(None in column for column in columns):
+                widths = np.frombuffer(b"".join(filter(None, _column(result, len(fields)))), ">i8")
+                self._packer.require_room(int(widths.max(initial=0)))
+                is_whole = [None not in row for row in zip(*columns, strict=True)]
+                real_rows, columns = len(widths), [list(compress(c, is_whole)) for c in columns]
+            if columns[0]:
+                take(list(map(_as_strings, columns, fields)))
+            read += real_rows
+        return read
 
 
 def _column(result: PGresult, place: int) -> list[Any]:
     return list(map(result.get_value, range(result.ntuples), repeat(place)))
 
 
-def _unpacked(widths: list[bytes | None]) -> np.ndarray:
-    return np.frombuffer(b"".join(filter(None, widths)), ">i8")
-
-
 def _as_strings(values: list[bytes], field: Field) -> Strings:
-    if not field.width:
-        return Strings.zero_separated(np.frombuffer(b"\0".join(values), np.uint8), len(values))
-    # The server sends a number with its highest byte first.
-    kind = f"V{field.width}" if field.width == _UUID_BYTES else f"u{field.width}"
-    return Strings.of_rows(np.frombuffer(b"".join(values), f">{kind}").astype(kind))
+    if field.width:
+        return fixed_width(b"".join(values), field.width)
+    if field.type == BYTEA:
+        return Strings.of_bytes(values)
+    return Strings.zero_separated(np.frombuffer(b"\0".join(values), np.uint8), len(values))

@@ -1,19 +1,18 @@
 """One transaction from outside the server. Its SQL is stock PostgreSQL's, and needs no right."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 from typing import Any
 
-import numpy as np
 import psycopg
 from psycopg.pq.abc import PGresult
 
 from pg_assoc.core.baskets.file_storage import FileStorage
-from pg_assoc.core.runtime.arrays import Bytes
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.postgres.client.pages import PageReader
 from pg_assoc.postgres.client.row_reader import RowReader
-from pg_assoc.postgres.reading.packing import ZERO, Packer
+from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import (
     CALL_SETTINGS,
     EXPLAIN,
@@ -34,7 +33,8 @@ _SETTINGS_READ = (
 )
 # The server packs the next while we take in the last. Each fetch has its own statement_timeout.
 _BATCHES_PER_FETCH = 16
-_ARRAY_HEADER, _LENGTH_BYTES, _UUID_BYTES = 20, 4, 16
+# The last two get the reader of pages its plan.
+_SETTINGS = {**CALL_SETTINGS, "enable_tidscan": "on", "cursor_tuple_fraction": "1"}
 
 
 class Client(Session):
@@ -42,7 +42,7 @@ class Client(Session):
         self.connection, self.budget, self.storage = connection, budget, FileStorage()
         self._serial, self._streams = count(), list[Any]()
         # One round trip, since the server may be far away.
-        calls = [f"{_setting(*each)} AS {quoted(each[0])}" for each in CALL_SETTINGS.items()]
+        calls = [f"{_setting(*each)} AS {quoted(each[0])}" for each in _SETTINGS.items()]
         calls += (
             f"pg_catalog.current_setting('{name}') AS {quoted(name)}" for name in _SETTINGS_READ
         )
@@ -58,9 +58,6 @@ class Client(Session):
     def recoverable(self) -> AbstractContextManager[object]:
         return self.connection.transaction()
 
-    def running_callers_code(self, is_so: bool = True) -> AbstractContextManager[None]:
-        return nullcontext()
-
     def setting(self, name: str) -> str:
         return str(self._settings[name]) if name in self._settings else super().setting(name)
 
@@ -72,7 +69,9 @@ class Client(Session):
         self.set_locally("transaction_read_only", "on")
         return (self._binary_result(f"{EXPLAIN} {query}").get_value(0, 0) or b"").decode()
 
-    def open(self, queries: list[str], is_read_only: bool = False) -> list[str]:
+    def open(
+        self, queries: list[str], is_read_only: bool = False, may_be_parallel: bool = False
+    ) -> list[str]:
         """Each has its own snapshot. Only a recount by `explain` opens more than one."""
         if is_read_only:
             self.set_locally("transaction_read_only", "on")
@@ -95,7 +94,7 @@ class Client(Session):
         result = self._binary_result(f"FETCH 0 FROM {cursor}")
         return [((result.fname(n) or b"").decode(), result.fmod(n)) for n in range(result.nfields)]
 
-    def fetched(self, cursor: str, is_read_only: bool = False) -> Iterator[Row]:
+    def _fetched(self, cursor: str) -> Iterator[Row]:
         fetch, rows = f"FETCH {_BATCHES_PER_FETCH} FROM {cursor}", _BATCHES_PER_FETCH
         while rows == _BATCHES_PER_FETCH:
             rows, stream = 0, self.connection.cursor().stream(fetch, binary=True)
@@ -110,29 +109,10 @@ class Client(Session):
         while self._streams:
             self._streams.pop().close()
 
-    def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
-        return RowReader(select, packer, self._binary_result)
-
-    def packed_text(self, value: str, clause: str) -> str:
-        encoding = self.setting("server_encoding")
-        # textsend is the faster, but converts to the connection's encoding.
-        as_bytes = (
-            f"pg_catalog.textsend({value})"
-            if encoding == "UTF8"
-            else f"pg_catalog.convert_to({value}, {literal(encoding)})"
-        )
-        return f"pg_catalog.string_agg({as_bytes}, {ZERO}) {clause}"
-
-    def packed_array(self, array: str) -> str:
-        return f"pg_catalog.array_send({array})"
-
-    def unpacked_array(self, packed: bytes, width: int) -> Bytes:
-        """Each element follows its length, and a number has its highest byte first."""
-        kind = f"V{width}" if width == _UUID_BYTES else f"u{width}"
-        layout = np.dtype([("length", f"V{_LENGTH_BYTES}"), ("value", f">{kind}")])
-        return (
-            np.frombuffer(packed, layout, offset=_ARRAY_HEADER)["value"].astype(kind).view(np.uint8)
-        )
+    def reader(self, scan: Scan) -> Reader:
+        if PageReader.can_read(scan):
+            return PageReader(scan, self._fetched)
+        return RowReader(scan, self._binary_result)
 
     def labelled(self, value: str) -> str:
         """An array's elements are worked out in order: the settings, the text, the settings back.

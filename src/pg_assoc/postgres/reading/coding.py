@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from pg_assoc.api.source import BYTES_PER_GROUP, Group
 from pg_assoc.core.baskets.loading import NO_ITEM, ONE_GROUP
+from pg_assoc.core.runtime._dictionary import PendingCodes
 from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading import equality, labelling
-from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BIGINT, BOOLEAN, FIXED_WIDTHS, INTEGER_WIDTHS, TEXT, Type
 
@@ -70,11 +71,12 @@ class ItemCoder(ValueCoder):
             f"CASE WHEN {is_empty} THEN '{{{mark}}}' ELSE {elements} END", is_array=True
         )
 
-    def encode(self, values: Strings) -> Ints:
-        codes = self._coder.encode(values)
-        if self._marks_empty:
-            codes += NO_ITEM  # From 0, for the mark.
-        return codes
+    def pending(self, values: Strings) -> PendingCodes:
+        first_code = NO_ITEM if self._marks_empty else 0
+        codes = self._session.budget.array(len(values), np.int32)
+        return PendingCodes(
+            self._coder._dictionary, values.data, values.bounds, values.gap, codes, first_code
+        )
 
     def spellings(self) -> Strings:
         spellings = super().spellings()

@@ -1,6 +1,6 @@
 """The columns that give each row a time or a value."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -42,8 +42,10 @@ class DetailReader:
         for number, (option, coder) in enumerate(self._coders.items()):
             self._collector.add(option, coder.encode(*fields[2 * number : 2 * number + 2]) - 1)
 
-    def passing(self, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
-        return self._collector.passing(batches)
+    def add_rows(self, batch: RowBatch) -> None:
+        assert batch.pending
+        batch.pending.fill()
+        list(self._collector.passing([batch]))
 
     def finish(self) -> Details:
         timeline = self._timeline() if "time_col" in self._columns else None

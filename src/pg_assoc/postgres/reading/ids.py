@@ -8,7 +8,7 @@ import numpy as np
 from pg_assoc.core.runtime.arrays import Longs, Strings
 from pg_assoc.postgres.names import Column, Relation, split_at_commas
 from pg_assoc.postgres.reading import equality, labelling
-from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BIGINT, FIXED_WIDTHS, INTEGER_WIDTHS, NUMERIC, TEXT
 

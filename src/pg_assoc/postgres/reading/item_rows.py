@@ -1,6 +1,6 @@
 """The usual input: a row for each item of a basket, or an array of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Protocol
 
 from pg_assoc.api.source import Options
@@ -10,12 +10,9 @@ from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading import equality
 from pg_assoc.postgres.reading.coding import ItemCoder
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.ids import BasketIds, id_columns
-from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.types import Type
-
-# For each batch of a scan: the columns of a layout's fields, and each row's group.
-Columns = Iterable[tuple[list[Strings], Ints | None]]
 
 
 class Layout(Protocol):
@@ -29,7 +26,12 @@ class Layout(Protocol):
     def fields(self, with_ids: bool) -> list[Field]:
         """Starts a reading."""
 
-    def batches(self, columns: Columns) -> Iterator[RowBatch]: ...
+    def batches(self, columns: list[Strings], groups: Ints | None) -> Iterable[RowBatch]:
+        """Return the rows of one batch of the scan, from its columns and each row's group."""
+
+    def last_batches(self) -> Iterable[RowBatch]:
+        """Return the rows that had to wait for the end of the scan."""
+        return ()
 
     def spellings(self) -> Strings:
         """Of the items that the batches held, by code, in the database's encoding."""
@@ -53,13 +55,13 @@ class ItemRows(Layout):
 
     def fields(self, with_ids: bool) -> list[Field]:
         self._coder = ItemCoder(self._item, self._session)
-        return [self._coder.field, *self.ids.fields(with_ids)]
+        return [*self.ids.fields(with_ids), self._coder.field]
 
-    def batches(self, columns: Columns) -> Iterator[RowBatch]:
-        for (items, *keys), groups in columns:
-            yield RowBatch(
-                Strings.zipped(keys, self._session.budget), self._coder.encode(items), groups
-            )
+    def batches(self, columns: list[Strings], groups: Ints | None) -> Iterable[RowBatch]:
+        *keys, items = columns
+        key = Strings.zipped(keys, self._session.budget)
+        pending = self._coder.pending(items)
+        return [RowBatch(key, pending.codes, groups, pending=pending)]
 
     def spellings(self) -> Strings:
         return self._coder.spellings()

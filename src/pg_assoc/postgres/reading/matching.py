@@ -116,8 +116,9 @@ def first_equals(
             order = order[:0]
         (row,) = session.query(
             f"""
-            SELECT {session.packed_array("pg_catalog.array_agg(place)")} AS places,
-                {session.packed_array("pg_catalog.array_agg(first)")} AS firsts
+            SELECT pg_catalog.string_agg(
+                pg_catalog.byteacat(pg_catalog.int4send(place), pg_catalog.int4send(first)), ''
+            ) AS pairs
             FROM (
                 SELECT pg_catalog.unnest(pg_catalog.array_agg(place)), pg_catalog.min(place)
                 FROM (
@@ -135,7 +136,6 @@ def first_equals(
             session.only_values(names, type.sql) if names else [],
         )
     first = np.arange(count, dtype=np.int32)
-    if row["places"]:
-        places, firsts = (session.unpacked_array(each, 4).view(np.int32) for each in row.values())
-        first[places] = firsts
+    places, firsts = np.frombuffer(row["pairs"] or b"", ">i4").reshape(-1, 2).T
+    first[places] = firsts
     return first

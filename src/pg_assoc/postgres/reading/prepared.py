@@ -4,7 +4,7 @@ The types of the items and ids are those of columns that hold only NULL. So they
 rename and a dump, and no name that a user could forge ever goes into a query.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 
 import numpy as np
@@ -17,15 +17,14 @@ from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality, labelling
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.ids import BasketIds, has_one_spelling
-from pg_assoc.postgres.reading.item_rows import Columns, Layout
+from pg_assoc.postgres.reading.item_rows import Layout
 from pg_assoc.postgres.reading.matching import first_equals
-from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BYTEA, Type
 
 PIECE, ITEM_TYPE, ID_TYPE = "piece", "piece_item", "piece_tid{}"
-_Grouped = tuple[Piece, Ints | None]
 
 
 def type_names(item_type: Type, ids: Sequence[Column]) -> list[str]:
@@ -53,51 +52,62 @@ class PreparedPieces(Layout):
         self.item_type = columns[ITEM_TYPE].type
         self.ids = BasketIds(ids, self._session, are_in_utf8=True)
         self.arguments = {"tid_col": None, "item_col": None}
-        self.has_several_preparations = False
 
     def fields(self, with_ids: bool) -> list[Field]:
-        self._coder = Coder(self._session.budget)
+        self._coder, self._waiting = Coder(self._session.budget), list[tuple[Piece, Ints | None]]()
+        self._preparations = set[int]()
         return [Field(f"COALESCE({PIECE}, '')", BYTEA)]
 
-    def batches(self, columns: Columns) -> Iterator[RowBatch]:
-        found: Iterable[_Grouped] = self._checked(columns)
-        if not all(map(has_one_spelling, self.ids.columns)):
-            found = [(held(piece, self._session.budget), group) for piece, group in found]
-            give_ids_one_spelling([piece for piece, _ in found], self.ids.columns, self._session)
-        for piece, group in found:
-            keys = [
-                each if isinstance(each, Strings) else Strings.of_rows(each.astype(f"i{width}"))
-                for each, width in zip(piece.ids, self.ids.widths, strict=True)
-            ]
-            yield RowBatch(
-                Strings.zipped(keys, self._session.budget),
-                self._coder.encode(piece.items).take(piece.baskets.items),
-                None if group is None else np.repeat(group, len(piece.baskets)),
-                piece.baskets.starts,
-            )
+    @property
+    def has_several_preparations(self) -> bool:
+        return len(self._preparations) > 1
+
+    def batches(self, columns: list[Strings], groups: Ints | None) -> Iterator[RowBatch]:
+        (stored,), budget = columns, self._session.budget
+        for row in budget.each(range(len(stored))):
+            piece = pieces.unpacked(stored.data[slice(*stored.bounds[row : row + 2])].data, budget)
+            self._check(piece)
+            group = None if groups is None else groups[row : row + 1]
+            if all(map(has_one_spelling, self.ids.columns)):
+                yield self._rows_of(piece, group)
+            else:
+                self._waiting.append((held(piece, budget), group))
+
+    def last_batches(self) -> Iterator[RowBatch]:
+        give_ids_one_spelling([each for each, _ in self._waiting], self.ids.columns, self._session)
+        while self._waiting:
+            yield self._rows_of(*self._waiting.pop())
 
     def spellings(self) -> Strings:
         return labelling.from_utf8(self._coder.finish(), self._session)
 
-    def _checked(self, columns: Columns) -> Iterator[_Grouped]:
-        types, first = type_names(self.item_type, self.ids.columns), None
-        for (stored,), group in columns:
-            piece = pieces.unpacked(stored.data.data, self._session.budget)
-            are_texts = [isinstance(each, Strings) for each in piece.ids]
-            if piece.types != types or are_texts != [not width for width in self.ids.widths]:
-                raise BadArgument(
-                    f"a piece in {self._relation.sql} was prepared from other types than its"
-                    " columns have",
-                    f'Keep all the columns whose names start with "{PIECE}" as they were written.',
-                )
-            first = piece.preparation if first is None else first
-            self.has_several_preparations |= piece.preparation != first
-            if self.has_several_preparations and not self.ids.columns:
-                raise BadArgument(
-                    f"{self._relation.sql} mixes baskets that were prepared apart with no tid_col",
-                    "Prepare them in one call, or with a tid_col.",
-                )
-            yield piece, group
+    def _rows_of(self, piece: Piece, group: Ints | None) -> RowBatch:
+        keys = [
+            each if isinstance(each, Strings) else Strings.of_rows(each.astype(f"i{width}"))
+            for each, width in zip(piece.ids, self.ids.widths, strict=True)
+        ]
+        return RowBatch(
+            Strings.zipped(keys, self._session.budget),
+            self._coder.encode(piece.items).take(piece.baskets.items),
+            None if group is None else np.repeat(group, len(piece.baskets)),
+            piece.baskets.starts,
+        )
+
+    def _check(self, piece: Piece) -> None:
+        are_texts = [isinstance(each, Strings) for each in piece.ids]
+        types = type_names(self.item_type, self.ids.columns)
+        if piece.types != types or are_texts != [not width for width in self.ids.widths]:
+            raise BadArgument(
+                f"a piece in {self._relation.sql} was prepared from other types than its"
+                " columns have",
+                f'Keep all the columns whose names start with "{PIECE}" as they were written.',
+            )
+        self._preparations.add(piece.preparation)
+        if self.has_several_preparations and not self.ids.columns:
+            raise BadArgument(
+                f"{self._relation.sql} mixes baskets that were prepared apart with no tid_col",
+                "Prepare them in one call, or with a tid_col.",
+            )
 
 
 def held(piece: Piece, budget: Budget) -> Piece:

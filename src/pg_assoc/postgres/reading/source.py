@@ -19,10 +19,10 @@ from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.coding import GroupCoder
 from pg_assoc.postgres.reading.details import DetailReader, detail_columns, seconds_of
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.input import input_relation, tables_read_by
-from pg_assoc.postgres.reading.item_rows import Columns, ItemRows, Layout
+from pg_assoc.postgres.reading.item_rows import ItemRows, Layout
 from pg_assoc.postgres.reading.matching import items_of
-from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BOOLEAN, NUMERIC, TEXT
@@ -114,17 +114,22 @@ class RelationSource(Source):
         Scan.open_together([scan, *side_scans.values()])
         sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
 
-        def columns() -> Columns:
-            for batch in scan.batches():
-                rest = batch[len(own) :]
-                details.add(rest[len(groups.fields) :])
-                yield batch[: len(own)], groups.encode(rest) if self.groups else None
-
-        batches = self.layout.batches(columns())
-        if self._details:
-            batches = (batch for batch in details.passing(batches) if with_baskets)
         least_parts = LEAST_PARTS.get(options.get("algorithm", ""), 0)
-        rows = Rows(batches, session.storage, budget, least_parts)
+        rows = Rows(session.storage, budget, least_parts)
+
+        def take(batch: list[Strings]) -> None:
+            rest = batch[len(own) :]
+            details.add(rest[len(groups.fields) :])
+            group_of_row = groups.encode(rest) if self.groups else None
+            for each in self.layout.batches(batch[: len(own)], group_of_row):
+                if self._details:
+                    details.add_rows(each)
+                if with_baskets:
+                    rows.add(each)
+
+        with rows.on_a_second_thread():
+            scan.read(take)
+        rows.finish(self.layout.last_batches())
         dropped = scan.rows_read - scan.rows_kept
         budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
         found = details.finish() if self._details else None
@@ -169,10 +174,14 @@ def _side_scan(option: str, relation: Relation) -> Scan:
 
 def _pairs(scan: Scan, budget: Budget) -> Pairs:
     pairs: Pairs = []
-    for items, others, are_present in scan.batches():
+
+    def take(batch: list[Strings]) -> None:
+        items, others, are_present = batch
         budget.charge(4 * (len(items.data) + len(others.data)) + _BYTES_PER_PAIR * len(items))
         rows = zip(
             items.texts(budget), others.texts(budget), are_present.data.tolist(), strict=True
         )
-        pairs += ((item, other if is_present else None) for item, other, is_present in rows)
+        pairs.extend((item, other if is_present else None) for item, other, is_present in rows)
+
+    scan.read(take)
     return pairs

@@ -41,8 +41,7 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
         basket = _whole_basket([item for item in options["basket"] if item is not None], described)
         return read_rules(described, RANKING, _matching(basket, session.budget)), basket
 
-    with session.running_callers_code():
-        rules, basket = with_summaries(relation, read)
+    rules, basket = with_summaries(relation, read)
     return assoc_recommend.run(rules, basket, options, session.budget)
 
 

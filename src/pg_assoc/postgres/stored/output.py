@@ -1,6 +1,6 @@
 """A table that a call creates or replaces: whether it may, and making it ready for new rows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import names, sqlstates
@@ -90,25 +90,25 @@ class OutputTable:
                 f"Name a schema in output_schema on which you have CREATE, or use {self.instead}.",
             )
 
-    def create(self, creating: Callable[[], int]) -> int | None:
-        """What `creating` returns, or None if the table is there, if only since a moment."""
+    def create(self, definitions: Iterable[str]) -> bool:
+        """Create the table with these columns and constraints. Return False if it exists."""
         session = self._session
         if names.oid_of(self.sql, session) is not None:
-            return None
-        result = None
+            return False
         with session.pinned():
             try:
                 with session.recoverable():
-                    result = creating()
+                    # Under a publication FOR ALL TABLES, DELETE needs a replica identity.
+                    session.query(f"""CREATE TABLE {self.sql} ({", ".join(definitions)});
+                        ALTER TABLE {self.sql} REPLICA IDENTITY FULL""")
+                is_created = True
             except QueryFailed as error:
                 if error.sqlstate not in ("23505", "42P07", "42710"):
                     raise
-            else:
-                # Under a publication FOR ALL TABLES, DELETE needs a replica identity.
-                session.query(f"ALTER TABLE {self.sql} REPLICA IDENTITY FULL")
-        if result is None and not self._existing():
+                is_created = False
+        if not (is_created or self._existing()):
             raise SqlError(sqlstates.NAME_TAKEN, f"{self.sql} is the name of a type", _ELSEWHERE)
-        return result
+        return is_created
 
     def clear(self, adds_optional: bool = False) -> bool:
         """Returns whether the table has the optional column.

@@ -80,7 +80,11 @@ class PreparedTable(OutputTable):
         """Above READ COMMITTED, piece_id is where the second of two queued calls fails."""
         session, total = self._session, 0
         append = self._source.options["append"]
-        if self.create(self._create) is None:
+        columns = [f"{c.sql} {c.declared}{c.type.collate}" for c in self._all]
+        if self.create([*columns, "PRIMARY KEY (piece_id)"]):
+            # Compressing would take longer than all the rest, and save little.
+            session.query(f"ALTER TABLE {self.sql} ALTER {PIECE} SET STORAGE EXTERNAL")
+        else:
             self.lock()
             if append is None and history.was_appended_to(self.sql, session):
                 raise history.would_be_lost(self.sql)
@@ -126,13 +130,6 @@ class PreparedTable(OutputTable):
                 "To replace a day, delete its rows before you append it again. If ids start anew"
                 " each day, name the day in group_cols or in tid_col.",
             )
-
-    def _create(self) -> int:
-        listed = ", ".join(f"{c.sql} {c.declared}{c.type.collate}" for c in self._all)
-        self._session.query(f"CREATE TABLE {self.sql} ({listed}, PRIMARY KEY (piece_id))")
-        # Compressing would take longer than all the rest, and save little.
-        self._session.query(f"ALTER TABLE {self.sql} ALTER {PIECE} SET STORAGE EXTERNAL")
-        return 0
 
 
 def _typed_as(name: str, column: Column, session: Session) -> Column:

@@ -10,10 +10,11 @@ from pg_assoc.api.source import Group, Options
 from pg_assoc.core.errors import BadArgument, NoRecord
 from pg_assoc.core.rules.fingerprints import Fingerprinter, as_hex, hash_of_stored_rules
 from pg_assoc.core.rules.measures import Counts
+from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres import array_text, sqlstates
 from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.matching import aliases_among
-from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.reading.source import RelationSource
 from pg_assoc.postgres.session import Session
@@ -37,8 +38,7 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
             RecordedCall(relation, summaries, options["input_query"]), options, session.budget
         )
 
-    with session.running_callers_code():
-        return with_summaries(relation, explain)
+    return with_summaries(relation, explain)
 
 
 class RecordedCall(assoc_explain.EarlierCall):
@@ -174,10 +174,14 @@ def _fingerprint(table: Relation) -> tuple[int, str]:
     """How many rules it has, and their hash."""
     measures = (Field(name, FLOAT) for name in ("count", "support", "confidence", "lift"))
     arrays = (Field(name, is_costly=True) for name in ("pre", "post"))
-    scan, total = Scan(table, [Field("ruleid", INTEGER), *arrays, *measures]), 0
-    budget = table.session.budget
-    for ids, pre, post, *numbers in scan.batches():
+    scan, budget = Scan(table, [Field("ruleid", INTEGER), *arrays, *measures]), table.session.budget
+    hashes = []
+
+    def take(batch: list[Strings]) -> None:
+        ids, pre, post, *numbers = batch
         sides = (array_text.split(side, budget)[:2] for side in (pre, post))
-        floats = (column.data.view(np.float64).copy() for column in numbers)
-        total += hash_of_stored_rules(ids.data.view(np.int32).copy(), sides, floats, budget)
-    return scan.rows_read, as_hex(total)
+        floats = (column.data.view(np.float64) for column in numbers)
+        hashes.append(hash_of_stored_rules(ids.data.view(np.int32), sides, floats, budget))
+
+    scan.read(take)
+    return scan.rows_read, as_hex(sum(hashes))

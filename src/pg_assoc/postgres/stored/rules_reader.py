@@ -8,11 +8,11 @@ from pg_assoc.api.applying import RANKING, RulesToApply
 from pg_assoc.api.source import Options, Source
 from pg_assoc.core.apply.rule_set import RuleSet
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.runtime.arrays import Coder, Floats, Ints
+from pg_assoc.core.runtime.arrays import Coder, Floats, Ints, Strings
 from pg_assoc.postgres import array_text
 from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading.coding import GroupCoder
-from pg_assoc.postgres.reading.packing import Field
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.reading.source import RelationSource
 from pg_assoc.postgres.session import Session
@@ -63,7 +63,9 @@ def read_rules(
     scan = Scan(relation, [Field("ruleid", INTEGER), *arrays, *measures, *groups.fields], condition)
     ids, pre, post, group_codes = (list[Ints]() for _ in range(4))
     values = {name: list[Floats]() for name in measured}
-    for some_ids, lefts, rights, *rest in scan.batches():
+
+    def take(batch: list[Strings]) -> None:
+        some_ids, lefts, rights, *rest = batch
         budget.charge(_WORKING_BYTES_PER_RULE * len(some_ids))
         ids.append(some_ids.data.view(np.int32).copy())
         pre.append(sides.encode(lefts))
@@ -71,6 +73,8 @@ def read_rules(
         for so_far in values.values():
             so_far.append(rest.pop(0).data.view(np.float64).copy())
         group_codes.append(groups.encode(rest) if rest else np.zeros(len(some_ids), np.int32))
+
+    scan.read(take)
     lists, items, nulls = array_text.split(sides.finish(), budget)
     if nulls or scan.rows_kept < scan.rows_read:
         raise BadArgument(
@@ -93,10 +97,8 @@ def read_rules(
 def stored_items(relation: Relation) -> list[str]:
     """The distinct items of the rules."""
     budget, coder = relation.session.budget, Coder(relation.session.budget)
-    for (some,) in Scan(
-        relation, [Field(f"pg_catalog.array_cat({PRE}, {POST})", is_array=True)]
-    ).batches():
-        coder.encode(some)
+    items = Field(f"pg_catalog.array_cat({PRE}, {POST})", is_array=True)
+    Scan(relation, [items]).read(lambda batch: coder.encode(batch[0]))
     distinct = coder.finish()
     budget.charge(4 * len(distinct.data) + 250 * len(distinct))
     return distinct.texts(budget)

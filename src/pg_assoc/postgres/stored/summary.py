@@ -84,9 +84,8 @@ class SummaryTable(OutputTable):
 
     def record(self, entry: Entry, has_taxonomy: bool) -> None:
         """Above READ COMMITTED, this row is where the second of two queued calls fails."""
-        listed = ", ".join(f"{c.name} {c.declared}" for c in _COLUMNS)
-        session, create = self._session, f"CREATE TABLE {self.sql} ({listed}, PRIMARY KEY (method))"
-        if self.create(lambda: len(session.query(create))) is None:
+        session = self._session
+        if not self.create([*map(" ".join, _COLUMNS), "PRIMARY KEY (method)"]):
             self.clear()
         type, arguments = (
             entry.item_type,

@@ -10,8 +10,8 @@ from pg_assoc.postgres.stored.output import OutputTable, output_name, require_ow
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
 from pg_assoc.postgres.stored.summary import Entry, SummaryTable
 
-# insert(table, has_categories, creates) makes the table or adds to it, and counts what got in.
-Insert = Callable[[str, bool, bool], int]
+# insert(table, has_categories) adds the rules to the table, and returns how many got in.
+Insert = Callable[[str, bool], int]
 
 
 class RulesWriter:
@@ -37,10 +37,12 @@ class RulesWriter:
         self._summary = SummaryTable(self.schema, self.name, inputs, session)
 
     def write(self, insert: Insert, rules: int, entry: Entry) -> None:
-        table = self._table
-        written = table.create(lambda: insert(table.sql, self._has_taxonomy, True))
-        if written is None:
-            written = insert(table.sql, table.clear(adds_optional=self._has_taxonomy), False)
+        table, has_categories = self._table, self._has_taxonomy
+        columns = [f"{c.sql} {c.declared}{c.type.collate}" for c in self.groups]
+        columns += map(" ".join, (*RULE_COLUMNS, CATEGORIES) if has_categories else RULE_COLUMNS)
+        if not table.create(columns):
+            has_categories = table.clear(adds_optional=has_categories)
+        written = insert(table.sql, has_categories)
         if written != rules:
             raise SqlError(
                 sqlstates.NAME_TAKEN,

@@ -15,8 +15,8 @@ from pg_assoc.postgres import numbers
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading import matching
 from pg_assoc.postgres.reading.coding import NullableCoder
+from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.input import input_relation
-from pg_assoc.postgres.reading.packing import Field
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.wide import attributes
@@ -43,16 +43,18 @@ class Dimensions(assoc_iceberg.WideTable):
         self._scan = Scan(relation, fields)
 
     def read(self) -> tuple[list[Ints], DecimalColumn | None]:
-        for batch in self._scan.batches():
-            for number, dimension in self._budget.each(enumerate(self._dimensions)):
-                dimension.add(*batch[2 * number : 2 * number + 2])
-            if self._measures:
-                self._measures.add(batch[-1])
+        self._scan.read(self._take)
         columns, first_code = [], 0
         for dimension in self._dimensions:
             columns.append(dimension.finish(first_code))
             first_code = dimension.span.stop
         return columns, self._measures
+
+    def _take(self, batch: list[Strings]) -> None:
+        for number, dimension in self._budget.each(enumerate(self._dimensions)):
+            dimension.add(*batch[2 * number : 2 * number + 2])
+        if self._measures:
+            self._measures.add(batch[-1])
 
     def members(self, codes: Ints) -> Strings:
         return Strings.of(

@@ -43,13 +43,13 @@ def test_a_cancel_that_is_pending_when_a_message_is_sent(db, sending):
     db.execute("SELECT assoc_rules()")
     db.execute(f"""CREATE FUNCTION interrupted() RETURNS text LANGUAGE plpython3u AS $$
 import os, signal
-from pg_assoc.postgres.plpython import backend, replies
-budget = backend.Backend('public', False).budget
+from pg_assoc.postgres.backend import entry, session
+budget = session.Backend('public', False).budget
 os.kill(os.getpid(), signal.SIGINT)
 try:
     budget.{sending}
 except Exception as error:
-    return replies.as_problem(error)
+    return entry.as_problem(error)
 $$""")
     assert db.execute("SELECT interrupted()::json ->> 'sqlstate'").fetchone() == ("57014",)
 

@@ -1,4 +1,4 @@
-"""Reading by ranges of pages, whatever the server's settings for parallel workers."""
+"""A table of many pages or partitions is read whole and at one moment, with or without workers."""
 
 import psycopg
 import pytest

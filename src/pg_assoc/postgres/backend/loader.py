@@ -10,12 +10,24 @@ import importlib.util
 import json
 import os
 import sys
-from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
 NUMPY_MAJOR = 2
 
+_MAJORS = range(14, 19)
+# The bridge declares the server's layouts as they are in a build with these limits.
+_USUAL_BUILD = {
+    **{"max_identifier_length": "63", "max_function_args": "100", "max_index_keys": "32"},
+    **{"float8_by_value": "true", "pointer_bytes": "8", "byte_order": "little"},
+}
+SERVER_FACTS = """
+    SELECT pg_catalog.current_setting('server_version_num') AS version,
+        pg_catalog.current_setting('max_identifier_length') AS max_identifier_length,
+        pg_catalog.current_setting('max_function_args') AS max_function_args,
+        pg_catalog.current_setting('max_index_keys') AS max_index_keys,
+        (SELECT typbyval::pg_catalog.text FROM pg_catalog.pg_type
+            WHERE pg_catalog.oideq(oid, 701)) AS float8_by_value"""
 _REINSTALL = "Run pg-assoc install on the database host; pg-assoc check says more."
 
 
@@ -25,34 +37,35 @@ class _Unusable(Exception):
 
 def call(
     home: str, version: str, session: dict[str, Any], function: str, arguments: str, schema: str
-) -> Iterator[tuple[Any, ...]]:
-    """The chunks of one call. `home` is this version's folder, and `session` is PL/Python's GD."""
+) -> tuple[str | None, str | None]:
+    """Return a call's answer and problem. `home` is this version's folder, and `session` is GD."""
     # A call inside a call keeps to the outer one's build, whatever is installed meanwhile.
     running: list[ModuleType] = session.setdefault("pg_assoc.running", [])
     set_aside = session.setdefault("pg_assoc.set_aside", {})
     try:
         entry = running[-1] if running else _entry(home, version, set_aside)
     except _Unusable as error:
-        yield _problem(*error.args)
-        return
+        return _problem(*error.args)
     except (ImportError, OSError) as error:
-        yield _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
-        return
+        return _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
     running.append(entry)
     try:
-        yield from entry.call(function, arguments, schema)
+        return entry.call(function, arguments, schema)  # type: ignore[no-any-return]
     finally:
         running.pop()
 
 
-def _problem(message: str, hint: str, detail: str | None = None) -> tuple[Any, ...]:
+def _problem(message: str, hint: str, detail: str | None = None) -> tuple[None, str]:
     problem = {"sqlstate": "55000", "message": message, "detail": detail, "hint": hint}
-    return json.dumps(problem), None, None
+    return None, json.dumps(problem)
 
 
 def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]]) -> ModuleType:
     build = os.path.realpath(f"{home}/current")
     if _loaded_from() != build:
+        import plpy
+
+        require_known_server(plpy.execute(SERVER_FACTS)[0])
         _import_numpy(home)
         _switch_to(build, set_aside)
     found = importlib.import_module("pg_assoc.version").VERSION
@@ -61,7 +74,21 @@ def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]])
             f"the SQL of pg_assoc is version {version}, but the Python code in {home} is {found}",
             _REINSTALL,
         )
-    return importlib.import_module("pg_assoc.postgres.plpython.entry")
+    return importlib.import_module("pg_assoc.postgres.backend.entry")
+
+
+def require_known_server(facts: dict[str, str]) -> None:
+    """Raise unless the bridge knows this server's layouts. `facts` is the row of SERVER_FACTS."""
+    hint = "Use the Python client, pg_assoc.connect, which needs nothing on the server."
+    if (major := int(facts["version"]) // 10000) not in _MAJORS:
+        known = f"PostgreSQL {_MAJORS[0]} to {_MAJORS[-1]}"
+        raise _Unusable(f"this release of pg_assoc runs inside {known}, not {major}", hint)
+    pointer_bytes = str((sys.maxsize.bit_length() + 1) // 8)
+    facts = {"pointer_bytes": pointer_bytes, "byte_order": sys.byteorder, **facts}
+    for name, usual in _USUAL_BUILD.items():
+        if facts[name] != usual:
+            message = f"pg_assoc needs a server built with {name} {usual}, not {facts[name]}"
+            raise _Unusable(message, hint)
 
 
 def _loaded_from() -> str:

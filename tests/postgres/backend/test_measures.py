@@ -3,14 +3,9 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-import numpy as np
 import pytest
 from scipy.stats import fisher_exact
 
-from pg_assoc.core.rules.measures import STORED_MEASURES, Counts
-from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.postgres import array_text
-from pg_assoc.postgres.plpython.rule_chunks import RuleChunk
 from testbed.sql_calls import BEER, create, load, refusal, run
 
 ARGUMENTS = "(r.count, r.support, r.confidence, r.lift)"
@@ -110,25 +105,3 @@ def test_numbers_that_are_no_table_are_refused(db, function):
         error = refusal("22023", db.execute, f"SELECT * FROM {function}({arguments})")
         assert error.message_primary.startswith(f"count {arguments.split(',')[0]}, support")
         assert "unrounded" in error.message_hint
-
-
-def test_sql_and_python_work_out_the_same_measures(db):
-    random = np.random.default_rng(0)
-    for total in (1, 7, 10**6 + 3, 2**31 - 1):
-        pre, post = random.integers(1, total, (2, 500), endpoint=True)
-        post[:20] = total
-        both = random.integers(
-            np.maximum(pre + post - total, 1), np.minimum(pre, post), endpoint=True
-        )
-        both[-20:] = np.minimum(pre, post)[-20:]
-        places = np.arange(1, 501)
-        numbers = (np.append(pre, post), places, places + 500, both)
-        chunk = RuleChunk(
-            str(total), "1", "500", "{" + ",".join(['"{a}"'] * 1000) + "}",
-            *(array_text.of_numbers(each, Budget()).decode() for each in numbers), None,
-        )  # fmt: skip
-        rows = db.execute(
-            f"SELECT {', '.join(STORED_MEASURES)} FROM _assoc_rule_rows(%s)", [list(chunk)]
-        )
-        counts = Counts.of(both, pre, post, total)
-        assert rows.fetchall() == list(zip(*map(counts.measure, STORED_MEASURES), strict=True))

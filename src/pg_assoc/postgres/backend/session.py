@@ -1,31 +1,31 @@
-"""A call inside a backend: its queries go through plpy, and lean on our helper functions."""
+"""A call inside a backend. Small queries go through plpy, and rows through the bridge."""
 
+import os
 import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
 import plpy
 
 from pg_assoc.api import limits
-from pg_assoc.core.runtime.arrays import Bytes
+from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.postgres.plpython.fetching import READ_ONLY, FetchReader
-from pg_assoc.postgres.plpython.spill import CursorStorage
-from pg_assoc.postgres.reading.packing import ZERO, Packer
+from pg_assoc.postgres.backend import _rows, _server
+from pg_assoc.postgres.reading.fields import widest_allowed
+from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import (
     EXPLAIN,
     Parameter,
     QueryFailed,
     Reader,
-    Row,
+    ServerError,
     Session,
-    literal,
     quoted,
 )
+from pg_assoc.postgres.types import TEXT
 
 _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
@@ -49,8 +49,7 @@ class BackendBudget(Budget):
             limits.max_rules(session.setting(rules), rules),
             limits.threads(session.setting(threads), threads, workers),
         )
-        self._session, self._verbose = session, verbose
-        self._callers_name, self.shows_progress = session.setting("application_name"), True
+        self._verbose = verbose
         self.note(
             f"settings: {memory} = {self.memory_limit / 2**20:g}MB,"
             f" {rules} = {self.rules.limit}, {threads} = {self.threads}"
@@ -60,10 +59,9 @@ class BackendBudget(Budget):
         return f"pg_assoc.{name}"
 
     def poll(self) -> None:
-        """Any query lets PostgreSQL act on a cancel."""
-        progress = f"pg_assoc: {self.stage}, {time.perf_counter() - self.started:.0f} s"
-        name = progress if self.shows_progress else self._callers_name
-        self._session.set_locally("application_name", name)
+        _server.check_for_interrupts()
+        seconds = time.perf_counter() - self.started
+        _server.show_progress(f"pg_assoc: {self.stage}, {seconds:.0f} s".encode())
 
     def log(self, message: str) -> None:
         if self._verbose:
@@ -81,22 +79,27 @@ class BackendBudget(Budget):
 
 
 class Backend(Session):
-    """`schema` is where our functions are, quoted."""
-
-    budget: BackendBudget
+    """The session of one call, as a context manager. `schema` is that of our functions, quoted."""
 
     def __init__(self, schema: str, verbose: bool) -> None:
-        self.schema, self.cursors = schema, list[str]()
-        self.budget, self.storage = BackendBudget(self, verbose), CursorStorage(self)
+        self.schema, self.encoding = schema, self.setting("server_encoding")
+        self.major = int(self.setting("server_version_num")) // 10000
+        self.budget, self._cursors = BackendBudget(self, verbose), set[str]()
+        self.storage = self._files = _server.TemporaryFiles()
 
-    def finish(self) -> None:
-        """Only for a call that worked. The rollback after a failure does the same."""
-        for cursor in list(self.cursors):
-            self.close(cursor)
-        times = ", ".join(f"{stage} {s:.4f} s" for stage, s in self.budget.seconds.items() if s > 0)
-        self.budget.note(f"times: {times}")
-        self.budget.shows_progress = False
+    def __enter__(self) -> Self:
         self.budget.poll()
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        """The rollback that follows a failure closes the call's cursors and files."""
+        _server.show_progress(None)
+        if failure is None:
+            self._files.close()
+            for cursor in list(self._cursors):
+                self.close(cursor)
+            spent = (f"{stage} {s:.4f} s" for stage, s in self.budget.seconds.items() if s > 0)
+            self.budget.note(f"times: {', '.join(spent)}")
 
     def query(self, sql: str, *values: Parameter) -> Any:
         try:
@@ -117,50 +120,46 @@ class Backend(Session):
         return nullcontext()
 
     @contextmanager
-    def running_callers_code(self, is_so: bool = True) -> Iterator[None]:
-        """It may read application_name."""
-        before = self.budget.shows_progress
-        self.budget.shows_progress = before and not is_so
-        self.budget.poll()
-        yield
-        self.budget.shows_progress = before
+    def subtransaction(self, is_read_only: bool = False) -> Iterator[None]:
+        """Roll back what the bridge did in here if it fails, so that PostgreSQL can go on."""
+        try:
+            with plpy.subtransaction():
+                if is_read_only:
+                    _server.forbid_writes()
+                yield
+        except ServerError as error:
+            decoding = "SELECT pg_catalog.convert_from($1, pg_catalog.getdatabaseencoding())"
+            texts = (None if text is None else self.value(decoding, text) for text in error.texts)
+            raise QueryFailed(error.sqlstate, *texts) from None  # type: ignore[arg-type]
 
     def plan_of(self, query: str) -> str:
-        planning = f"{READ_ONLY}SELECT {self.schema}._assoc_plan($1) AS plan"
-        return str(self.query(planning, f"{EXPLAIN} {query}")[0]["plan"])
+        with self.subtransaction(is_read_only=True):
+            return str(self.value(f"SELECT {self.schema}._assoc_plan($1)", f"{EXPLAIN} {query}"))
 
-    def open(self, queries: list[str], is_read_only: bool = False) -> list[str]:
-        opening = f"SELECT name FROM {self.schema}._assoc_open($1) AS name"
-        with self.running_callers_code():
-            opened = self.query(READ_ONLY + opening if is_read_only else opening, queries)
-        self.cursors += (row["name"] for row in opened)
-        return self.cursors[-len(queries) :]
+    def open(
+        self, queries: list[str], is_read_only: bool = False, may_be_parallel: bool = False
+    ) -> list[str]:
+        named = {f"pg_assoc_{os.urandom(8).hex()}": query for query in queries}
+        with self.subtransaction(is_read_only):
+            _server.open_cursors(named, may_be_parallel)
+        self._cursors.update(named)
+        return list(named)
 
-    def close(self, cursor: str) -> None:
-        self.cursors.remove(cursor)
-        self.query(f"SELECT {self.schema}._assoc_close({literal(cursor)})")
+    def open_empty(self, row_type: str) -> str:
+        """Open a cursor with the columns of a type or a table, and no rows."""
+        return self.open([f"SELECT (NULL::{row_type}).* WHERE false"])[0]
+
+    def close(self, cursor: str, is_left_to_sql: bool = False) -> None:
+        self._cursors.remove(cursor)
+        with self.subtransaction():
+            _server.release_cursor(cursor, closes=not is_left_to_sql)
 
     def described(self, cursor: str) -> list[tuple[str, int]]:
         no_rows = self.query(f"FETCH 0 FROM {quoted(cursor)}")
         return list(zip(no_rows.colnames(), no_rows.coltypmods(), strict=True))
 
-    def fetched(self, cursor: str, is_read_only: bool = False) -> Iterator[Row]:
-        while rows := self.query(f"{READ_ONLY * is_read_only}FETCH 1 FROM {quoted(cursor)}"):
-            yield rows[0]
-
-    def reader(self, select: str, packer: Packer, is_read_only: bool) -> Reader:
-        return FetchReader(select, packer, is_read_only, self, self.schema)
-
-    def packed_text(self, value: str, clause: str) -> str:
-        return f"{self.schema}._assoc_pack({value}, {ZERO}) {clause}"
-
-    def packed_array(self, array: str) -> str:
-        return f"{self.schema}._assoc_image({array})"
-
-    def unpacked_array(self, packed: bytes, width: int) -> Bytes:
-        """The array's fourth word is its length, and the elements are its last bytes."""
-        length = int(np.frombuffer(packed, np.int32, 1, 12)[0])
-        return np.frombuffer(packed, np.uint8)[-length * width :]
+    def reader(self, scan: Scan) -> Reader:
+        return _Receiver(scan, self)
 
     def labelled(self, value: str) -> str:
         return f"{self.schema}._assoc_label({value})"
@@ -174,9 +173,31 @@ class Backend(Session):
 
     def _sendable(self, sql: str) -> str:
         """plpy converts parameters to the database's encoding, but sends a query as UTF-8."""
-        if sql.isascii() or self.setting("server_encoding") in ("UTF8", "SQL_ASCII"):
+        if sql.isascii() or self.encoding in ("UTF8", "SQL_ASCII"):
             return sql
         return _QUOTED.sub(lambda found: _in_ascii(found[0]), sql)
+
+
+class _Receiver:
+    """Takes the rows of a scan from the executor."""
+
+    def __init__(self, scan: Scan, session: Backend) -> None:
+        self._scan, self._session, self.query = scan, session, scan.query
+        if session.encoding != "UTF8":
+            values = (
+                f"pg_catalog.convert_to(f{n}, 'UTF8')"
+                if f.type == TEXT and not f.is_raw
+                else f"f{n}"
+                for n, f in enumerate(scan.fields)
+            )
+            self.query = f"SELECT {', '.join(values)} FROM ({scan.query}) AS fields"
+
+    def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
+        session, widths = self._session, [field.width or 0 for field in self._scan.fields]
+        collector = _rows.Collector(widths, widest_allowed(session), take, session.budget)
+        with session.subtransaction(is_read_only=bool(self._scan.relation.query)):
+            collector.read(_rows.Cursor(cursor, session.major))
+        return int(collector.rows_read)
 
 
 def _send(report: Callable[..., None], message: str, **fields: str) -> None:

@@ -5,13 +5,16 @@ since values may be compressed or lie elsewhere. So a range that turns out to ha
 read again, and cut by width.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres import sqlstates
-from pg_assoc.postgres.names import Relation
-from pg_assoc.postgres.reading import page_ranges
-from pg_assoc.postgres.reading.packing import BYTES_PER_BATCH, Packer
+from pg_assoc.postgres.client import page_ranges
+from pg_assoc.postgres.client.packing import BYTES_PER_BATCH, Packer
+from pg_assoc.postgres.reading.fields import select
+from pg_assoc.postgres.reading.scan import Scan
+from pg_assoc.postgres.session import Row
+from pg_assoc.postgres.types import BYTEA
 
 _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 128, 16
 # PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
@@ -19,21 +22,25 @@ _NARROW = 512
 
 
 class PageReader:
-    """With `drops_early`, which is a little faster, rows with a NULL are not even counted."""
+    """Reads a scan of a plain table. `fetched` yields the rows of a cursor."""
 
-    def __init__(self, relation: Relation, select: str, packer: Packer, drops_early: bool) -> None:
-        self._relation, self._select, self._packer = relation, select, packer
-        self._session, self._drops_early = relation.session, drops_early
+    def __init__(self, scan: Scan, fetched: Callable[[str], Iterator[Row]]) -> None:
+        self._relation, self._session, self._fetched = scan.relation, scan.relation.session, fetched
+        self._select = select(scan.fields, page_ranges.source(scan.relation), "")
+        self._packer = packer = Packer(scan.fields, self._session)
+        # Rows with a NULL are dropped a little faster if they need not be counted.
+        self._drops_early = not scan.counts_dropped
         self._narrow = max(_NARROW // len(packer.widths), 1) if packer.widths else None
         self._step = _PAGES_PER_BATCH // -(-len(packer.fields) // _FIELDS_PER_BATCH)
         self._block_size = int(self._session.setting("block_size"))
+        self.query = self._query()
 
     @staticmethod
-    def can_pack(packer: Packer) -> bool:
-        return not any(field.is_array or field.has_window for field in packer.fields.values())
+    def can_read(scan: Scan) -> bool:
+        is_unfit = (each.is_array or each.has_window or each.type == BYTEA for each in scan.fields)
+        return not (scan.condition or any(is_unfit)) and page_ranges.has_plain_pages(scan.relation)
 
-    @property
-    def query(self) -> str:
+    def _query(self) -> str:
         packed = self._packed_ranges()
         whole = ", ".join(f"pg_assoc_whole.{n}" for n in ("widest", "read", *self._packer.fields))
         if not self._narrow:
@@ -52,10 +59,16 @@ class PageReader:
                 GROUP BY pg_catalog.int8div(size::pg_catalog.int8, {BYTES_PER_BATCH})
             ) AS pieces"""
 
-    def batches(self, cursor: str) -> Iterator[tuple[int, list[Strings]]]:
-        yield from map(self._packer.batch, self._session.fetched(cursor))
+    def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
+        read = 0
+        for row in self._fetched(cursor):
+            self._packer.require_room(row["widest"])
+            if columns := self._packer.unpacked(row):
+                take(columns)
+            read += row["read"] or (len(columns[0]) if columns else 0)
         if self._relation.kind == "p" and not page_ranges.has_plain_pages(self._relation):
             raise sqlstates.not_serializable(f"the partitions of {self._relation.sql} changed")
+        return read
 
     def _packed_ranges(self) -> str:
         """Return what stands after FROM, with a row pg_assoc_whole for each range."""

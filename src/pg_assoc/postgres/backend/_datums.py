@@ -1,0 +1,136 @@
+"""Lays out text, text[] and jsonb values as PostgreSQL stores them, which no release changes.
+
+A value starts at a multiple of four bytes, with a header of four bytes that holds its size.
+"""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.libc.string import memcpy
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, first_byte
+
+_TEXT_OID = cy.declare(cy.int, 25)
+# jsonb has an entry for each element: its kind, and its length or, for every 32nd, where it ends.
+_IS_ARRAY, _IS_CONTAINER = cy.declare(cy.uint, 0x40000000), cy.declare(cy.uint, 0x50000000)
+_HAS_OFFSET = cy.declare(cy.uint, 0x80000000)
+
+
+@cy.final
+@cy.cclass
+class Layout:
+    """Lays out one value for each of the lists of strings, and notes its offset in `offsets`."""
+
+    out: Buffer
+    data: cy.p_const_uchar
+    bounds: cy.const[cy.longlong][::1]
+    gap: cy.int
+    starts: cy.const[cy.int][::1]
+    items: cy.const[cy.int][:]
+
+    def __init__(self, strings: Any, lists: Any, meter: Meter) -> None:
+        self.data, self.bounds, self.gap = first_byte(strings.data), strings.bounds, strings.gap
+        self.starts, self.items, self.out = lists.starts, lists.items, Buffer(meter)
+
+    def add_sizes(self, sizes: cy.longlong[::1]) -> None:
+        """Add to each row's size about how many bytes its value takes. A negative item is NULL."""
+        for row in range(sizes.shape[0]):
+            for place in range(self.starts[row], self.starts[row + 1]):
+                sizes[row] += 8 + (self.length(place) if self.items[place] >= 0 else 0)
+
+    def texts(self, first: cy.int, offsets: cy.longlong[:]) -> Any:
+        """Lay out the one string of each list from `first` as text, and return all the bytes."""
+        self.out.size = 0
+        for row in range(offsets.shape[0]):
+            offsets[row] = self.out.size
+            if self.items[self.starts[first + row]] >= 0:
+                self.add_text(self.starts[first + row])
+        return np.frombuffer(self.out, np.uint8)
+
+    def arrays(self, first: cy.int, offsets: cy.longlong[:]) -> Any:
+        """Lay out each list from `first` as text[], and return all the bytes."""
+        self.out.size = 0
+        for row in range(offsets.shape[0]):
+            start, end = self.starts[first + row], self.starts[first + row + 1]
+            offsets[row] = self.out.size
+            # After the size: the dimensions, no NULLs, the type, the length and the lower bound.
+            header = cy.cast(cy.p_int, extend(self.out, 24 if end > start else 16))
+            header[1], header[2], header[3] = end > start, 0, _TEXT_OID
+            if end > start:
+                header[4], header[5] = end - start, 1
+            for place in range(start, end):
+                self.add_text(place)
+            self.word(offsets[row])[0] = (self.out.size - offsets[row]) << 2
+        return np.frombuffer(self.out, np.uint8)
+
+    def events(self, first: cy.int, offsets: cy.longlong[:], opens: cy.const[cy.uchar][:]) -> Any:
+        """Lay out each list from `first` as a jsonb array of arrays, parted where one `opens`."""
+        self.out.size = 0
+        for row in range(offsets.shape[0]):
+            place: cy.int = self.starts[first + row]
+            end, count = self.starts[first + row + 1], cy.declare(cy.int, 0)
+            for entry in range(place, end):
+                count += opens[entry]
+            start = offsets[row] = self.out.size
+            cy.cast(cy.p_uint, extend(self.out, 8 + 4 * count))[1] = _IS_ARRAY | count
+            for event in range(count):
+                begun, stop = self.out.size, cy.declare(cy.int, place + 1)
+                while stop < end and not opens[stop]:
+                    stop += 1
+                self.add_event(place, stop)
+                self.end_element(start + 4, count, event, begun, _IS_CONTAINER)
+                place = stop
+            self.word(start)[0] = (self.out.size - start) << 2
+            self.pad()
+        return np.frombuffer(self.out, np.uint8)
+
+    @cy.cfunc
+    def add_event(self, first: cy.int, end: cy.int) -> cy.int:
+        self.pad()
+        start = self.out.size
+        cy.cast(cy.p_uint, extend(self.out, 4 + 4 * (end - first)))[0] = _IS_ARRAY | (end - first)
+        for place in range(first, end):
+            begun, length = self.out.size, self.length(place)
+            memcpy(extend(self.out, length), self.data + self.bounds[self.items[place]], length)
+            self.end_element(start, end - first, place - first, begun, 0)
+        return 0
+
+    @cy.cfunc
+    def end_element(
+        self, array: cy.longlong, count: cy.int, number: cy.int, begun: cy.longlong, kind: cy.uint
+    ) -> cy.int:
+        """Write the entry of an element of a jsonb array. The element ends where the bytes do."""
+        entries = self.word(array + 4)
+        if number % 32 == 0:
+            entries[number] = kind | _HAS_OFFSET | (self.out.size - array - 4 - 4 * count)
+        else:
+            entries[number] = kind | (self.out.size - begun)
+        return 0
+
+    @cy.cfunc
+    @cy.inline
+    def add_text(self, place: cy.int) -> cy.int:
+        length = self.length(place)
+        words = cy.cast(cy.p_uint, extend(self.out, (length + 7) & ~3))
+        words[(length + 3) >> 2] = 0
+        words[0] = (length + 4) << 2
+        memcpy(words + 1, self.data + self.bounds[self.items[place]], length)
+        return 0
+
+    @cy.cfunc
+    def pad(self) -> cy.int:
+        while self.out.size & 3:
+            cy.cast(cy.p_char, extend(self.out, 1))[0] = 0
+        return 0
+
+    @cy.cfunc
+    @cy.inline
+    @cy.exceptval(check=False)
+    def length(self, place: cy.int) -> cy.longlong:
+        return self.bounds[self.items[place] + 1] - self.bounds[self.items[place]] - self.gap
+
+    @cy.cfunc
+    @cy.inline
+    @cy.exceptval(check=False)
+    def word(self, offset: cy.longlong) -> cy.p_uint:
+        return cy.cast(cy.p_uint, self.out.block.data + offset)

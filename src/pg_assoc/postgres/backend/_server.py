@@ -1,0 +1,125 @@
+"""The bridge's small services: interrupts, progress, cursors, memory and temporary files.
+
+Only the backend's own thread may call these, and it holds the GIL throughout, because a query or a
+type's input function may call PL/Python.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import cython as cy
+from cython.cimports.pg_assoc.postgres.backend import server
+
+
+def check_for_interrupts() -> None:
+    """Raise if a cancel or a timeout is pending. A termination ends the process from in here."""
+    if server.InterruptPending:
+        server.try_ProcessInterrupts()
+
+
+def show_progress(text: bytes | None) -> None:
+    """Show the text in pg_stat_activity, or with None the setting application_name again."""
+    shown: bytes = text or cy.cast(bytes, server.application_name)
+    server.try_pgstat_report_appname(shown)
+
+
+def forbid_writes() -> None:
+    """Make the transaction read-only until the end of the current subtransaction."""
+    server.XactReadOnly = True
+
+
+def open_cursors(queries: dict[str, str], may_be_parallel: bool) -> None:
+    """Open a cursor of each name, all on one new snapshot. A statement that writes is refused.
+
+    Each is pinned, or a function in a view could close it and put another in its place.
+    """
+    options = server.CURSOR_OPT_NO_SCROLL
+    if may_be_parallel:
+        options |= server.CURSOR_OPT_PARALLEL_OK
+    server.try_PushActiveSnapshot(server.try_GetTransactionSnapshot())
+    for cursor, query in queries.items():
+        name, text = cursor.encode(), query.encode()
+        converted = server.try_pg_any_to_server(text, len(text), server.PG_UTF8)
+        portal = server.try_SPI_cursor_open_with_args(
+            name, converted, 0, cy.NULL, cy.NULL, cy.NULL, True, options
+        )
+        server.try_PinPortal(portal)
+    server.try_PopActiveSnapshot()
+
+
+def release_cursor(cursor: str, closes: bool) -> None:
+    """Unpin the cursor, and close it unless SQL is to. A rollback may have closed it already."""
+    portal = server.try_SPI_cursor_find(cursor.encode())
+    if portal:
+        server.try_UnpinPortal(portal)
+        if closes:
+            server.try_SPI_cursor_close(portal)
+
+
+@contextmanager
+def scratch_memory() -> Iterator[None]:
+    """Free all that PostgreSQL allocates meanwhile, at the end. Run no query of plpy in here."""
+    outer = server.CurrentMemoryContext
+    scratch = server.try_AllocSetContextCreateInternal(outer, b"pg_assoc", 0, 2**13, 2**16)
+    server.CurrentMemoryContext = scratch
+    try:
+        yield
+    finally:
+        server.CurrentMemoryContext = outer
+        server.try_MemoryContextDelete(scratch)
+
+
+@cy.cclass
+class TemporaryFile:
+    """A file that is first written, and then read."""
+
+    handle: cy.p_void
+
+    def append(self, data: bytes) -> None:
+        assert self.handle
+        server.try_BufFileWrite(self.handle, cy.cast(cy.p_const_char, data), len(data))
+
+    def read(self, start: int, end: int) -> bytes:
+        assert self.handle
+        data = bytearray(end - start)
+        server.try_BufFileSeek(self.handle, 0, start, 0)
+        if server.try_BufFileRead(self.handle, cy.cast(cy.p_char, data), len(data)) != len(data):
+            raise OSError("a temporary file is cut short")
+        return bytes(data)
+
+    def close(self) -> None:
+        handle, self.handle = self.handle, cy.NULL
+        if handle:
+            server.try_BufFileClose(handle)
+
+
+@cy.cclass
+class TemporaryFiles:
+    """PostgreSQL's own temporary files, which obey temp_file_limit and need no right.
+
+    A file may be created in the middle of a query, but must outlive that. So it goes to the memory
+    context and the resource owner that the call began with, which close it if the call fails.
+    """
+
+    context: cy.p_void
+    owner: cy.p_void
+    files: list[TemporaryFile]
+
+    def __init__(self) -> None:
+        self.context, self.owner = server.CurrentMemoryContext, server.CurrentResourceOwner
+        self.files = []
+
+    def create(self) -> TemporaryFile:
+        file: TemporaryFile = TemporaryFile()
+        context, owner = server.CurrentMemoryContext, server.CurrentResourceOwner
+        server.CurrentMemoryContext, server.CurrentResourceOwner = self.context, self.owner
+        try:
+            file.handle = server.try_BufFileCreateTemp(False)
+        finally:
+            server.CurrentMemoryContext, server.CurrentResourceOwner = context, owner
+        self.files.append(file)
+        return file
+
+    def close(self) -> None:
+        for file in self.files:
+            file.close()

@@ -1,0 +1,75 @@
+"""Where _assoc_enter arrives: checks the arguments, and runs the function that they are for."""
+
+import gc
+import json
+from decimal import Decimal
+from typing import Any
+
+from pg_assoc.api.declaration import declared
+from pg_assoc.api.options import OPTIONS
+from pg_assoc.core.errors import AssocError, BadArgument
+from pg_assoc.core.runtime._memory import return_memory_to_system
+from pg_assoc.postgres import dispatch
+from pg_assoc.postgres.backend import rows
+from pg_assoc.postgres.backend.session import Backend
+from pg_assoc.postgres.backend.usage import help_text
+from pg_assoc.postgres.session import QueryFailed, literal
+from pg_assoc.postgres.sqlstates import sqlstate_of
+
+
+def call(function: str, arguments: str, schema: str) -> tuple[str | None, str | None]:
+    """Return the answer, which is mostly the name of a cursor, or else the problem to raise."""
+    answer = problem = None
+    try:
+        answer = _answer(function, json.loads(arguments, parse_float=Decimal), schema)
+    except Exception as error:  # A cancel too: _assoc_raise raises it again.
+        problem = as_problem(error)
+    if problem:
+        gc.collect()  # A traceback's frames hold the arrays.
+    return_memory_to_system()
+    return answer, problem
+
+
+def as_problem(error: Exception) -> str:
+    """Return what _assoc_raise takes. PostgreSQL's own errors keep their code and their words."""
+    sqlstate, message, detail, hint = "XX000", f"internal error in pg_assoc: {error!r}", None, None
+    if isinstance(error, AssocError | QueryFailed):
+        sqlstate = sqlstate_of(error) if isinstance(error, AssocError) else error.sqlstate
+        message, detail, hint = error.message, error.detail, error.hint
+    elif isinstance(error, MemoryError):
+        sqlstate, message, hint = "53200", "out of memory", "Lower pg_assoc.memory_limit."
+    # Unescaped, since a database that is not in UTF-8 may refuse a \u escape.
+    problem = {"sqlstate": sqlstate, "message": message, "detail": detail, "hint": hint}
+    return json.dumps(problem, ensure_ascii=False)
+
+
+def _answer(name: str, given: dict[str, Any], schema: str) -> str:
+    if name == "help":
+        return help_text(given["message"])
+    if name == "next rules":
+        from pg_assoc.postgres.backend.writing import next_rules
+
+        return next_rules()
+    function = declared(name)
+    options = function.checked({argument: _typed(argument, given[argument]) for argument in given})
+    with Backend(schema, options.get("verbose", False)) as session:
+        if name in dispatch.MADE_IN_SQL:
+            return dispatch.query_of(name, options, session, lambda error: _raising(error, schema))
+        batches = dispatch.run(name, options, session)
+        columns = ([batch[column] for column in function.columns] for batch in batches)
+        return rows.reply(columns, f"{schema}.{function.row_type}", session)
+
+
+def _raising(error: AssocError, schema: str) -> str:
+    return f"{schema}._assoc_raise({literal(as_problem(error))})::pg_catalog.text"
+
+
+def _typed(name: str, value: Any) -> Any:
+    """JSON has NaN and Infinity as strings, and whole numbers as integers."""
+    sql_type = OPTIONS[name].sql_type
+    if value is None:
+        return None
+    if isinstance(value, list) and any(isinstance(element, list) for element in value):
+        raise BadArgument(f"{name} must be an array of one dimension", OPTIONS[name].hint)
+    kinds = {"float8": float, "interval": float, "numeric": Decimal}
+    return kinds.get(sql_type, lambda same: same)(value)
