@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pg_assoc.api.results import Texts
+from pg_assoc.api.reused_baskets import MinedFrom
 from pg_assoc.api.source import Group, Pairs, Source, shown
 from pg_assoc.core.apply.offers import Recommender
 from pg_assoc.core.apply.rule_set import RuleSet
+from pg_assoc.core.baskets.taxonomy import categories_of
 from pg_assoc.core.errors import BadArgument, NoRecord, listed
 from pg_assoc.core.rules.measures import STORED_MEASURES
 from pg_assoc.core.runtime.arrays import (
@@ -44,7 +46,7 @@ class TaxonomyUse(NamedTuple):
 
     def check(self, taxonomy: Pairs | None, aliases: Mapping[str, str], budget: Budget) -> None:
         """A record may have outlived its rules, and a taxonomy may have been edited."""
-        known = {aliases.get(parent, parent) for _, parent in taxonomy or () if parent is not None}
+        known = {aliases.get(name, name) for name in categories_of(taxonomy or ())}
         if lost := [name for name in self.categories if aliases.get(name, name) not in known]:
             message = (
                 f"the taxonomy lacks categories of the rules in {self.rules_name}: {listed(lost)}"
@@ -68,6 +70,7 @@ class RulesToApply:
     group_of_rule: Ints
     group_values: Sequence[Group]
     taxonomy: TaxonomyUse
+    mined_from: Sequence[MinedFrom] = ()
 
     @classmethod
     def of_found(

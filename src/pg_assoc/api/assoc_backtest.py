@@ -9,7 +9,8 @@ from pg_assoc.api.applying import Application, RulesToApply
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT
 from pg_assoc.api.results import Batch, few_rows
-from pg_assoc.api.source import Options, Source
+from pg_assoc.api.reused_baskets import MinedFrom, ReuseCheck
+from pg_assoc.api.source import Input, Options, Source
 from pg_assoc.core.apply.baseline import Bestsellers
 from pg_assoc.core.baskets._baskets import add_counts
 from pg_assoc.core.runtime.arrays import Lists
@@ -36,9 +37,12 @@ def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -
     )
     with budget.step("recommending"):
         counts = budget.array(items, np.int64, zeroed=True)
+        total = 0
         for part in read.parts():
             add_counts(part.baskets.entries, counts, budget)
+            total += len(part.baskets)
             del part  # Before the next is read.
+        _warn_if_reused([each for each in given.mined_from if each.baskets == total], applied.input)
         bestsellers = Bestsellers(counts, options["k"], budget)
         trials, baseline_hits, outcomes = int(counts.sum()), 0, np.zeros(2, np.int64)
         for part in read.parts():
@@ -50,3 +54,13 @@ def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -
     hits, covered = outcomes.tolist()
     shares = (each / trials if trials else None for each in (hits, covered, baseline_hits))
     return few_rows([*FUNCTION.columns], [(trials, hits, *shares)])
+
+
+def _warn_if_reused(records: list[MinedFrom], read: Input) -> None:
+    """Take one more pass, if a record has as many baskets: a fingerprint covers ancestors too."""
+    reuse = ReuseCheck(records, read)
+    for part in read.parts() if records else ():
+        for group, baskets in part.groups():
+            reuse.add_part(group, baskets)
+        del part  # Before the next is read.
+    reuse.warn_if_reused()

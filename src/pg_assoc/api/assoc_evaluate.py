@@ -8,6 +8,7 @@ from pg_assoc.api.applying import Application, RulesToApply
 from pg_assoc.api.declaration import Function
 from pg_assoc.api.options import INPUT
 from pg_assoc.api.results import Batch, runs
+from pg_assoc.api.reused_baskets import ReuseCheck
 from pg_assoc.api.source import Options, Source
 from pg_assoc.core.apply.recount import RuleCounter
 from pg_assoc.core.apply.significance import Strata, holm, log10_p_values
@@ -33,9 +34,12 @@ def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -
     # A row for each of `Counts`. They stay 0 for the rules of a group that the data lacks.
     counts = budget.array(4 * len(rules), np.int32, zeroed=True).reshape(4, len(rules))
     strata = Strata(len(rules), budget) if strata_cols else None
+    # Holding strata equal asks a new question, which the same baskets can answer.
+    reuse = ReuseCheck(() if strata else given.mined_from, applied.input)
     with budget.step("counting"):
         counter = RuleCounter(rules, applied.codes, budget)
         for group, baskets in applied.input.groups():
+            reuse.add_group(baskets)
             for some, found in counter.count(applied.rules_of(group), baskets):
                 for sums, values in zip(counts, found, strict=True):
                     np.add.at(sums, some, values)
@@ -47,6 +51,7 @@ def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -
             p_values[run] = strata.p_values(run) if strata else 10 ** log10_p_values(found, budget)
         adjusted = holm(p_values, budget)
 
+    reuse.warn_if_reused()
     order = order_of([given.ids], budget)
     for some in (order[run] for run in runs(len(order))):
         found = Counts(*counts[:, some])

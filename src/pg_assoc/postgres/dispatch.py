@@ -43,7 +43,8 @@ def run(name: str, options: Options, session: Session) -> Iterable[Batch]:
         return workflow(RelationSource(options, session), options, session.budget)
     from pg_assoc.postgres.stored.rules_reader import rules_and_source
 
-    rules, source = rules_and_source(options, is_ranked="k" in options, session=session)
+    is_tested = name in ("assoc_evaluate", "assoc_backtest")
+    rules, source = rules_and_source(options, "k" in options, is_tested, session)
     return workflow(rules, source, options, session.budget)
 
 

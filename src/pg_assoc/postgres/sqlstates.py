@@ -22,6 +22,8 @@ LIMIT = "54000"
 NO_RECORD = "55000"
 # The class of a bad value, such as a text that is no interval.
 DATA_EXCEPTIONS = "22"
+# The class of a name that is missing, or that the caller has no right to.
+ACCESS_ERRORS = "42"
 # Why a text cannot be a cursor: it writes, is not valid SQL, or is several statements.
 NOT_A_PLAIN_QUERY = ("0A000", "42601", "42P11")
 

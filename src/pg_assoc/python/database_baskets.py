@@ -47,6 +47,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
             raise next(
                 (r for r in refusals if r.message in failure.message), failure
             ) from failure.__cause__
+        oids = source.oids
         items = items_of(scanned.spellings, source.item_type, (), session)
         group_values, groups = labelled_groups(source.groups, scanned.group_values, session)
     item_type, keys = ColumnType(source.item_type, sessions), _Keys(source, sessions)
@@ -54,9 +55,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
         *(scanned.rows, items, item_type, keys, groups.column_names),
         *(scanned.group_of, group_values, budget.memory.used, scanned.details),
     )
-    origin = Origin(
-        groups, group_values, item_type, source.resolved, source.oids, tuple(source.groups)
-    )
+    origin = Origin(groups, group_values, item_type, source.resolved, oids, tuple(source.groups))
     return Baskets(kept, origin, limits, partial(_side, sessions))
 
 

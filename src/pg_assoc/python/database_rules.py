@@ -77,7 +77,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Rules:
             call = StoredCall(origin, taxonomy, totals, relation.sql, sessions)
             call.categories = _categories(relation, taxonomy)
             call.mined_on = summaries[0].mined_on() if record else None
-            given = replace(given, group_values=group_values)
+            given = replace(given, group_values=group_values, mined_from=described.mined_from())
             if "count" in present:
                 counts = np.nan_to_num(given.measures["count"]).astype(np.int32)
                 given = replace(given, measures={**given.measures, "count": counts})

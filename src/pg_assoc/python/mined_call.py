@@ -13,6 +13,7 @@ from pg_assoc.api.applying import RulesToApply
 from pg_assoc.api.assoc_mine import FoundRules
 from pg_assoc.api.kept import KeptSource
 from pg_assoc.api.results import Batch
+from pg_assoc.api.reused_baskets import MinedFrom
 from pg_assoc.api.source import Options, Source
 from pg_assoc.core.errors import BadArgument, NoRecord
 from pg_assoc.core.rules.fingerprints import Fingerprinter, Totals
@@ -46,6 +47,7 @@ class MinedCall(Call):
         self.arguments |= assoc_rules.to_record(
             {**options, **{option: side.name for option, side in sides.items()}}, catalog.aliases
         )
+        self.mined_from = [MinedFrom(seen.baskets, seen.of_input(), options["item_values"] or [])]
         self._held: tuple[Baskets, FoundRules, Fingerprinter] | None = baskets, found, seen
 
     @property

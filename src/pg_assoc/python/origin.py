@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from pg_assoc.api.kept import ItemType
 from pg_assoc.api.results import Batch
+from pg_assoc.api.reused_baskets import MinedFrom
 from pg_assoc.api.source import Group, Options, Pairs
 from pg_assoc.core.errors import NoRecord
 from pg_assoc.core.rules.fingerprints import Totals
@@ -61,6 +62,7 @@ class Call:
         self.categories = categories
         self.arguments: dict[str, Any] = dict(origin.arguments)
         self.mined_on: date | None = None
+        self.mined_from: Sequence[MinedFrom] = ()
 
     @property
     def basket_count(self) -> int:

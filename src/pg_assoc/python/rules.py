@@ -220,7 +220,10 @@ class Rules(Result):
         given = self._take(np.arange(len(self), dtype=np.int32)).given
         unused = set(given.rules.labels.lacking(self.call.categories, self._limits.unbounded()))
         used = [name for name in self.call.categories if name not in unused]
-        return replace(given, taxonomy=given.taxonomy._replace(categories=used))
+        mined_from = given.mined_from or self.call.mined_from
+        return replace(
+            given, taxonomy=given.taxonomy._replace(categories=used), mined_from=mined_from
+        )
 
     def _asked(
         self, function: Function, given: dict[str, Any], needed: Iterable[str]

@@ -76,6 +76,12 @@ class Fingerprinter:
         )
         self._total, self.baskets = self._total + total, self.baskets + hashed
 
+    def add_part(self, group: int, baskets: Lists) -> None:
+        """Take some baskets of a group. The groups are numbered from 0, and each has a basket."""
+        hashing = HashBaskets(self._items, group + 1, self._skips_empty)
+        total, hashed = hashing.over([baskets], self._budget)
+        self._total, self.baskets = self._total + total, self.baskets + hashed
+
     def of_input(self) -> str:
         return as_hex(self._total)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -77,8 +78,11 @@ class RelationSource(Source):
             for option in _SIDE_COLUMNS
             if options.get(option) is not None
         }
-        # Of the relations that it reads.
-        self.oids = *tables_read_by(self.relation), *(each.oid for each in self.sides.values())
+
+    @cached_property
+    def oids(self) -> tuple[int, ...]:
+        """The OIDs of the relations that it reads, which a call may not replace."""
+        return *tables_read_by(self.relation), *(each.oid for each in self.sides.values())
 
     @property
     def resolved(self) -> dict[str, Any]:

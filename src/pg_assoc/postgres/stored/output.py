@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from pg_assoc.api.group_names import require_own_names
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Declaration, Relation
@@ -43,15 +44,11 @@ def output_name(schema_text: str | None, table_text: str, session: Session) -> t
     return schema, table
 
 
-def require_own_names(groups: Sequence[Column], others: Iterable[str]) -> None:
-    taken = [*(column.name for column in groups), *others]
+def require_group_columns(groups: Sequence[Column], others: Iterable[str]) -> None:
+    """Refuse group columns that a table with these other columns could not have."""
+    require_own_names([column.name for column in groups], others)
     for column in groups:
         column.require_declarable()
-        if taken.count(column.name) > 1:
-            raise BadArgument(
-                f'group_cols: the result would have two columns named "{column.name}"',
-                "Name each column once, and rename it in a view if it is one of the result's.",
-            )
 
 
 class OutputTable:

@@ -18,7 +18,7 @@ from pg_assoc.postgres.reading.source import RelationSource
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored import history
-from pg_assoc.postgres.stored.output import OutputTable, output_name, require_own_names
+from pg_assoc.postgres.stored.output import OutputTable, output_name, require_group_columns
 from pg_assoc.postgres.stored.repeated_ids import repeated_ids
 from pg_assoc.postgres.types import BIGINT, BYTEA, INTEGER, MONEY, Type, closed_schema_error
 
@@ -53,7 +53,7 @@ class PreparedTable(OutputTable):
         typed += (_typed_as(ID_TYPE.format(n), each, session) for n, each in enumerate(ids, 1))
         self._all = [*source.groups, *_OWN_COLUMNS, *typed]
         own_names = [column.name for column in self._all[len(source.groups) :]]
-        require_own_names(source.groups, [*own_names, ID_TYPE.format(len(ids) + 1)])
+        require_group_columns(source.groups, [*own_names, ID_TYPE.format(len(ids) + 1)])
         self.types = type_names(source.item_type, ids)
         schema, name = output_name(options["output_schema"], options["output_table"], session)
         declarations = [Declaration(column.name, column.declared) for column in self._all]

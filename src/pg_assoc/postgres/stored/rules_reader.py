@@ -1,6 +1,7 @@
 """Reads the rules of a relation into memory."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,15 +28,19 @@ _WORKING_BYTES_PER_RULE = 96
 
 
 def rules_and_source(
-    options: Options, is_ranked: bool, session: Session
+    options: Options, is_ranked: bool, is_tested: bool, session: Session
 ) -> tuple[RulesToApply, Source]:
-    """The rules, and the input as they need it: with their taxonomy, groups and equality."""
+    """The rules, and the input as they need it: with their taxonomy, groups and equality.
+
+    Rules that are to be tested come with what is known of the baskets that they were mined from.
+    """
     session.budget.remedies = "Apply fewer rules at a time, through a view"
     relation = rules_relation(options["rules_table"], is_ranked, session)
 
     def read(summaries: list[Summary]) -> tuple[RulesRelation, RulesToApply]:
         described = RulesRelation(relation, summaries, options)
-        return described, read_rules(described, RANKING * is_ranked)
+        rules = read_rules(described, RANKING if is_ranked else ())
+        return described, replace(rules, mined_from=described.mined_from() if is_tested else ())
 
     with session.budget.step("reading rules"):
         described, rules = with_summaries(relation, read)

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from pg_assoc.api.applying import RANKING, TaxonomyUse
-from pg_assoc.api.source import Group, Options
+from pg_assoc.api.reused_baskets import MinedFrom
+from pg_assoc.api.source import Group, Options, Pairs
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality, labelling
-from pg_assoc.postgres.session import Session, quoted
+from pg_assoc.postgres.reading.source import read_pairs
+from pg_assoc.postgres.session import QueryFailed, Session, quoted
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, PRE, RULE_COLUMNS
 from pg_assoc.postgres.stored.summary import Summary
@@ -76,6 +78,19 @@ class RulesRelation:
 
     def item_type(self) -> Type | None:
         return self._agreed((summary.item_type() for summary in self._summaries), "item types")
+
+    def mined_from(self) -> list[MinedFrom]:
+        """Return what each summary says of the baskets that its rules were mined from."""
+        return [
+            MinedFrom(
+                record.total_baskets,
+                record.input_fingerprint,
+                _recorded_values(summary),
+                counts_empty_baskets=record.format_version > 1,
+            )
+            for summary in self._summaries
+            if (record := summary.record)
+        ]
 
     def require_one_group(self) -> None:
         columns = [column.sql for column in self.groups]
@@ -150,6 +165,20 @@ def groups_shown(relation: Relation, summary: Summary) -> list[Group]:
         WHERE (ruleid, {PRE}) {same} ANY (SELECT ruleid::integer, {PRE} FROM {relation.sql})
         GROUP BY {", ".join(column.sql for column in columns)} LIMIT 2""")
     return [tuple(row.values()) for row in rows]
+
+
+def _recorded_values(summary: Summary) -> Pairs:
+    """Return the item values that the call named, or none if they are gone or closed to us."""
+    session, name = summary.rules.session, summary.argument("item_values")
+    if name is None:
+        return []
+    try:
+        with session.recoverable():
+            return read_pairs("item_values", names.relation(name, "item_values", session))
+    except (SqlError, QueryFailed) as error:
+        if not error.sqlstate.startswith((sqlstates.ACCESS_ERRORS, sqlstates.NO_SCHEMA)):
+            raise
+        return []
 
 
 def _some_categories(relation: Relation) -> list[str] | None:

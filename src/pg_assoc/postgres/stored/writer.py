@@ -6,7 +6,7 @@ from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.names import Column, Declaration
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.sqlstates import SqlError
-from pg_assoc.postgres.stored.output import OutputTable, output_name, require_own_names
+from pg_assoc.postgres.stored.output import OutputTable, output_name, require_group_columns
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
 from pg_assoc.postgres.stored.summary import Entry, SummaryTable
 
@@ -32,7 +32,9 @@ class RulesWriter:
         self.groups, self._has_taxonomy = groups, has_taxonomy
         self.schema, self.name = output_name(schema, table, session)
         columns = [*(Declaration(c.name, c.declared) for c in groups), *RULE_COLUMNS]
-        require_own_names(groups, (c.name for c in (*RULE_COLUMNS, *[CATEGORIES] * has_taxonomy)))
+        require_group_columns(
+            groups, (c.name for c in (*RULE_COLUMNS, *[CATEGORIES] * has_taxonomy))
+        )
         self._table = OutputTable(self.schema, self.name, columns, inputs, session, CATEGORIES)
         self._summary = SummaryTable(self.schema, self.name, inputs, session)
 
