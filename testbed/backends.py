@@ -5,6 +5,8 @@ import time
 
 # Read through the server, so that it also works in a container.
 _STATUS = "SELECT pg_read_file('/proc/' || %s || '/status')"
+OWN_TEMPORARY_FILES = """pg_ls_tmpdir()
+    WHERE starts_with(name, 'pgsql_tmp' || pg_backend_pid() || '.')"""
 
 
 def status(watcher, pid, field):

@@ -6,7 +6,7 @@ from contextlib import suppress
 import psycopg
 import pytest
 
-from testbed.backends import status
+from testbed.backends import OWN_TEMPORARY_FILES, status
 from testbed.sql_calls import BEER, load, notices, refusal, rows_of, run
 
 CHECKSUM = "SELECT count(*), sum(hashtext(r::text)) FROM assoc_rules AS r"
@@ -26,7 +26,7 @@ ACTIONS = {
     "57014": "SELECT pg_cancel_backend(pg_backend_pid()), pg_sleep(9)",
     "57P01": "SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(9)",
 }
-LEFT_BEHIND = "SELECT (SELECT count(*) FROM pg_cursors), (SELECT count(*) FROM pg_ls_tmpdir())"
+LEFT_BEHIND = f"SELECT (SELECT count(*) FROM pg_cursors), count(*) FROM {OWN_TEMPORARY_FILES}"
 
 
 def springs(db, connect, sqlstate, at, **options):

@@ -3,7 +3,7 @@
 import pytest
 
 from testbed import brute_force
-from testbed.backends import wait_until
+from testbed.backends import OWN_TEMPORARY_FILES, wait_until
 from testbed.sql_calls import BEER, call, load, refusal, rows_of, rules, run
 
 EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
@@ -106,7 +106,7 @@ def test_spilled_baskets_are_the_servers_temporary_files(db):
     assert "temp_file_limit" in refusal("53400", run, db).message_primary
     db.execute("SET temp_file_limit = '100MB'")
     assert [rule[2] for rule in rules(db)] == [500000] * 2
-    assert rows_of(db, "pg_ls_tmpdir()") == []
+    assert rows_of(db, OWN_TEMPORARY_FILES) == []
 
 
 def test_an_error_in_another_encoding_keeps_its_words(new_database):

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 
 from pg_assoc.api.options import ALGORITHMS
-from testbed.backends import peak_growth, status, wait_until
+from testbed.backends import OWN_TEMPORARY_FILES, peak_growth, status, wait_until
 from testbed.sql_calls import BEER, load, refusal, rules, run, stored
 
 FINGERPRINT = "SELECT count(*), sum(hashtext(r::text)) FROM assoc_rules AS r"
@@ -131,9 +131,9 @@ def test_cancels_at_random_moments(db, connect, background):
 def test_nothing_outlives_a_call(db, connect, fails):
     load_noise(db, 2000, 24, 0.5)
     miner = connect(application_name="mine")
-    state = """
+    state = f"""
         SELECT ARRAY(SELECT name || setting FROM pg_settings WHERE name !~ 'plpgsql' ORDER BY 1),
-            (SELECT count(*) FROM pg_cursors), (SELECT count(*) FROM pg_ls_tmpdir()),
+            (SELECT count(*) FROM pg_cursors), (SELECT count(*) FROM {OWN_TEMPORARY_FILES}),
             pg_my_temp_schema()"""
     miner.execute(
         f"BEGIN; SET pg_assoc.threads = 2; SET pg_assoc.max_rules = {9 if fails else 10**6}"
