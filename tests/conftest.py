@@ -23,7 +23,7 @@ The server is the first of:
 2. a container built from docker/Dockerfile, if a Docker engine answers;
 3. a private server.
 PG_ASSOC_TEST_PG picks the major version of the last two. citext is available on each. With
-PG_ASSOC_TEST_WORKERS=1, a private server reads every table with parallel workers.
+PG_ASSOC_TEST_WORKERS=1, a private server gives even the smallest query a parallel plan.
 """
 
 pytest_plugins = [

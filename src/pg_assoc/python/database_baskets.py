@@ -62,7 +62,8 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
 def _side(sessions: Sessions, option: str, name: str, budget: Budget) -> Side:
     with sessions(budget) as session:
         relation = names.relation(name, option, session)
-        return Side(read_pairs(option, relation), relation.lasting_name, relation.oid)
+        oids = names.reached_from([relation.oid], "v", session)
+        return Side(read_pairs(option, relation), relation.lasting_name, tuple(oids))
 
 
 def _as_arrays(options: Options, refusals: list[AssocError], session: Session) -> Options:

@@ -37,7 +37,7 @@ class MinedCall(Call):
         found: FoundRules,
         seen: Fingerprinter,
     ) -> None:
-        relations = (*baskets.origin.relations, *(side.oid for side in sides.values()))
+        relations = (*baskets.origin.relations, *(n for side in sides.values() for n in side.oids))
         super().__init__(replace(baskets.origin, relations=relations), options["taxonomy"])
         catalog, self.options, self.mined_on = found.catalog, options, date.today()
         if catalog.categories is not None:

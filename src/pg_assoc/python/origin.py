@@ -42,7 +42,7 @@ class Side(NamedTuple):
 
     pairs: Pairs
     name: str
-    oid: int
+    oids: tuple[int, ...]
 
 
 class Call:

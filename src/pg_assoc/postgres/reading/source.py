@@ -82,7 +82,10 @@ class RelationSource(Source):
     @cached_property
     def oids(self) -> tuple[int, ...]:
         """The OIDs of the relations that it reads, which a call may not replace."""
-        return *tables_read_by(self.relation), *(each.oid for each in self.sides.values())
+        named = [self.relation, *self.sides.values()]
+        views = [each.oid for each in named if each.kind == "v" and not each.query]
+        under = names.reached_from(views, "v", self._session) if views else []
+        return *under, *(oid for each in named for oid in tables_read_by(each))
 
     @property
     def resolved(self) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def require_group_columns(groups: Sequence[Column], others: Iterable[str]) -> No
 
 
 class OutputTable:
-    """Making one checks all that can be checked, and takes no lock. `inputs` are OIDs.
+    """Making one checks all that it can, and takes no lock. `inputs` are the OIDs that are read.
 
     The table may have one `optional` column after the others.
     """
@@ -149,7 +149,7 @@ class OutputTable:
         found = names.lookup(self.sql, self._session)
         if found is None:
             return None
-        if found.oid in names.reached_from(self._inputs, "v", self._session):
+        if found.oid in self._inputs:
             problem = "is an input of this call"
         elif found.kind != "r" or found.is_partition or found.has_children:
             problem = "already exists, and is not an ordinary table"
