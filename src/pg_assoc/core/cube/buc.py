@@ -97,11 +97,7 @@ def find_cells(
     rows, point = measures.aligned() if measures else (None, _HEADER)
     bound = _limbs(threshold, point, _HEADER + 1 if rows is None else rows.shape[1])
     values = max(int(column.max(initial=0)) for column in budget.each(columns)) + 1
-    limit = f"{budget.option('max_rules')} ({budget.rules.limit})"
-    cells = Quota(
-        budget.rules.limit,
-        lambda: budget.refusal(f"there are more cells than {limit}", "max_rules"),
-    )
+    cells = Quota(budget.rules.limit, lambda: budget.too_many("cells"))
     starts, members, text, bounds = Cube(rows, point, bound, cells, budget).search(columns, values)
     return Cells(starts, members, Strings(text, bounds, gap=1))
 

@@ -67,6 +67,8 @@ def _sorted_indexes(sorter: Sorter, length: cy.longlong) -> Any:
     result = Buffer(sorter.meter, 4 * length).array(np.int32)
     order: cy.int[::1] = result
     for index in range(length):
+        if index & 65535 == 65535:
+            sorter.meter.tick()
         order[index] = index
     if length:
         with cy.nogil:
@@ -79,6 +81,8 @@ def order_by_group(
 ) -> None:
     """A counting sort. `starts` comes zeroed, with two entries more than there are groups."""
     for index in range(groups.shape[0]):
+        if index & 65535 == 65535:
+            meter.tick()
         starts[groups[index] + 2] += 1
     for group in range(starts.shape[0] - 1):
         starts[group + 1] += starts[group]

@@ -17,6 +17,8 @@ class Sorter:
     def sort(self, values: cy.p_int, length: cy.longlong) -> cy.int:
         if length < 2:
             return 0
+        if length > 1024:  # Values that are in order already are never merged.
+            self.meter.tick()
         half = length // 2
         self.sort(values, half)
         self.sort(values + half, length - half)

@@ -1,5 +1,6 @@
 """The two ragged shapes that everything else is made of."""
 
+import builtins
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,34 @@ Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 _ROWS_PER_STEP = 2**14
+# One NumPy call on so many values takes a few milliseconds, even if they are Python's objects.
+_VALUES_PER_STEP = 2**16
+_ENTRIES_PER_BLOCK = 2**18
+
+
+def steps_of(length: int, budget: Budget) -> Iterator[slice]:
+    """Cut an array's length into slices, so that work on it can be stopped between them."""
+    for first in range(0, length, _VALUES_PER_STEP):
+        budget.check()
+        yield slice(first, min(first + _VALUES_PER_STEP, length))
+
+
+def taken(values: NDArray[Any], indexes: NDArray[Any], budget: Budget) -> NDArray[Any]:
+    """Return `values[indexes]`, in a way that can be stopped."""
+    result = np.empty(len(indexes), values.dtype)
+    for step in steps_of(len(indexes), budget):
+        result[step] = values[indexes[step]]
+    return result
+
+
+def selected(values: NDArray[Any], is_kept: Mask, budget: Budget) -> NDArray[Any]:
+    """Return `values[is_kept]`, in a way that can be stopped."""
+    result, done = np.empty(np.count_nonzero(is_kept), values.dtype), 0
+    for step in steps_of(len(values), budget):
+        some = values[step][is_kept[step]]
+        result[done : done + len(some)] = some
+        done += len(some)
+    return result
 
 
 def starts_of(lengths: NDArray[Any], dtype: type[np.integer[Any]] = np.int32) -> NDArray[Any]:
@@ -30,11 +59,22 @@ def starts_of(lengths: NDArray[Any], dtype: type[np.integer[Any]] = np.int32) ->
     return starts
 
 
+def counts_before(is_counted: Mask, budget: Budget) -> Ints:
+    """Return `starts_of(is_counted)`, in a way that can be stopped."""
+    counts = np.zeros(len(is_counted) + 1, np.int32)
+    for step in steps_of(len(is_counted), budget):
+        own = counts[step.start + 1 : step.stop + 1]
+        np.cumsum(is_counted[step], out=own)
+        own += counts[step.start]
+    return counts
+
+
 def order_of(keys: Sequence[NDArray[Any]], budget: Budget) -> Ints:
     """The indexes by rising keys, which are integers. Later keys break ties."""
     table = budget.array(len(keys[0]) * len(keys), np.int64).reshape(-1, len(keys))
     for column, key in enumerate(budget.each(keys)):
-        table[:, column] = key
+        for step in steps_of(len(key), budget):
+            table[step, column] = key[step]
     order: Ints = KeyOrder(budget).of(table)
     return order
 
@@ -97,6 +137,16 @@ class Lists:
         """A view, whose starts do not begin at 0."""
         return Lists(self.starts[first : end + 1], self.items)
 
+    def blocks(self, budget: Budget) -> Iterator[tuple[builtins.slice, "Lists"]]:
+        """Yield the places and a view of a few lists at a time, so that a loop can be stopped."""
+        first = 0
+        while first < len(self):
+            budget.check()
+            starts = self.starts[first : first + _VALUES_PER_STEP + 1]
+            end = first + max(int(np.searchsorted(starts - starts[0], _ENTRIES_PER_BLOCK)) - 1, 1)
+            yield slice(first, end), self.slice(first, end)
+            first = end
+
     def take(self, indexes: Ints) -> "Lists":
         return self.spans(self.starts[indexes], self.starts[indexes + 1])
 
@@ -112,7 +162,8 @@ class Lists:
         starts = budget.array(below + 2, np.int32, zeroed=True)
         position, places = (budget.array(len(keys), np.int32) for _ in range(2))
         order_by_group(np.ascontiguousarray(keys), starts, position, budget)
-        places[position] = np.arange(len(keys), dtype=np.int32)
+        for step in steps_of(len(keys), budget):
+            places[position[step]] = np.arange(step.start, step.stop, dtype=np.int32)
         return cls(starts[:-1], places)
 
     def arrange(self, keys: Longs, budget: Budget) -> None:

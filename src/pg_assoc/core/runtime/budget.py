@@ -26,6 +26,7 @@ _LEAST_WORKING_MEMORY = 32 * 2**20
 # With fewer steps of work than this, starting a thread costs more than it saves.
 WORTH_A_THREAD = 20_000
 _SLICES_PER_THREAD = 64
+_VALUES_PER_COPY = 2**20
 
 
 class Budget(Meter):
@@ -147,6 +148,11 @@ class Budget(Meter):
     def free_memory(self) -> int:
         return int(self.memory.limit - self.memory.used)
 
+    @property
+    def rules_left(self) -> int:
+        """The results that the call may still return, after those of its earlier groups."""
+        return int(self.rules.limit - self.rules.used)
+
     def array(self, length: int, dtype: type[Scalar], zeroed: bool = False) -> NDArray[Scalar]:
         """An array that counts against the limit for as long as it lives."""
         buffer = Buffer(self, int(length) * np.dtype(dtype).itemsize)
@@ -160,10 +166,11 @@ class Budget(Meter):
         whole = self.array(sum(map(len, pieces)), dtype)
         end = len(whole)
         while pieces:
-            self.check()
             piece = pieces.pop()
-            whole[end - len(piece) : end] = piece
             end -= len(piece)
+            for first in self.each(range(0, len(piece), _VALUES_PER_COPY)):
+                some = piece[first : first + _VALUES_PER_COPY]
+                whole[end + first : end + first + len(some)] = some
         return whole
 
     def gathered(self, pieces: Iterable[bytes]) -> NDArray[np.uint8]:
@@ -258,9 +265,12 @@ class Budget(Meter):
         limit = f"{self.option('memory_limit')} ({self.memory_limit / 2**20:g} MB)"
         return self.refusal(f"the call needs more memory than {limit}", "memory_limit")
 
-    def too_many_rules(self) -> LimitExceeded:
+    def too_many(self, noun: str, hint: str = "") -> LimitExceeded:
         limit = f"{self.option('max_rules')} ({self.rules.limit})"
-        return self.refusal(f"there are more rules than {limit}", "max_rules", self.rules_hint)
+        return self.refusal(f"there are more {noun} than {limit}", "max_rules", hint)
+
+    def too_many_rules(self) -> LimitExceeded:
+        return self.too_many("rules", self.rules_hint)
 
 
 class _Lent(Budget):
