@@ -77,8 +77,19 @@ def test_two_huge_equal_invoices(db):
     assert bundles(db, min_value=0, min_count=3, max_itemset_size=1000) == []
 
 
-def test_endless_ties_are_refused(db):
-    load(db, [(1, 1, f"{n:03}") for n in range(300)])
+def test_an_invoice_of_equally_priced_lines(db):
+    random = Random(1)
+    rows = [
+        (t, random.randint(1, 9), f"{random.randrange(9000):04}") for t in range(5000) for _ in "ab"
+    ]
+    lines = [f"{n:04}" for n in range(0, 9000, 30)]
+    load(db, [*rows, *((-1, 100, item) for item in lines)])
+    assert bundles(db) == [([*lines[:3], last], 1, 400) for last in lines[3:13]]
+
+
+def test_an_endless_search_is_refused(db):
+    """With so much room, the bounds count every line as the dearest."""
+    load(db, [(1, 1000 + n, f"{n:03}") for n in range(300)])
     db.execute("SET pg_assoc.max_rules = 1000")
     assert "max_itemset_size" in refusal("54000", bundles, db, max_itemset_size=30).message_hint
 

@@ -85,7 +85,6 @@ def test_a_span_exactly_on_the_bound(db, type):
     ("type", "times"),
     [
         ("season", ["spring", "autumn"]),
-        ("text", ["first", "second"]),
         ("int[]", ["{9,1}", "{10}"]),
         ("bool", [False, True]),
         ("numeric", ["Infinity", "NaN"]),
@@ -154,6 +153,18 @@ def test_limits(db):
         CREATE VIEW sales AS SELECT n % 999 AS sid, n % 7 AS time, 1 AS item
         FROM generate_series(1, 1000000) AS n""")
     assert "must all fit in memory" in refusal("54000", sequences, db).message_hint
+
+
+def test_an_endless_search_on_long_sequences_is_refused(db):
+    random = Random(1)
+    load(db, [(sid, time, random.choice("abcde")) for sid in range(50) for time in range(400)])
+    for options in ({}, {"max_gap": "20"}):
+        error = refusal("54000", sequences, db, 0.9, **options)
+        assert "more patterns than" in error.message_primary
+        assert "max_length" in error.message_hint
+    assert len(sequences(db, 0.9, max_length=4)) == 5 + 25 + 125 + 625
+    load(db, [(sid, time, random.randrange(40)) for sid in range(50) for time in range(400)])
+    assert "max_lhs_size" in refusal("54000", next_rules, db, 0.9, within="300").message_hint
 
 
 def test_threads_and_row_order_change_nothing(db):

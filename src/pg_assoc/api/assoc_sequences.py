@@ -49,7 +49,7 @@ def read_sequences(
     assert details.timeline
     with budget.step("reading", MUST_FIT):
         if options[span] is not None:
-            reach = details.timeline.reach(options[span], span, source.seconds_of)
+            reach = details.timeline.reach(options[span], span, source.seconds_of, budget)
         sequences = Sequences(details, read.catalog, budget)
     if not sequences.baskets.total:
         budget.tell("the input has no sequences")

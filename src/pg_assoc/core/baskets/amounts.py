@@ -1,7 +1,7 @@
 """Decimal numbers as whole numbers of one unit, so that their sums and differences are exact."""
 
 from collections.abc import Iterable
-from decimal import Decimal, InvalidOperation
+from decimal import ROUND_05UP, Context, Decimal, InvalidOperation
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from pg_assoc.core.runtime.budget import Budget
 
 # What 128 bits hold.
 MOST_DIGITS = 38
+# Values that are too long to be summed exactly are rounded, but to no fewer places than these.
+LEAST_PLACES = 9
 _BYTES_PER_NUMBER = 200
 
 
@@ -25,6 +27,7 @@ class Amounts(NamedTuple):
     def of(
         cls, texts: Iterable[str], option: str, budget: Budget, digits: int = MOST_DIGITS
     ) -> "Amounts":
+        """Read numbers of up to so many `digits` before the point. See `of_numbers`."""
         numbers = []
         for text in budget.each(texts):
             budget.charge(_BYTES_PER_NUMBER)
@@ -34,15 +37,49 @@ class Amounts(NamedTuple):
                     "Write it with a decimal point, and no unit or thousands separator.",
                 )
             numbers.append(number)
-        scale = max([0, *(-int(number.as_tuple().exponent) for number in budget.each(numbers))])
-        if max([0, *(number.adjusted() for number in numbers if number)]) + scale >= digits:
-            raise too_many_digits(option, digits)
-        ratios = (number.as_integer_ratio() for number in budget.each(numbers))
-        return cls([above * 10**scale // below for above, below in ratios], scale)
+        return cls.of_numbers(numbers, option, budget, digits)
 
-    def text(self, units: int) -> str:
-        whole, fraction = divmod(abs(units), 10**self.scale)
-        return f"{'-' * (units < 0)}{whole}" + f".{fraction:0{self.scale}}" * bool(self.scale)
+    @classmethod
+    def of_numbers(
+        cls, numbers: list[Decimal], option: str, budget: Budget, digits: int
+    ) -> "Amounts":
+        """Empty the list into amounts that are exact to so many `digits` after the point.
+
+        One further place stands for all the rest, so that rounding to fewer places gives what it
+        would give on the whole number.
+        """
+        places = (-int(number.as_tuple().exponent) for number in budget.each(numbers))
+        scale = min(max(max(places, default=0), 0), digits + 1)
+        context, unit = Context(2 * digits + 2, ROUND_05UP), Decimal(f"1e-{scale}")
+        units = []
+        # Freeing millions of numbers at once would hold up a cancel.
+        for _ in budget.each(range(len(numbers))):
+            number = numbers.pop()
+            if number and number.adjusted() >= digits:
+                raise too_many_digits(option, digits)
+            units.append(int(context.scaleb(context.quantize(number, unit), scale)))
+        units.reverse()
+        return cls(units, scale)
+
+    def rounded(self, scale: int, budget: Budget) -> "Amounts":
+        """Round to so many places, with halves away from zero as in SQL."""
+        if scale == self.scale:
+            return self
+        step = 10 ** (self.scale - scale)
+        half = step // 2
+        units = [
+            (each + half) // step if each >= 0 else -((half - each) // step)
+            for each in budget.each(self.units)
+        ]
+        return Amounts(units, scale)
+
+    def places_needed(self, budget: Budget) -> int:
+        """Return the fewest places that hold every number exactly."""
+        spare = self.scale
+        for each in budget.each(self.units):
+            while spare and each % 10**spare:
+                spare -= 1
+        return self.scale - spare
 
 
 def as_number(text: str) -> Decimal | None:
@@ -59,5 +96,7 @@ def too_many_digits(option: str, digits: int = MOST_DIGITS) -> BadArgument:
 
 def in_128_bits(numbers: Iterable[int]) -> NDArray[np.uint64]:
     """A row for each: its low word and its high word."""
-    data = b"".join(number.to_bytes(16, "little", signed=True) for number in numbers)
+    data = bytearray()
+    for number in numbers:
+        data += number.to_bytes(16, "little", signed=True)
     return np.frombuffer(data, "<u8").reshape(-1, 2)

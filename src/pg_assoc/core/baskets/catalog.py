@@ -1,5 +1,6 @@
 """The items of an input: their codes, labels and ancestors."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -12,6 +13,8 @@ from pg_assoc.core.runtime.budget import Budget
 
 # The arrays by item that NumPy makes along the way.
 _WORKING_BYTES_PER_ITEM = 48
+# A search by halves costs as much as hashing this many labels.
+_WORTH_A_HASH_TABLE = 500
 # Every item is held, frequent or not, so a higher support would not help.
 FEWER_ITEMS = "Read fewer distinct items, groups or taxonomy rows"
 
@@ -96,9 +99,17 @@ class Catalog:
     def find(self, names: Sequence[str], budget: Budget) -> Ints:
         """The code of each name, or -1."""
         labels = Strings.of(self.aliases.get(name, name) for name in budget.each(names))
+        # Each group looks its options' items up, which must not take a pass over all the labels.
+        if len(names) * _WORTH_A_HASH_TABLE < len(self):
+            return np.array([self._code_of(each) for each in labels.each_text(budget)], np.int32)
         codes = self.labels.places_of(labels, budget)
         codes[codes >= len(self)] = -1
         return codes
+
+    def _code_of(self, label: str) -> int:
+        """Search by halves. Text in UTF-8 has the same order by bytes as by characters."""
+        code = bisect_left(range(len(self)), label, key=self.labels.__getitem__)
+        return code if code < len(self) and self.labels[code] == label else -1
 
     def mask(self, names: Sequence[str], budget: Budget) -> tuple[Mask, list[str]]:
         """Which items are named, and the names that are no item."""

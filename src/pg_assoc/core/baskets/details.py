@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pg_assoc.core.baskets._baskets import recode
 from pg_assoc.core.baskets.amounts import Amounts
+from pg_assoc.core.baskets.baskets import LocalBaskets
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.baskets.loading import NO_ITEM, RowBatch
+from pg_assoc.core.baskets.summands import Summands
 from pg_assoc.core.baskets.timeline import Timeline
 from pg_assoc.core.errors import BadArgument, LimitExceeded
-from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, number_distinct
+from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, number_distinct, steps_of, taken
 from pg_assoc.core.runtime.budget import Budget
 
 DETAIL_OPTIONS = ("time_col", "value_col")
 NULL = -1
 MUST_FIT = "Rows with a time or a value must all fit in memory. Read fewer of them"
 _MOST_ROWS = 2**30 - 1
+_WORTH_RENUMBERING = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,22 +35,59 @@ class Details:
     groups: Ints | None
     codes: dict[str, Ints]
     timeline: Timeline | None = None
-    amounts: Amounts | None = None
+    amounts: Summands | None = None
 
-    def item_codes(self, catalog: Catalog) -> Ints:
-        """In a catalog with no ancestors. NO_ITEM stays."""
-        return np.append(catalog.codes.items, np.int32(NO_ITEM))[self.items]
+    def numbered_items(self, catalog: Catalog, budget: Budget) -> tuple[Ints, Ints]:
+        """Return each row's item number, or NO_ITEM, and the rising codes of those numbers.
+
+        The catalog has no ancestors. A few rows number only their own items, so that the work on
+        one group does not grow with the items of all the others.
+        """
+        codes = np.full(len(self.items), NO_ITEM, np.int32)
+        for step in steps_of(len(codes) if len(catalog) else 0, budget):
+            items = self.items[step]
+            np.copyto(codes[step], catalog.codes.items[items], where=items != NO_ITEM)
+        if not _are_few(len(codes), len(catalog)):
+            return codes, np.arange(len(catalog), dtype=np.int32)
+        is_item = codes != NO_ITEM
+        code_of, codes[is_item] = np.unique(codes[is_item], return_inverse=True)
+        return codes, code_of
 
     def by_group(self, group_of: Ints, budget: Budget) -> Iterator[tuple[int, "Details"]]:
+        """Yield each group's number and its rows."""
         assert self.groups is not None
-        rows_of = Lists.by_key(group_of[self.groups], len(group_of), budget)
+        rows_of = Lists.by_key(taken(group_of, self.groups, budget), len(group_of), budget)
         number_of = budget.array(int(self.owners.max(initial=0)) + 1, np.int32)
         for group in budget.each(np.flatnonzero(rows_of.lengths).tolist()):
             rows = rows_of[group]
-            number_distinct(self.owners[rows], number_of, first=0)
-            owners, items = number_of[self.owners[rows]], self.items[rows]
-            codes = {option: each[rows] for option, each in self.codes.items()}
-            yield group, replace(self, owners=owners, items=items, groups=None, codes=codes)
+            owners, items = taken(self.owners, rows, budget), taken(self.items, rows, budget)
+            number_distinct(owners, number_of, first=0)
+            owners = taken(number_of, owners, budget)
+            codes = {option: taken(each, rows, budget) for option, each in self.codes.items()}
+            own = replace(self, owners=owners, items=items, groups=None, codes=codes)
+            yield group, own._with_own_times()
+
+    def _with_own_times(self) -> "Details":
+        """Drop the times of other groups, so that the work on this one does not grow with them."""
+        if self.timeline is None or not _are_few(len(self.items), len(self.timeline.rank_of)):
+            return self
+        times = self.codes["time_col"].copy()
+        is_known = times != NULL
+        used, times[is_known] = np.unique(times[is_known], return_inverse=True)
+        codes = {**self.codes, "time_col": times}
+        return replace(self, codes=codes, timeline=self.timeline.narrowed(used))
+
+
+def _are_few(rows: int, distinct: int) -> bool:
+    """Tell whether a sort of the rows costs less than an array over all the distinct values."""
+    return rows * _WORTH_RENUMBERING < distinct
+
+
+def held_items(rows: Lists, code_of: Ints, budget: Budget) -> tuple[Lists, LocalBaskets]:
+    """Return each owner's distinct item numbers, as lists and as baskets."""
+    same = Lists.of_singles(np.arange(len(code_of), dtype=np.int32))
+    held = Lists(*recode(rows, same, len(code_of), budget))
+    return held, replace(LocalBaskets.of([held], len(code_of), budget), codes=code_of)
 
 
 class DetailCollector:
@@ -76,7 +117,8 @@ class DetailCollector:
         codes = {name: self._budget.joined(each, np.int32) for name, each in self._pieces.items()}
         owners, items, groups = (codes.pop(name) for name in ("owners", "items", "groups"))
         groups_if_any = groups if len(groups) == len(owners) else None
-        return Details(owners, items, groups_if_any, codes, timeline, amounts)
+        summands = amounts and Summands.of(amounts, codes["value_col"], self._budget)
+        return Details(owners, items, groups_if_any, codes, timeline, summands)
 
 
 def value_of_a_list() -> BadArgument:

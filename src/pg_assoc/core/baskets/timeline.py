@@ -1,80 +1,87 @@
 """The distinct values of a time column: their order, and how far apart they are."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pg_assoc.core.baskets.amounts import Amounts, as_number
+from pg_assoc.core.baskets import date_numbers
+from pg_assoc.core.baskets.amounts import as_number
+from pg_assoc.core.baskets.time_texts import MICROSECOND as MICROSECOND
+from pg_assoc.core.baskets.time_texts import SECONDS_PER_DAY as SECONDS_PER_DAY
+from pg_assoc.core.baskets.time_texts import read_times
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.runtime.arrays import Ints, order_of, starts_a_run
+from pg_assoc.core.runtime.arrays import Ints, Longs, order_of, starts_a_run, steps_of, taken
 from pg_assoc.core.runtime.budget import Budget
 
-SECONDS_PER_DAY = 86400
-MICROSECOND = Fraction(1, 10**6)
 _MOST_DIGITS = 100
-_NAMES = """january february march april may june july august september october november december
-    monday tuesday wednesday thursday friday saturday sunday"""
-_NAMED = "|".join(f"{name[:3]}({name[3:]})?" for name in _NAMES.split())
-# Dates and times that do not sort as text: with the year last, with names, or of twelve hours.
-_LOCAL = re.compile(rf"(?i)^\s*\d\d?[-/. ]\d\d?[-/. ]\d\d|\b({_NAMED})\b|\d\s*[ap]m\b")
-_YEAR_FIRST = re.compile(r"\s*(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[ T](\d{1,2})(:.*))?\s*")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_BITS_PER_KEY = 62
 
 
 class Timeline(NamedTuple):
     """`rank_of` goes by code, and equal times share a rank.
 
     `ticks` has a whole number for each rank, if times can be subtracted. One tick is `tick` in
-    numbers, or else that many seconds.
+    numbers, or else that many seconds. `as_dates` is set if the numbers all read as dates.
     """
 
     rank_of: Ints
     ticks: NDArray[Any] | None = None
     tick: Fraction = Fraction(1)
     is_numbers: bool = False
+    as_dates: date_numbers.DateNumbers | None = None
 
     @classmethod
     def of_ticks(
-        cls, ticks: NDArray[Any], tick: Fraction, is_numbers: bool, budget: Budget
+        cls,
+        ticks: NDArray[Any],
+        tick: Fraction,
+        is_numbers: bool,
+        budget: Budget,
+        is_padded: bool = False,
     ) -> "Timeline":
-        """They go by code. Beyond 64 bits they are Python's integers."""
-        order = np.argsort(ticks) if ticks.dtype == object else order_of([ticks], budget)
-        is_new, rank_of = starts_a_run(ticks[order]), np.empty(len(ticks), np.int32)
-        rank_of[order] = np.cumsum(is_new) - 1
-        return cls(rank_of, ticks[order[is_new]], tick, is_numbers)
+        """Rank the `ticks`, which go by code. Beyond 64 bits they are Python's integers.
+
+        `is_padded` says that they were written with eight digits each, leading zeros included.
+        """
+        rank_of, distinct = _ranked(ticks, budget)
+        numbers = _whole_numbers(distinct, tick, budget) if is_numbers else None
+        if numbers is None:
+            return cls(rank_of, distinct, tick, is_numbers)
+        date_numbers.refuse_year_last(numbers, is_padded, budget)
+        return cls(rank_of, distinct, tick, True, date_numbers.with_year_first(numbers, budget))
 
     @classmethod
     def of_texts(
         cls, texts: Sequence[str], own_ranks: Callable[[], Ints], budget: Budget
     ) -> "Timeline":
-        """Numbers and dates that are kept as text count as what they say, so 9 is before 10."""
-        if all(as_number(text) is not None for text in budget.each(texts)):
-            units, scale = Amounts.of(texts, "time_col", budget, _MOST_DIGITS)
-            fits = max(map(abs, units), default=0) < 2**63
-            ticks = np.array(units, np.int64 if fits else object)
-            return cls.of_ticks(ticks, Fraction(1, 10**scale), True, budget)
-        moments = [_microseconds(text) for text in budget.each(texts)]
-        if None not in moments:
-            return cls.of_ticks(np.array(moments, np.int64), MICROSECOND, False, budget)
-        unread = [text for text, moment in zip(texts, moments, strict=True) if moment is None]
-        words = sorted(text for text in budget.each(unread) if as_number(text) is None)
-        odd = (words or unread) if len(words) < len(texts) else _out_of_place(words, budget)
-        if odd:
-            raise BadArgument(
-                f'time_col holds the text "{odd[0]}", whose place in time is unclear',
-                "Make the column dates or numbers, or write them all as 2025-01-31 13:00.",
-            )
-        return cls(own_ranks())
+        """Rank texts by the times that they spell. `own_ranks`, the text's order, is not used."""
+        whole, tick, is_numbers = read_times(texts, budget)
+        fits = all(-(2**63) <= each < 2**63 for each in budget.each(whole))
+        ticks = np.fromiter(budget.each(whole), np.int64 if fits else object, len(whole))
+        if tick is None:
+            return cls(_ranked(ticks, budget)[0])
+        is_padded = all(len(text.strip()) == 8 for text in budget.each(texts))
+        return cls.of_ticks(ticks, tick, is_numbers, budget, is_padded)
 
-    def reach(self, span: str, option: str, seconds_of: Callable[[str], Fraction | None]) -> Ints:
-        """For each rank, the last that is at most that much later."""
+    def narrowed(self, codes: Ints) -> "Timeline":
+        """Return the timeline of only these codes, in which `codes[i]` has the code i."""
+        ranks, rank_of = np.unique(self.rank_of[codes], return_inverse=True)
+        ticks = None if self.ticks is None else self.ticks[ranks]
+        return self._replace(rank_of=rank_of.astype(np.int32), ticks=ticks)
+
+    def reach(
+        self,
+        span: str,
+        option: str,
+        seconds_of: Callable[[str], Fraction | None],
+        budget: Budget | None = None,
+    ) -> Ints:
+        """Return, for each rank, the last rank that is at most `span` later."""
+        budget = budget or Budget()
         if self.ticks is None:
             raise BadArgument(
                 f"{option} needs a time_col of dates, times or finite numbers",
@@ -82,14 +89,29 @@ class Timeline(NamedTuple):
             )
         if not len(self.ticks):
             return np.zeros(0, np.int32)
+        self._check_for_dates(option, budget)
         first, last = int(self.ticks[0]), int(self.ticks[-1])
         ticks = min(math.floor(self._length(span, option, seconds_of) / self.tick), last - first)
         # Counted from the first, any two 64-bit numbers are an unsigned one apart.
-        since = self.ticks - self.ticks[0]
-        since = since if since.dtype == object else since.astype(np.int64).view(np.uint64)
-        ends = np.minimum(since, last - first - ticks) + ticks
-        reached: Ints = (np.searchsorted(since, ends, "right") - 1).astype(np.int32)
+        since = np.empty(len(self.ticks), object if self.ticks.dtype == object else np.uint64)
+        for step in steps_of(len(since), budget):
+            since[step] = self.ticks[step] - self.ticks[0]
+        reached = np.empty(len(since), np.int32)
+        for step in steps_of(len(since), budget):
+            ends = np.minimum(since[step], last - first - ticks) + ticks
+            reached[step] = np.searchsorted(since, ends, "right") - 1
         return reached
+
+    def _check_for_dates(self, option: str, budget: Budget) -> None:
+        if self.as_dates is None:
+            return
+        message = (
+            f"time_col holds numbers such as {self.as_dates.example}, which read as dates,"
+            f" and {option} would subtract them as plain numbers"
+        )
+        if self.as_dates.is_certain:
+            raise BadArgument(message, self.as_dates.hint)
+        budget.warn(message, self.as_dates.hint)
 
     def _length(
         self, span: str, option: str, seconds_of: Callable[[str], Fraction | None]
@@ -109,21 +131,42 @@ class Timeline(NamedTuple):
         return length
 
 
-def _out_of_place(words: list[str], budget: Budget) -> list[str]:
-    """Of sorted texts, those that a reader would put elsewhere, as "week 9" after "week 10"."""
-    padded = [re.sub(r"\d+", lambda run: run[0].zfill(20), word) for word in budget.each(words)]
-    rows = budget.each(zip(words, padded, ["", *padded], strict=False))
-    return [word for word, key, before in rows if key < before or _LOCAL.search(word)]
+def _ranked(ticks: NDArray[Any], budget: Budget) -> tuple[Ints, NDArray[Any]]:
+    """Return the rank of each of the ticks, and the distinct ticks by rank."""
+    order = order_of(_sort_keys(ticks, budget), budget)
+    rising = taken(ticks, order, budget)
+    rank_of, distinct, ranks = np.empty(len(ticks), np.int32), np.empty_like(rising), 0
+    for step in steps_of(len(ticks), budget):
+        is_new = starts_a_run(rising[step])
+        is_new[0] = not ranks or rising[step.start] != distinct[ranks - 1]
+        rank_of[order[step]] = np.cumsum(is_new) + (ranks - 1)
+        new = rising[step][is_new]
+        distinct[ranks : ranks + len(new)] = new
+        ranks += len(new)
+    return rank_of, distinct[:ranks]
 
 
-def _microseconds(text: str) -> int | None:
-    """Of a date that starts with its year. With no zone it is in UTC."""
-    if found := _YEAR_FIRST.fullmatch(text):
-        year, month, day, hour, rest = found.groups()
-        with suppress(ValueError):
-            clock = f"T{hour:0>2}{rest.strip()}" if hour else ""
-            moment = datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{clock}")
-            return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(
-                microseconds=1
-            )
-    return None
+def _sort_keys(ticks: NDArray[Any], budget: Budget) -> list[Longs]:
+    """Cut Python's integers into 64-bit keys, since a sort of objects cannot be cancelled."""
+    if ticks.dtype != object:
+        return [ticks]
+    bits = max((each.bit_length() for each in budget.each(ticks)), default=0)
+    keys = np.empty((bits // _BITS_PER_KEY + 1, len(ticks)), np.int64)
+    for step in steps_of(len(ticks), budget):
+        rest = ticks[step]
+        for key in keys[:0:-1]:
+            key[step], rest = rest & (2**_BITS_PER_KEY - 1), rest >> _BITS_PER_KEY
+        keys[0, step] = rest
+    return list(keys)
+
+
+def _whole_numbers(ticks: NDArray[Any], tick: Fraction, budget: Budget) -> Longs | None:
+    """Return the numbers that rising ticks stand for, if they are whole and could be dates."""
+    if not len(ticks) or int(ticks[0]) * tick < 10**5 or int(ticks[-1]) * tick >= 10**14:
+        return None
+    numbers = np.empty(len(ticks), np.int64)
+    for step in steps_of(len(ticks), budget):
+        if (ticks[step] % tick.denominator).any():
+            return None
+        numbers[step] = ticks[step] // tick.denominator
+    return numbers

@@ -5,18 +5,22 @@ from typing import Any
 import cython as cy
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.pg_assoc.core.runtime._memory import Stack
-from cython.cimports.pg_assoc.core.runtime._records import Records, put_rising
+from cython.cimports.pg_assoc.core.runtime._records import Records
 from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number, drain, open_set
 from cython.cimports.pg_assoc.core.runtime.native import int128, prefetch
 
 from pg_assoc.core.runtime._records import MOST_ITEMS
 
-# A record is the negated value in this many words, the negated count, and the items' codes.
+# A record is the negated value in this many words, the negated count, and the items' places
+# in byte order.
 VALUE_WORDS = 4
-# Beyond so many, the best few values are bounded by the sum of all.
+# Beyond so many, the best few values are bounded by the sum of all, or by the largest.
 FEW = cy.declare(cy.int, 8)
 AHEAD = cy.declare(cy.int, 4)
+MANY_HITS = cy.declare(cy.int, 1 << 20)
 STEPS_PER_OFFER = cy.declare(cy.int, 200)
+# A value below 2**this can be multiplied by any count of items.
+SAFE_BITS = cy.declare(cy.int, 95)
 
 # A basket's entries have rising ranks, and end with one of rank -1.
 Entry = cy.struct(value=int128, rank=cy.int)
@@ -25,8 +29,9 @@ Hit = cy.struct(value=int128, rest=cy.pointer[Entry])
 # For the set with one more item: its value, and a bound on that of any set with the two.
 Tally = cy.struct(value=int128, bound=int128, count=cy.int, child=cy.int)
 # Its `bound` is on the sets that add later items to it.
-Child = cy.struct(bound=int128, hits=cy.pointer[Hit], count=cy.int, rank=cy.int)
-# The largest values above 0 that were met, falling, and their sum.
+Child = cy.struct(bound=int128, hits=cy.pointer[Hit], count=cy.int, rank=cy.int, is_tied=cy.bint)
+# The largest values above 0 that were met, falling, and their sum. With no room it keeps only the
+# largest, and sums all.
 Best = cy.struct(total=int128, values=int128[9], room=cy.int)
 
 
@@ -51,10 +56,12 @@ class ValuedBaskets:
         value = cy.declare(int128)
         with cy.nogil:
             for basket in range(self.count):
-                if basket & 255 == 0:
+                if basket & 65535 == 0:
                     self.entries.meter.tick()
                 self.hits[basket] = Hit(0, entry)
                 for row in range(starts[basket], starts[basket + 1]):
+                    if row & 65535 == 0:
+                        self.entries.meter.tick()
                     if row == starts[basket] or ranks[row] != ranks[row - 1]:
                         entry[0] = Entry(0, ranks[row])
                         entry += 1
@@ -76,62 +83,185 @@ class BundleMiner:
     stack: Stack
     trim: Any
     full: cy.longlong
-    code_of: cy.const[cy.int][::1]
+    place_of: cy.const[cy.int][::1]
     required: cy.int
     least: cy.int
     min_size: cy.int
     max_size: cy.int
     floor: int128
     floor_count: cy.int
-    ranks: cy.p_int
+    floor_places: cy.p_int
+    floor_size: cy.int
+    # The items of the set in hand, rising.
+    places: cy.p_int
     tallies: cy.pointer[Tally]
     touched: NumberSet
     drained: cy.p_int
+    child_at: cy.p_int
     branches: cy.pointer[Child]
+    branch_count: cy.int
 
     def __init__(self, search: Any, out: Records, trim: Any, full: cy.longlong) -> None:
         self.out, self.stack, self.trim, self.full = out, Stack(out.meter), trim, full
-        self.code_of, self.required, self.least, self.min_size, self.max_size = search
-        items = self.code_of.shape[0]
-        self.ranks = cy.cast(cy.p_int, self.stack.push(4 * (MOST_ITEMS + 1)))
+        self.place_of, self.required, self.least, self.min_size, self.max_size = search
+        items = self.place_of.shape[0]
+        self.places = cy.cast(cy.p_int, self.stack.push(4 * (MOST_ITEMS + 1)))
+        self.floor_places = cy.cast(cy.p_int, self.stack.push(4 * (MOST_ITEMS + 1)))
+        self.child_at = cy.cast(cy.p_int, self.stack.push(4 * items))
         self.drained = cy.cast(cy.p_int, self.stack.push(4 * items))
         self.tallies = cy.cast(cy.pointer[Tally], self.stack.push(cy.sizeof(Tally) * items))
         memset(self.tallies, 0, cy.sizeof(Tally) * items)
         open_set(cy.address(self.touched), items, self.stack)
 
-    def raise_floor(self, value: cy.const[cy.ulonglong][::1], count: cy.int) -> None:
-        """From now on a set needs more than this value, or this value and this count."""
+    def raise_floor(self, value: cy.const[cy.ulonglong][::1], count: cy.int, places: Any) -> None:
+        """From now on, want only the sets that would come no later in the answer than this one."""
         memcpy(cy.address(self.floor), cy.address(value[0]), 16)
-        self.floor_count = count
+        self.floor_count, self.floor_size = count, len(places)
+        for index in range(self.floor_size):
+            self.floor_places[index] = places[index]
 
     def start(self, baskets: ValuedBaskets) -> int:
         """Offers the single items, and returns how many branches there are to mine."""
         branches = cy.address(self.branches)
         with cy.nogil:
-            count = self.children(baskets.hits, baskets.count, 0, branches)
-        return count
+            self.branch_count = self.children(baskets.hits, baskets.count, 0, branches)
+        return self.branch_count
 
     def mine(self, root: Any, first: cy.int, end: cy.int) -> None:
         """Some of the branches of the miner that was started."""
         started: BundleMiner = root
         with cy.nogil:
-            self.explore(started.branches + first, end - first, 0)
+            self.explore(started.branches, started.branch_count, first, end, 0)
 
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
-    def explore(self, children: cy.pointer[Child], count: cy.int, size: cy.int) -> cy.int:
-        """The last come first: they have the most value and the fewest sets."""
-        below = cy.declare(cy.pointer[Child])
-        for number in range(count - 1, -1, -1):
-            child, depth = children + number, self.stack.depth
+    def explore(
+        self, children: cy.pointer[Child], count: cy.int, first: cy.int, end: cy.int, size: cy.int
+    ) -> cy.int:
+        """Search below some of the `count` children of a set of that size.
+
+        The last come first, since they have the most value and the fewest sets. Those that can at
+        best tie with the floor are put off.
+        """
+        has_ties: cy.bint = False
+        for number in range(end - 1, first - 1, -1):
+            child = children + number
             if self.passes(child.bound, child.count) and (size or child.rank < self.required):
-                self.out.require_short(size + 2)
-                self.ranks[size] = child.rank
-                found = self.children(child.hits, child.count, size + 1, cy.address(below))
-                self.explore(below, found, size + 1)
-                self.stack.depth = depth
+                child.is_tied = self.ties(child.bound, child.count)
+                has_ties |= child.is_tied
+                if not child.is_tied:
+                    self.descend(child, size)
+        return self.explore_ties(children, count, first, end, size) if has_ties else 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def explore_ties(
+        self, children: cy.pointer[Child], count: cy.int, first: cy.int, end: cy.int, size: cy.int
+    ) -> cy.int:
+        """Search below the tied children, but only where a set could come before the floor's.
+
+        The earliest set takes the first children in byte order, and lies below the one of them that
+        has the lowest rank. So those go first, by rank, to bring the floor near its end at once.
+        """
+        depth = self.stack.depth
+        for number in range(count):
+            self.child_at[self.place_of[children[number].rank]] = number
+            add_number(cy.address(self.touched), self.place_of[children[number].rank])
+        numbers = cy.cast(cy.p_int, self.stack.push(8 * cy.cast(cy.longlong, count)))
+        ranks = numbers + count
+        drain(cy.address(self.touched), numbers)
+        leaders = min(self.max_size - size, count)
+        last_leader = numbers[leaders - 1]
+        for index in range(count):
+            numbers[index] = self.child_at[numbers[index]]
+            ranks[index] = children[numbers[index]].rank
+        self.out.worked(count)
+        for number in range(first, end):
+            if self.place_of[children[number].rank] <= last_leader:
+                self.try_tie(children + number, size, ranks, count)
+        for index in range(leaders, count):
+            # Another thread may own the rest of the children.
+            if first <= numbers[index] < end:
+                self.try_tie(children + numbers[index], size, ranks, count)
+        self.stack.depth = depth
         return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def try_tie(
+        self, child: cy.pointer[Child], size: cy.int, siblings: cy.p_int, count: cy.int
+    ) -> cy.int:
+        if not (child.is_tied and self.ties(child.bound, child.count)):
+            return 0
+        self.add_item(child.rank, size)
+        is_wanted = self.may_lead(size + 1, child.rank, siblings, count)
+        self.remove_item(child.rank, size)
+        return self.descend(child, size) if is_wanted else 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def may_lead(self, size: cy.int, last: cy.int, others: cy.p_int, count: cy.int) -> cy.bint:
+        """Tell whether the set, with any `others` added, can come no later than the floor's set.
+
+        The `others` are ranks in byte order, and only those above the set's `last` rank can be
+        added. The earliest such set takes as many of the first of them as it has room for.
+        """
+        room = self.max_size - size
+        own: cy.int = 0
+        other: cy.int = 0
+        lead: cy.int = 0
+        for index in range(self.floor_size):
+            place = self.places[own]
+            while room and other < count and self.place_of[others[other]] < place:
+                other += 1
+                if others[other - 1] > last:
+                    place, room = self.place_of[others[other - 1]], room - 1
+                    break
+            own += place == self.places[own]
+            lead = self.floor_places[index] - place
+            if lead or own == size:
+                break
+        self.out.worked(other + size)
+        return lead > 0 or (lead == 0 and own == size)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def descend(self, child: cy.pointer[Child], size: cy.int) -> cy.int:
+        below = cy.declare(cy.pointer[Child], cy.NULL)
+        depth = self.stack.depth
+        self.out.require_short(size + 2)
+        self.add_item(child.rank, size)
+        found = self.children(child.hits, child.count, size + 1, cy.address(below))
+        self.explore(below, found, 0, found, size + 1)
+        self.remove_item(child.rank, size)
+        self.stack.depth = depth
+        return 0
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def add_item(self, rank: cy.int, size: cy.int) -> cy.void:
+        """Add an item to the set in hand, which has that size without it."""
+        while size and self.places[size - 1] > self.place_of[rank]:
+            self.places[size] = self.places[size - 1]
+            size -= 1
+        self.places[size] = self.place_of[rank]
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def remove_item(self, rank: cy.int, size: cy.int) -> cy.void:
+        """Undo `add_item`."""
+        for index in range(size):
+            if self.places[index] >= self.place_of[rank]:
+                self.places[index] = self.places[index + 1]
 
     @cy.cfunc
     @cy.nogil
@@ -147,8 +277,11 @@ class BundleMiner:
             rank = self.drained[number]
             tally = self.tallies + rank
             if self.passes(tally.value, tally.count) and (size or rank < self.required):
-                self.ranks[size] = rank
-                self.offer(tally.value, tally.count, size + 1)
+                self.add_item(rank, size)
+                is_tied = self.ties(tally.value, tally.count)
+                if not is_tied or self.may_lead(size + 1, rank, cy.NULL, 0):
+                    self.offer(tally.value, tally.count, size + 1)
+                self.remove_item(rank, size)
         kept: cy.int = 0
         entries: cy.longlong = 0
         for number in range(touched if room else 0):
@@ -164,7 +297,12 @@ class BundleMiner:
             for number in range(touched):
                 tally = self.tallies + self.drained[number]
                 if tally.child:
-                    out[0][tally.child - 1] = Child(0, space, 0, self.drained[number])
+                    out[0][tally.child - 1] = Child(0, space, 0, self.drained[number], False)
+                    if entries > MANY_HITS:
+                        # Mapping its first page can take a millisecond, and `project` would map
+                        # those of all the children between two polls.
+                        space[0] = Hit(0, cy.NULL)
+                        self.out.meter.tick()
                     space += tally.count
             copy = self.stack.push(cy.sizeof(Entry) * (entries + count))
             self.project(hits, count, room, cy.cast(cy.pointer[Entry], copy), out[0])
@@ -187,7 +325,7 @@ class BundleMiner:
                 entry += 1
             # An item among the best has the others beside it. Any other displaces the least.
             least: int128 = best.values[room] if room < FEW else 0
-            others: int128 = held + best.total - least
+            others: int128 = held + _most(cy.address(best), room + 1) - least
             entry = hits[number].rest
             while entry.rank >= 0:
                 tally = tallies + entry.rank
@@ -237,7 +375,7 @@ class BundleMiner:
                 )
                 child.hits[child.count] = Hit(held, entry + 1)
                 child.count += 1
-                child.bound += max(held + best.total, 0)
+                child.bound += max(held + _most(cy.address(best), room), 0)
         return 0
 
     @cy.cfunc
@@ -250,6 +388,13 @@ class BundleMiner:
         )
 
     @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def ties(self, value: int128, count: cy.int) -> cy.bint:
+        return value == self.floor and count == self.floor_count
+
+    @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
     def offer(self, value: int128, count: cy.int, size: cy.int) -> cy.int:
@@ -258,7 +403,7 @@ class BundleMiner:
             bits = cy.cast(cy.uint, -value >> 32 * (3 - word))
             record[word] = bits ^ (cy.cast(cy.uint, word > 0) << 31)
         record[4] = -count
-        put_rising(record + 5, self.ranks, size, cy.address(self.code_of[0]))
+        memcpy(record + 5, self.places, 4 * size)
         if self.full:
             self.out.worked(STEPS_PER_OFFER)
             if self.out.lengths.size >= 4 * self.full:
@@ -272,7 +417,7 @@ class BundleMiner:
 @cy.nogil
 @cy.exceptval(check=False)
 def _open(best: cy.pointer[Best], room: cy.int) -> cy.void:
-    best.total, best.room = 0, room if room <= FEW else 0
+    best.total, best.room, best.values[0] = 0, room if room <= FEW else 0, 0
     for place in range(best.room):
         best.values[place] = 0
 
@@ -285,9 +430,21 @@ def _meet(best: cy.pointer[Best], value: int128) -> cy.void:
     place: cy.int = best.room - 1
     if not best.room:
         best.total += max(value, 0)
+        best.values[0] = max(best.values[0], value)
     elif value > best.values[place]:
         best.total += value - best.values[place]
         while place and best.values[place - 1] < value:
             best.values[place] = best.values[place - 1]
             place -= 1
         best.values[place] = value
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _most(best: cy.pointer[Best], room: cy.int) -> int128:
+    """Return a bound on the sum of so many of the values. It is exact if they are all equal."""
+    if best.room or best.values[0] >> SAFE_BITS:
+        return best.total
+    return min(best.total, best.values[0] * room)

@@ -5,43 +5,73 @@ with it can pay (the local utility of Zida and others 2015), and a branch if non
 sub-tree utility). Both count only the best few items that the size limit leaves room for. As in
 FHN (Lin and others 2016), a loss is never counted on, so the answer is exact with returns.
 
-For the best k, a first search among the smallest sets gives a floor to start from.
+For the best k, a first search among the smallest sets gives a floor to start from. The floor is the
+k-th best set so far, items included. So a branch that can at best tie with it is dropped unless one
+of its sets could come earlier in byte order, which settles an invoice of equally priced lines.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pg_assoc.core.baskets._baskets import recode
-from pg_assoc.core.baskets.amounts import MOST_DIGITS, in_128_bits, too_many_digits
-from pg_assoc.core.baskets.baskets import LocalBaskets
-from pg_assoc.core.baskets.details import Details
+from pg_assoc.core.baskets.amounts import in_128_bits
+from pg_assoc.core.baskets.details import NULL, Details, held_items
+from pg_assoc.core.baskets.summands import BEYOND_ANY_SUM
 from pg_assoc.core.bundles._search import VALUE_WORDS, BundleMiner, ValuedBaskets
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime._records import Records
-from pg_assoc.core.runtime.arrays import Ints, Lists
+from pg_assoc.core.runtime.arrays import (
+    Floats,
+    Ints,
+    Lists,
+    counts_before,
+    in_number_order,
+    order_of,
+    selected,
+    steps_of,
+    taken,
+)
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
-from pg_assoc.core.runtime.records import gathered, in_order, records_for_threads
+from pg_assoc.core.runtime.records import Spans, gathered, in_order, records_for_threads
 
 # The arrays by row that NumPy makes along the way.
 _WORKING_BYTES_PER_ROW = 48
 # A search may take this many steps for each rule that is allowed, and for each row.
 _EFFORT_PER_RULE, _EFFORT_PER_ROW = 100, 2000
-_BEYOND_ANY_SUM = 10**MOST_DIGITS
 
 
 class _Search(NamedTuple):
-    """Ranks go by rising weight, except that the first so many are `required`."""
+    """Ranks go by rising weight, except that the first so many are `required`.
 
-    code_of: Ints
+    `place_of` has each rank's place in byte order.
+    """
+
+    place_of: Ints
     required: int
     least_count: int
     min_size: int
     max_size: int
+
+
+class _Floor(NamedTuple):
+    """The last set that the answer could hold. With a count of 0, any set of that value will do."""
+
+    value: int
+    baskets: int = 0
+    places: Sequence[int] = ()
+
+    @classmethod
+    def of_last(cls, found: Lists, spans: Spans) -> "_Floor":
+        record = found.items[spans.firsts[-1] : spans.ends[-1]].tolist()
+        (value,) = _values(found, spans.firsts[-1:])
+        return cls(value, -record[VALUE_WORDS], record[VALUE_WORDS + 1 :])
+
+    def impose_on(self, miner: BundleMiner) -> None:
+        miner.raise_floor(in_128_bits([self.value])[0], self.baskets, self.places)
 
 
 def bundles(
@@ -49,60 +79,77 @@ def bundles(
 ) -> Iterator[tuple[Lists, Ints, list[int]]]:
     """Yields some at a time, best first: their codes, counts and values in the amounts' units."""
     assert details.amounts
-    search, baskets = _prepared(details, question, min_size, budget)
-    least = -_BEYOND_ANY_SUM if min_value is None else min_value * 10**details.amounts.scale
-    floor = math.ceil(max(min(least, _BEYOND_ANY_SUM), -_BEYOND_ANY_SUM)), 0
+    search, baskets, code_at = _prepared(details, question, min_size, budget)
+    least = -BEYOND_ANY_SUM if min_value is None else min_value * 10**details.amounts.scale
+    floor = _Floor(math.ceil(max(min(least, BEYOND_ANY_SUM), -BEYOND_ANY_SUM)))
     k, rows = question.top_k, len(details.items)
     if k and (smallest := max(min_size, 2)) < search.max_size:
         seeds = _mined(search._replace(max_size=smallest), baskets, floor, k, rows, budget)
-        floor = _floor_of(seeds, k, budget) or floor
+        if len(seeds) >= k:
+            floor = _Floor.of_last(seeds, in_order(seeds, budget, k)[-1])
     found = _mined(search, baskets, floor, k, rows, budget)
-    if min(len(found), k or len(found)) > budget.rules.limit:
-        raise budget.too_many_rules()
-    for firsts, ends in in_order(found, budget, k):
-        items = found.spans(firsts + VALUE_WORDS + 1, ends)
+    returned = min(len(found), k or len(found))
+    if returned > budget.rules_left:
+        raise budget.too_many("bundles")
+    budget.rules.spend(returned)
+    for firsts, ends in budget.each(in_order(found, budget, k)):
+        places = found.spans(firsts + VALUE_WORDS + 1, ends)
+        items = Lists(places.starts, code_at[places.items])
         yield items, -found.items[firsts + VALUE_WORDS], _values(found, firsts)
 
 
 def _prepared(
     details: Details, question: Question, min_size: int, budget: Budget
-) -> tuple[_Search, ValuedBaskets]:
+) -> tuple[_Search, ValuedBaskets, Ints]:
+    """Return the search, its baskets, and the code of each of its places in byte order."""
     assert details.amounts
     budget.charge(_WORKING_BYTES_PER_ROW * len(details.items))
-    # The last is for NULL.
-    units, codes = [*details.amounts.units, 0], details.codes["value_col"]
-    codes, items = np.where(codes < 0, len(units) - 1, codes), details.item_codes(question.catalog)
-    sizes = np.abs(np.array(units, np.float64))[codes]
-    if sizes.sum() >= 0.99 * _BEYOND_ANY_SUM:
-        raise too_many_digits("the sum of value_col")
+    items, code_of = details.numbered_items(question.catalog, budget)
     rows = Lists.by_key(details.owners, int(details.owners.max(initial=0)) + 1, budget)
-    known = len(question.catalog)
-    same = Lists.of_singles(np.arange(known, dtype=np.int32))
-    held = Lists(*recode(Lists(rows.starts, items[rows.items]), same, known, budget))
+    held, baskets = held_items(
+        Lists(rows.starts, taken(items, rows.items, budget)), code_of, budget
+    )
     least = question.least_count(len(held))
-    code_of = question.candidates(LocalBaskets.of([held], known, budget), least)
+    numbers = question.candidates(baskets, least)
+    weights = _weights(details, held, len(code_of), budget)[numbers]
+    is_required = question.roles(code_of[numbers])[2]
+    place_of = order_of([~is_required, in_number_order(weights)], budget)
+    rank_of = np.full(len(code_of), -1, np.int32)
+    rank_of[numbers[place_of]] = np.arange(len(numbers), dtype=np.int32)
+    search = _Search(place_of, int(is_required.sum()), least, min_size, question.max_itemset_size)
+    ranks = taken(rank_of, items, budget)
+    return search, _valued(details, rows, ranks, budget), code_of[numbers]
 
-    # An item weighs what its baskets are worth.
-    worth = np.bincount(details.owners, sizes, len(held))
-    weights = np.bincount(held.items, np.repeat(worth, held.lengths), known)[code_of]
-    is_required = question.roles(code_of)[2]
-    code_of = code_of[np.lexsort([weights, ~is_required])]
-    rank_of = np.full(known, -1, np.int32)
-    rank_of[code_of] = np.arange(len(code_of), dtype=np.int32)
-    ranks = rank_of[items]
-    budget.check()
-    rows = rows.only(ranks >= 0)
+
+def _weights(details: Details, held: Lists, items: int, budget: Budget) -> Floats:
+    """Return each item's weight, which is what its baskets are worth."""
+    assert details.amounts
+    worth, weights = np.zeros(len(held)), np.zeros(items)
+    for step in steps_of(len(details.owners), budget):
+        sizes = details.amounts.sizes[details.codes["value_col"][step]]
+        np.add.at(worth, details.owners[step], sizes)
+    owners = held.owners()
+    for step in steps_of(len(owners), budget):
+        np.add.at(weights, held.items[step], worth[owners[step]])
+    return weights
+
+
+def _valued(details: Details, rows: Lists, ranks: Ints, budget: Budget) -> ValuedBaskets:
+    """Return the baskets, from each one's `rows` and each row's rank, which is -1 to drop it."""
+    assert details.amounts
+    is_kept = taken(ranks >= 0, rows.items, budget)
+    rows = Lists(counts_before(is_kept, budget)[rows.starts], selected(rows.items, is_kept, budget))
     rows.arrange(ranks.astype(np.int64), budget)
-    ranked = Lists(rows.starts, ranks[rows.items])
-    baskets = ValuedBaskets(ranked, codes[rows.items], in_128_bits(units), budget)
-    search = _Search(code_of, int(is_required.sum()), least, min_size, question.max_itemset_size)
-    return search, baskets
+    ranked = Lists(rows.starts, taken(ranks, rows.items, budget))
+    codes = taken(details.codes["value_col"], rows.items, budget)
+    codes[codes == NULL] = len(details.amounts.words) - 1
+    return ValuedBaskets(ranked, codes, details.amounts.words, budget)
 
 
 def _mined(
     search: _Search,
     baskets: ValuedBaskets,
-    floor: tuple[int, int],
+    floor: _Floor,
     k: int | None,
     rows: int,
     budget: Budget,
@@ -110,36 +157,21 @@ def _mined(
     """The records of the sets that reach the floor. With `k`, at least the best so many."""
 
     def trim(miner: BundleMiner, out: Records) -> None:
-        assert k
         found = gathered([out], budget)
-        for firsts, ends in in_order(found, budget, k):
+        best = in_order(found, budget, k)
+        for firsts, ends in budget.each(best):
             out.put_back(found.spans(firsts, ends))
-        _set_floor(miner, _last_of(found, firsts))
+        _Floor.of_last(found, best[-1]).impose_on(miner)
 
     steps = _EFFORT_PER_RULE * max(budget.rules.limit, 10**6) + _EFFORT_PER_ROW * rows
-    most = UNLIMITED if k else budget.rules.limit
+    most = UNLIMITED if k else budget.rules_left
     outs = records_for_threads("bundles", budget.threads_for(rows), budget, most, steps)
     miners = [BundleMiner(search, out, trim, 2 * k + 32 if k else 0) for out in outs]
     for miner in miners:
-        _set_floor(miner, floor)
+        floor.impose_on(miner)
     branches = range(miners[0].start(baskets))
     budget.share([partial(miner.mine, miners[0]) for miner in miners], branches)
     return gathered(outs, budget)
-
-
-def _set_floor(miner: BundleMiner, floor: tuple[int, int]) -> None:
-    miner.raise_floor(in_128_bits(floor[:1])[0], floor[1])
-
-
-def _floor_of(found: Lists, k: int, budget: Budget) -> tuple[int, int] | None:
-    """The value and count of the k-th best, if there are so many."""
-    if len(found) < k:
-        return None
-    return _last_of(found, in_order(found, budget, k)[-1].firsts)
-
-
-def _last_of(found: Lists, firsts: Ints) -> tuple[int, int]:
-    return _values(found, firsts[-1:])[0], -int(found.items[firsts[-1] + VALUE_WORDS])
 
 
 def _values(found: Lists, firsts: Ints) -> list[int]:

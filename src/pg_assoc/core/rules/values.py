@@ -1,6 +1,5 @@
 """Bounds on the sum of a side's item values, in exact decimal arithmetic."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
@@ -8,7 +7,7 @@ from decimal import Decimal, InvalidOperation
 import numpy as np
 from numpy.typing import NDArray
 
-from pg_assoc.core.baskets.amounts import in_128_bits
+from pg_assoc.core.baskets.amounts import LEAST_PLACES, Amounts, in_128_bits
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints, Mask
@@ -16,7 +15,9 @@ from pg_assoc.core.runtime.budget import Budget
 
 Number = Decimal | float | int | str
 # No itemset is longer, so this many values of this size cannot overflow 128 bits.
-_LONGEST_SIDE, _LARGEST = 31, 2**120
+_LONGEST_SIDE, _LARGEST, _DIGITS = 31, 2**120, 36
+# Numbers are read with more places than can be kept, to see whether rounding changes them.
+_DIGITS_READ = 100
 
 
 class SumBounds:
@@ -35,6 +36,7 @@ class SumBounds:
             if code >= 0 and value is not None and (number := _decimal(value)).is_finite():
                 self.values[code].add(number)
         self.bounds = {False: max_left, True: min_right}
+        self._has_told = False
 
     def possible_sides(self, codes: Ints, max_left: int, max_right: int) -> Mask:
         """Whether each item could be on the left, and on the right, in the kindest company."""
@@ -52,20 +54,29 @@ class SumBounds:
 
     def _as_upper_bounds(self, codes: Ints) -> Iterator[tuple[bool, list[int]]]:
         """The values and then the bound, as integers. A lower bound has every sign turned."""
-        values = [
-            self._value(code).as_integer_ratio() for code in self._budget.each(codes.tolist())
-        ]
+        values = [self._value(code) for code in self._budget.each(codes.tolist())]
         for on_right, bound in self.bounds.items():
             if bound is not None:
-                ratios = [*values, _decimal(bound).as_integer_ratio()]
-                scale = math.lcm(*{below for _, below in ratios}) * (-1 if on_right else 1)
-                whole = [above * (scale // below) for above, below in self._budget.each(ratios)]
-                if max(map(abs, whole)) > _LARGEST:
-                    raise BadArgument(
-                        "item_values and their bounds span more than 36 digits",
-                        "Round the values.",
+                whole = self._in_one_unit([*values, _decimal(bound)])
+                yield on_right, [-each for each in whole] if on_right else whole
+
+    def _in_one_unit(self, numbers: list[Decimal]) -> list[int]:
+        """Keep the most decimal places that fit. A float's residue has too many for exact sums."""
+        budget = self._budget
+        amounts = Amounts.of_numbers(numbers, "item_values", budget, _DIGITS_READ)
+        needed, largest = amounts.places_needed(budget), max(map(abs, amounts.units))
+        for scale in range(needed, min(needed, LEAST_PLACES) - 1, -1):
+            if largest <= _LARGEST * 10 ** (amounts.scale - scale):
+                if scale < needed and not self._has_told:
+                    self._has_told = True
+                    budget.tell(
+                        f"item_values and their bounds are rounded to {scale} decimal places,"
+                        f" so that they fit in {_DIGITS} digits"
                     )
-                yield on_right, whole
+                return amounts.rounded(scale, budget).units
+        raise BadArgument(
+            f"item_values and their bounds span more than {_DIGITS} digits", "Round the values."
+        )
 
     def _value(self, code: int) -> Decimal:
         found = self.values.get(code, set())

@@ -1,4 +1,8 @@
-"""Where one thread's depth-first search puts what it finds."""
+"""Where one thread's depth-first search puts what it finds, and accounts for its work.
+
+A step of work is about one entry that is read. The same search can also run as a probe, which
+follows one random branch of each node and estimates the records and steps of all of them.
+"""
 
 from typing import Any
 
@@ -9,6 +13,11 @@ from cython.cimports.pg_assoc.core.runtime._memory import extend
 # A search recurses once for each item, on a stack that it shares with its host.
 MOST_ITEMS = 1000
 DEEPEST = cy.declare(cy.int, MOST_ITEMS)
+# A node counts as this many steps beside its scans, so that one limit bounds both kinds of work.
+STEPS_PER_NODE = 10_000
+NODE_STEPS = cy.declare(cy.int, STEPS_PER_NODE)
+MULTIPLIER = cy.declare(cy.ulonglong, 6364136223846793005)
+STEPS_PER_POLL = cy.declare(cy.int, 1 << 17)
 
 
 class Records:
@@ -22,22 +31,67 @@ class Records:
     def add(self, length: cy.int) -> cy.p_int:
         """Room for a record of so many words, which holds until the next is added."""
         self.kept.spend(1)
+        self.likely_records += self.weight
         cy.cast(cy.p_int, extend(self.lengths, 4))[0] = length
         return cy.cast(cy.p_int, extend(self.words, 4 * length))
 
     def worked(self, steps: cy.longlong) -> cy.int:
         self.unspent += steps
-        if self.unspent > 4096:
-            self.effort.spend(self.unspent)
-            self.unspent = 0
-            self.meter.tick()
-        return 0
+        self.likely_steps += self.weight * steps
+        return self.spend() if self.unspent > STEPS_PER_POLL else 0
+
+    def spend(self) -> cy.int:
+        self.effort.spend(self.unspent)
+        self.unspent = 0
+        return self.meter.tick()
+
+    def visited(self, items: cy.int) -> cy.int:
+        """Account for a node of so many items."""
+        self.require_short(items)
+        return self.worked(NODE_STEPS)
 
     def require_short(self, items: cy.int) -> cy.int:
         if items > DEEPEST:
             with cy.gil:
                 raise self.too_long()
         return 0
+
+    def start_probe(self, weight: float, enough: float, seed: cy.ulonglong) -> None:
+        """Make the next search a probe, from a root that stands for `weight` roots.
+
+        The probe ends at a node that stands for `enough` nodes.
+        """
+        self.weight, self.enough, self.chance = weight, enough, seed
+        self.likely_records, self.likely_steps = 0.0, 0.0
+
+    def estimates(self) -> tuple[float, float]:
+        """Return the records and the steps that the last probe stands for."""
+        return self.likely_records, self.likely_steps
+
+    def branches(self, count: cy.int, are_shrinking: cy.bint) -> Branches:
+        """Return the branches to follow: all of them, or one if this is a probe.
+
+        If they `are_shrinking`, each is about half the size of the one before.
+        """
+        if not self.weight or not count:
+            return Branches(0, count)
+        if self.weight >= self.enough:
+            return Branches(0, 0)
+        chosen: cy.int = 0
+        if not are_shrinking:
+            chosen = self.below(count)
+            self.weight *= count
+        while are_shrinking and chosen < count - 1:
+            self.weight *= 2
+            if self.below(2):
+                break
+            chosen += 1
+        return Branches(chosen, chosen + 1)
+
+    def below(self, count: cy.int) -> cy.int:
+        """Return a random number below `count`, from the high bits of a linear congruence."""
+        self.chance = self.chance * MULTIPLIER + 1
+        return (self.chance >> 32) * cy.cast(cy.ulonglong, count) >> 32
 
     def taken(self) -> tuple[Any, Any]:
         """The lengths and the words. It starts afresh."""

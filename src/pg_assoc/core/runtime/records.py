@@ -1,6 +1,7 @@
 """The results of a search, as lists of integers that sort in the order of the answer."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime._ordering import ListOrder
 from pg_assoc.core.runtime._records import MOST_ITEMS, Records
-from pg_assoc.core.runtime.arrays import Ints, Lists, starts_of
+from pg_assoc.core.runtime.arrays import Ints, Lists, starts_of, steps_of
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
 _MOST_WORDS, _WORDS_PER_RUN = 2**31 - 1, 2**18
@@ -26,9 +27,8 @@ def records_for_threads(
     noun: str, threads: int, budget: Budget, most: int = UNLIMITED, steps: int = UNLIMITED
 ) -> list[Records]:
     """Together they may keep the `most` records, and their search may take so many `steps`."""
-    limit = f"{budget.option('max_rules')} ({budget.rules.limit})"
-    kept = Quota(most, lambda: budget.refusal(f"there are more {noun} than {limit}", "max_rules"))
-    endless = f"the search for {noun} took {steps} steps and did not end"
+    kept = Quota(most, partial(budget.too_many, noun))
+    endless = f"the search for {noun} does not end within {steps} steps"
     effort = Quota(min(steps, UNLIMITED), lambda: budget.refusal(endless, "max_rules"))
 
     def too_long() -> LimitExceeded:
@@ -51,6 +51,9 @@ def in_order(records: Lists, budget: Budget, most: int | None = None) -> list[Sp
     """The first so many, in the order that Python gives to lists, in runs of a modest size."""
     order = ListOrder(budget).of(records)[:most]
     firsts, ends = (budget.array(len(order), np.int32) for _ in range(2))
-    firsts[:], ends[:] = records.starts[order], records.starts[order + 1]
-    step = max(_WORDS_PER_RUN // int((ends - firsts).max(initial=8)), 1)
+    longest = 8
+    for some in steps_of(len(order), budget):
+        firsts[some], ends[some] = records.starts[order[some]], records.starts[order[some] + 1]
+        longest = max(longest, int((ends[some] - firsts[some]).max()))
+    step = max(_WORDS_PER_RUN // longest, 1)
     return [Spans(firsts[n : n + step], ends[n : n + step]) for n in range(0, len(order), step)]

@@ -9,6 +9,8 @@ from cython.cimports.pg_assoc.core.runtime._records import Records, put_rising
 
 from pg_assoc.core.runtime._records import MOST_ITEMS
 
+STEPS_PER_JOIN = cy.declare(cy.int, 16)
+
 # In the windows from `first` to `last`, the left side is complete at the event `done`, and the
 # right side can wait until the event `due`.
 Run = cy.struct(first=cy.int, last=cy.int, done=cy.int, due=cy.int, sequence=cy.int)
@@ -81,10 +83,14 @@ class RuleMiner:
     def gather(self, pair: Member, side: cy.int, members: cy.pointer[Member]) -> cy.int:
         """The later items that could stand on that side, and do so often enough."""
         length: cy.int = 0
+        if self.most[side] == 1:
+            return 0
         row = side * self.items + self.sides[1 - side][0]
-        for place in range(self.partner_starts[row], self.partner_starts[row + 1]):
-            if self.partners[place] > self.sides[side][0] and self.most[side] > 1:
-                length += self.join(pair, self.alone(self.partners[place], side), members + length)
+        first = end = self.partner_starts[row + 1]
+        while first > self.partner_starts[row] and self.partners[first - 1] > self.sides[side][0]:
+            first -= 1
+        for place in range(first, end):
+            length += self.join(pair, self.alone(self.partners[place], side), members + length)
         return length
 
     @cy.cfunc
@@ -99,11 +105,11 @@ class RuleMiner:
         length: cy.int,
     ) -> cy.int:
         """The rule in `sides`, and all that these members make of it. The left ones come first."""
-        self.out.require_short(self.sizes[0] + self.sizes[1])
-        self.out.worked(1)
+        self.out.visited(self.sizes[0] + self.sizes[1])
         if is_wanted and self.is_confident(count, holders):
             self.keep(count, holders.length)
-        for number in range(length):
+        branches = self.out.branches(length, True)
+        for number in range(branches.first, branches.end):
             member, depth = members[number], self.stack.depth
             # Only more on the right can follow, which never raises the confidence.
             if member.side and not self.is_confident(member.count, holders):
@@ -115,6 +121,7 @@ class RuleMiner:
                 self.narrow(cy.address(own), member.item)
             joined = cy.cast(cy.pointer[Member], self.stack.push(cy.sizeof(Member) * length))
             found: cy.int = 0
+            self.out.worked(length - number)
             for other in range(number + 1, length):
                 side = members[other].side
                 if members[other].item != member.item and self.sizes[side] < self.most[side]:
@@ -129,7 +136,6 @@ class RuleMiner:
     @cy.exceptval(-1)
     def join(self, rule: Member, other: Member, joined: cy.pointer[Member]) -> cy.int:
         """Gives the rule the other's item. Returns 1 if that is frequent, and else 0."""
-        self.out.meter.tick()
         self.scratch.size = 0
         room = cy.sizeof(Run) * (cy.cast(cy.longlong, rule.length) + other.length)
         runs = cy.cast(cy.pointer[Run], extend(self.scratch, room))
@@ -148,6 +154,7 @@ class RuleMiner:
                 runs[length] = Run(first, last, done, due, a.sequence)
                 length += 1
             a, b = a + (a.last == last), b + (b.last == last)
+        self.out.worked(a - rule.runs + (b - other.runs) + STEPS_PER_JOIN)
         if count < self.least:
             return 0
         size = cy.sizeof(Run) * cy.cast(cy.longlong, length)
@@ -170,7 +177,7 @@ class RuleMiner:
             both[length] = own
             length, a, b = length + (own == other), a + (own <= other), b + (other <= own)
         holders[0] = Holders(both, length)
-        return 0
+        return self.out.worked(cy.cast(cy.longlong, a) + b)
 
     @cy.cfunc
     @cy.nogil

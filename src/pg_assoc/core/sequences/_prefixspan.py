@@ -15,6 +15,7 @@ from pg_assoc.core.runtime._records import MOST_ITEMS
 
 # In a record, it marks an item that joins the event before. So such a one sorts later.
 SAME_EVENT = 2**30
+STEPS_AT_ONCE = cy.declare(cy.int, 1 << 16)
 
 Entry = cy.struct(item=cy.int, event=cy.int)
 Span = cy.struct(sequence=cy.int, last=cy.int)
@@ -51,7 +52,7 @@ class PatternMiner:
         self.spans = cy.cast(cy.pointer[Span], first_int(events.spans.reshape(-1)))
         self.is_included, self.least = events.is_included.view("u1"), events.least_count
         self.max_length, self.has_gap, self.same_event = max_length, has_gap, SAME_EVENT
-        tokens: cy.longlong = 2 * len(events.code_of) + 1
+        tokens: cy.longlong = 2 * len(events.numbers) + 1
         self.pattern = cy.cast(cy.p_int, self.stack.push(4 * (MOST_ITEMS + 1)))
         self.tallies = cy.cast(cy.pointer[Tally], self.stack.push(cy.sizeof(Tally) * tokens))
         self.slots = cy.cast(cy.p_int, self.stack.push(8 * tokens))
@@ -71,6 +72,7 @@ class PatternMiner:
                 for match in range(own.length):
                     sequence = self.spans[own.entries[own.places[match]].event].sequence
                     count, last = count + (sequence != last), sequence
+                self.out.worked(own.length)
                 if count >= self.least:
                     self.visit(own, 2 * item, count, 0, False)
 
@@ -81,14 +83,13 @@ class PatternMiner:
         self, own: Matches, token: cy.int, count: cy.int, length: cy.int, is_wanted: cy.bint
     ) -> cy.int:
         """Adds the token to the pattern of that length."""
-        self.out.require_short(length + 1)
+        self.out.visited(length + 1)
         self.pattern[length] = token // 2 + token % 2 * self.same_event
         is_wanted = is_wanted or self.is_included[token // 2]
         if is_wanted:
             record = self.out.add(length + 2)
             record[0] = -count
             memcpy(record + 1, self.pattern, 4 * (length + 1))
-        self.out.worked(1)
         return self.extend(own, length + 1, is_wanted) if length + 1 < self.max_length else 0
 
     @cy.cfunc
@@ -121,7 +122,8 @@ class PatternMiner:
             self.scan(own, places)
         for number in range(frequent):
             self.slots[children[number].token] = -1
-        for number in range(frequent):
+        branches = self.out.branches(frequent, False)
+        for number in range(branches.first, branches.end):
             child = children[number]
             its = Matches(own.entries, places + child.first, child.matches)
             self.visit(its, child.token, child.count, length, is_wanted)
@@ -140,13 +142,16 @@ class PatternMiner:
         entries, tallies, touched, slots = own.entries, self.tallies, self.touched, self.slots
         tokens: cy.int = 0
         done: cy.int = 0
+        steps: cy.longlong = 0
         for match in range(own.length):
-            if match & 255 == 255:
-                self.out.meter.tick()
+            if steps > STEPS_AT_ONCE:
+                self.out.worked(steps)
+                steps = 0
             place: cy.int = own.places[match] + 1
             last: cy.int = entries[place - 1].event
             span = self.spans[last]
             for joins in range(1, -1, -1):
+                steps -= place
                 while entries[place].event <= last:
                     token: cy.int = 2 * entries[place].item + joins
                     if not places:
@@ -159,8 +164,10 @@ class PatternMiner:
                         places[slots[token]] = place
                         slots[token] += 1
                     place += 1
+                steps += place + 1
                 place, last = max(place, done), span.last
             done = place
+        self.out.worked(steps)
         return tokens
 
     @cy.cfunc
@@ -175,8 +182,6 @@ class PatternMiner:
         slots = self.slots
         kept: cy.int = 0
         for match in range(own.length):
-            if match & 255 == 255:
-                self.out.meter.tick()
             place: cy.int = own.places[match]
             last = self.spans[own.entries[place].event].last
             end: cy.int = own.places[match + 1] if match + 1 < own.length else -1
@@ -187,6 +192,7 @@ class PatternMiner:
                 entries[kept] = own.entries[place]
                 kept += (slots[2 * item] & slots[2 * item + 1]) >= 0
                 place += 1
+            self.out.worked(place - own.places[match])
         entries[kept] = Entry(0, 0x7FFFFFFF)
         matches[0] = Matches(entries, places, own.length)
         return 0

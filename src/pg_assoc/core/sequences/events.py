@@ -4,12 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pg_assoc.core.baskets._baskets import recode
-from pg_assoc.core.baskets.baskets import LocalBaskets
+from pg_assoc.core.baskets._baskets import add_counts
 from pg_assoc.core.baskets.catalog import Catalog
-from pg_assoc.core.baskets.details import NULL, Details
+from pg_assoc.core.baskets.details import NULL, Details, held_items
 from pg_assoc.core.rules.question import Question
-from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, starts_a_run
+from pg_assoc.core.runtime.arrays import (
+    Ints,
+    Lists,
+    Longs,
+    Mask,
+    counts_before,
+    selected,
+    starts_a_run,
+    steps_of,
+    taken,
+)
 from pg_assoc.core.runtime.budget import Budget
 
 # The arrays by row that NumPy makes along the way.
@@ -24,8 +33,12 @@ class Events:
     `entries` has a row for each item of each event: the item's number and the event. Numbers rise
     within an event, and a last row has an event that none reaches. `spans` has each event's
     sequence, and the last event within reach of it. `places` lists each item's entries.
+
+    Only the frequent items are numbered here. `numbers` has each one's number in the sequences'
+    baskets, and `code_of` its code.
     """
 
+    numbers: Ints
     code_of: Ints
     is_included: Mask
     entries: Ints
@@ -40,52 +53,82 @@ class Sequences:
     def __init__(self, details: Details, catalog: Catalog, budget: Budget) -> None:
         assert details.timeline
         budget.charge(_WORKING_BYTES_PER_ROW * len(details.owners))
-        owners, items, times = (
-            details.owners,
-            details.item_codes(catalog),
-            details.codes["time_col"],
-        )
+        items, code_of = details.numbered_items(catalog, budget)
+        owners, times = details.owners, details.codes["time_col"]
         if (times == NULL).any():
-            owners, items, times = (each[times != NULL] for each in (owners, items, times))
-        times = details.timeline.rank_of[times]
+            owners, items, times = _only([owners, items, times], times != NULL, budget)
+        times = taken(details.timeline.rank_of, times, budget)
         rows = Lists.by_key(owners, int(owners.max(initial=0)) + 1, budget)
         rows = Lists(rows.starts[starts_a_run(rows.starts)], rows.items)
-        rows.arrange((times.astype(np.int64) << 32) + items, budget)
-        self._owners, self._items, self._times = rows.owners(), items[rows.items], times[rows.items]
-        same = Lists.of_singles(np.arange(len(catalog), dtype=np.int32))
-        held = Lists(*recode(Lists(rows.starts, self._items), same, len(catalog), budget))
-        self.baskets, self.held = LocalBaskets.of([held], len(catalog), budget), held
+        rows.arrange(_keys(times, items, budget), budget)
+        self._owners = rows.owners()
+        self._items, self._times = (taken(each, rows.items, budget) for each in (items, times))
+        self.held, self.baskets = held_items(Lists(rows.starts, self._items), code_of, budget)
 
     @property
     def have_one_event_each(self) -> bool:
-        return bool(starts_a_run(self._owners, self._times).sum() == self.baskets.total)
+        return bool(np.count_nonzero(starts_a_run(self._owners, self._times)) == self.baskets.total)
 
     def events(self, question: Question, reach: Ints | None, budget: Budget) -> Events:
-        """Of the frequent items, in the sequences that have an included one.
+        """Return the events of the frequent items, in the sequences that have an included one.
 
         `reach` has, for each time, the last that may follow it.
         """
         least = question.least_count(self.baskets.total)
-        code_of = question.candidates(self.baskets, least)
-        number_of = np.full(len(self.baskets.counts) + 1, -1, np.int32)
-        number_of[code_of] = np.arange(len(code_of), dtype=np.int32)
-        items, is_included = number_of[self._items], question.roles(code_of)[2]
-        is_useful = np.zeros(self.baskets.total, np.bool_)
-        is_useful[self._owners[np.append(is_included, False)[items]]] = True
-        is_kept = (items >= 0) & is_useful[self._owners]
-        is_kept &= starts_a_run(self._owners, self._times, items)
-        budget.check()
-        owners, times, items = self._owners[is_kept], self._times[is_kept], items[is_kept]
+        numbers = question.candidates(self.baskets, least)
+        code_of = self.baskets.codes_of(numbers)
+        is_included = question.roles(code_of)[2]
+        owners, times, items = self._rows_of(numbers, is_included, budget)
         opens = starts_a_run(owners, times)
-        entries = np.full((len(items) + 1, 2), _NEVER, np.int32)
-        entries[:-1, 0], entries[:-1, 1] = items, np.cumsum(opens, dtype=np.int32) - 1
-        budget.check()
-        owners, times = owners[opens], times[opens]
-        if reach is None:
-            last = np.cumsum(np.bincount(owners))[owners] - 1
-        else:
-            bases = owners.astype(np.int64) << 32
-            last = np.searchsorted(bases + times, bases + reach[times], "right") - 1
-        spans = np.column_stack([owners, last.astype(np.int32)])
-        places = Lists.by_key(items, len(code_of), budget)
-        return Events(code_of, is_included, entries, spans, places, least)
+        entries, events = np.empty((len(items) + 1, 2), np.int32), counts_before(opens, budget)[1:]
+        for step in steps_of(len(items), budget):
+            entries[step, 0], entries[step, 1] = items[step], events[step] - 1
+        entries[-1] = _NEVER
+        owners, times = _only([owners, times], opens, budget)
+        spans = _spans(owners, times, reach, budget)
+        places = Lists.by_key(items, len(numbers), budget)
+        return Events(numbers, code_of, is_included, entries, spans, places, least)
+
+    def _rows_of(self, numbers: Ints, is_included: Mask, budget: Budget) -> list[Ints]:
+        """Return the owners, times and places among `numbers` of the distinct rows that matter."""
+        # The last entry of each table is for an item that has no number.
+        place_of = np.full(len(self.baskets.counts) + 1, -1, np.int32)
+        place_of[numbers] = np.arange(len(numbers), dtype=np.int32)
+        items, is_included = taken(place_of, self._items, budget), np.append(is_included, False)
+        is_useful = np.zeros(self.baskets.total, np.bool_)
+        for step in steps_of(len(items), budget):
+            is_useful[self._owners[step][is_included[items[step]]]] = True
+        is_kept = starts_a_run(self._owners, self._times, items)
+        is_kept &= taken(is_useful, self._owners, budget) & (items >= 0)
+        return _only([self._owners, self._times, items], is_kept, budget)
+
+
+def _spans(owners: Ints, times: Ints, reach: Ints | None, budget: Budget) -> Ints:
+    """Return a row for each event: its sequence, and the last event within reach of it."""
+    spans = np.empty((len(owners), 2), np.int32)
+    for step in steps_of(len(owners), budget):
+        spans[step, 0] = owners[step]
+    if reach is None:
+        lengths = np.zeros(int(owners.max(initial=0)) + 1, np.int64)
+        add_counts(owners, lengths, budget)
+        last_of = np.cumsum(lengths) - 1
+        for step in steps_of(len(owners), budget):
+            spans[step, 1] = last_of[owners[step]]
+        return spans
+    keys = _keys(owners, times, budget)
+    for step in steps_of(len(owners), budget):
+        ends = _keys(owners[step], reach[times[step]], budget)
+        spans[step, 1] = np.searchsorted(keys, ends, "right") - 1
+    return spans
+
+
+def _keys(first: Ints, second: Ints, budget: Budget) -> Longs:
+    """Return numbers that sort by `first`, and then by `second`."""
+    keys = np.empty(len(first), np.int64)
+    for step in steps_of(len(keys), budget):
+        keys[step] = (first[step].astype(np.int64) << 32) + second[step]
+    return keys
+
+
+def _only(columns: list[Ints], is_kept: Mask, budget: Budget) -> list[Ints]:
+    return [selected(column, is_kept, budget) for column in columns]

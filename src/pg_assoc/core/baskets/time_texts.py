@@ -1,0 +1,213 @@
+"""The forms of text that are accepted as times.
+
+A form is accepted only if its order is certain, and all the values of a column must share one.
+Each value becomes a whole number of ticks, so no time is ever sorted as text.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date
+from fractions import Fraction
+from typing import NamedTuple
+
+from pg_assoc.core.baskets.amounts import Amounts, as_number, too_many_digits
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.budget import Budget
+
+SECONDS_PER_DAY = 86400
+MICROSECOND = Fraction(1, 10**6)
+_NANOSECONDS_PER_SECOND = 10**9
+_NANOSECONDS_PER_DAY = SECONDS_PER_DAY * _NANOSECONDS_PER_SECOND
+_EPOCH = date(1970, 1, 1).toordinal()
+_MOST_DIGITS = 100
+_HOW_TO_CONVERT = (
+    "Convert the column to dates or numbers, as with to_date or to_timestamp in SQL, or to_datetime"
+    " in pandas. Or write every value in one form: 2025-01-31 13:00, 2025-01, 2025-W03, 2025-Q1,"
+    " 13:00, 9 or week 9."
+)
+
+
+class TextTimes(NamedTuple):
+    """A whole number of `ticks` for each text.
+
+    One tick is `tick` in numbers, or else that many seconds. It is None if the times have an order
+    but no certain distance.
+    """
+
+    ticks: list[int]
+    tick: Fraction | None
+    is_numbers: bool
+
+
+class _Reading(NamedTuple):
+    """What one text says. Only readings of one `form` can be compared.
+
+    `tick` is how precise the text is. The `ticks` of a date or a clock are nanoseconds.
+    """
+
+    form: str
+    ticks: int
+    tick: Fraction
+
+
+_NUMBER, _LOCAL_DATE, _A_WEEK = "a number", "a date with no time zone", "a week"
+_ONE, _NANOSECOND, _DAY = Fraction(1), MICROSECOND / 1000, Fraction(SECONDS_PER_DAY)
+# PostgreSQL compares intervals with a month as 30 days, so '1 month' spans one of these.
+_WEEK, _MONTH, _QUARTER = 7 * _DAY, 30 * _DAY, 90 * _DAY
+
+
+def read_times(texts: Sequence[str], budget: Budget) -> TextTimes:
+    """Read the distinct texts of a time column, or refuse them and show the cause."""
+    ticks: list[int] = []
+    # The errors show the least text of each kind, so that they do not depend on the order of rows.
+    examples: dict[str | None, str] = {}
+    tick, has_clocks = _ONE, False
+    for text in budget.each(texts):
+        reading = _read(text.strip())
+        form = reading.form if reading else None
+        examples[form] = min(text, examples.get(form, text))
+        if reading:
+            ticks.append(reading.ticks)
+            tick = reading.tick
+            has_clocks |= tick is _NANOSECOND
+    _require_one_form(examples, budget)
+    if _NUMBER in examples:
+        return _numbers(texts, budget)
+    if has_clocks:
+        is_fine = any(each % 1000 for each in budget.each(ticks))
+        return _in_ticks_of(_NANOSECOND if is_fine else MICROSECOND, ticks, budget)
+    if _LOCAL_DATE in examples:
+        return _in_ticks_of(_DAY, ticks, budget)
+    if _A_WEEK in examples:
+        return _weeks(ticks, budget)
+    return TextTimes(ticks, tick, tick is _ONE)
+
+
+def _require_one_form(examples: dict[str | None, str], budget: Budget) -> None:
+    if None in examples:
+        raise BadArgument(
+            f'time_col holds the text "{examples[None]}", whose place in time is unclear',
+            _HOW_TO_CONVERT,
+        )
+    if len(examples) > 1:
+        first = min(budget.each(examples), key=examples.__getitem__)
+        others = (form for form in budget.each(examples) if form != first)
+        second = min(others, key=examples.__getitem__)
+        raise BadArgument(
+            f'time_col holds both "{examples[first]}" and "{examples[second]}",'
+            " whose order in time is unclear",
+            _HOW_TO_CONVERT,
+            f"The first is {first}, and the second is {second}.",
+        )
+
+
+def _numbers(texts: Sequence[str], budget: Budget) -> TextTimes:
+    units, scale = Amounts.of(texts, "time_col", budget, _MOST_DIGITS)
+    if scale > _MOST_DIGITS:
+        raise too_many_digits("time_col", _MOST_DIGITS)
+    return TextTimes(units, Fraction(1, 10**scale), True)
+
+
+def _weeks(numbers: list[int], budget: Budget) -> TextTimes:
+    """Count the weeks of ISO 8601, from numbers such as 202503.
+
+    Other calendars have a week 0, or a week 53 in any year. Their order is as certain, but nothing
+    says how far apart their weeks are.
+    """
+    try:
+        mondays = [date.fromisocalendar(*divmod(each, 100), 1) for each in budget.each(numbers)]
+    except ValueError:
+        return TextTimes(numbers, None, False)
+    return TextTimes([monday.toordinal() // 7 for monday in mondays], _WEEK, False)
+
+
+def _in_ticks_of(tick: Fraction, nanoseconds: list[int], budget: Budget) -> TextTimes:
+    size = int(tick / _NANOSECOND)
+    return TextTimes([each // size for each in budget.each(nanoseconds)], tick, False)
+
+
+def _read(text: str) -> _Reading | None:
+    for pattern, read in _FORMS:
+        if found := pattern.fullmatch(text):
+            try:
+                return read(found)
+            except ValueError:
+                return None
+    if as_number(text) is None or _MONTH_POINT_YEAR.match(text):
+        return None
+    # Its ticks depend on the decimal places of the other numbers, so they are found later.
+    return _Reading(_NUMBER, 0, _ONE)
+
+
+def _calendar_date(found: re.Match[str]) -> _Reading:
+    day = date(int(found["year"]), int(found["month"]), int(found["day"]))
+    midnight = (day.toordinal() - _EPOCH) * _NANOSECONDS_PER_DAY
+    if found["hour"] is None:
+        return _Reading(_LOCAL_DATE, midnight, _DAY)
+    moment = midnight + _since_midnight(found)
+    if found["zone"] is None:
+        return _Reading(_LOCAL_DATE, moment, _NANOSECOND)
+    minutes = 60 * int(found["zone_hour"] or 0) + int(found["zone_minute"] or 0)
+    offset = (60 * minutes + int(found["zone_second"] or 0)) * _NANOSECONDS_PER_SECOND
+    instant = moment + offset if found["zone"].startswith("-") else moment - offset
+    return _Reading("a date with a time zone", instant, _NANOSECOND)
+
+
+def _clock(found: re.Match[str]) -> _Reading:
+    return _Reading("a time of day", _since_midnight(found), _NANOSECOND)
+
+
+def _since_midnight(found: re.Match[str]) -> int:
+    seconds = 3600 * int(found["hour"]) + 60 * int(found["minute"] or 0) + int(found["second"] or 0)
+    nanoseconds = seconds * _NANOSECONDS_PER_SECOND + int((found["fraction"] or "").ljust(9, "0"))
+    if nanoseconds > _NANOSECONDS_PER_DAY:
+        raise ValueError("the time is past 24:00")
+    return nanoseconds
+
+
+def _month(found: re.Match[str]) -> _Reading:
+    return _Reading("a month", 12 * int(found["year"]) + int(found["month"]), _MONTH)
+
+
+def _quarter(found: re.Match[str]) -> _Reading:
+    return _Reading("a quarter", 4 * int(found["year"]) + int(found["quarter"]), _QUARTER)
+
+
+def _week(found: re.Match[str]) -> _Reading:
+    return _Reading(_A_WEEK, 100 * int(found["year"]) + int(found["week"]), _WEEK)
+
+
+def _week_date(found: re.Match[str]) -> _Reading:
+    day = date.fromisocalendar(int(found["year"]), int(found["week"]), int(found["day"]))
+    return _Reading(_LOCAL_DATE, (day.toordinal() - _EPOCH) * _NANOSECONDS_PER_DAY, _DAY)
+
+
+def _numbered_word(found: re.Match[str]) -> _Reading:
+    return _Reading(f'a number after "{found["word"].casefold()}"', int(found["number"]), _ONE)
+
+
+_YEAR = r"(?P<year>[0-9]{4})"
+_SIXTY = "[0-5][0-9]"
+_HOUR = r"(?P<hour>[0-9]{1,2})"
+_FRACTION = r"(?:[.,](?P<fraction>[0-9]{1,9}))?"
+_PAST_THE_HOUR = rf":(?P<minute>{_SIXTY})(?::(?P<second>{_SIXTY}){_FRACTION})?"
+_OFFSET = (
+    rf"[-+](?P<zone_hour>[01][0-9])(?::?(?P<zone_minute>{_SIXTY})(?::(?P<zone_second>{_SIXTY}))?)?"
+)
+_ZONE = rf"(?:\s*(?P<zone>Z|UTC|GMT|{_OFFSET}))?"
+_DATE = rf"{_YEAR}[-/.](?P<month>[0-9]{{1,2}})[-/.](?P<day>[0-9]{{1,2}})"
+_COMPACT_DATE = rf"{_YEAR}(?P<month>[0-9]{{2}})(?P<day>[0-9]{{2}})"
+_COMPACT_CLOCK = rf"(?P<hour>[0-9]{{2}})(?P<minute>{_SIXTY})(?:(?P<second>{_SIXTY}){_FRACTION})?"
+_READERS: dict[str, Callable[[re.Match[str]], _Reading]] = {
+    rf"{_DATE}(?:(?:T|\s+){_HOUR}(?:{_PAST_THE_HOUR})?{_ZONE})?": _calendar_date,
+    rf"{_COMPACT_DATE}T{_COMPACT_CLOCK}{_ZONE}": _calendar_date,
+    rf"{_YEAR}(?:[-/]|-?M)(?P<month>0?[1-9]|1[0-2])": _month,
+    rf"{_YEAR}[-/ ]?Q(?P<quarter>[1-4])": _quarter,
+    rf"{_YEAR}[-/ ]?W(?P<week>[0-4]?[0-9]|5[0-3])": _week,
+    rf"{_YEAR}-W(?P<week>[0-9]{{2}})-(?P<day>[1-7])": _week_date,
+    rf"{_HOUR}{_PAST_THE_HOUR}": _clock,
+    rf"(?P<word>[^\W\d]+)\s*(?P<number>[0-9]{{1,{_MOST_DIGITS}}})": _numbered_word,
+}
+_FORMS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _READERS.items()]
+# As numbers, 01.2024 would come before 12.2023.
+_MONTH_POINT_YEAR = re.compile(r"[-+]?0\d+\.")
