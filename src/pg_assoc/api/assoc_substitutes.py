@@ -1,6 +1,7 @@
 """The items that seem to replace each other."""
 
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pg_assoc.api.options import INPUT
 from pg_assoc.api.results import Batch, Texts, runs
 from pg_assoc.api.source import Input, Options, Source
 from pg_assoc.core.apply.significance import holm, log10_p_values
+from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.partners.substitutes import substitutes
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.runtime.arrays import Coder, Lists, Strings, starts_of
@@ -21,6 +23,8 @@ FUNCTION = Function(
     {"item": "text", "other": "text", "count": "int4"}
     | dict.fromkeys(("expected", "lift", "p_value", "p_adjusted"), "float8"),
 )
+# Each reading of an input has a catalog of its own, so a catalog stands for one taxonomy.
+_parents_by_catalog: WeakKeyDictionary[Catalog, Lists] = WeakKeyDictionary()
 
 
 def read_input(source: Source) -> Input:
@@ -42,11 +46,11 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
             return Counts.of(both[run], *sides, baskets.total)
 
         p_values = budget.array(len(both), np.float64)
-        for run in runs(len(both)):
+        for run in budget.each(runs(len(both))):
             p_values[run] = 10 ** log10_p_values(counts(run), budget, "less")
         adjusted = holm(p_values, budget, tested)
     if not tested:
-        siblings = " that share a parent" * (parents is not None)
+        siblings = "" if parents is None else " that share a parent"
         budget.tell(
             f"no two items{siblings} are common enough to be expected together in"
             f" min_expected ({options['min_expected']:g}) baskets"
@@ -65,7 +69,13 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
 
 
 def _parents(read: Input) -> Lists:
-    """By code, a number for each parent."""
+    """Return, by code, a number for each parent. The groups of one call share the result."""
+    if read.catalog not in _parents_by_catalog:
+        _parents_by_catalog[read.catalog] = _find_parents(read)
+    return _parents_by_catalog[read.catalog]
+
+
+def _find_parents(read: Input) -> Lists:
     edges = [(item, parent) for item, parent in read.taxonomy or () if parent is not None]
     items, aliases = (
         read.catalog.find([item for item, _ in edges], read.budget),

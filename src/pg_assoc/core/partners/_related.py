@@ -3,7 +3,6 @@
 from typing import Any
 
 import cython as cy
-import numpy as np
 from cython.cimports.pg_assoc.core.rules._measures import excess_of
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, pop
 from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
@@ -33,12 +32,11 @@ class BestPartners(Sorter):
         self.total, self.least = search.baskets, search.min_count
         self.k, self.measure = min(k, search.ranks), MEASURES.index(measure)
 
-    def of(self, rows: Any) -> Any:
-        """Four numbers for each: the item, the place from 1, the partner, and their count."""
+    def choose(self, rows: Any, chosen: Buffer) -> None:
+        """Append four numbers for each: the item, the place from 1, the partner and their count."""
         items: cy.const[cy.int][::1] = rows.items
         starts: cy.const[cy.int][::1] = rows.starts
         self.cells = rows.cells
-        chosen = Buffer(self.meter)
         with cy.nogil:
             best = cy.cast(cy.p_int, self.stack.push(8 * cy.cast(cy.longlong, self.k)))
             for row in range(items.shape[0]):
@@ -49,7 +47,6 @@ class BestPartners(Sorter):
                     out[0], out[1] = self.item, place + 1
                     out[2], out[3] = self.cells[best[place], 0], self.cells[best[place], 1]
             pop(self.stack, 1)
-        return chosen.array(np.int32)
 
     @cy.cfunc
     @cy.nogil

@@ -35,13 +35,13 @@ class Shortfalls:
         self.child_starts, self.children = children.starts, children.items
         self.least_expected = least_expected
 
-    def of(self, rows: Any) -> Any:
-        """Three numbers for each: the item, a partner later in byte order, and their count."""
+    def choose(self, rows: Any, chosen: Buffer) -> None:
+        """Append three numbers for each: the item, a later one in byte order, and their count."""
         items: cy.const[cy.int][::1] = rows.items
         starts: cy.const[cy.int][::1] = rows.starts
         cells: cy.const[cy.int][:, ::1] = rows.cells
         ranks: cy.longlong = self.counts.shape[0]
-        chosen, stack = Buffer(self.meter), Stack(self.meter)
+        stack = Stack(self.meter)
         both: cy.int[::1] = Buffer(self.meter, 4 * ranks).filled(0).array(np.int32)
         places, rivals = cy.cast(cy.p_int, stack.push(4 * ranks)), cy.declare(NumberSet)
         open_set(cy.address(rivals), ranks, stack)
@@ -61,7 +61,6 @@ class Shortfalls:
                         out[0], out[1], out[2] = item, other, both[other]
                 for cell in range(starts[row], starts[row + 1]):
                     both[cells[cell, 0]] = 0
-        return chosen.array(np.int32)
 
     @cy.cfunc
     @cy.nogil

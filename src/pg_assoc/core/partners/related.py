@@ -9,6 +9,7 @@ from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.partners._related import BestPartners
 from pg_assoc.core.partners.rows import PairRows, chosen_pairs
 from pg_assoc.core.rules.question import Question
+from pg_assoc.core.runtime._memory import Buffer
 from pg_assoc.core.runtime.arrays import Ints
 from pg_assoc.core.runtime.budget import Budget
 
@@ -29,10 +30,8 @@ def related(baskets: Baskets, question: Question, k: int, budget: Budget) -> Rel
     roles = question.roles(search.code_of)
     in_byte_order = search.rank_of[search.rank_of >= 0]
 
-    def choose(rows: PairRows) -> Ints:
-        chooser = BestPartners(search, roles.view(np.uint8), k, question.order_by, budget)
-        best: Ints = chooser.of(rows)
-        return best
+    def choose(rows: PairRows, out: Buffer) -> None:
+        BestPartners(search, roles.view(np.uint8), k, question.order_by, budget).choose(rows, out)
 
     found = chosen_pairs(baskets, search, in_byte_order[roles[0, in_byte_order]], choose, budget)
     return Related(search, *found.reshape(-1, 4).T)

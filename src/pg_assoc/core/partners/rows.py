@@ -13,10 +13,11 @@ from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.itemsets.vertical import IdLists, ranked
 from pg_assoc.core.partners._rows import RowCounter
+from pg_assoc.core.runtime._memory import Buffer
 from pg_assoc.core.runtime.arrays import Ints, Lists
 from pg_assoc.core.runtime.budget import Budget
 
-_CELLS_IN_CACHE, _MOST_CELLS = 2**15, 2**30
+_CELLS_IN_CACHE, _MOST_CELLS, _ROWS_AT_ONCE = 2**15, 2**30, 2**15
 # A cell is 8 bytes, in the rows before a part and in those after it, and both grow in steps.
 _BYTES_PER_CELL = 48
 
@@ -42,8 +43,9 @@ class PairRows(NamedTuple):
         return PairRows(self.items[: len(starts) - 1], starts, cells)
 
 
-# Picks from some rows. It is called on any thread.
-Chooser = Callable[[PairRows], Ints]
+# It appends what it picks from some rows to its thread's buffer. An array for each few rows would
+# leave holes in the heap, which the budget cannot count: they took half as much memory again.
+Chooser = Callable[[PairRows, Buffer], None]
 
 
 def chosen_pairs(
@@ -53,8 +55,7 @@ def chosen_pairs(
 
     A row may lack the partners that fall short of the search's minimum count.
     """
-    pieces = baskets.run(_ChoosePairs(search, items, choose), budget)
-    return budget.joined(pieces, np.int32)
+    return baskets.run(_ChoosePairs(search, items, choose), budget)
 
 
 class _ChoosePairs(NamedTuple):
@@ -62,25 +63,33 @@ class _ChoosePairs(NamedTuple):
     items: Ints
     choose: Chooser
 
-    def over(self, parts: Sequence[Lists], budget: Budget) -> list[Ints]:
+    def over(self, parts: Sequence[Lists], budget: Budget) -> Ints:
         if len(parts) > 1:
-            return list(map(self.choose, self._in_passes(parts, budget)))
+            out = Buffer(budget)
+            for rows in self._in_passes(parts, budget):
+                self.choose(rows, out)
+            return _numbers_in(out)
         id_lists = self._id_lists(parts[0], budget)
-        threads = range(budget.threads_for(len(id_lists.ranked)))
-        workers = [partial(self._of_slice, RowCounter(id_lists, budget)) for _ in threads]
-        return [piece for some in budget.share(workers, range(len(self.items))) for piece in some]
+        outs = [Buffer(budget) for _ in range(budget.threads_for(len(id_lists.ranked)))]
+        workers = [partial(self._of_slice, RowCounter(id_lists, budget), out) for out in outs]
+        spans = budget.share(workers, range(len(self.items)))
+        numbers = {out: _numbers_in(out) for out in outs}
+        return budget.joined([numbers[out][span] for out, span in spans], np.int32)
 
-    def combine(self, some: list[Ints], others: list[Ints], budget: Budget) -> list[Ints]:
+    def combine(self, some: Ints, others: Ints, budget: Budget) -> Ints:
         raise TypeError("pairs are chosen from all the parts at once")
 
-    def _of_slice(self, counter: RowCounter, first: int, end: int) -> list[Ints]:
-        pieces = []
+    def _of_slice(
+        self, counter: RowCounter, out: Buffer, first: int, end: int
+    ) -> tuple[Buffer, slice]:
+        """Return `out`, and where in it the numbers chosen from these rows lie."""
+        size_before = out.size
         while first < end:
-            rows = PairRows.empty(self.items[first:end])
+            rows = PairRows.empty(self.items[first : min(end, first + _ROWS_AT_ONCE)])
             rows = rows.plus(counter, self.search.min_count, _CELLS_IN_CACHE)
-            pieces.append(self.choose(rows))
+            self.choose(rows, out)
             first += len(rows.items)
-        return pieces
+        return out, slice(size_before // 4, out.size // 4)
 
     def _in_passes(self, parts: Sequence[Lists], budget: Budget) -> Iterator[PairRows]:
         pending = self.items
@@ -94,3 +103,8 @@ class _ChoosePairs(NamedTuple):
 
     def _id_lists(self, part: Lists, budget: Budget) -> IdLists:
         return IdLists.of(ranked(part, self.search, budget), self.search, budget)
+
+
+def _numbers_in(buffer: Buffer) -> Ints:
+    numbers: Ints = buffer.array(np.int32)
+    return numbers

@@ -8,6 +8,7 @@ from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.partners._substitutes import Shortfalls
 from pg_assoc.core.partners.rows import PairRows, chosen_pairs
+from pg_assoc.core.runtime._memory import Buffer
 from pg_assoc.core.runtime.arrays import Ints, Lists, starts_of
 from pg_assoc.core.runtime.budget import Budget
 
@@ -54,11 +55,10 @@ def substitutes(
     families = Families.of(search, one_family if parents is None else parents.take(search.code_of))
     tested = []
 
-    def choose(rows: PairRows) -> Ints:
+    def choose(rows: PairRows, out: Buffer) -> None:
         shortfalls = Shortfalls(families, least_expected, budget)
-        found: Ints = shortfalls.of(rows)
+        shortfalls.choose(rows, out)
         tested.append(shortfalls.tested)
-        return found
 
     found = chosen_pairs(baskets, search, families.rank_at, choose, budget)
     return Substitutes(search, sum(tested), *found.reshape(-1, 3).T)
