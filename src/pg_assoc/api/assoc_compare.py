@@ -37,7 +37,7 @@ def run(given: RulesToApply, source: Source, options: Options, budget: Budget) -
             tables.add_group(found for _, found in counter.count(by_id, baskets))
             values.append(value)
         p_values = budget.array(len(tables), np.float64)
-        for run in runs(len(tables)):
+        for run in budget.each(runs(len(tables))):
             p_values[run] = 10 ** log10_p_values(tables.of(run), budget, "two-sided")
         adjusted = holm(p_values, budget)
 

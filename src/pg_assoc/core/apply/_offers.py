@@ -80,6 +80,8 @@ class Offerer:
                     self.knows[self.slot_of_code[codes[place]], basket >> 6] |= bit
         self.try_rules(size, best_first, left_sides)
         for place in range(starts[0], starts[size]):
+            if place & 65535 == 0:
+                self.meter.tick()
             self.forget(self.slot_of_code[codes[place]])
         return self.by_basket(size)
 

@@ -18,10 +18,11 @@ class Bestsellers:
     def hits(self, baskets: Lists) -> int:
         """With each item of a basket of two or more hidden in turn, how often it is offered."""
         ranks = rising(baskets, self._ranks, len(self._ranks), self._budget)
-        lengths = ranks.lengths
+        return sum(self._hits_in(some) for _, some in ranks.blocks(self._budget))
+
+    def _hits_in(self, ranks: Lists) -> int:
+        lengths, firsts = ranks.lengths, ranks.starts[:-1] - ranks.starts[0]
         # An item is passed by the commoner ones, but not by those that its basket holds.
-        held_before = np.arange(len(ranks.items), dtype=np.int32) - ranks.starts[:-1].repeat(
-            lengths
-        )
-        is_offered = ranks.items - held_before < self._k
+        held_before = np.arange(len(ranks.entries), dtype=np.int32) - firsts.repeat(lengths)
+        is_offered = ranks.entries - held_before < self._k
         return int(np.count_nonzero(is_offered & (lengths > 1).repeat(lengths)))

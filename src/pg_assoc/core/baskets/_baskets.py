@@ -6,6 +6,7 @@ import cython as cy
 import numpy as np
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, Stack, extend
 from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number, drain, open_set
+from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 from pg_assoc.core.errors import LimitExceeded
 
@@ -66,10 +67,11 @@ def rank(
     out, stack = Buffer(meter), Stack(meter)
     present = cy.declare(NumberSet)
     open_set(cy.address(present), ranks, stack)
+    steps: cy.longlong = 0
     with cy.nogil:
         for basket in range(starts.shape[0] - 1):
-            if basket & 255 == 0:
-                meter.tick()
+            basket_steps = starts[basket + 1] - starts[basket] + present.summary_words
+            steps = paced(meter, steps + basket_steps)
             kept = cy.cast(cy.p_int, extend(out, 4 * (starts[basket + 1] - starts[basket] + 1)))
             length: cy.int = 0
             top: cy.int = -1

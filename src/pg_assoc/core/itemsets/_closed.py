@@ -16,6 +16,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.pg_assoc.core.itemsets._vertical import Projector, Tally, words_for
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, Stack, extend, pop
 from cython.cimports.pg_assoc.core.runtime.native import and_count
+from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 from pg_assoc.core.errors import LimitExceeded
 
@@ -114,7 +115,10 @@ class ClosedMiner:
         below = cy.cast(cy.pointer[Column], self.stack.push(cy.sizeof(Column) * end))
         opened: cy.int = 0
         both = cy.cast(cy.p_ulonglong, self.stack.push(8 * words * (own + 1)))
+        steps: cy.longlong = 0
         for other in range(own):
+            # An insertion may move every open column.
+            steps = paced(self.meter, steps + words + opened)
             shared = and_count(self.meter.vector_path, both, bitmap, columns[other].bitmap, words)
             if shared == count:
                 self.head[size] = columns[other].item

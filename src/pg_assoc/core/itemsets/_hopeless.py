@@ -4,6 +4,7 @@ from typing import Any
 
 import cython as cy
 from cython.cimports.pg_assoc.core.runtime._memory import Meter
+from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 
 def narrow(
@@ -21,11 +22,11 @@ def narrow(
     starts: cy.const[cy.int][::1] = baskets.starts
     items: cy.const[cy.int][::1] = baskets.items
     kept: cy.longlong = 0
+    steps: cy.longlong = 0
     with cy.nogil:
         for index in range(chosen.shape[0]):
-            if index & 255 == 0:
-                meter.tick()
             basket = chosen[index]
+            steps = paced(meter, steps + starts[basket + 1] - starts[basket] + 1)
             place = starts[basket]
             while place < starts[basket + 1] and rank_of[items[place]] != rank:
                 place += 1

@@ -8,6 +8,7 @@ from cython.cimports.pg_assoc.core.itemsets._collector import Collector, may_joi
 from cython.cimports.pg_assoc.core.itemsets._tree import add_node
 from cython.cimports.pg_assoc.core.runtime._dictionary import Dictionary, scramble
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend
+from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 
 def pairs_in(branches: Any) -> int:
@@ -29,10 +30,10 @@ class _PairCounter:
 
     def add(self, ranked: cy.const[cy.int][::1]) -> None:
         first: cy.longlong = 0
+        steps: cy.longlong = 0
         with cy.nogil:
             for place in range(ranked.shape[0]):
-                if place & 255 == 0:
-                    self.meter.tick()
+                steps = paced(self.meter, steps + place - first + 1)
                 if ranked[place] == self.ranks:
                     first = place + 1
                 elif self.first <= ranked[place] < self.end:

@@ -8,6 +8,7 @@ from cython.cimports.pg_assoc.core.itemsets._collector import Collector, may_joi
 from cython.cimports.pg_assoc.core.itemsets._tree import add_node
 from cython.cimports.pg_assoc.core.itemsets._vertical import IdList, Projector, Tally
 from cython.cimports.pg_assoc.core.runtime._memory import Meter
+from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 
 @cy.final
@@ -67,20 +68,25 @@ class TreeProjection(Collector):
     def count_pairs(self, baskets: IdList, extensions: Tally, matrix: cy.p_int) -> cy.int:
         """`matrix` has room after its cells for one projected basket."""
         cells, slot_of = _row(extensions.length), self.projector.slot_of
-        memset(matrix, 0, 4 * cells)
+        steps: cy.longlong = 0
+        for higher in range(1, extensions.length):
+            memset(matrix + _row(higher), 0, 4 * cy.cast(cy.longlong, higher))
+            steps = paced(self.meter, steps + higher)
         projected, last = matrix + cells, extensions.items[extensions.length - 1]
         for slot in range(extensions.length):
             slot_of[extensions.items[slot]] = slot + 1
         for index in range(baskets.length):
-            if index & 63 == 63:
-                self.meter.tick()
             entry = self.projector.ranked + baskets.ids[index]
             length: cy.int = 0
             while entry[0] <= last:
                 projected[length] = slot_of[entry[0]] - 1
                 length += projected[length] >= 0
                 entry += 1
+            steps = paced(
+                self.meter, steps + (entry - self.projector.ranked) - baskets.ids[index] + 1
+            )
             for higher in range(1, length):
+                steps = paced(self.meter, steps + higher)
                 counts = matrix + _row(projected[higher])
                 for lower in range(higher):
                     counts[projected[lower]] += 1

@@ -12,6 +12,7 @@ from cython.cimports.libc.string import memset
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, first_int, pop
 from cython.cimports.pg_assoc.core.runtime._sorting import add_number, drain, open_set
 from cython.cimports.pg_assoc.core.runtime.native import prefetch
+from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 AHEAD = cy.declare(cy.int, 12)
 
@@ -32,10 +33,12 @@ def fill_bitmaps(
     items: cy.const[cy.int][::1] = baskets.items
     # The first entry takes the items of rank -1, which saves a branch.
     column: cy.ulonglong[::1] = np.zeros(bitmaps.shape[0] + 1, np.uint64)
+    steps: cy.longlong = 0
     with cy.nogil:
         for word in range(first_word, end_word):
             meter.tick()
             for basket in range(word * 64, min(word * 64 + 64, starts.shape[0] - 1)):
+                steps = paced(meter, steps + starts[basket + 1] - starts[basket])
                 bit = cy.cast(cy.ulonglong, 1) << (basket & 63)
                 for place in range(starts[basket], starts[basket + 1]):
                     column[rank_of[items[place]] + 1] |= bit
@@ -99,9 +102,8 @@ class Projector:
         seen, ranked = self.seen, self.ranked
         frequent: cy.int = 0
         scanned: cy.longlong = 0
+        steps: cy.longlong = 0
         for index in range(baskets.length):
-            if index & 1023 == 1023:
-                self.meter.tick()
             prefetch(ranked + baskets.ids[min(index + AHEAD, baskets.length - 1)])
             entry = ranked + baskets.ids[index]
             while entry[0] < below:
@@ -113,6 +115,7 @@ class Projector:
                     frequent += 1
                 entry += 1
             scanned += entry - ranked - baskets.ids[index]
+            steps = paced(self.meter, steps + (entry - ranked) - baskets.ids[index] + 1)
         out.items = cy.cast(cy.p_int, self.stack.push(8 * frequent))
         out.counts, out.scanned = out.items + frequent, scanned
         out.length = drain(cy.address(self.found), out.items)
@@ -139,6 +142,7 @@ class Projector:
         memset(column, 0, 8 * (length + 1))
         for slot in range(length):
             slot_of[items[slot]] = slot + 1
+        steps: cy.longlong = 0
         for word in range(words):
             self.meter.tick()
             for index in range(word * 64, min(word * 64 + 64, baskets.length)):
@@ -148,6 +152,7 @@ class Projector:
                 while entry[0] < below:
                     column[slot_of[entry[0]]] |= bit
                     entry += 1
+                steps = paced(self.meter, steps + (entry - ranked) - baskets.ids[index])
             for slot in range(length):
                 bitmaps[slot * words + word] = column[slot + 1]
                 column[slot + 1] = 0
@@ -168,9 +173,8 @@ class Projector:
             slot_of[tally.items[slot]] = slot + 1
             lists[slot] = IdList(ids, 0)
             ids += tally.counts[slot]
+        steps: cy.longlong = 0
         for index in range(baskets.length):
-            if index & 1023 == 1023:
-                self.meter.tick()
             prefetch(ranked + baskets.ids[min(index + AHEAD, baskets.length - 1)])
             entry = ranked + baskets.ids[index]
             while entry[0] < below:
@@ -179,6 +183,7 @@ class Projector:
                     cy.cast(cy.p_int, filling.ids)[filling.length] = baskets.ids[index]
                     filling.length += 1
                 entry += 1
+            steps = paced(self.meter, steps + (entry - ranked) - baskets.ids[index] + 1)
         for slot in range(tally.length):
             slot_of[tally.items[slot]] = 0
         return lists

@@ -103,7 +103,8 @@ class Itemsets:
 
     def lists(self, nodes: Ints, code_of: Ints, budget: Budget) -> Lists:
         """The items of these nodes, as rising codes."""
-        return Lists(*self.trie.lists(nodes, code_of, budget))
+        # The cached trie would add five objects to each group whose rules a call holds.
+        return Lists(*Trie(self).lists(nodes, code_of, budget))
 
     def chunks(self, kept: Mask, search: Search, budget: Budget) -> Iterator[tuple[Lists, Ints]]:
         """The kept itemsets that have a required item, as rising codes, and their counts."""

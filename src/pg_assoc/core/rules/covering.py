@@ -17,12 +17,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pg_assoc.core.baskets._baskets import add_counts
 from pg_assoc.core.baskets.baskets import Baskets
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.itemsets.counting import CountItemsets
 from pg_assoc.core.rules.generation import Rules, RuleSpace
 from pg_assoc.core.rules.question import Question
-from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, starts_of
+from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, selected, starts_of, steps_of
 from pg_assoc.core.runtime.budget import Budget
 
 # The arrays by rule that NumPy makes along the way.
@@ -62,10 +63,13 @@ def rule_list(
             chosen.append(rule)
             right += rest.cover(rule)
 
-    budget.charge(baskets.total + _WORKING_BYTES_PER_RULE * len(rules))
-    with budget.step("choosing rules"):
+    working_bytes = baskets.total + _WORKING_BYTES_PER_RULE * len(rules)
+    with budget.holding(working_bytes), budget.step("choosing rules"):
         lists = map(covering, (False, True))
-        return min(lists, key=lambda each: (-each.baskets_right, len(each.rules)))
+        best = min(lists, key=lambda each: (-each.baskets_right, len(each.rules)))
+    # The mined rules count against max_rules already, but the default may be one more than those.
+    budget.rules.spend(max(len(best.rules) + 1 - len(rules), 0))
+    return best
 
 
 class _Uncovered:
@@ -80,13 +84,28 @@ class _Uncovered:
         self._counts = budget.array(len(rules.itemsets), np.int32)
         self._counts[:] = rules.itemsets.count
         self.of_target = np.append(baskets.counts, 0)[self._targets]
-        self._target_of = np.searchsorted(targets, rules.code_of[rules.nodes[:, 2] - 1])
+        self._target_of = np.empty(len(rules), np.int32)
+        for step in steps_of(len(rules), budget):
+            codes = rules.code_of[rules.nodes[step, 2] - 1]
+            self._target_of[step] = np.searchsorted(targets, codes)
         self._live = np.arange(len(rules), dtype=np.int32)
 
     def best_rule(self, to_come: int, confidence: float, is_by_gain: bool) -> int | None:
         """Among those that still have the confidence, and beat their target's share."""
+        is_live, leaders = np.empty(len(self._live), np.bool_), list[int]()
+        for step in steps_of(len(self._live), self._budget):
+            some = self._live[step]
+            is_live[step] = self._counts[self._rules.nodes[some, 0]] > 0
+            leader = self._best_of(some[is_live[step]], to_come, confidence, is_by_gain)
+            if leader is not None:
+                leaders.append(leader)
+        self._live = selected(self._live, is_live, self._budget)
+        if len(leaders) == 1:
+            return leaders[0]
+        return self._best_of(np.array(leaders, np.int32), to_come, confidence, is_by_gain)
+
+    def _best_of(self, live: Ints, to_come: int, confidence: float, is_by_gain: bool) -> int | None:
         nodes, total = self._rules.nodes, int(self.of_target.sum())
-        self._live = live = self._live[self._counts[nodes[self._live, 0]] > 0]
         right, fitting = (self._counts[nodes[live, side]].astype(np.int64) for side in (0, 1))
         of_target = self.of_target[self._target_of[live]]
         excess = right * total - fitting * of_target
@@ -105,14 +124,16 @@ class _Uncovered:
         right = int(self._counts[rules.nodes[rule, 0]])
         pre = baskets.numbers_of(rules.sides(rules.nodes[rule, 1:2], budget).items)
         wanted = np.zeros(len(rules.itemsets), np.bool_)
-        wanted[rules.nodes[self._live, :2]] = True
+        for step in steps_of(len(self._live), budget):
+            wanted[rules.nodes[self._live[step], :2]] = True
         counting = CountItemsets(rules.itemsets, wanted, search)
         for number, is_left in enumerate(self._is_left):
             fits, counts, entries = baskets.run_on_part(
                 number, _Cover(is_left, pre, counting), budget
             )
             is_left &= ~fits
-            of_item = np.bincount(entries, minlength=len(baskets.counts) + 1)
+            of_item = np.zeros(len(baskets.counts) + 1, np.int64)
+            add_counts(entries, of_item, budget)
             counts[1 : search.ranks + 1] = of_item[baskets.numbers_of(search.code_of)]
             self._counts -= counts
             self.of_target -= of_item[self._targets]
@@ -135,8 +156,13 @@ class _Cover(NamedTuple):
     counting: CountItemsets
 
     def on(self, part: Lists, budget: Budget) -> tuple[Mask, Ints, Ints]:
-        fits = self.is_left & (_held(part, self.pre) == len(self.pre))
-        covered = part.take(np.flatnonzero(fits).astype(np.int32))
+        fits = self.is_left & (_held(part, self.pre, budget) == len(self.pre))
+        covered = Lists.joined(
+            [
+                some.take(np.flatnonzero(fits[at]).astype(np.int32))
+                for at, some in part.blocks(budget)
+            ]
+        )
         return fits, self.counting.on(covered, budget), covered.items
 
 
@@ -146,7 +172,7 @@ class _CountTargets(NamedTuple):
     targets: Ints
 
     def on(self, part: Lists, budget: Budget) -> tuple[int, int]:
-        held = _held(part, self.targets)
+        held = _held(part, self.targets, budget)
         return int(np.count_nonzero(held == 0)), int(np.count_nonzero(held > 1))
 
 
@@ -162,8 +188,10 @@ def _require_one_target(baskets: Baskets, targets: Ints, budget: Budget) -> None
         )
 
 
-def _held(baskets: Lists, items: Ints) -> Ints:
+def _held(baskets: Lists, items: Ints, budget: Budget) -> Ints:
     """How many of these items each basket holds."""
-    reached: Ints = starts_of(np.isin(baskets.entries, items, kind="table"))
-    held: Ints = np.diff(reached[baskets.starts - baskets.starts[0]])
+    held = np.empty(len(baskets), np.int32)
+    for places, some in baskets.blocks(budget):
+        reached = starts_of(np.isin(some.entries, items, kind="table"))
+        held[places] = np.diff(reached[some.starts - some.starts[0]])
     return held

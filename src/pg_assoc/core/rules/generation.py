@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,6 +28,7 @@ from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
 SinkType = TypeVar("SinkType", bound=Sink)
 _STEP_DOWN = 0.85
+_WORTH_PACKING = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,12 @@ class RuleSpace:
         return int(quota.used - before)
 
     def rules(self, nodes: Ints) -> Rules:
-        return Rules(self.itemsets, self.search.code_of, nodes.reshape(-1, 3))
+        itemsets, code_of = self.itemsets, self.search.code_of
+        if len(itemsets) + len(nodes) < _WORTH_PACKING:
+            tree = itemsets.parent, itemsets.item, itemsets.count, itemsets.first_child
+            nodes, *arrays = _packed([nodes.reshape(-1), *tree], self._budget)
+            itemsets = Itemsets(*arrays)
+        return Rules(itemsets, code_of, nodes.reshape(-1, 3))
 
     def split(
         self, make_sink: Callable[[], SinkType], effort: Quota | None = None
@@ -130,3 +137,13 @@ class RuleSpace:
         if question.min_lift:
             sink = _filters.MinLift(subsets, sink, question.min_lift)
         return sink
+
+
+def _packed(arrays: list[Ints], budget: Budget) -> list[Ints]:
+    """Copy the arrays into one allocation.
+
+    A call holds on to the rules of every group. Python's garbage collector visits each allocation,
+    and cannot be cancelled while it does.
+    """
+    whole = np.concatenate(arrays, out=budget.array(sum(map(len, arrays)), np.int32))
+    return [whole[first:end] for first, end in pairwise([0, *accumulate(map(len, arrays))])]
