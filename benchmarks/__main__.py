@@ -18,6 +18,7 @@ DEFAULT = (
         "counters",
     ),
     *("analysis", "decisions", "shop", "sequences", "serving", "report"),
+    *("stopping", "hard_searches"),
 )
 
 print(f"{machine()}. Times are medians of {RUNS} runs, in ms, unless a table says otherwise.")
