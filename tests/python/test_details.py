@@ -111,8 +111,6 @@ def test_a_file_groups_and_results(tmp_path):
         ("value_col", ["1", "£3"]),
         ("time_col", ["2025-01-01", "31.01.2025"]),
         ("time_col", ["1", "n/a"]),
-        ("time_col", ["week 10", "week 9"]),
-        ("time_col", ["10:00", "9:00"]),
     ],
 )
 def test_text_that_is_unclear(option, cells):

@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
 
 from pg_assoc.core.baskets.amounts import Amounts
 from pg_assoc.core.baskets.details import DetailCollector, Details
-from pg_assoc.core.baskets.timeline import MICROSECOND, SECONDS_PER_DAY, Timeline
+from pg_assoc.core.baskets.time_texts import MICROSECOND, SECONDS_PER_DAY
+from pg_assoc.core.baskets.timeline import Timeline
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
@@ -50,7 +52,7 @@ class DetailCoder:
                 timeline = _in_order(
                     self._order.ranks(coder.labels(distinct)), coder, distinct, budget
                 )
-            elif time_kind is Period:
+            elif time_kind in (Period, UUID):
                 timeline = _in_order(_byte_ranks(distinct, budget), coder, distinct, budget)
             else:
                 timeline = _timeline(coder, distinct, budget)
@@ -79,8 +81,10 @@ def _timeline(values: Values, distinct: Strings, budget: Budget) -> Timeline:
         unit = getattr(type, "unit", None)
         return Timeline.of_ticks(ticks, _TICKS[unit or "s"], unit is None, budget)
     labels = values.labels(distinct)
+    if values.kind in (bool, UUID):
+        return Timeline(_byte_ranks(labels, budget))
     budget.charge(4 * len(labels.data) + 100 * len(labels))
-    return Timeline.of_texts(labels.texts(budget), lambda: _byte_ranks(labels, budget), budget)
+    return Timeline.of_texts(labels.texts(budget), budget)
 
 
 def _byte_ranks(labels: Strings, budget: Budget) -> Ints:

@@ -41,9 +41,12 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         batches = table.batches([roles.item, *roles.ids, *roles.groups, *roles.details.values()])
         first = next(batches)
         coding = _Coding([array.type for array in first], table.names, roles, budget)
-        coded = coding.batches(chain([first], batches))
-        passed = coding.details.collector.passing(coded) if roles.details else coded
-        rows = Rows(FileStorage(), budget).finish(passed)
+        rows = Rows(FileStorage(), budget)
+        for batch in coding.batches(chain([first], batches)):
+            if roles.details:
+                coding.details.collector.add_rows(batch)
+            rows.add(batch)
+        rows.finish()
         time_kind = table.kinds.get(roles.details.get("time_col", -1))
         details = coding.details.finish(time_kind) if roles.details else None
         budget.note(f"read {coding.rows_read} rows")

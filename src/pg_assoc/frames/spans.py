@@ -9,7 +9,7 @@ import math
 import re
 from fractions import Fraction
 
-from pg_assoc.core.baskets.timeline import MICROSECOND, SECONDS_PER_DAY
+from pg_assoc.core.baskets.time_texts import MICROSECOND, SECONDS_PER_DAY
 
 _SECOND = 10**6
 _MINUTE, _HOUR, _DAY = 60 * _SECOND, 3600 * _SECOND, SECONDS_PER_DAY * _SECOND

@@ -36,7 +36,7 @@ def test_times_of_any_size_are_ranked_and_reached(times):
     with pytest.MonkeyPatch.context() as patch:
         shorten_steps(patch)
         timeline = Timeline.of_ticks(np.array(times, object), Fraction(1), False, Budget())
-        reach = timeline.reach("2 s", "within", lambda _: Fraction(2))
+        reach = timeline.reach("2 s", "within", lambda _: Fraction(2), Budget())
     rising = sorted(set(times))
     assert timeline.rank_of.tolist() == list(map(rising.index, times))
     assert reach.tolist() == [sum(each <= time + 2 for each in rising) - 1 for time in rising]

@@ -57,7 +57,7 @@ $$""")
 # Each would take a minute or more.
 _SLOW = {
     "sequences": "assoc_sequences(1, 'tid', 'place', 'item', 'long')",
-    "next": "assoc_next(1, 1, 'tid', 'place', 'item', 'long')",
+    "next": "assoc_next(1, 1, 'tid', 'place', 'item', 'long', exclude_items => '{21,22,23}')",
     "bundles": "assoc_bundles('tid', 'item', 'wide', 'tid', max_itemset_size => 20)",
     "related": "assoc_related('tid', 'item', 'wide')",
 }

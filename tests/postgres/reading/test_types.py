@@ -224,3 +224,17 @@ def test_a_domain_whose_check_reads_a_temporary_table(db):
     assert rules(db) == EXPECTED
     assert run(db, group_cols=["shop"], output_table="by_shop")[2] == len(EXPECTED)
     assert len(call(db, "assoc_recommend_all", "tid, shop", "item", "sales")) == 2
+
+
+@pytest.mark.parametrize("cast", ["{}::char(9)", "{}::citext", "{} COLLATE blind", "to_jsonb({})"])
+def test_text_of_any_type_is_never_sorted_as_a_time(db, cast):
+    create_case_blind_collation(db, "blind")
+    db.execute("CREATE EXTENSION citext")
+
+    def bought_next(first, second):
+        create(db, "sales", "at text, item text", [(first, "phone"), (second, "case")])
+        query = f"SELECT 1 AS tid, {cast.format('at')} AS at, item FROM sales"
+        return call(db, "assoc_next", 1, 1, "tid", "at", "item", input_query=query)
+
+    assert [rule[1:3] for rule in bought_next("week 9", "week 10")] == [(["phone"], ["case"])]
+    assert "01/2024" in refusal("22023", bought_next, "12/2023", "01/2024").message_primary

@@ -101,16 +101,16 @@ class DetailCollector:
         self._pieces[name].append(self._budget.array(len(codes), np.int32))
         self._pieces[name][-1][:] = codes
 
-    def passing(self, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
-        for batch in batches:
-            self._rows += len(batch.items)
-            if self._rows > _MOST_ROWS:
-                raise LimitExceeded(f"the input has more than {_MOST_ROWS} rows", f"{MUST_FIT}.")
-            self._pieces["owners"].append(self._keys.encode(batch.keys))
-            self.add("items", batch.items)
-            if batch.groups is not None:
-                self.add("groups", batch.groups)
-            yield batch
+    def add_rows(self, batch: RowBatch) -> None:
+        self._rows += len(batch.items)
+        if self._rows > _MOST_ROWS:
+            raise LimitExceeded(f"the input has more than {_MOST_ROWS} rows", f"{MUST_FIT}.")
+        if batch.pending:
+            batch.pending.fill()
+        self._pieces["owners"].append(self._keys.encode(batch.keys))
+        self.add("items", batch.items)
+        if batch.groups is not None:
+            self.add("groups", batch.groups)
 
     def finish(self, timeline: Timeline | None, amounts: Amounts | None) -> Details:
         del self._keys

@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 
 from pg_assoc.core.baskets import date_numbers
 from pg_assoc.core.baskets.amounts import as_number
-from pg_assoc.core.baskets.time_texts import MICROSECOND as MICROSECOND
-from pg_assoc.core.baskets.time_texts import SECONDS_PER_DAY as SECONDS_PER_DAY
-from pg_assoc.core.baskets.time_texts import read_times
+from pg_assoc.core.baskets.time_texts import SECONDS_PER_DAY, read_times
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints, Longs, order_of, starts_a_run, steps_of, taken
 from pg_assoc.core.runtime.budget import Budget
@@ -55,10 +53,8 @@ class Timeline(NamedTuple):
         return cls(rank_of, distinct, tick, True, date_numbers.with_year_first(numbers, budget))
 
     @classmethod
-    def of_texts(
-        cls, texts: Sequence[str], own_ranks: Callable[[], Ints], budget: Budget
-    ) -> "Timeline":
-        """Rank texts by the times that they spell. `own_ranks`, the text's order, is not used."""
+    def of_texts(cls, texts: Sequence[str], budget: Budget) -> "Timeline":
+        """Rank texts by the times that they spell."""
         whole, tick, is_numbers = read_times(texts, budget)
         fits = all(-(2**63) <= each < 2**63 for each in budget.each(whole))
         ticks = np.fromiter(budget.each(whole), np.int64 if fits else object, len(whole))
@@ -78,10 +74,9 @@ class Timeline(NamedTuple):
         span: str,
         option: str,
         seconds_of: Callable[[str], Fraction | None],
-        budget: Budget | None = None,
+        budget: Budget,
     ) -> Ints:
         """Return, for each rank, the last rank that is at most `span` later."""
-        budget = budget or Budget()
         if self.ticks is None:
             raise BadArgument(
                 f"{option} needs a time_col of dates, times or finite numbers",

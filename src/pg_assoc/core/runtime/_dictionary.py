@@ -70,9 +70,6 @@ class Dictionary:
                 slots[place] = old[index]
         return 0
 
-    def encode(self, data: Any, bounds: Any, gap: cy.int, codes: Any) -> None:
-        PendingCodes(self, data, bounds, gap, codes, 0).fill()
-
     def finish(self) -> tuple[Any, Any]:
         """The keys' bytes and bounds, by code. Nothing can be added afterwards."""
         keys = self.data.array(np.uint8), self.bounds.array(np.int64)
@@ -83,22 +80,10 @@ class Dictionary:
 class PendingCodes:
     """Gives strings their `codes`, counted from `first_code`, when a kernel gets to it."""
 
-    def __init__(
-        self,
-        dictionary: Dictionary,
-        data: Any,
-        bounds: Any,
-        gap: cy.int,
-        codes: Any,
-        first_code: cy.int,
-    ) -> None:
-        self.dictionary, self.first_code, self.codes, self.out = (
-            dictionary,
-            first_code,
-            codes,
-            codes,
-        )
-        self.values, self.data, self.bounds, self.gap = data, first_byte(data), bounds, gap
+    def __init__(self, dictionary: Dictionary, values: Any, codes: Any, first_code: cy.int) -> None:
+        self.dictionary, self.values, self.first_code = dictionary, values, first_code
+        self.data, self.bounds, self.gap = first_byte(values.data), values.bounds, values.gap
+        self.codes = self.out = codes
 
     def fill(self) -> None:
         with cy.nogil:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pg_assoc.core.runtime import _strings
-from pg_assoc.core.runtime._dictionary import Dictionary
+from pg_assoc.core.runtime._dictionary import Dictionary, PendingCodes
 from pg_assoc.core.runtime._ordering import KeyOrder, order_by_group
 from pg_assoc.core.runtime.budget import Budget
 
@@ -327,9 +327,15 @@ class Coder:
         return int(self._dictionary.size)
 
     def encode(self, values: Strings) -> Ints:
-        codes = self._budget.array(len(values), np.int32)
-        self._dictionary.encode(values.data, values.bounds, values.gap, codes)
+        pending = self.pending(values)
+        pending.fill()
+        codes: Ints = pending.codes
         return codes
+
+    def pending(self, values: Strings, first_code: int = 0) -> PendingCodes:
+        """Return the work of encoding, for a kernel to do later. Codes count from `first_code`."""
+        codes = self._budget.array(len(values), np.int32)
+        return PendingCodes(self._dictionary, values, codes, first_code)
 
     def finish(self) -> Strings:
         """The strings by code. The coder is spent."""

@@ -234,7 +234,7 @@ class Budget(Meter):
                 self.stopped = 1
 
         def lead() -> None:
-            _start_without_signals(helpers)
+            start_without_signals(helpers)
             work(workers[0])
             for helper in helpers:
                 while helper.is_alive():
@@ -282,7 +282,7 @@ class _Lent(Budget):
         self.lender.check_deadline()
 
 
-def _start_without_signals(threads: list[threading.Thread]) -> None:
+def start_without_signals(threads: list[threading.Thread]) -> None:
     """The host's signal handlers must run on its own thread, and a thread inherits the mask."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, _ALL_SIGNALS)
     try:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from queue import SimpleQueue
 
-from pg_assoc.core.runtime.budget import Budget, _start_without_signals
+from pg_assoc.core.runtime.budget import Budget, start_without_signals
 
 
 class SecondThread:
@@ -19,7 +19,7 @@ class SecondThread:
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._work)
-        _start_without_signals([self._thread])
+        start_without_signals([self._thread])
 
     def start(self, job: Callable[[], None]) -> None:
         self._is_busy = True

@@ -72,11 +72,7 @@ class ItemCoder(ValueCoder):
         )
 
     def pending(self, values: Strings) -> PendingCodes:
-        first_code = NO_ITEM if self._marks_empty else 0
-        codes = self._session.budget.array(len(values), np.int32)
-        return PendingCodes(
-            self._coder._dictionary, values.data, values.bounds, values.gap, codes, first_code
-        )
+        return self._coder.pending(values, first_code=NO_ITEM if self._marks_empty else 0)
 
     def spellings(self) -> Strings:
         spellings = super().spellings()

@@ -1,5 +1,6 @@
 """The columns that give each row a time or a value."""
 
+import json
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -9,8 +10,9 @@ from pg_assoc.api.source import Options
 from pg_assoc.core.baskets.amounts import Amounts
 from pg_assoc.core.baskets.details import DETAIL_OPTIONS, DetailCollector, Details
 from pg_assoc.core.baskets.loading import RowBatch
-from pg_assoc.core.baskets.timeline import MICROSECOND, SECONDS_PER_DAY, Timeline
-from pg_assoc.core.runtime.arrays import Ints, Strings
+from pg_assoc.core.baskets.time_texts import MICROSECOND, SECONDS_PER_DAY
+from pg_assoc.core.baskets.timeline import Timeline
+from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres import numbers, sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality
@@ -18,7 +20,8 @@ from pg_assoc.postgres.reading.coding import NullableCoder
 from pg_assoc.postgres.session import QueryFailed, Session
 from pg_assoc.postgres.types import BIGINT, INTEGER_WIDTHS, INTERVAL, TEXT, Type, builtin
 
-_DATE, *_CLOCKS = builtin("date", "time", "timestamp", "timestamptz")
+_NOT_FINITE = {"NaN", "Infinity", "-Infinity"}
+_JSONB, _DATE, *_CLOCKS = builtin("jsonb", "date", "time", "timestamp", "timestamptz")
 # Each is a whole number in memory, of that many seconds.
 _TICKS = {_DATE: Fraction(SECONDS_PER_DAY), **dict.fromkeys(_CLOCKS, MICROSECOND)}
 _UNITS = {"year": 360 * SECONDS_PER_DAY, "month": 30 * SECONDS_PER_DAY, "day": SECONDS_PER_DAY}
@@ -43,9 +46,7 @@ class DetailReader:
             self._collector.add(option, coder.encode(*fields[2 * number : 2 * number + 2]) - 1)
 
     def add_rows(self, batch: RowBatch) -> None:
-        assert batch.pending
-        batch.pending.fill()
-        list(self._collector.passing([batch]))
+        self._collector.add_rows(batch)
 
     def finish(self) -> Details:
         timeline = self._timeline() if "time_col" in self._columns else None
@@ -64,17 +65,16 @@ class DetailReader:
             return Timeline.of_ticks(
                 coder.integers().astype(np.int64), tick, is_numbers, session.budget
             )
-        texts = [text or "" for text in coder.texts(coder.spellings())[1:]]
-
-        def own_ranks() -> Ints:
-            return np.array(
-                equality.ranks([column], [(text,) for text in texts], session), np.int32
-            )
-
-        has_no_end = numbers.is_number(column) and {"NaN", "Infinity", "-Infinity"} & {*texts}
-        if column.type.is_plain_text or (numbers.is_number(column) and not has_no_end):
-            return Timeline.of_texts(texts, own_ranks, session.budget)
-        return Timeline(own_ranks())
+        budget = session.budget
+        texts = [text or "" for text in budget.each(coder.texts(coder.spellings())[1:])]
+        if name == _JSONB:
+            texts = [json.loads(t) if t.startswith('"') else t for t in budget.each(texts)]
+        # Any type with a collation is text, such as char(n) or citext, and would sort as text.
+        is_text = name == _JSONB or (column.type.collate and not column.element)
+        if is_text or (numbers.is_number(column) and _NOT_FINITE.isdisjoint(budget.each(texts))):
+            return Timeline.of_texts(texts, budget)
+        ranks = equality.ranks([column], [(text,) for text in budget.each(texts)], session)
+        return Timeline(np.array(ranks, np.int32))
 
 
 def seconds_of(interval: str, session: Session) -> Fraction | None:
