@@ -121,7 +121,7 @@ def few_rules(sides: Sides):
 
 
 def many_rows(sides: Sides):
-    yield returning("assoc_mine", sides, "assoc_mine(0.7, 0.9, 'tid', 'item', 'chess')")
+    yield returning("assoc_mine", sides, "assoc_mine(0.75, 0.9, 'tid', 'item', 'chess')")
     for db in sides.values():
         db.execute(
             "SELECT assoc_rules(0.001, 0.01, 'tid', 'item', 'retail', output_table => 'served')"

@@ -13,7 +13,7 @@ BEGIN
     answer := @schema@._assoc_fisher(margins, false);
     IF answer IS NULL THEN
         -- The cheapest call that loads the Python code, or says why it cannot.
-        PERFORM @schema@._assoc_answer('help', '{"message": null}');
+        PERFORM @schema@._assoc_answer(@schema@._assoc_enter('help', '{"message": null}'));
         answer := @schema@._assoc_fisher(margins, true);
     END IF;
     RETURN answer;

@@ -3,7 +3,7 @@ LANGUAGE plpgsql
 AS $$
 DECLARE
     -- Python only writes the query. That may have several sorts, each of which may take work_mem.
-    written pg_catalog.text := @call@;
+    written pg_catalog.text := (SELECT @call@);
 BEGIN
     IF input_query IS NOT NULL THEN
         SET LOCAL transaction_read_only = on;

@@ -123,7 +123,7 @@ def _function(name: str, function: Function) -> str:
     body = source("bodies", "made_in_sql.sql" if name in MADE_IN_SQL else "default.sql")
     for placeholder, text in {
         "@settings@": _set(CALL_SETTINGS),
-        "@call@": f"@schema@._assoc_answer('{name}', {arguments})",
+        "@call@": f"@schema@._assoc_answer(@schema@._assoc_enter('{name}', {arguments}))",
     }.items():
         body = body.replace(placeholder, text)
     parameters = ",".join(f"\n    {_parameter(each, function)}" for each in function.arguments)

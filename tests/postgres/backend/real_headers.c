@@ -4,6 +4,7 @@
 #include "access/detoast.h"
 #include "access/heapam.h"
 #include "access/xact.h"
+#include "access/xlog.h"
 #include "executor/spi.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"

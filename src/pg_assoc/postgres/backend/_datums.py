@@ -51,16 +51,8 @@ class Layout:
         """Lay out each list from `first` as text[], and return all the bytes."""
         self.out.size = 0
         for row in range(offsets.shape[0]):
-            start, end = self.starts[first + row], self.starts[first + row + 1]
             offsets[row] = self.out.size
-            # After the size: the dimensions, no NULLs, the type, the length and the lower bound.
-            header = cy.cast(cy.p_int, extend(self.out, 24 if end > start else 16))
-            header[1], header[2], header[3] = end > start, 0, _TEXT_OID
-            if end > start:
-                header[4], header[5] = end - start, 1
-            for place in range(start, end):
-                self.add_text(place)
-            self.word(offsets[row])[0] = (self.out.size - offsets[row]) << 2
+            self.add_array(self.starts[first + row], self.starts[first + row + 1])
         return np.frombuffer(self.out, np.uint8)
 
     def events(self, first: cy.int, offsets: cy.longlong[:], opens: cy.const[cy.uchar][:]) -> Any:
@@ -84,7 +76,25 @@ class Layout:
             self.pad()
         return np.frombuffer(self.out, np.uint8)
 
+    # These are `nogil` only to keep reference counting out of them.
     @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def add_array(self, first: cy.int, end: cy.int) -> cy.int:
+        start = self.out.size
+        # After the size: the dimensions, no NULLs, the type, the length and the lower bound.
+        header = cy.cast(cy.p_int, extend(self.out, 24 if end > first else 16))
+        header[1], header[2], header[3] = end > first, 0, _TEXT_OID
+        if end > first:
+            header[4], header[5] = end - first, 1
+        for place in range(first, end):
+            self.add_text(place)
+        self.word(start)[0] = (self.out.size - start) << 2
+        return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
     def add_event(self, first: cy.int, end: cy.int) -> cy.int:
         self.pad()
         start = self.out.size
@@ -96,6 +106,8 @@ class Layout:
         return 0
 
     @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
     def end_element(
         self, array: cy.longlong, count: cy.int, number: cy.int, begun: cy.longlong, kind: cy.uint
     ) -> cy.int:
@@ -109,6 +121,8 @@ class Layout:
 
     @cy.cfunc
     @cy.inline
+    @cy.nogil
+    @cy.exceptval(-1)
     def add_text(self, place: cy.int) -> cy.int:
         length = self.length(place)
         words = cy.cast(cy.p_uint, extend(self.out, (length + 7) & ~3))
@@ -118,6 +132,8 @@ class Layout:
         return 0
 
     @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
     def pad(self) -> cy.int:
         while self.out.size & 3:
             cy.cast(cy.p_char, extend(self.out, 1))[0] = 0
@@ -125,12 +141,14 @@ class Layout:
 
     @cy.cfunc
     @cy.inline
+    @cy.nogil
     @cy.exceptval(check=False)
     def length(self, place: cy.int) -> cy.longlong:
         return self.bounds[self.items[place] + 1] - self.bounds[self.items[place]] - self.gap
 
     @cy.cfunc
     @cy.inline
+    @cy.nogil
     @cy.exceptval(check=False)
     def word(self, offset: cy.longlong) -> cy.p_uint:
         return cy.cast(cy.p_uint, self.out.block.data + offset)

@@ -239,6 +239,8 @@ class BulkWriter(Cursor):
                 server.try_heap_multi_insert(
                     self.table, cy.cast(cy.p_void, slots), count, command, 0, self.state
                 )
+                # This wakes the WAL writer, so that the log reaches the disk while we go on.
+                server.try_XLogSetAsyncXactLSN(server.XactLastRecEnd)
 
     def close(self) -> None:
         server.try_FreeBulkInsertState(self.state)

@@ -97,8 +97,8 @@ class TemporaryFile:
 class TemporaryFiles:
     """PostgreSQL's own temporary files, which obey temp_file_limit and need no right.
 
-    A file may be created in the middle of a query, but must outlive that. So it goes to the memory
-    context and the resource owner that the call began with, which close it if the call fails.
+    A file may be created in the middle of a query, but must outlive that. So it goes to the
+    transaction and the resource owner that the call began with, which close it if the call fails.
     """
 
     context: cy.p_void
@@ -106,7 +106,7 @@ class TemporaryFiles:
     files: list[TemporaryFile]
 
     def __init__(self) -> None:
-        self.context, self.owner = server.CurrentMemoryContext, server.CurrentResourceOwner
+        self.context, self.owner = server.CurTransactionContext, server.CurrentResourceOwner
         self.files = []
 
     def create(self) -> TemporaryFile:

@@ -2,7 +2,9 @@
 
 import gc
 import json
+from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from pg_assoc.api.declaration import declared
@@ -17,17 +19,19 @@ from pg_assoc.postgres.session import QueryFailed, literal
 from pg_assoc.postgres.sqlstates import sqlstate_of
 
 
-def call(function: str, arguments: str, schema: str) -> tuple[str | None, str | None]:
-    """Return the answer, which is mostly the name of a cursor, or else the problem to raise."""
-    answer = problem = None
+def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | None, str | None]]:
+    """Yield each answer, which is mostly the name of a cursor, and last any problem to raise."""
+    problem = None
     try:
-        answer = _answer(function, json.loads(arguments, parse_float=Decimal), schema)
+        for answer in _answers(function, json.loads(arguments, parse_float=Decimal), schema):
+            yield answer, None
     except Exception as error:  # A cancel too: _assoc_raise raises it again.
         problem = as_problem(error)
     if problem:
         gc.collect()  # A traceback's frames hold the arrays.
     return_memory_to_system()
-    return answer, problem
+    if problem:
+        yield None, problem
 
 
 def as_problem(error: Exception) -> str:
@@ -43,21 +47,21 @@ def as_problem(error: Exception) -> str:
     return json.dumps(problem, ensure_ascii=False)
 
 
-def _answer(name: str, given: dict[str, Any], schema: str) -> str:
+def _answers(name: str, given: dict[str, Any], schema: str) -> Iterator[str]:
     if name == "help":
-        return help_text(given["message"])
-    if name == "next rules":
-        from pg_assoc.postgres.backend.writing import next_rules
-
-        return next_rules()
-    function = declared(name)
-    options = function.checked({argument: _typed(argument, given[argument]) for argument in given})
-    with Backend(schema, options.get("verbose", False)) as session:
-        if name in dispatch.MADE_IN_SQL:
-            return dispatch.query_of(name, options, session, lambda error: _raising(error, schema))
-        batches = dispatch.run(name, options, session)
-        columns = ([batch[column] for column in function.columns] for batch in batches)
-        return rows.reply(columns, f"{schema}.{function.row_type}", session)
+        yield help_text(given["message"])
+    elif name == "rows to insert":
+        yield from rows.inserting[-1] if rows.inserting else ()
+    else:
+        function = declared(name)
+        options = function.checked({each: _typed(each, given[each]) for each in given})
+        with Backend(schema, options.get("verbose", False)) as session:
+            if name in dispatch.MADE_IN_SQL:
+                yield dispatch.query_of(name, options, session, partial(_raising, schema=schema))
+                return
+            batches = dispatch.run(name, options, session)
+            columns = ([batch[column] for column in function.columns] for batch in batches)
+            yield from rows.filled_cursors(columns, f"{schema}.{function.row_type}", session)
 
 
 def _raising(error: AssocError, schema: str) -> str:

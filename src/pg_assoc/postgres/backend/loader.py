@@ -10,6 +10,7 @@ import importlib.util
 import json
 import os
 import sys
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -37,20 +38,22 @@ class _Unusable(Exception):
 
 def call(
     home: str, version: str, session: dict[str, Any], function: str, arguments: str, schema: str
-) -> tuple[str | None, str | None]:
-    """Return a call's answer and problem. `home` is this version's folder, and `session` is GD."""
+) -> Iterator[tuple[str | None, str | None]]:
+    """Yield the rows of _assoc_enter. `home` is this version's folder, and `session` is GD."""
     # A call inside a call keeps to the outer one's build, whatever is installed meanwhile.
     running: list[ModuleType] = session.setdefault("pg_assoc.running", [])
     set_aside = session.setdefault("pg_assoc.set_aside", {})
     try:
         entry = running[-1] if running else _entry(home, version, set_aside)
     except _Unusable as error:
-        return _problem(*error.args)
+        yield _problem(*error.args)
+        return
     except (ImportError, OSError) as error:
-        return _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
+        yield _problem(f"could not load pg_assoc from {home}", _REINSTALL, str(error).strip())
+        return
     running.append(entry)
     try:
-        return entry.call(function, arguments, schema)  # type: ignore[no-any-return]
+        yield from entry.call(function, arguments, schema)
     finally:
         running.pop()
 

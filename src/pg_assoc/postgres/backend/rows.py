@@ -1,6 +1,7 @@
 """Turns a workflow's batches into PostgreSQL's rows, for a cursor to return or a table to keep."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,42 +19,84 @@ from pg_assoc.postgres.reading import labelling
 _BIGINT, _INTEGER, _TEXT, _FLOAT, _TEXT_ARRAY, _JSONB = 20, 23, 25, 701, 1009, 3802
 # A jsonb value may take no more, and the sizes that are held against this are only close.
 _WIDEST_ROW = 2**27
+# A plain table is one that INSERT would do nothing more for than to add the rows. Citus and other
+# extensions that keep a table's rows elsewhere give it a trigger, or make it depend on them.
+_IF_PLAIN = """
+    SELECT c.oid::int8 FROM pg_class c
+    WHERE c.oid = to_regclass($1) AND relkind = 'r' AND has_table_privilege(c.oid, 'INSERT')
+        AND relam = (SELECT oid FROM pg_am WHERE amname = 'heap') AND relchecks = 0
+        AND NOT (relhasindex OR relhastriggers OR relhasrules OR relrowsecurity OR relispartition)
+        AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0
+            AND (attisdropped OR attnotnull OR attgenerated <> ''))
+        AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass
+            AND objid = c.oid AND refclassid = 'pg_extension'::regclass)"""
+# The cursors that each INSERT in progress is to take. A trigger of one may start another.
+inserting: list[Iterator[str]] = []
+Batches = Iterable[Sequence[Column]]
 
 
-def reply(
-    batches: Iterable[Sequence[Column]],
-    row_type: str,
-    session: Backend,
-    modifiers: Sequence[int] = (),
-) -> str:
-    """Return the name of a cursor that holds the rows. Whoever fetches them closes it."""
-    cursor = session.open_empty(row_type)
-    with session.subtransaction():
-        put_rows(batches, _rows.RowStore(cursor, session.major), session, modifiers)
-    session.close(cursor, is_left_to_sql=True)
-    return cursor
+def filled_cursors(
+    batches: Batches, row_type: str, session: Backend, modifiers: Sequence[int] = ()
+) -> Iterator[str]:
+    """Yield the name of a cursor for each batch. Whoever fetches its rows closes it."""
+    former = _Former(modifiers, session)
+    for batch in batches:
+        cursor = session.open_empty(row_type)
+        with session.subtransaction():
+            former.put(batch, _rows.RowStore(cursor, session.major))
+        session.close(cursor, is_left_to_sql=True)
+        yield cursor
 
 
-def put_rows(
-    batches: Iterable[Sequence[Column]],
-    target: Any,
-    session: Backend,
-    modifiers: Sequence[int] = (),
-) -> None:
-    """Give the rows to a RowStore or a BulkWriter. `modifiers` are those of the first columns."""
-    budget, converted = session.budget, dict[Strings, Strings]()
-    for batch in budget.each(batches):
+def insert(batches: Batches, table: str, session: Backend) -> int:
+    """Add the rows to a table that is locked, in bulk if it is plain. Return how many got in."""
+    with session.pinned():
+        plain = session.ask(_IF_PLAIN, table)
+    shape = session.open_empty(table)
+    modifiers = [modifier for _, modifier in session.described(shape)]
+    if plain:
+        with session.subtransaction():
+            writer = _rows.BulkWriter(shape, session.major, plain[0]["oid"])
+            written = sum(map(partial(_Former(modifiers, session).put, target=writer), batches))
+            writer.close()
+    else:
+        inserting.append(filled_cursors(batches, table, session, modifiers))
+        try:
+            ours = session.schema
+            written = session.query(f"""
+                INSERT INTO {table} SELECT rows.*
+                FROM (SELECT {ours}._assoc_enter('rows to insert', '{{}}')) AS given (outcome),
+                    {ours}._assoc_rows({ours}._assoc_answer(outcome), NULL::{table}) AS rows
+            """).nrows()
+        finally:
+            inserting.pop()
+    session.close(shape)
+    return written
+
+
+class _Former:
+    """Forms rows. `modifiers` are the type modifiers of the columns, where they have any."""
+
+    def __init__(self, modifiers: Sequence[int], session: Backend) -> None:
+        self._modifiers, self._session = dict(enumerate(modifiers)), session
+        # Batches share their strings, which need converting only once.
+        self._in_server_encoding = lru_cache(16)(partial(labelling.from_utf8, session=session))
+
+    def put(self, batch: Sequence[Column], target: Any) -> int:
+        """Give the rows to a RowStore or a BulkWriter, and return their number."""
+        budget, columns = self._session.budget, []
         with budget.step("writing"):
-            columns = [
-                _in_server_encoding(_as_json(column, type, budget), converted, session)
-                for column, type in zip(batch, target.types, strict=True)
-            ]
-            _put_batch(columns, target, dict(enumerate(modifiers)), budget)
+            for column, type in zip(batch, target.types, strict=True):
+                column = _as_json(column, type, budget)
+                if isinstance(column, tuple) and self._session.encoding != "UTF8":
+                    column = column._replace(strings=self._in_server_encoding(column.strings))
+                columns.append(column)
+            return _put_batch(columns, target, self._modifiers, budget)
 
 
 def _put_batch(
     columns: list[Column], target: Any, modifiers: Mapping[int, int], budget: Budget
-) -> None:
+) -> int:
     layouts = {
         n: _layout(each, budget) for n, each in enumerate(columns) if isinstance(each, tuple)
     }
@@ -78,6 +121,7 @@ def _put_batch(
                 else:
                     _lay_out(column, type, layouts[place], run.start, own)
             target.put(datums, nulls.view(np.uint8))
+    return len(sizes)
 
 
 def _layout(column: Texts | TextLists | EventLists, budget: Budget) -> Layout:
@@ -122,16 +166,3 @@ def _as_json(column: Column, type: int, budget: Budget) -> Column:
     text = Strings.joined([(marks, before), (members, lists.items), (marks, after)], budget)
     objects = Strings(text.data, text.bounds[lists.starts])
     return Texts(objects, np.arange(len(lists), dtype=np.int32))
-
-
-def _in_server_encoding(
-    column: Column, converted: dict[Strings, Strings], session: Backend
-) -> Column:
-    """Convert the column's strings, or take them from `converted`, since batches share them."""
-    if session.encoding == "UTF8" or not isinstance(column, tuple):
-        return column
-    strings = converted.pop(column.strings, None) or labelling.from_utf8(column.strings, session)
-    converted[column.strings] = strings
-    if len(converted) > 16:
-        del converted[next(iter(converted))]
-    return column._replace(strings=strings)

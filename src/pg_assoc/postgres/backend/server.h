@@ -8,7 +8,7 @@ HANDLE(ResourceOwner) HANDLE(Snapshot) HANDLE(TupleDesc)
 STRUCT(BufFile) STRUCT(DestReceiver) STRUCT(ErrorContextCallback) STRUCT(ErrorData)
 STRUCT(TupleTableSlot) STRUCT(TupleTableSlotOps) STRUCT(Tuplestorestate)
 NUMBER(Datum, unsigned long) NUMBER(Oid, unsigned) NUMBER(CommandId, unsigned)
-NUMBER(FetchDirection, unsigned) NUMBER(CommandDest, unsigned)
+NUMBER(XLogRecPtr, unsigned long) NUMBER(FetchDirection, unsigned) NUMBER(CommandDest, unsigned)
 
 CONSTANT(CURSOR_OPT_NO_SCROLL, 0x4) CONSTANT(CURSOR_OPT_PARALLEL_OK, 0x800)
 CONSTANT(DestNone, 0) CONSTANT(ERROR, 21) CONSTANT(FETCH_FORWARD, 0) CONSTANT(PG_UTF8, 6)
@@ -30,11 +30,13 @@ FIELD(TupleTableSlot, tts_values, Datum *, 24)
 FIELD(TupleTableSlot, tts_isnull, bool *, 32)
 
 VARIABLE(MemoryContext, CurrentMemoryContext)
+VARIABLE(MemoryContext, CurTransactionContext)
 VARIABLE(ResourceOwner, CurrentResourceOwner)
 VARIABLE(ErrorContextCallback *, error_context_stack)
 VARIABLE(sigjmp_buf *, PG_exception_stack)
 VARIABLE(volatile sig_atomic_t, InterruptPending)
 VARIABLE(bool, XactReadOnly)
+VARIABLE(XLogRecPtr, XactLastRecEnd)
 VARIABLE(char *, application_name)
 VARIABLE(const TupleTableSlotOps, TTSOpsHeapTuple)
 
@@ -85,6 +87,7 @@ FUNCTION(TupleTableSlot *, MakeSingleTupleTableSlot, (TupleDesc a, const TupleTa
 FUNCTION(TupleTableSlot *, ExecStoreHeapTuple, (HeapTuple a, TupleTableSlot *b, bool c), a, b, c)
 PROCEDURE(heap_multi_insert,
           (Relation a, TupleTableSlot **b, int c, CommandId d, int e, BulkInsertState f), a, b, c, d, e, f)
+PROCEDURE(XLogSetAsyncXactLSN, (XLogRecPtr a), a)
 
 FUNCTION(BufFile *, BufFileCreateTemp, (bool a), a)
 PROCEDURE(BufFileWrite, (BufFile *a, CONST_FROM_16 void *b, size_t c), a, b, c)

@@ -7,8 +7,10 @@ cdef extern from "guard.h":
     const long CURSOR_OPT_NO_SCROLL, CURSOR_OPT_PARALLEL_OK, PG_UTF8, RowExclusiveLock, NoLock
     int server_major, InterruptPending
     bint XactReadOnly
+    unsigned long XactLastRecEnd
     char *application_name
     void *CurrentMemoryContext
+    void *CurTransactionContext
     void *CurrentResourceOwner
     void *HEAP_TUPLES "(&TTSOpsHeapTuple)"
     void **tupDesc_of(void *portal)
@@ -50,6 +52,7 @@ cdef extern from "guard.h":
     void *try_ExecStoreHeapTuple(void *row, void *slot, bint frees) except NULL
     void try_heap_multi_insert(void *table, void *slots, int count, unsigned int command,
                                int options, void *state) except *
+    void try_XLogSetAsyncXactLSN(unsigned long place) except *
 
     void *try_BufFileCreateTemp(bint outlives_transaction) except NULL
     void try_BufFileWrite(void *file, const void *data, size_t size) except *
