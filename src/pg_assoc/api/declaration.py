@@ -60,7 +60,10 @@ class Function(NamedTuple):
         return tuple(takewhile(lambda name: name != "input_table", self.positional))
 
     def option(self, name: str) -> Option:
-        return next((option for option in self.own if option.name == name), OPTIONS[name])
+        for option in self.own:
+            if option.name == name:
+                return option
+        return OPTIONS[name]
 
     def sql_type(self, argument: str) -> str:
         """A function that writes stands in no view, so it has no need to bind its relations."""

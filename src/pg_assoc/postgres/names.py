@@ -248,7 +248,8 @@ def relation(given: str | int, argument: str, session: Session) -> Relation:
     if isinstance(given, int):
         return _bound(given, argument, session)
     names = identifiers(given, session)
-    if found := 1 <= len(names) <= 3 and _locked(quoted(*names), argument, session):
+    exists = 1 <= len(names) <= 3 and oid_of(quoted(*names), session) is not None
+    if found := exists and _locked(quoted(*names), argument, session):
         return found
     if len(names) in (2, 3):
         require_schema(names[-2], argument, session)
@@ -278,8 +279,6 @@ def _bound(oid: int, argument: str, session: Session) -> Relation:
 
 def _locked(name: str, argument: str, session: Session) -> Relation | None:
     """Unlike LOCK, a query needs no more than the right to read one column."""
-    if oid_of(name, session) is None:
-        return None
     try:
         with session.recoverable():
             session.query(f"SELECT FROM {name} LIMIT 0")

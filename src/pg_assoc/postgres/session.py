@@ -31,6 +31,14 @@ LABEL_SETTINGS = {
     **{"DateStyle": "ISO", "TimeZone": "UTC", "IntervalStyle": "postgres", "bytea_output": "hex"},
     **{"lc_monetary": "C", "search_path": _PINNED_PATH, "quote_all_identifiers": "off"},
 }
+_READ = (
+    *LABEL_SETTINGS,
+    *("server_encoding", "server_version_num", "block_size", "standard_conforming_strings"),
+    *("transaction_isolation", "transaction_read_only", "max_parallel_workers_per_gather"),
+    *("pg_assoc.memory_limit", "pg_assoc.max_rules", "pg_assoc.threads"),
+)
+# The columns of a query whose row is a session's `settings`.
+SETTINGS_READ = ", ".join(f"pg_catalog.current_setting('{n}', true) AS \"{n}\"" for n in _READ)
 # What reading a text as a value may raise, in PL/pgSQL's words.
 NO_SUCH_VALUE = """data_exception OR syntax_error_or_access_rule_violation OR feature_not_supported
     OR integrity_constraint_violation OR invalid_schema_name"""
@@ -68,6 +76,8 @@ class Session(Protocol):
 
     budget: Budget
     storage: TemporaryStorage
+    # Those that were read together at the start, to save a query for each.
+    settings: dict[str, Any]
 
     # Queries.
 
@@ -117,17 +127,22 @@ class Session(Protocol):
         return result
 
     def setting(self, name: str) -> str:
-        return str(self.value("SELECT pg_catalog.current_setting($1, true)", name) or "")
+        """Return one of SETTINGS_READ, which is empty if it is not set."""
+        return str(self.settings[name] or "")
 
     def set_locally(self, name: str, setting: str) -> None:
         self.ask("SELECT pg_catalog.set_config($1, $2, true)", name, setting)
+        self.settings[name] = setting
 
     @contextmanager
     def having(self, name: str, setting: str) -> Iterator[None]:
-        """An error needs no clean-up here: the rollback that follows it restores the setting."""
+        """Change a setting for a while. After an error, the rollback restores it on the server."""
         before = self.setting(name)
         self.set_locally(name, setting)
-        yield
+        try:
+            yield
+        finally:
+            self.settings[name] = before
         self.set_locally(name, before)
 
     def pinned(self) -> AbstractContextManager[None]:

@@ -34,9 +34,19 @@ class ByteOrder(Sorter):
     data: cy.p_const_uchar
     bounds: cy.const[cy.longlong][::1]
     gap: cy.int
+    # Each string's first eight bytes as a number, which settles most comparisons.
+    prefixes: cy.ulonglong[::1]
 
     def arrange(self, strings: Any, indexes: cy.int[::1]) -> None:
         self.data, self.bounds, self.gap = first_byte(strings.data), strings.bounds, strings.gap
+        self.prefixes = Buffer(self.meter, 8 * len(strings)).filled(0).array(np.uint64)
+        for number in range(self.prefixes.shape[0]):
+            if number & 65535 == 65535:
+                self.meter.tick()
+            start = self.bounds[number]
+            for place in range(min(self.bounds[number + 1] - start - self.gap, 8)):
+                byte: cy.ulonglong = self.data[start + place]
+                self.prefixes[number] |= byte << (56 - 8 * place)
         if indexes.shape[0]:
             with cy.nogil:
                 self.sort(cy.address(indexes[0]), indexes.shape[0])
@@ -45,6 +55,8 @@ class ByteOrder(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        if self.prefixes[a] != self.prefixes[b]:
+            return self.prefixes[a] < self.prefixes[b]
         a_length = self.bounds[a + 1] - self.bounds[a] - self.gap
         b_length = self.bounds[b + 1] - self.bounds[b] - self.gap
         shared = min(a_length, b_length)

@@ -12,7 +12,8 @@ from cython.cimports.pg_assoc.postgres.backend.server import Datum, Flag, Oid
 
 from pg_assoc.core.runtime.arrays import Strings
 
-_VALUES_PER_BATCH, _BYTES_PER_BATCH = 2**17, cy.declare(cy.longlong, 2**21)
+# The usual batch is in blocks just small enough for malloc to reuse, with no fresh pages.
+_VALUES_PER_BATCH, _BYTES_PER_BATCH = 120_000, cy.declare(cy.longlong, 2**21)
 _ROWS_PER_INSERT = cy.declare(cy.int, 1000)
 # A column of a batch. Text has the width 0: its bytes are in a Buffer, and `cells` are its bounds.
 Column = cy.struct(width=cy.int, cells=cy.p_char, text=cy.p_void)
@@ -71,7 +72,7 @@ class Collector:
         assert len(cursor.types) == self.count
         server.try_fetch_all(cursor.portal, self.count, _take_row, cy.cast(cy.p_void, self))
         if self.rows:
-            self.hand_over()
+            self.hand_over(has_more=False)
 
     @cy.cfunc
     def start_batch(self) -> cy.int:
@@ -88,7 +89,7 @@ class Collector:
     @cy.cfunc
     @cy.with_gil
     @cy.exceptval(-1)
-    def hand_over(self) -> cy.int:
+    def hand_over(self, has_more: cy.bint) -> cy.int:
         batch = [
             Strings.fixed_width(cells.array(np.uint8)[: width * self.rows], width)
             if width
@@ -96,7 +97,7 @@ class Collector:
             for width, cells, text in self.buffers
         ]
         self.take(batch)
-        return self.start_batch()
+        return self.start_batch() if has_more else 0
 
     @cy.cfunc
     @cy.inline
@@ -119,7 +120,7 @@ class Collector:
                 self.add_text(column, cy.cast(cy.p_uchar, values[place]))
         self.rows += 1
         if self.rows == self.most_rows or self.size > _BYTES_PER_BATCH:
-            self.hand_over()
+            self.hand_over(has_more=True)
         return 0
 
     @cy.cfunc
@@ -239,8 +240,8 @@ class BulkWriter(Cursor):
                 server.try_heap_multi_insert(
                     self.table, cy.cast(cy.p_void, slots), count, command, 0, self.state
                 )
-                # This wakes the WAL writer, so that the log reaches the disk while we go on.
-                server.try_XLogSetAsyncXactLSN(server.XactLastRecEnd)
+        # This wakes the WAL writer, so that the log reaches the disk while we go on.
+        server.try_XLogSetAsyncXactLSN(server.XactLastRecEnd)
 
     def close(self) -> None:
         server.try_FreeBulkInsertState(self.state)

@@ -47,13 +47,14 @@ def open_cursors(queries: dict[str, str], may_be_parallel: bool) -> None:
     server.try_PopActiveSnapshot()
 
 
-def release_cursor(cursor: str, closes: bool) -> None:
-    """Unpin the cursor, and close it unless SQL is to. A rollback may have closed it already."""
-    portal = server.try_SPI_cursor_find(cursor.encode())
-    if portal:
+def unpin_cursor(cursor: str) -> None:
+    if portal := server.try_SPI_cursor_find(cursor.encode()):
         server.try_UnpinPortal(portal)
-        if closes:
-            server.try_SPI_cursor_close(portal)
+
+
+def close_cursor(cursor: str) -> None:
+    if portal := server.try_SPI_cursor_find(cursor.encode()):
+        server.try_SPI_cursor_close(portal)
 
 
 @contextmanager

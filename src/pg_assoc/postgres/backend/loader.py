@@ -64,7 +64,7 @@ def _problem(message: str, hint: str, detail: str | None = None) -> tuple[None, 
 
 
 def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]]) -> ModuleType:
-    build = os.path.realpath(f"{home}/current")
+    build = os.path.join(home, os.readlink(f"{home}/current"))
     if _loaded_from() != build:
         import plpy
 

@@ -44,7 +44,7 @@ def filled_cursors(
         cursor = session.open_empty(row_type)
         with session.subtransaction():
             former.put(batch, _rows.RowStore(cursor, session.major))
-        session.close(cursor, is_left_to_sql=True)
+        session.hand_over(cursor)
         yield cursor
 
 

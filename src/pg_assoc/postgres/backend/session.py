@@ -18,6 +18,7 @@ from pg_assoc.postgres.reading.fields import widest_allowed
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import (
     EXPLAIN,
+    SETTINGS_READ,
     Parameter,
     QueryFailed,
     Reader,
@@ -29,7 +30,8 @@ from pg_assoc.postgres.types import TEXT
 
 _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
-_SIZE_OF = "SELECT pg_catalog.pg_size_bytes(pg_catalog.current_setting($1))"
+_SETTINGS = f"""SELECT {SETTINGS_READ},
+    pg_catalog.pg_size_bytes(pg_catalog.current_setting('shared_buffers')) AS shared_bytes"""
 
 
 class BackendBudget(Budget):
@@ -43,9 +45,7 @@ class BackendBudget(Budget):
         memory, rules, threads = (f"pg_assoc.{n}" for n in ("memory_limit", "max_rules", "threads"))
         workers = max(int(session.setting("max_parallel_workers_per_gather")), 1)
         super().__init__(
-            limits.memory_limit(
-                session.setting(memory), memory, session.value(_SIZE_OF, "shared_buffers")
-            ),
+            limits.memory_limit(session.setting(memory), memory, session.settings["shared_bytes"]),
             limits.max_rules(session.setting(rules), rules),
             limits.threads(session.setting(threads), threads, workers),
         )
@@ -82,6 +82,7 @@ class Backend(Session):
     """The session of one call, as a context manager. `schema` is that of our functions, quoted."""
 
     def __init__(self, schema: str, verbose: bool) -> None:
+        self.settings = self.ask(_SETTINGS)[0]
         self.schema, self.encoding = schema, self.setting("server_encoding")
         self.major = int(self.setting("server_version_num")) // 10000
         self.budget, self._cursors = BackendBudget(self, verbose), set[str]()
@@ -149,10 +150,15 @@ class Backend(Session):
         """Open a cursor with the columns of a type or a table, and no rows."""
         return self.open([f"SELECT (NULL::{row_type}).* WHERE false"])[0]
 
-    def close(self, cursor: str, is_left_to_sql: bool = False) -> None:
-        self._cursors.remove(cursor)
+    def close(self, cursor: str) -> None:
+        self.hand_over(cursor)
         with self.subtransaction():
-            _server.release_cursor(cursor, closes=not is_left_to_sql)
+            _server.close_cursor(cursor)
+
+    def hand_over(self, cursor: str) -> None:
+        """Leave the cursor for SQL to fetch from and to close."""
+        self._cursors.remove(cursor)
+        _server.unpin_cursor(cursor)
 
     def described(self, cursor: str) -> list[tuple[str, int]]:
         no_rows = self.query(f"FETCH 0 FROM {quoted(cursor)}")

@@ -18,6 +18,7 @@ from pg_assoc.postgres.session import (
     EXPLAIN,
     LABEL_SETTINGS,
     NO_SUCH_VALUE,
+    SETTINGS_READ,
     Parameter,
     QueryFailed,
     Reader,
@@ -27,10 +28,6 @@ from pg_assoc.postgres.session import (
     quoted,
 )
 
-_SETTINGS_READ = (
-    *LABEL_SETTINGS,
-    *("server_encoding", "block_size", "transaction_isolation", "transaction_read_only"),
-)
 # The server packs the next while we take in the last. Each fetch has its own statement_timeout.
 _BATCHES_PER_FETCH = 16
 # The last two get the reader of pages its plan.
@@ -43,10 +40,7 @@ class Client(Session):
         self._serial, self._streams = count(), list[Any]()
         # One round trip, since the server may be far away.
         calls = [f"{_setting(*each)} AS {quoted(each[0])}" for each in _SETTINGS.items()]
-        calls += (
-            f"pg_catalog.current_setting('{name}') AS {quoted(name)}" for name in _SETTINGS_READ
-        )
-        (self._settings,) = self.query(f"SELECT {', '.join(calls)}")
+        (self.settings,) = self.query(f"SELECT {', '.join(calls)}, {SETTINGS_READ}")
 
     def query(self, sql: str, *values: Parameter) -> Sequence[Row]:
         with failing_as_a_query():
@@ -57,13 +51,6 @@ class Client(Session):
 
     def recoverable(self) -> AbstractContextManager[object]:
         return self.connection.transaction()
-
-    def setting(self, name: str) -> str:
-        return str(self._settings[name]) if name in self._settings else super().setting(name)
-
-    def set_locally(self, name: str, setting: str) -> None:
-        super().set_locally(name, setting)
-        self._settings[name] = setting
 
     def plan_of(self, query: str) -> str:
         self.set_locally("transaction_read_only", "on")
