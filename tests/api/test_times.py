@@ -154,7 +154,39 @@ def test_dates_kept_as_numbers(hosts, type):
 
 def test_leading_zeros_show_that_the_day_comes_first(hosts):
     assert "such as 02012023" in errors(hosts, ["02012023", "01012024"])[0]
-    assert [host([1012024, 2012023], "int") for host in hosts] == [[1]] * 3
+    assert [host([1012023, 2012024], "int") for host in hosts] == [[1]] * 3
+
+
+@pytest.mark.parametrize(
+    ("times", "options"),
+    [
+        (["122010", "012011"], {}),
+        (["12.2010", "1.2011"], {}),
+        (["2011.9", "2011.10"], {}),
+        (["2011.1", "2011.10"], {}),
+        (["311210", "040111"], {}),
+        (["Q42010", "Q12011"], {}),
+        (["9122023", "1012024"], {}),
+        (["0", "20241231", "20250101", "99999999"], {"within": "3"}),
+    ],
+)
+def test_numbers_that_may_be_dates_are_told_of(hosts, db, times, options):
+    in_sql, *in_python = hosts
+    heard = notices(db)
+    in_sql(times, **options)
+    assert "which read as" in heard[-1]
+    for host in in_python:
+        with pytest.warns(UserWarning, match="which read as") as caught:
+            host(times, **options)
+        assert str(caught[0].message).startswith(heard[-1])
+
+
+def test_an_unknown_date_hides_no_year_that_comes_last(hosts):
+    assert "year last" in errors(hosts, [-1, 31122023, 1012024], type="int")[0]
+
+
+def test_an_array_of_text_is_not_sorted_as_text(hosts):
+    assert "unclear" in refusal("22023", hosts[0], ["{9}", "{10}"], "text[]").message_primary
 
 
 def test_max_gap_is_refused_on_such_dates_too(db):

@@ -152,6 +152,18 @@ def test_cells_of_several_lines_that_swallowed_nothing(mined):
     assert mined('product\n"tea\njam"\n"tea\njam"\ntea\negg\n', tid=None, split="\n") == TWO
 
 
+def test_an_address_between_two_columns_is_no_row(mined):
+    address = '"12 High St, Apt 4\nSpringfield, IL"'
+    rows = "".join(f"A{n},{address},{item}\n" for n in range(2) for item in ("tea", "jam"))
+    assert len(mined(f"order,address,product\n{rows}")) == 2
+
+
+def test_a_cell_with_a_whole_row_in_it_is_told_of(tmp_path):
+    (path := tmp_path / "file.csv").write_text('id,item,note\n1,a,"x\n2,b,\n3\n4,c,12"\n5,d,\n')
+    with pytest.warns(UserWarning, match="may have swallowed rows"):
+        pg_assoc.read(path, "id", "item")
+
+
 @pytest.mark.parametrize("note", ["x" * 200_000, '"' + "a; b|c, " * 100_000 + '"'], ids=len)
 def test_a_long_cell(mined, note):
     rows = CLEAN["rows"].replace("product", "product,note")
@@ -242,6 +254,10 @@ def test_what_is_left_out_is_counted(mined):
         ),
         ('order,product\n"1,plate\n2,tea\n3,pan 12"\n', {}, "line breaks"),
         ('order,product,note\n1,tea,"7 in\n2,jam,\n3,pan,12"\n', {}, "line breaks"),
+        ('order,product,note\n1,tea,"a\nC2,jam,\n3,pan,12"\n', {}, "line breaks"),
+        ("id,a,b,c\n1,1,0,1\n2,1,1,0\n3,0,0,1\n4,1,1,1\n", {"layout": "baskets"}, "layout one-hot"),
+        ('order,product\n1,"{tea,jam(big)}"\n', {"split": ","}, "as a program prints"),
+        ('order,product\n1,"{jam(big),tea}"\n', {"split": ","}, "as a program prints"),
         ('note,order,product\n"a,1,tea\nb",2,jam\n', {}, "line breaks"),
         ('product\n"7 plate\npan 12"\n', {"tid": None, "split": "+"}, "line breaks"),
         ('tea,"7 plate\njam\npan 12",tea\n', {"layout": "baskets"}, "line breaks"),

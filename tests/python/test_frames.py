@@ -136,6 +136,12 @@ def test_one_hot():
     assert with_empty_rows.rules(0.25).lift.tolist() == [8 / 3] * 2
 
 
+def test_one_hot_columns_may_be_named_like_flags():
+    frame = pd.DataFrame({"0": [1] * 4, "0.0": [1] * 4, "No": [1] * 4, "no": [1] * 4})
+    assert len(pg_assoc.baskets(frame, one_hot=True).itemsets(1)) == 15
+    assert len(pg_assoc.baskets([[1, 1]]).itemsets(1)) == 1
+
+
 def test_a_matrix_is_read_with_one_hot():
     expected = brute_force.rules([{"0", "2"}, {"0", "1"}, {"2"}, {"0", "1", "2"}], 0.5, 0.5)
     for matrix in (MATRIX, np.array(MATRIX)):
@@ -146,6 +152,7 @@ def test_a_matrix_is_read_with_one_hot():
     "baskets",
     [
         [[0, 1], [1, 0]],
+        [["F", "No", "York"], ["F", "No", "Hull"], ["M", "Yes", "York"], ["F", "No", "York"]],
         [[0, 1, 1], [0], [1]],
         [[0, 1, 2], [0, 1, 1], [3, 0, 1], [0, 0, 2]],
         pa.chunked_array([[[1, 1]], [[1, 2]], [[0, 2]]]),

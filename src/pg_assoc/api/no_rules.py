@@ -103,6 +103,8 @@ def _if_joined(question: Question, budget: Budget) -> str:
     ).tolist():
         if found := _SEPARATORS.search(label := labels[code]):
             advice = budget.how_to_split(found[1] or found[0])
+            if label[0] + label[-1] in ("[]", "{}"):
+                advice = "store it as an array or a list, and not as text"
             return f'. If "{label[:60]}" is a list of items, {advice}'
     return ""
 

@@ -18,10 +18,8 @@ _TELLING_ROWS = 4
 _NO = frozenset(("0", "0.0", "false", "f", "no", "n", "?"))
 _FLAGS = _NO | {"1", "1.0", "true", "t", "yes", "y", "x"}
 
-# The first and last piece of ['a', 'b'], {a,b}, ("a", "b") or frozenset({'a', 'b'}). An item with
-# both of its brackets, such as (20-30], is neither.
-_OPENS = r"""^(c|array|frozenset)?[\[{(]+\s*(['"].*|[^\]})]*)$"""
-_CLOSES = r"""^(.*['"]|[^\[{(]*)\s*[\]})]+$"""
+# The first and last piece of ['a', 'b'], {a,b}, ("a", "b") or frozenset({'a', 'b'}).
+_OPENS, _CLOSES = r"^(c|array|frozenset)?[\[{(]", r"[\]})]$"
 
 
 class MatrixCheck:
@@ -43,7 +41,8 @@ class MatrixCheck:
 
     def finish(self) -> None:
         if not self._is_done and is_a_matrix(self._rows):
-            raise matrix_error(self._rows[-1], f"give {self._budget.option('one_hot')}")
+            remedy = f"give {self._budget.option('one_hot')}, with a frame or a list of the rows"
+            raise matrix_error(self._rows[-1], remedy)
         self._is_done = True
 
 
@@ -64,10 +63,18 @@ def is_a_matrix(rows: Sequence[Sequence[str | None]]) -> bool:
         return False
     words = [[cell.lower() for cell in row if cell] for row in rows]
     body = words[1:] if len(words) > 2 else words
-    if all(_FLAGS.issuperset(row) for row in body):
-        return any(len(set(row)) < len(row) for row in words)
-    with_several_noes = sum(sum(map(_NO.__contains__, row)) > 1 for row in body)
-    return len(words) >= _TELLING_ROWS and 2 * with_several_noes > len(body)
+    is_telling = len(words) >= _TELLING_ROWS
+    # The first column may hold ids.
+    if _are_flags(body) or (is_telling and _are_flags([row[1:] for row in body])):
+        return True
+    repeating_a_no = sum(any(row.count(word) > 1 for word in _NO) for row in body)
+    return is_telling and 2 * repeating_a_no > len(body)
+
+
+def _are_flags(rows: list[list[str]]) -> bool:
+    """Return whether the rows hold only words for yes and no, and some row repeats one."""
+    words = {word for row in rows for word in row}
+    return len(words) > 1 and words <= _FLAGS and any(len(set(row)) < len(row) for row in rows)
 
 
 def matrix_error(row: Sequence[str | None], remedy: str) -> BadArgument:
@@ -81,10 +88,13 @@ def matrix_error(row: Sequence[str | None], remedy: str) -> BadArgument:
 def refuse_printed_lists(lists: pa.Array) -> None:
     """Refuse lists of trimmed text that were cut out of a printed list, with its brackets."""
     lists = lists.filter(pc.greater(pc.list_value_length(lists), 1))
-    opened = lists.filter(pc.match_substring_regex(pc.list_element(lists, 0), _OPENS))
-    for pieces in opened.to_pylist():
+    firsts = pc.list_element(lists, 0)
+    # An item with both of its brackets, such as (20-30], opens nothing.
+    opens, closes = (pc.count_substring_regex(firsts, each) for each in (r"[\[{(]", r"[\]})]"))
+    is_open = pc.and_(pc.match_substring_regex(firsts, _OPENS), pc.greater(opens, closes))
+    for pieces in lists.filter(is_open).to_pylist():
         present = [piece for piece in pieces if piece]
-        if len(present) > 1 and re.match(_CLOSES, present[-1]):
+        if len(present) > 1 and re.search(_CLOSES, present[-1]):
             raise BadArgument(
                 f"the file holds lists as a program prints them, such as {', '.join(present)[:60]},"
                 " whose brackets and quotes would become part of the items",

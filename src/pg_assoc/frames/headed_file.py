@@ -13,7 +13,7 @@ from pyarrow import csv
 
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.frames.cells import holds
-from pg_assoc.frames.stray_quotes import swallowing_cell
+from pg_assoc.frames.stray_quotes import suspects
 from pg_assoc.frames.tables import Table, folded
 from pg_assoc.frames.text_file import LONGEST_ROW, TextFile
 
@@ -28,6 +28,7 @@ class HeadedFile(Table):
     def __init__(self, file: TextFile, wanted: Sequence[str], has_header: bool) -> None:
         self._file, self._has_header, self.titles, self.repeated_headers = file, has_header, 0, 0
         self.may_have_lines: Collection[int] = ()
+        self._has_warned = False
         rows = [(row, line) for row, line in file.first_rows if _filled(row)]
         if not rows:
             raise BadArgument(f"{file.path} has no rows", "Check the file.")
@@ -58,8 +59,13 @@ class HeadedFile(Table):
     def _refuse_stray_quotes(self, columns: list[pa.Array], read: Sequence[int]) -> None:
         for place in range(len(columns)):
             is_read = place in read and place not in self.may_have_lines
-            if cell := swallowing_cell(columns, place, is_read, self._file.separator):
-                raise self._file.swallowed_lines(cell)
+            for cell, is_certain in suspects(columns, place, is_read, self._file.separator):
+                doubt = self._file.swallowed_lines(cell)
+                if is_certain:
+                    raise doubt
+                if not self._has_warned:
+                    self._file.budget.warn(doubt.message, doubt.hint or "")
+                    self._has_warned = True
 
     def _header_among(self, rows: list[list[str]], wanted: Sequence[str], widest: int) -> int:
         names = set(map(folded, wanted))

@@ -22,6 +22,7 @@ from pg_assoc.frames.basket_checks import MatrixCheck
 from pg_assoc.frames.details import DetailCoder
 from pg_assoc.frames.keys import FrameKeys, GroupCoder
 from pg_assoc.frames.named_items import PythonType
+from pg_assoc.frames.one_hot import OneHot
 from pg_assoc.frames.tables import Table
 from pg_assoc.frames.values import ValueCoder, Values, are_present
 
@@ -42,7 +43,7 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         first = next(batches)
         coding = _Coding([array.type for array in first], table.names, roles, budget)
         rows = Rows(FileStorage(), budget)
-        for batch in coding.batches(chain([first], batches)):
+        for batch in coding.batches(chain([first], batches), isinstance(table, OneHot)):
             if roles.details:
                 coding.details.collector.add_rows(batch)
             rows.add(batch)
@@ -94,10 +95,11 @@ class _Coding:
         of_details = zip(roles.details, types[len(types) - len(roles.details) :], strict=True)
         self.details = DetailCoder(dict(of_details), budget)
 
-    def batches(self, batches: Iterable[list[pa.Array]]) -> Iterator[RowBatch]:
+    def batches(self, batches: Iterable[list[pa.Array]], is_one_hot: bool) -> Iterator[RowBatch]:
         matrix_check = MatrixCheck(self._budget)
         for arrays in self._budget.each(batches):
-            matrix_check.add(arrays[0])
+            if not is_one_hot:
+                matrix_check.add(arrays[0])
             first, self.rows_read = self.rows_read + 1, self.rows_read + len(arrays[0])
             if self._numbers_rows:
                 arrays.insert(1, pa.array(np.arange(first, self.rows_read + 1)))

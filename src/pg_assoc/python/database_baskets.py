@@ -47,7 +47,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
             raise next(
                 (r for r in refusals if r.message in failure.message), failure
             ) from failure.__cause__
-        oids = source.oids
+        oids = tuple(source.oids)
         items = items_of(scanned.spellings, source.item_type, (), session)
         group_values, groups = labelled_groups(source.groups, scanned.group_values, session)
     item_type, keys = ColumnType(source.item_type, sessions), _Keys(source, sessions)

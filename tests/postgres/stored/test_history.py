@@ -103,3 +103,41 @@ def test_repeated_ids_are_those_that_are_equal(db, first, second):
         query = f"SELECT {tid} AS tid, item FROM sales WHERE {rows}"
         prepare(db, append=True, input_query=query, group_cols=None)
     assert ["already held 7 of" in message for message in heard] == [True]
+
+
+@pytest.mark.parametrize("was_read", [False, True])
+def test_a_function_may_not_read_the_output_and_passes_the_mark_on(db, was_read):
+    prepare(db, append=True)
+    db.execute("""CREATE FUNCTION one_day(int) RETURNS SETOF history LANGUAGE plpgsql
+        AS 'BEGIN RETURN QUERY SELECT * FROM history WHERE day = $1; END';
+        CREATE VIEW first_day AS SELECT * FROM one_day(1); BEGIN""")
+    if was_read:
+        db.execute("SELECT count(*) FROM history")
+    for source, query in (("first_day", None), (None, "SELECT * FROM one_day(1)")):
+        with db.transaction(force_rollback=True):
+            error = refusal(
+                "42P07", compact, db, source, "history", input_query=query, append=False
+            )
+        assert "is an input" in error.message_primary
+    compact(db, "first_day", "copied")
+    assert "holds appended" in refusal("42P07", prepare, db, output="copied").message_primary
+
+
+def test_a_query_that_is_planned_away_may_not_empty_the_output(db):
+    prepare(db)
+    query = "SELECT * FROM history WHERE day >= NULL"
+    assert (
+        "is an input"
+        in refusal("42P07", compact, db, None, "history", input_query=query).message_primary
+    )
+    assert days_in(db) == 10
+
+
+def test_the_mark_keeps_the_rest_of_the_comment(db):
+    prepare(db)
+    db.execute("COMMENT ON COLUMN history.piece IS 'Ours.'")
+    comment = "SELECT col_description('history'::regclass, 4)"
+    prepare(db, "day = 0", append=True)
+    assert db.execute(comment).fetchone()[0].startswith("Ours.\nRows were appended")
+    prepare(db, append=False)
+    assert db.execute(comment).fetchone() == ("Ours.",)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from fractions import Fraction
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from pg_assoc.core.baskets.amounts import Amounts, as_number, too_many_digits
@@ -105,7 +106,24 @@ def _numbers(texts: Sequence[str], budget: Budget) -> TextTimes:
     units, scale = Amounts.of(texts, "time_col", budget, _MOST_DIGITS)
     if scale > _MOST_DIGITS:
         raise too_many_digits("time_col", _MOST_DIGITS)
+    _warn_of_dates_with_a_point(texts, budget)
     return TextTimes(units, Fraction(1, 10**scale), True)
+
+
+def _warn_of_dates_with_a_point(texts: Sequence[str], budget: Budget) -> None:
+    """Warn if the numbers all read as months, such as 2024.9 and 2024.10, in another order."""
+    for format, pattern in _MONTHS_WITH_A_POINT.items():
+        found = [*takewhile(bool, (pattern.fullmatch(text.strip()) for text in budget.each(texts)))]
+        if len(found) < len(texts):
+            continue
+        months = sorted({(int(m["year"]), int(m["month"]), float(m[0])) for m in found if m})
+        if any(earlier[2] >= later[2] for earlier, later in pairwise(months)):
+            budget.warn(
+                f"time_col holds numbers such as {min(texts).strip()}, which read as months,"
+                " and so do not sort by time",
+                f"Cast the column, as with to_date(time::text, '{format}') in SQL,"
+                " or to_datetime in pandas.",
+            )
 
 
 def _weeks(numbers: list[int], budget: Budget) -> TextTimes:
@@ -211,3 +229,8 @@ _READERS: dict[str, Callable[[re.Match[str]], _Reading]] = {
 _FORMS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _READERS.items()]
 # As numbers, 01.2024 would come before 12.2023.
 _MONTH_POINT_YEAR = re.compile(r"[-+]?0\d+\.")
+_RECENT_YEAR, _SHORT_MONTH = "(?P<year>(19|20)[0-9]{2})", "(?P<month>[1-9]|1[0-2])"
+_MONTHS_WITH_A_POINT = {
+    "MM.YYYY": re.compile(rf"{_SHORT_MONTH}\.{_RECENT_YEAR}"),
+    "YYYY.MM": re.compile(rf"{_RECENT_YEAR}\.{_SHORT_MONTH}"),
+}

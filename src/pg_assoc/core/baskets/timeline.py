@@ -47,10 +47,11 @@ class Timeline(NamedTuple):
         """
         rank_of, distinct = _ranked(ticks, budget)
         numbers = _whole_numbers(distinct, tick, budget) if is_numbers else None
-        if numbers is None:
+        if numbers is None or not len(known := date_numbers.known(numbers)):
             return cls(rank_of, distinct, tick, is_numbers)
-        date_numbers.refuse_year_last(numbers, is_padded, budget)
-        return cls(rank_of, distinct, tick, True, date_numbers.with_year_first(numbers, budget))
+        date_numbers.check_year_last(known, is_padded, budget)
+        as_dates = date_numbers.with_year_first(known, len(known) < len(numbers), budget)
+        return cls(rank_of, distinct, tick, True, as_dates)
 
     @classmethod
     def of_texts(cls, texts: Sequence[str], budget: Budget) -> "Timeline":
@@ -157,7 +158,11 @@ def _sort_keys(ticks: NDArray[Any], budget: Budget) -> list[Longs]:
 
 def _whole_numbers(ticks: NDArray[Any], tick: Fraction, budget: Budget) -> Longs | None:
     """Return the numbers that rising ticks stand for, if they are whole and could be dates."""
-    if not len(ticks) or int(ticks[0]) * tick < 10**5 or int(ticks[-1]) * tick >= 10**14:
+    if (
+        not len(ticks)
+        or int(ticks[0]) * tick < -(10**14)
+        or not 10**4 < int(ticks[-1]) * tick < 10**14
+    ):
         return None
     numbers = np.empty(len(ticks), np.int64)
     for step in steps_of(len(ticks), budget):

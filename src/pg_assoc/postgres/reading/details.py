@@ -69,8 +69,8 @@ class DetailReader:
         texts = [text or "" for text in budget.each(coder.texts(coder.spellings())[1:])]
         if name == _JSONB:
             texts = [json.loads(t) if t.startswith('"') else t for t in budget.each(texts)]
-        # Any type with a collation is text, such as char(n) or citext, and would sort as text.
-        is_text = name == _JSONB or (column.type.collate and not column.element)
+        # Any type with a collation holds text, as citext and text[] do, and would sort as text.
+        is_text = name == _JSONB or column.type.collate
         if is_text or (numbers.is_number(column) and _NOT_FINITE.isdisjoint(budget.each(texts))):
             return Timeline.of_texts(texts, budget)
         ranks = equality.ranks([column], [(text,) for text in budget.each(texts)], session)

@@ -16,6 +16,9 @@ _TABLES_NAMED = """
         JOIN pg_class c ON c.relname = name::name
         JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE n.nspname = schema::name OR (schema = 'pg_temp' AND n.oid = pg_my_temp_schema())"""
+_READS = """
+    SELECT relation::int8 AS oid, pg_stat_get_xact_blocks_fetched(relation) AS pages FROM pg_locks
+    WHERE pid = pg_backend_pid() AND mode = 'AccessShareLock' AND locktype = 'relation'"""
 _ATTRIBUTES = """
     SELECT * FROM unnest($1, $2::int[], $3::oid[], $4::oid[])
         WITH ORDINALITY AS a (attname, atttypmod, atttypid, attcollation, attnum)"""
@@ -52,6 +55,15 @@ def tables_read_by(relation: Relation) -> list[int]:
     json.loads(session.plan_of(f"SELECT * FROM {relation.source}"), object_hook=note)
     with session.pinned():
         return [row["oid"] for row in session.ask(_TABLES_NAMED, schemas, tables)]
+
+
+def reads_so_far(session: Session) -> set[tuple[int, int]]:
+    """Return each relation that the transaction has locked to read, and its pages read so far.
+
+    A change here shows what no plan does: a table that a function reads, or that was pruned.
+    """
+    with session.pinned():
+        return {(row["oid"], row["pages"]) for row in session.ask(_READS)}
 
 
 def _described(query: str, session: Session) -> list[tuple[str, int]]:

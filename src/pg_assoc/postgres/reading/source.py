@@ -21,7 +21,7 @@ from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.coding import GroupCoder
 from pg_assoc.postgres.reading.details import DetailReader, detail_columns, seconds_of
 from pg_assoc.postgres.reading.fields import Field
-from pg_assoc.postgres.reading.input import input_relation, tables_read_by
+from pg_assoc.postgres.reading.input import input_relation, reads_so_far, tables_read_by
 from pg_assoc.postgres.reading.item_rows import ItemRows, Layout
 from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.scan import Scan
@@ -52,6 +52,8 @@ class RelationSource(Source):
 
     def __init__(self, options: Options, session: Session) -> None:
         self.options, self._session = options, session
+        is_watched = "output_table" in options and options["input_query"] is not None
+        before = reads_so_far(session) if is_watched else set()
         self.relation = input_relation(options, session)
         self.layout: Layout
         if options["item_col"] is None:
@@ -78,14 +80,19 @@ class RelationSource(Source):
             for option in _SIDE_COLUMNS
             if options.get(option) is not None
         }
+        if is_watched:
+            self._add_reads_since(before)
 
     @cached_property
-    def oids(self) -> tuple[int, ...]:
-        """The OIDs of the relations that it reads, which a call may not replace."""
+    def oids(self) -> set[int]:
+        """The OIDs of the relations that it reads, which a call may not replace.
+
+        A scan adds those that only running the query shows.
+        """
         named = [self.relation, *self.sides.values()]
         views = [each.oid for each in named if each.kind == "v" and not each.query]
         under = names.reached_from(views, "v", self._session) if views else []
-        return *under, *(oid for each in named for oid in tables_read_by(each))
+        return {*under, *(oid for each in named for oid in tables_read_by(each))}
 
     @property
     def resolved(self) -> dict[str, Any]:
@@ -118,6 +125,8 @@ class RelationSource(Source):
         fields = [*own, *groups.fields, *details.fields]
         scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
         side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
+        is_watched = "output_table" in options and self.relation.kind == "v"
+        before = reads_so_far(session) if is_watched else set()
         Scan.open_together([scan, *side_scans.values()])
         sides = {option: _pairs(each, budget) for option, each in side_scans.items()}
 
@@ -136,11 +145,16 @@ class RelationSource(Source):
 
         with rows.on_a_second_thread():
             scan.read(take)
+        if is_watched:
+            self._add_reads_since(before)
         rows.finish(self.layout.last_batches())
         dropped = scan.rows_read - scan.rows_kept
         budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
         found = details.finish() if self._details else None
         return Scanned(rows, self.layout.spellings(), *groups.finish(), sides, found)
+
+    def _add_reads_since(self, before: set[tuple[int, int]]) -> None:
+        self.oids.update(oid for oid, _ in reads_so_far(self._session) - before)
 
     def seconds_of(self, interval: str) -> Fraction | None:
         return seconds_of(interval, self._session)

@@ -39,10 +39,11 @@ def was_appended_to(table: str, session: Session) -> bool:
 
 
 def set_mark(table: str, is_appended_to: bool, session: Session) -> None:
-    """Set or clear the mark of the table."""
-    if is_marked(table, session) != is_appended_to:
-        comment = literal(_MARK) if is_appended_to else "NULL"
-        session.query(f"COMMENT ON COLUMN {table}.{PIECE} IS {comment}")
+    """Set or clear the mark of the table, and keep the rest of the column's comment."""
+    (comment,) = _comments([names.oid_of(table, session) or 0], session)
+    if (_MARK in comment) != is_appended_to:
+        comment = f"{comment}\n{_MARK}" if is_appended_to else comment.replace(_MARK, "")
+        session.query(f"COMMENT ON COLUMN {table}.{PIECE} IS {literal(comment.strip())}")
 
 
 def would_be_lost(table: str) -> SqlError:
@@ -55,6 +56,9 @@ def would_be_lost(table: str) -> SqlError:
 
 
 def _has_a_mark(oids: Iterable[int], session: Session) -> bool:
+    return any(_MARK in comment for comment in _comments(oids, session))
+
+
+def _comments(oids: Iterable[int], session: Session) -> list[str]:
     with session.pinned():
-        rows = session.ask(_COMMENTS, list(map(str, oids)))
-    return any(_MARK in (row["comment"] or "") for row in rows)
+        return [row["comment"] or "" for row in session.ask(_COMMENTS, list(map(str, oids)))]

@@ -1,6 +1,6 @@
 """A table that a call creates or replaces: whether it may, and making it ready for new rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from pg_assoc.api.group_names import require_own_names
 from pg_assoc.core.errors import BadArgument
@@ -54,6 +54,7 @@ def require_group_columns(groups: Sequence[Column], others: Iterable[str]) -> No
 class OutputTable:
     """Making one checks all that it can, and takes no lock. `inputs` are the OIDs that are read.
 
+    More may join them while the input is read, so they are checked again under the lock.
     The table may have one `optional` column after the others.
     """
 
@@ -65,7 +66,7 @@ class OutputTable:
         schema: str,
         name: str,
         columns: Sequence[Declaration],
-        inputs: Sequence[int],
+        inputs: Collection[int],
         session: Session,
         optional: Declaration | None = None,
     ) -> None:

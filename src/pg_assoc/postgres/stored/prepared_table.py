@@ -128,7 +128,7 @@ class PreparedTable(OutputTable):
                 f"{self.sql} already held {repeated} of the appended basket ids,"
                 " and their items are merged",
                 "To replace a day, delete its rows before you append it again. If ids start anew"
-                " each day, name the day in group_cols or in tid_col.",
+                " each day, name the day in tid_col too.",
             )
 
 

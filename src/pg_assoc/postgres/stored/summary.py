@@ -8,7 +8,7 @@ of the connection that mined.
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -67,7 +67,7 @@ class Entry(NamedTuple):
 
 class SummaryTable(OutputTable):
     def __init__(
-        self, schema: str, rules_name: str, inputs: Sequence[int], session: Session
+        self, schema: str, rules_name: str, inputs: Collection[int], session: Session
     ) -> None:
         if not _has_room(rules_name, session):
             raise BadArgument(

@@ -1,6 +1,6 @@
 """Writes a table of rules, led by any group columns, and its summary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.names import Column, Declaration
@@ -25,7 +25,7 @@ class RulesWriter:
         schema: str | None,
         table: str,
         groups: Sequence[Column],
-        inputs: Sequence[int],
+        inputs: Collection[int],
         has_taxonomy: bool,
         session: Session,
     ) -> None:
