@@ -98,9 +98,9 @@ class Session(Protocol):
     def open(
         self, queries: list[str], is_read_only: bool = False, may_be_parallel: bool = False
     ) -> list[str]:
-        """The names of cursors, on one snapshot if it can. They are closed when the call ends.
+        """Open a cursor for each query, on one snapshot if the host can, and return their names.
 
-        It refuses a text of several statements, and a statement that writes. With
+        They close when the call ends. Several statements, or one that writes, are refused. With
         `is_read_only`, a function that the planner calls cannot write either.
         """
 

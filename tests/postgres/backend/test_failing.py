@@ -1,5 +1,6 @@
 """A call may fail at any point of reading or writing, and the server and the old result go on."""
 
+import json
 import time
 from contextlib import suppress
 
@@ -116,3 +117,32 @@ def test_a_thousand_calls_of_which_half_fail_leave_no_memory(db, connect):
     for _ in range(250):
         twice_well_and_twice_badly()
     assert status(db, miner.info.backend_pid, "RssAnon") - resting < 5
+
+
+def test_a_termination_inside_nested_calls(db, connect):
+    db.execute(TRAPS)
+    mined = "SELECT ruleid AS tid, count AS item FROM assoc_mine(1, 1, 'tid', 'item', '{}')".format
+    db.execute(f"CREATE VIEW once AS {mined('sales')}; CREATE VIEW twice AS {mined('once')}")
+    for _ in range(3):
+        miner = connect()
+        miner.execute("SELECT set_config('test.action', %s, false)", [ACTIONS["57P01"]])
+        backend = miner.info.backend_pid
+        refusal("57P01", miner.execute, f"SET test.at = 'row 5'; {mined('twice')}")
+        # A crash would end this connection too.
+        while db.execute("SELECT FROM pg_stat_get_activity(%s)", [backend]).rowcount:
+            time.sleep(0.01)
+
+
+def test_a_call_that_spilled_goes_on_after_a_savepoint_is_rolled_back(db):
+    db.execute("""CREATE TABLE sales AS
+        SELECT n / 2 AS tid, n % 3 AS item FROM generate_series(0, 199999) n""")
+    run(db, confidence=0.1)
+    arguments = {"tid_col": "tid", "item_col": "item", "input_table": "sales", "k": 1}
+    arguments |= {"rules_table": "assoc_rules", "taxonomy": None, "group_cols": None}
+    given = json.dumps({**arguments, "input_query": None})
+    db.execute(f"""SET pg_assoc.memory_limit = '1MB'; BEGIN;
+        DECLARE answers CURSOR FOR SELECT _assoc_enter('assoc_recommend_all', '{given}');
+        SAVEPOINT first; FETCH 1 FROM answers; ROLLBACK TO first""")
+    rest = db.execute("FETCH ALL FROM answers").fetchall()
+    assert len(rest) > 1
+    assert [problem for ((_, problem),) in rest if problem] == []

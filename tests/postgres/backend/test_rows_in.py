@@ -4,7 +4,7 @@ import pytest
 
 from testbed import brute_force
 from testbed.backends import OWN_TEMPORARY_FILES, wait_until
-from testbed.sql_calls import BEER, call, load, refusal, rows_of, rules, run
+from testbed.sql_calls import BEER, call, create, load, refusal, rows_of, rules, run
 
 EXPECTED = brute_force.rules(BEER, 0.25, 0.5)
 HAS_WORKERS = "EXISTS (SELECT FROM pg_stat_activity w WHERE w.leader_pid = pg_stat_activity.pid)"
@@ -132,3 +132,22 @@ def test_a_function_in_a_view_cannot_close_our_cursors(db):
         CREATE VIEW kinds AS SELECT 'chips' AS item, closing() AS parent""")
     refusal("24000", call, db, "assoc_itemsets", 0.5, "tid", "item", "sales", taxonomy="kinds")
     assert rules(db) == EXPECTED
+
+
+@pytest.mark.parametrize("width", [32, 96, 3000])
+def test_long_ids_spill_while_a_second_thread_numbers_them(db, width):
+    db.execute("SET pg_assoc.memory_limit = '32MB'; SET pg_assoc.threads = 2")
+    half = 20_000_000 // (width + 68)
+    query = f"""SELECT lpad(n::text, {width}, '0') AS tid, n % 2 AS item
+        FROM generate_series(1, {2 * half}) n"""
+    counted = "SELECT count FROM assoc_itemsets(0.1, 'tid', 'item', input_query => %s)"
+    assert db.execute(counted, [query]).fetchall() == [(half,)] * 2
+
+
+@pytest.mark.parametrize(("old", "new"), [("text", "bigint"), ("bigint", "text")])
+def test_a_column_whose_type_changed_after_the_snapshot(db, connect, old, new):
+    create(db, "sales", f"tid {old}, item {old}", [("1", "2")])
+    miner = connect()
+    miner.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+    db.execute(f"ALTER TABLE sales ALTER item TYPE {new} USING item::{new}")
+    refusal("40001", miner.execute, "SELECT assoc_itemsets(0.1, 'tid', 'item', 'sales')")

@@ -195,3 +195,23 @@ def test_a_standby_a_subscriber_and_recovery_get_rows_that_were_written_in_bulk(
         server.start()
         with psycopg.connect(server.dsn) as db:
             assert db.execute(query).fetchone() == written
+
+
+def test_an_index_that_came_after_the_snapshot_is_filled(db, connect):
+    load(db, BEER)
+    run(db)
+    miner = connect()
+    miner.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1")
+    db.execute("GRANT SELECT ON assoc_rules TO public; CREATE INDEX ON assoc_rules (ruleid)")
+    run(miner)
+    miner.execute("COMMIT; SET enable_seqscan = off")
+    by_index = "SELECT count(*) FROM assoc_rules WHERE ruleid > 0"
+    assert miner.execute(by_index).fetchone() == (len(stored(db)),) != (0,)
+
+
+def test_a_domain_that_forbids_null_is_asked(db):
+    load(db, BEER)
+    db.execute("""CREATE DOMAIN named AS text NOT NULL;
+        CREATE TABLE shops AS SELECT 1 AS tid, 'x'::named AS shop;
+        CREATE VIEW by_shop AS SELECT * FROM sales LEFT JOIN shops USING (tid)""")
+    refusal("23502", run, db, table="by_shop", group_cols=["shop"])

@@ -29,6 +29,9 @@ from pg_assoc.core.runtime.second_thread import SecondThread
 
 _BUCKETS = 1024
 _DEAL_BYTES = 8 * 2**20
+_HEADER_BYTES = 12
+# While rows are read, the batches on their way take about so much.
+_BYTES_IN_FLIGHT = 8 * 2**20
 # Offsets into the baskets in memory are 32 bits.
 _LARGEST_PART = 8 * 2**30
 _ROWS_FOR_A_THREAD = 2**15
@@ -112,8 +115,9 @@ class Rows:
             self._second.wait()
         self._spill_if_full()
         if self._second and batch.pending:
-            will_spill = bool(self._spilled or self._least_parts)
-            self._second.start(partial(self._held.add_rows, batch, not will_spill))
+            is_tight = self._held_weight(1) + _BYTES_IN_FLIGHT > self._room
+            may_spill = bool(self._spilled or self._least_parts or is_tight)
+            self._second.start(partial(self._held.add_rows, batch, not may_spill))
         else:
             self._held.add_rows(batch)
 
@@ -245,7 +249,9 @@ def scattered_weight(rows: int, key_bytes: int, catalog: Catalog) -> int:
 
 def _weight(size: int, rows: int, fragments: int, codes_per_row: int) -> int:
     """About the most bytes that it takes to assemble these rows and mine them."""
-    return int(size + 20 * rows * codes_per_row + 32 * fragments)
+    # Numbering the baskets copies their keys.
+    key_bytes = size - 4 * rows - _HEADER_BYTES * fragments
+    return int(size + key_bytes + 20 * rows * codes_per_row + 28 * fragments)
 
 
 def _even_runs(keys: range, runs: int) -> list[range]:

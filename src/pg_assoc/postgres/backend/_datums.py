@@ -56,7 +56,7 @@ class Layout:
         return np.frombuffer(self.out, np.uint8)
 
     def events(self, first: cy.int, offsets: cy.longlong[:], opens: cy.const[cy.uchar][:]) -> Any:
-        """Lay out each list from `first` as a jsonb array of arrays, parted where one `opens`."""
+        """Lay out each list from `first` as a jsonb array of events. `opens` marks their starts."""
         self.out.size = 0
         for row in range(offsets.shape[0]):
             place: cy.int = self.starts[first + row]

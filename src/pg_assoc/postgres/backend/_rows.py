@@ -69,7 +69,9 @@ class Collector:
 
     def read(self, cursor: Cursor) -> None:
         """Run the cursor's query to its end in one fetch, which lets it use parallel workers."""
-        assert len(cursor.types) == self.count
+        # A value that is taken for one of another width could be followed as an address.
+        widths = [self.columns[place].width or -1 for place in range(self.count)]
+        assert [server.try_get_typlen(type) for type in cursor.types] == widths
         server.try_fetch_all(cursor.portal, self.count, _take_row, cy.cast(cy.p_void, self))
         if self.rows:
             self.hand_over(has_more=False)
@@ -170,7 +172,10 @@ def _take_row(
 def parse(
     strings: Any, indexes: Any, type: Oid, modifier: cy.int, datums: Any, meter: Meter
 ) -> None:
-    """Read each row's string with the type's input function. A negative index is skipped."""
+    """Read each row's string with the type's input function. A negative index is NULL.
+
+    A domain may forbid NULL, so its input function is shown that too.
+    """
     data = first_byte(strings.data)
     bounds: cy.const[cy.longlong][::1] = strings.bounds
     chosen: cy.const[cy.int][:] = indexes
@@ -185,6 +190,8 @@ def parse(
             meter.tick()
             text: bytes = data[bounds[index] : bounds[index + 1] - strings.gap]
             out[row] = server.try_OidInputFunctionCall(function, text, parameter, modifier)
+        else:
+            server.try_OidInputFunctionCall(function, cy.NULL, parameter, modifier)
 
 
 @cy.final

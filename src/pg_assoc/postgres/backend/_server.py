@@ -99,21 +99,21 @@ class TemporaryFiles:
     """PostgreSQL's own temporary files, which obey temp_file_limit and need no right.
 
     A file may be created in the middle of a query, but must outlive that. So it goes to the
-    transaction and the resource owner that the call began with, which close it if the call fails.
+    resource owner that the call began with, which closes it if the call fails. Its memory is the
+    whole transaction's, since a cursor can go on with a call after a savepoint is rolled back.
     """
 
-    context: cy.p_void
     owner: cy.p_void
     files: list[TemporaryFile]
 
     def __init__(self) -> None:
-        self.context, self.owner = server.CurTransactionContext, server.CurrentResourceOwner
-        self.files = []
+        self.owner, self.files = server.CurrentResourceOwner, []
 
     def create(self) -> TemporaryFile:
         file: TemporaryFile = TemporaryFile()
         context, owner = server.CurrentMemoryContext, server.CurrentResourceOwner
-        server.CurrentMemoryContext, server.CurrentResourceOwner = self.context, self.owner
+        server.CurrentMemoryContext = server.TopTransactionContext
+        server.CurrentResourceOwner = self.owner
         try:
             file.handle = server.try_BufFileCreateTemp(False)
         finally:

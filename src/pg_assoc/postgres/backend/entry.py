@@ -51,6 +51,7 @@ def _answers(name: str, given: dict[str, Any], schema: str) -> Iterator[str]:
     if name == "help":
         yield help_text(given["message"])
     elif name == "rows to insert":
+        # The INSERT of `rows.insert` comes back here for its rows.
         yield from rows.inserting[-1] if rows.inserting else ()
     else:
         function = declared(name)

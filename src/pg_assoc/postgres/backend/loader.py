@@ -30,16 +30,31 @@ SERVER_FACTS = """
         (SELECT typbyval::pg_catalog.text FROM pg_catalog.pg_type
             WHERE pg_catalog.oideq(oid, 701)) AS float8_by_value"""
 _REINSTALL = "Run pg-assoc install on the database host; pg-assoc check says more."
+# An answer and a problem, of which one is None.
+_Outcome = tuple[str | None, str | None]
 
 
 class _Unusable(Exception):
     """Its arguments are a message and a hint."""
 
 
-def call(
-    home: str, version: str, session: dict[str, Any], function: str, arguments: str, schema: str
-) -> Iterator[tuple[str | None, str | None]]:
-    """Yield the rows of _assoc_enter. `home` is this version's folder, and `session` is GD."""
+class Call(Iterator[_Outcome]):
+    """The rows of _assoc_enter. `home` is this version's folder, and `session` is GD.
+
+    When a backend is terminated, PL/Python drops its iterator even in the middle of a row. A bare
+    generator would then be freed while it runs, but `__next__` keeps this one alive.
+    """
+
+    def __init__(self, home: str, version: str, session: dict[str, Any], *request: str) -> None:
+        self._outcomes = _outcomes(home, version, session, *request)
+
+    def __next__(self) -> _Outcome:
+        return next(self._outcomes)
+
+
+def _outcomes(
+    home: str, version: str, session: dict[str, Any], *request: str
+) -> Iterator[_Outcome]:
     # A call inside a call keeps to the outer one's build, whatever is installed meanwhile.
     running: list[ModuleType] = session.setdefault("pg_assoc.running", [])
     set_aside = session.setdefault("pg_assoc.set_aside", {})
@@ -53,7 +68,7 @@ def call(
         return
     running.append(entry)
     try:
-        yield from entry.call(function, arguments, schema)
+        yield from entry.call(*request)
     finally:
         running.pop()
 

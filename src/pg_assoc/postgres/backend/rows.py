@@ -48,10 +48,13 @@ def filled_cursors(
         yield cursor
 
 
-def insert(batches: Batches, table: str, session: Backend) -> int:
+def insert(batches: Batches, table: str, is_new: bool, session: Backend) -> int:
     """Add the rows to a table that is locked, in bulk if it is plain. Return how many got in."""
-    with session.pinned():
-        plain = session.ask(_IF_PLAIN, table)
+    plain = []
+    # An older snapshot would not show an index or a trigger that came since.
+    if is_new or session.setting("transaction_isolation").startswith("read "):
+        with session.pinned():
+            plain = session.ask(_IF_PLAIN, table)
     shape = session.open_empty(table)
     modifiers = [modifier for _, modifier in session.described(shape)]
     if plain:
@@ -155,7 +158,7 @@ def _numbers(values: Any, type: int) -> tuple[Any, Any]:
 
 
 def _as_json(column: Column, type: int, budget: Budget) -> Column:
-    """Join each row's members into the text of an object, if the column is one of those."""
+    """Turn lists of members for a jsonb column into the text of objects. Leave any other column."""
     if not (isinstance(column, TextLists) and type == _JSONB):
         return column
     members, lists = column

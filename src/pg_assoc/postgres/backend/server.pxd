@@ -10,7 +10,7 @@ cdef extern from "guard.h":
     unsigned long XactLastRecEnd
     char *application_name
     void *CurrentMemoryContext
-    void *CurTransactionContext
+    void *TopTransactionContext
     void *CurrentResourceOwner
     void *HEAP_TUPLES "(&TTSOpsHeapTuple)"
     void **tupDesc_of(void *portal)
@@ -34,6 +34,7 @@ cdef extern from "guard.h":
     void try_PinPortal(void *portal) except *
     void try_UnpinPortal(void *portal) except *
     Oid try_SPI_gettypeid(void *row, int number) except? 0
+    short try_get_typlen(Oid type) except? 0
     void try_fetch_all(void *portal, int columns, RowTaker take, void *taker) except *
     size_t try_toast_raw_datum_size(Datum value) except 0
     void *try_pg_detoast_datum_packed(void *value) except NULL

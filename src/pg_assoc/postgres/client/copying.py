@@ -26,7 +26,7 @@ class RuleCopier:
         self._given, self._leading, self._categories = given, leading, categories
         self._session = session
 
-    def __call__(self, table: str, has_categories: bool) -> int:
+    def __call__(self, table: str, is_new: bool, has_categories: bool) -> int:
         """Add the rules to the table, and return how many got in."""
         session, own = self._session, [*RULE_COLUMNS, *[CATEGORIES] * has_categories]
         starts = self._row_starts(len(self._leading) + len(own))

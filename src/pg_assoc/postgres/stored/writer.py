@@ -10,8 +10,8 @@ from pg_assoc.postgres.stored.output import OutputTable, output_name, require_gr
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
 from pg_assoc.postgres.stored.summary import Entry, SummaryTable
 
-# insert(table, has_categories) adds the rules to the table, and returns how many got in.
-Insert = Callable[[str, bool], int]
+# insert(table, is_new, has_categories) adds the rules to the table, and returns how many got in.
+Insert = Callable[[str, bool, bool], int]
 
 
 class RulesWriter:
@@ -42,9 +42,10 @@ class RulesWriter:
         table, has_categories = self._table, self._has_taxonomy
         columns = [f"{c.sql} {c.declared}{c.type.collate}" for c in self.groups]
         columns += map(" ".join, (*RULE_COLUMNS, CATEGORIES) if has_categories else RULE_COLUMNS)
-        if not table.create(columns):
+        is_new = table.create(columns)
+        if not is_new:
             has_categories = table.clear(adds_optional=has_categories)
-        written = insert(table.sql, has_categories)
+        written = insert(table.sql, is_new, has_categories)
         if written != rules:
             raise SqlError(
                 sqlstates.NAME_TAKEN,
