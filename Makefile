@@ -92,7 +92,7 @@ bench-spark: $(VENV)/.compiled $(VENV)/.extra-spark
 	$(BIN)/python -m benchmarks $(or $(ARGS),spark_scaling mllib)
 
 clean:
-	rm -rf build dist $(VENV) $(VENV)-peers node_modules src/*.egg-info
+	rm -rf build dist $(VENV) $(VENV)-* node_modules src/*.egg-info
 	find src -name '*.so' -delete
 
 # A whole copy of the package, so that the release build in src/ is left alone.

@@ -8,6 +8,7 @@ from benchmarks.harness import RUNS, machine
 DEFAULT = (
     *(
         "answers",
+        "release",
         "peers",
         "anywhere",
         "reading",
