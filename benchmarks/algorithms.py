@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from benchmarks import quest
 from benchmarks.contestants import InMemory, options_of
 from benchmarks.harness import ms, print_table, require, side_by_side
-from pg_assoc.core.itemsets.algorithms import IN_MEMORY
+from pg_assoc.core.miners.algorithms import IN_MEMORY
 from testbed import workloads
 
 PLOT = Path(__file__).parents[1] / "docs/algorithms.png"

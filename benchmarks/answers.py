@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.contestants import InMemory, assoc_rules, drop_result, options_of
 from benchmarks.harness import connect, database, ms, pool, print_table, require
-from pg_assoc.core.itemsets.algorithms import IN_MEMORY
+from pg_assoc.core.miners.algorithms import IN_MEMORY
 from pg_assoc.core.runtime._memory import vector_paths
 from testbed import workloads
 from testbed.backends import peak_growth

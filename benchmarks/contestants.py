@@ -9,15 +9,17 @@ from contextlib import contextmanager
 
 import pg_assoc
 from benchmarks.harness import Connection, SelfTimed
-from pg_assoc.api import limits
-from pg_assoc.api.assoc_mine import FoundRules, find_rules
-from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets, min_count
+from pg_assoc.core.baskets.baskets import CodedBaskets, LocalBaskets, min_count
 from pg_assoc.core.baskets.catalog import Catalog
-from pg_assoc.core.itemsets.algorithms import frequent_itemsets
+from pg_assoc.core.miners.algorithms import frequent_itemsets
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.group_table import GroupTable
 from pg_assoc.python.limits import Limits
 from pg_assoc.python.rules import Rules
+from pg_assoc.workflows import limits
+from pg_assoc.workflows.functions.assoc_mine import find_rules
+from pg_assoc.workflows.rules import RuleSet
 from testbed import workloads
 from testbed.sql_calls import statement
 
@@ -28,7 +30,7 @@ class InMemory:
     def __init__(self, tids, items) -> None:
         kept = pg_assoc.baskets(
             {"tid": tids, "item": items}, "tid", "item", memory_limit="16GB"
-        ).kept
+        )._kept
         self.catalog = Catalog.of(kept.items, Budget())
         [whole] = kept.rows.assembled(self.catalog)
         self.lists = whole.baskets
@@ -36,7 +38,7 @@ class InMemory:
     def question(self, **options) -> Question:
         return Question.of(options, self.catalog, Budget())
 
-    def start(self, threads=None, vectors=None) -> tuple[Baskets, Budget]:
+    def start(self, threads=None, vectors=None) -> tuple[CodedBaskets, Budget]:
         budget = Budget(threads=limits.threads(threads))
         if vectors:
             budget.use_vectors(vectors)
@@ -50,8 +52,9 @@ class InMemory:
 
     def rules(self, question: Question, **how) -> Rules:
         baskets, budget = self.start(**how)
-        found = FoundRules([((), find_rules(baskets, question, budget))], self.catalog)
-        return Rules(found, limits=Limits(threads=how.get("threads")))
+        by_group = [(0, find_rules(baskets, question, budget))]
+        found = RuleSet.of_nodes(by_group, self.catalog.labels, [()], budget.threads)
+        return Rules(found, GroupTable(), Limits(threads=how.get("threads")))
 
     def measured_rules(self, question: Question, **how) -> Rules:
         table = self.rules(question, **how)

@@ -12,11 +12,11 @@ import numpy as np
 from benchmarks.contestants import InMemory
 from benchmarks.harness import ms, print_table, require, side_by_side
 from pg_assoc.core.baskets.baskets import min_count
-from pg_assoc.core.itemsets.apriori import join_and_prune
 from pg_assoc.core.itemsets.counting import CountItemsets
-from pg_assoc.core.itemsets.eclat import eclat
 from pg_assoc.core.itemsets.tree import UNCOUNTED
 from pg_assoc.core.itemsets.vertical import ranked
+from pg_assoc.core.miners.apriori import join_and_prune
+from pg_assoc.core.miners.eclat import eclat
 from testbed import workloads
 
 CASES = (

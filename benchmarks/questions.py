@@ -10,7 +10,7 @@ from benchmarks import quest
 from benchmarks.contestants import InMemory, assoc_rules, drop_result, peers
 from benchmarks.harness import database, ms, print_table, require, side_by_side
 from pg_assoc.core.baskets.baskets import min_count
-from pg_assoc.core.itemsets.closed import MineClosed
+from pg_assoc.core.miners.closed import MineClosed
 from testbed import workloads
 
 

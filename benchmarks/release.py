@@ -39,7 +39,7 @@ Sides = dict[str, Connection]
 def both_versions() -> Iterator[Sides]:
     """Yield a connection for each version. Each has its functions and results in its own schema."""
     with PrivateServer(settings=QUIET) as server:
-        command = [_released_python(), "-P", "-m", "pg_assoc.cli"]
+        command = [_released_python(), "-I", "-m", "pg_assoc.cli"]
         library = f"--lib-dir={server.library}"
         subprocess.run(
             [*command, "install", "--files-only", library, f"--dsn={server.dsn}"], check=True
@@ -137,9 +137,14 @@ def small_calls(sides: Sides):
         took = sorted(seconds(lambda: db.execute(f"SELECT * FROM {call}")) for _ in range(51))
         return SelfTimed(took[len(took) // 2])
 
-    for function in ("assoc_rules", "assoc_mine"):
-        call = f"{function}(0.05, 0.5, 'tid', 'item', 'small')"
-        returning(function, sides, call.replace("assoc_rules", "assoc_mine"), 1)
+    arguments = "0.05, 0.5, 'tid', 'item', 'small'"
+    returning("assoc_mine", sides, f"assoc_mine({arguments})", 1)
+    # A table of its own, since replacing would first scan the last benchmark's dead rows.
+    calls = {
+        "assoc_rules": f"assoc_rules({arguments}, output_table => 'of_small')",
+        "assoc_mine": f"assoc_mine({arguments})",
+    }
+    for function, call in calls.items():
         yield compared(function, sides, partial(repeated, call=call), 2 * RUNS + 1)
 
 

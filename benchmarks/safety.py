@@ -16,7 +16,7 @@ from benchmarks.harness import (
     seconds,
     side_by_side,
 )
-from pg_assoc.api.options import ALGORITHMS
+from pg_assoc.workflows.options import ALGORITHMS
 from testbed import workloads
 from testbed.backends import peak_growth, status
 from testbed.sql_calls import BEER, load, run

@@ -5,7 +5,7 @@ import statistics
 from benchmarks import quest
 from benchmarks.contestants import assoc_rules, drop_result
 from benchmarks.harness import connect, database, ms, pool, print_table, require, seconds
-from pg_assoc.core.itemsets.algorithms import IN_PASSES
+from pg_assoc.core.miners.algorithms import IN_PASSES
 from testbed import workloads
 from testbed.backends import peak_growth, wait_until
 

@@ -16,7 +16,7 @@ from benchmarks.harness import (
     require,
     seconds,
 )
-from pg_assoc.api.declaration import FUNCTIONS, declared
+from pg_assoc.workflows.functions import FUNCTIONS, declared
 
 CANCELS = 4
 # A call that would take longer is cancelled only within its first so many seconds.

@@ -1,1 +1,1 @@
-"""The SQL that is written by hand. cli/script.py adds the functions that api/ declares."""
+"""The SQL that is written by hand. cli/script.py adds the functions that workflows/ declares."""

@@ -18,6 +18,6 @@ if "call" not in SD:
             "detail": f"{error.strerror}: {path}",
             "hint": "Run pg-assoc install on the database host; pg-assoc check says more.",
         })
-    SD["call"] = functools.partial(loader.Call, f"{library}/{version}", version, GD)
+    SD["call"] = functools.partial(loader.Outcomes, f"{library}/{version}", version, GD)
 GD["pg_assoc.call"] = SD["call"]
 $python$;

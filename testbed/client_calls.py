@@ -6,13 +6,15 @@ The client borrows the test's own backend, and so sees its settings, role and tr
 import ast
 import re
 import warnings
+from dataclasses import replace
 
 import psycopg
 
-from pg_assoc.api.declaration import declared
 from pg_assoc.postgres.client.connection import made_ready
 from pg_assoc.python.database import Database
 from pg_assoc.python.limits import Limits
+from pg_assoc.python.rules import Rules
+from pg_assoc.workflows.functions import declared
 
 _ON_BASKETS = ("mine", "itemsets", "preview", "related", "substitutes", "rule_list")
 _ON_BASKETS += ("sequences", "next", "bundles")
@@ -51,6 +53,14 @@ def client_on(db):
     )
 
 
+def with_labels(read):
+    """The same baskets or rules, but their results have integer items as text, as SQL's do."""
+    if isinstance(read, Rules):
+        return read._with(read._rule_set.with_record(has_integer_items=False))
+    read._record = replace(read._record, has_integer_items=False)
+    return read
+
+
 def parsed(sql):
     """A call's function, arguments and options."""
     lists = re.sub(r"'\{(.*?)\}'", lambda found: repr(found[1].split(",")), sql)
@@ -75,7 +85,8 @@ def _answer(client, name, options):
         table, tid, item = (options.pop(n, None) for n in ("input_table", "tid_col", "item_col"))
         query, tid = options.pop("input_query", None), options.pop("sid_col", tid)
         details = {name: options.pop(name, None) for name in ("time_col", "value_col")}
-        return client.baskets(table, tid, item, query=query, group_cols=group_cols, **details)
+        read = client.baskets(table, tid, item, query=query, group_cols=group_cols, **details)
+        return with_labels(read)
 
     group_cols = options.pop("group_cols", None)
     if name == "rules":
@@ -86,6 +97,7 @@ def _answer(client, name, options):
         return getattr(baskets(None), name)(**options)
     table = options.pop("rules_table", None) or "assoc_rules"
     rules = client.rules(table, taxonomy=options.pop("taxonomy", None), group_cols=group_cols)
+    rules = with_labels(rules)
     if name == "explain":
         return rules.explain(options["pre"], options["post"], options.get("input_query"))
     if name == "recommend":

@@ -7,7 +7,7 @@ from itertools import count, cycle
 
 import psycopg
 
-from pg_assoc.api.options import ALGORITHMS
+from pg_assoc.workflows.options import ALGORITHMS
 from testbed import brute_force
 from testbed.sql_calls import BEER, load, run, stored
 

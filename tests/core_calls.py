@@ -5,18 +5,21 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
-from pg_assoc.api.assoc_itemsets import find_itemsets
-from pg_assoc.api.assoc_mine import FoundRules, find_rules
-from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
+from pg_assoc.core.baskets.baskets import CodedBaskets, LocalBaskets
 from pg_assoc.core.baskets.catalog import Catalog, Items
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Lists, Strings
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.group_table import GroupTable
+from pg_assoc.python.limits import Limits
 from pg_assoc.python.rules import Rules
+from pg_assoc.workflows.functions.assoc_itemsets import find_itemsets
+from pg_assoc.workflows.functions.assoc_mine import find_rules
+from pg_assoc.workflows.rules import RuleSet
 
 
 @dataclass(frozen=True)
-class BasketsElsewhere(Baskets):
+class BasketsElsewhere(CodedBaskets):
     """As on Spark: work and its results are pickled, and it meets one part at a time."""
 
     elsewhere: list
@@ -55,7 +58,10 @@ def rules(baskets, support, confidence, budget=None, cuts=(), host=LocalBaskets,
     budget = budget or Budget()
     options |= {"support": support, "confidence": confidence}
     prepared, question = prepare(baskets, options, budget, cuts, host)
-    return Rules(FoundRules([((), find_rules(prepared, question, budget))], question.catalog))
+    by_group = [(0, find_rules(prepared, question, budget))]
+    return Rules(
+        RuleSet.of_nodes(by_group, question.catalog.labels, [()], 1), GroupTable(), Limits()
+    )
 
 
 def itemsets(baskets, support, budget=None, cuts=(), host=LocalBaskets, **options):

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
-from pg_assoc.api.options import ALGORITHMS
 from pg_assoc.core.rules.question import ITEM_OPTIONS
+from pg_assoc.workflows.options import ALGORITHMS
 
 ITEMS = ["a", "b", "B", "ab", "c", "d", "é"]
 CATEGORIES = ["P", "Q", "R"]

@@ -7,13 +7,15 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import pg_assoc
 from fixtures.needs import CHECKOUT
-from pg_assoc.api.options import ALGORITHMS
+from pg_assoc.workflows.options import ALGORITHMS
 
 PACKAGE = Path(pg_assoc.__file__).parent
 LIBRARIES = {"plpy", "psycopg", "pyarrow", "pyspark", "jinja2", "rattler", "pandas"}
@@ -32,16 +34,72 @@ def within(name, folder):
     return f"{name}.".startswith(f"{folder}.")
 
 
+def module_of(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+SOURCES = [
+    path
+    for path in [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.pxd")]
+    if not within(module_of(path), "pg_assoc.sql")
+]
+MODULES = set(map(module_of, SOURCES))
+
+
 def imports_of(path):
+    """Every import, even one inside a function, one for type checkers, or one by name."""
     if path.suffix == ".pxd":
         yield from re.findall(r"(?m)^from ([\w.]+) cimport", path.read_text())
         return
-    for node in ast.walk(ast.parse(path.read_text())):
+    source = path.read_text()
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             module = node.module.removeprefix("cython.cimports.")
             yield from (f"{module}.{alias.name}" for alias in node.names)
+    if "import_module(" in source and path.is_relative_to(PACKAGE):
+        yield from imports_by_name(source)
+
+
+def imports_by_name(source):
+    """A name must be spelled out in the file, or be a spelled-out folder and one more part."""
+    names = set(re.findall(r'"(pg_assoc\.[\w.]+)"', source)) & MODULES
+    for folder in re.findall(r'import_module\(f"([^"]*)\.\{\w+\}"\)', source):
+        names |= {each for each in MODULES if each.rpartition(".")[0] == folder}
+    assert names
+    assert not re.search(r'import_module\(f"(?![\w.]+\.\{\w+\}")', source)
+    return names
+
+
+def test_there_is_no_import_circle():
+    imported = defaultdict(set)
+    for path in SOURCES:
+        for name in imports_of(path):
+            # What is imported is a module, or else a name in one.
+            imported[module_of(path)].add(name if name in MODULES else name.rpartition(".")[0])
+    # The command imports only the module of the subcommand that is called.
+    imported["pg_assoc.cli.main"].discard("pg_assoc.cli.__main__")
+    # The installer imports the package only to find its folder.
+    graph = {module: names - {module, "pg_assoc"} for module, names in imported.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) > 200
+
+
+def test_no_folder_has_more_than_24_modules():
+    sizes = Counter(path.parent for path in SOURCES if path.suffix == ".py")
+    assert {folder.name: size for folder, size in sizes.items() if size > 24} == {}
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        name
+        for path in SOURCES
+        if path.suffix == ".py"
+        for name in re.findall(r"(?m)^class ([A-Z]\w*)", path.read_text())
+    )
+    assert [name for name, uses in names.items() if uses > 1] == []
 
 
 def test_each_folder_imports_only_what_it_may():
@@ -87,12 +145,12 @@ def test_each_textbook_term_names_a_function_that_exists():
 @pytest.mark.parametrize(
     "module",
     [
-        *(f"itemsets.{name}" for name in (*ALGORITHMS[1:], "closed")),
-        *("cube.buc", "rules.measures"),
+        *(f"core.miners.{name}" for name in (*ALGORITHMS[1:], "closed")),
+        *("core.cube.buc", "core.rules.measures", "workflows.attributes"),
     ],
 )
 def test_the_textbooks_examples(module):
-    failed, tried = doctest.testmod(importlib.import_module(f"pg_assoc.core.{module}"))
+    failed, tried = doctest.testmod(importlib.import_module(f"pg_assoc.{module}"))
     assert (failed, tried > 0) == (0, True)
 
 

@@ -1,16 +1,15 @@
-"""Association-rule mining inside PostgreSQL, and on any database, frame or file."""
+"""Association-rule mining inside PostgreSQL, and on any database, frame or file.
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+Read baskets with `baskets`, `read` or `connect`, and then ask them questions:
 
-if TYPE_CHECKING:
-    from pg_assoc.core.errors import BadArgument, LimitExceeded
-    from pg_assoc.python.baskets import Baskets
-    from pg_assoc.python.database import Database, connect
-    from pg_assoc.python.files import read
-    from pg_assoc.python.reading import baskets, mine
-    from pg_assoc.python.result import Result
-    from pg_assoc.python.rules import Rules
+>>> import pg_assoc
+>>> rules = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]]).rules(0.5)
+>>> rules.recommend(["jam"]).item.tolist()
+['tea']
+"""
+
+import importlib as _importlib
+import typing as _typing
 
 __all__ = [
     "BadArgument",
@@ -21,24 +20,37 @@ __all__ = [
     "Rules",
     "baskets",
     "connect",
+    "load",
     "mine",
     "read",
 ]
-_MODULES = {
-    **dict.fromkeys(("BadArgument", "LimitExceeded"), "core.errors"),
-    **dict.fromkeys(("Database", "connect"), "python.database"),
-    **dict.fromkeys(("baskets", "mine"), "python.reading"),
-    "read": "python.files",
-    **{"Baskets": "python.baskets", "Result": "python.result", "Rules": "python.rules"},
-}
 
+if _typing.TYPE_CHECKING:
+    from pg_assoc.core.errors import BadArgument, LimitExceeded
+    from pg_assoc.python.baskets import Baskets
+    from pg_assoc.python.database import Database, connect
+    from pg_assoc.python.files import load, read
+    from pg_assoc.python.reading import baskets, mine
+    from pg_assoc.python.result import Result
+    from pg_assoc.python.rules import Rules
+else:
+    # The command and the server import this package too, and should not wait for Arrow. A type
+    # checker must not see this branch, or it would accept any name.
+    _MODULES = {
+        "pg_assoc.core.errors": ("BadArgument", "LimitExceeded"),
+        "pg_assoc.python.baskets": ("Baskets",),
+        "pg_assoc.python.database": ("Database", "connect"),
+        "pg_assoc.python.files": ("load", "read"),
+        "pg_assoc.python.reading": ("baskets", "mine"),
+        "pg_assoc.python.result": ("Result",),
+        "pg_assoc.python.rules": ("Rules",),
+    }
 
-def __getattr__(name: str) -> Any:
-    # The command and the server import this package too, and should not wait for Arrow.
-    if name not in _MODULES:
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(_importlib.import_module(module), name)
         raise AttributeError(f"module 'pg_assoc' has no attribute {name!r}")
-    return getattr(import_module(f"pg_assoc.{_MODULES[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -9,8 +9,9 @@ import strategies
 from fixtures.long_runs import examples
 from pg_assoc.core.baskets.baskets import LocalBaskets
 from pg_assoc.core.errors import LimitExceeded
-from pg_assoc.core.itemsets import apriori, pairs, vertical
-from pg_assoc.core.itemsets.algorithms import IN_MEMORY, IN_PASSES
+from pg_assoc.core.itemsets import pairs, vertical
+from pg_assoc.core.miners import apriori
+from pg_assoc.core.miners.algorithms import IN_MEMORY, IN_PASSES
 from pg_assoc.core.runtime._memory import vector_paths
 from pg_assoc.core.runtime.budget import Budget
 from testbed import brute_force

@@ -12,9 +12,9 @@ from sqlalchemy import NullPool, create_engine
 from doc_examples import DOCS, PAGES, blocks, run_examples
 from fixtures.databases import dsn_of
 from fixtures.installing import RULES, mine, pg_assoc
-from pg_assoc.api.declaration import FUNCTIONS, declared
 from pg_assoc.cli import shop
 from pg_assoc.cli.main import _parser
+from pg_assoc.workflows.functions import FUNCTIONS, declared
 from testbed.sql_calls import call
 
 

@@ -119,7 +119,7 @@ def test_a_connection_that_was_closed_while_idle(db, dsn, closer):
         closed_by_the_server()
         assert list(client.write(rules)) == [("public", "assoc_rules", 2)]
         closed_by_the_server()
-        assert rules.recommend(["007"]).item.tolist() == ["8"]
+        assert rules.recommend(["007"]).item.tolist() == [8]
 
 
 def test_a_write_whose_commit_may_have_happened_is_not_repeated(db, dsn):
@@ -148,7 +148,7 @@ def test_rules_outlive_their_connection_and_pickle_without_it(db, connect, make_
     assert words.recommend(["TEA"]).item.tolist() == ["Jam"]
     assert reader.info.password.encode() not in pickle.dumps(words)
     words, numbers = pickle.loads(pickle.dumps([words, numbers]))
-    assert numbers.recommend(["007"]).item.tolist() == ["8"]
+    assert numbers.recommend(["007"]).item.tolist() == [8]
     assert words.recommend(["Tea"]).item.tolist() == ["Jam"]
     with pytest.raises(pg_assoc.BadArgument, match="only the database"):
         words.recommend(["TEA"])
@@ -165,7 +165,7 @@ def test_rules_of_a_frame_are_written_with_their_types(db, dsn):
             client.rules()
         client.write(baskets.rules(1))
         client.write(client.rules(), "copied")
-        assert client.rules("copied").recommend(["007"]).item.tolist() == ["8"]
+        assert client.rules("copied").recommend(["007"]).item.tolist() == [8]
         query = "SELECT date '2025-01-02' AS day, NULL AS shop, 1 AS tid, ARRAY[7, 8] AS item"
         assert "changed" not in client.rules("copied").explain([7], [8], query)[0].reason
 

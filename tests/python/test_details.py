@@ -95,13 +95,8 @@ def test_a_file_groups_and_results(tmp_path):
     assert list(baskets.bundles()) == [("x", ["a", "b"], 1, 1.5), ("y", ["a", "b"], 1, -1)]
     patterns = pickle.loads(pickle.dumps(baskets.sequences(1)))
     assert "a > b" in repr(patterns)
-    assert (
-        patterns.to_polars()["events"][1].to_list()
-        == patterns.to_pandas().events[1]
-        == [["a"], ["b"]]
-    )
-    patterns.save(path)
-    assert path.read_text().splitlines()[2] == '"x","[[""a""],[""b""]]",1,1'
+    assert patterns.to_polars()["events"][1].to_list() == [["a"], ["b"]]
+    assert patterns.to_pandas().events[1] == (("a",), ("b",))
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_baskets_that_have_spilled_to_disk():
     run("""
 rows = {"tid": np.arange(100_000) // 4, "item": np.random.default_rng(0).integers(9, size=100_000)}
 baskets = pg_assoc.baskets(rows, "tid", "item", memory_limit="200kB")
-assert not baskets.kept.rows.are_in_memory
+assert not baskets._kept.rows.are_in_memory
 expected = list(pg_assoc.baskets(rows, "tid", "item").itemsets(0.05))
 
 def ask():
@@ -67,13 +67,13 @@ with pg_assoc.connect(sys.argv[1]) as client:
     in_children(1, client.close)
     assert backend() == parents
     # The parent is in a transaction and holds its lock, as another of its threads might be.
-    with client.session(pg_assoc.python.limits.Limits().budget()) as session:
+    with client._session(pg_assoc.python.limits.Limits().budget()) as session:
         if not (child := os.fork()):
             signal.alarm(60)
             ask()
             os._exit(0)
         assert os.waitpid(child, 0)[1] == 0
-        assert [str(session.value("SELECT pg_backend_pid()"))] == parents
+        assert [session.value("SELECT pg_backend_pid()")] == parents
 
 client = pg_assoc.connect(sys.argv[1])
 parents = backend()

@@ -10,6 +10,7 @@ import pytest
 
 import pg_assoc
 from testbed import brute_force
+from testbed.client_calls import with_labels
 
 B = [("tea", "jam"), ("tea", "jam"), ("tea",), ("egg",)]
 TWO = brute_force.rules(list(map(set, B)), 0.5, 0.5)
@@ -21,7 +22,7 @@ MATRIX = [[1, 0, 1], [1, 1, 0], [0, 0, 1], [1, 1, 1]]
 
 
 def two(baskets, support=0.5):
-    return brute_force.comparable(baskets.rules(support, 0.5))
+    return brute_force.comparable(with_labels(baskets).rules(support, 0.5))
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,10 @@ from hypothesis import strategies as st
 import pg_assoc
 import strategies
 from fixtures.long_runs import examples
-from pg_assoc.api.declaration import FUNCTIONS
 from pg_assoc.frames.labels import label
+from pg_assoc.workflows.functions import FUNCTIONS
 from testbed import client_calls
+from testbed.client_calls import with_labels
 from testbed.sql_calls import as_relations, call, create, run
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -149,12 +150,12 @@ def test_rules_and_what_is_done_with_them(db, dsn, shop, frame, is_grouped, data
         assert sorted(call(db, function, *prepared)) == sorted(call(db, function, *sql_input))
 
     with pg_assoc.connect(dsn) as client:
-        read = client.baskets("sales", tid, "item", group_cols=groups)
+        read = with_labels(client.baskets("sales", tid, "item", group_cols=groups))
         mined = read.rules(support, confidence, **as_relations(db, options))
         client.write(mined, "own")
-        held = pg_assoc.baskets(FRAMES[frame](values), tid, "item", group_cols=groups)
+        held = with_labels(pg_assoc.baskets(FRAMES[frame](values), tid, "item", group_cols=groups))
         framed = held.rules(support, confidence, **options)
-        ways = [(mined, read), (framed, held), (client.rules(), held)]
+        ways = [(mined, read), (framed, held), (with_labels(client.rules()), held)]
     ways.append((pickle.loads(pickle.dumps(framed)), read))
 
     assert db.execute("SELECT * FROM own ORDER BY ruleid").fetchall() == table
@@ -188,7 +189,7 @@ def test_rules_and_what_is_done_with_them(db, dsn, shop, frame, is_grouped, data
     for_substitutes = {"min_expected": 1, **some_of(options, "taxonomy")}
     assert call(db, "assoc_explain", *names, "again") == explained
     with pg_assoc.connect(dsn) as client:
-        from_pieces = client.baskets("prepared")
+        from_pieces = with_labels(client.baskets("prepared"))
     for baskets in (read, held, from_pieces):
         assert list(baskets.itemsets(0.2, **for_itemsets)) == call(
             db, "assoc_itemsets", 0.2, *sql_input, **for_itemsets
@@ -233,8 +234,8 @@ class Shop:
         groups = ["shop"] if self._is_grouped else None
         columns = map(list, zip(*self._rows, strict=True))
         frame = self._frame(dict(zip(("shop", "id", "detail", "item"), columns, strict=True)))
-        yield client.baskets("sales", "id", "item", group_cols=groups, **detail)
-        yield pg_assoc.baskets(frame, "id", "item", group_cols=groups, **detail)
+        yield with_labels(client.baskets("sales", "id", "item", group_cols=groups, **detail))
+        yield with_labels(pg_assoc.baskets(frame, "id", "item", group_cols=groups, **detail))
 
     def in_sql(self, function, *arguments, **options):
         if not self._is_grouped:
@@ -317,14 +318,18 @@ def test_rule_lists(db, dsn, baskets, support, max_length, data):
             client.write(rules, "listed")
             predicted = sorted(call(db, "assoc_predict", "id", "item", "sales", "listed"))
             assert len(predicted) == len(with_one_target)
-            for each in (rules, client.rules("listed"), pickle.loads(pickle.dumps(rules))):
+            for each in (
+                rules,
+                with_labels(client.rules("listed")),
+                pickle.loads(pickle.dumps(rules)),
+            ):
                 assert sorted(each.predict(own)) == sorted(each.predict(other)) == predicted
 
 
 @examples(30)
 @given(strategies.baskets)
 def test_the_measures(db, baskets):
-    rules = pg_assoc.baskets(baskets).rules(0.1, 0)
+    rules = with_labels(pg_assoc.baskets(baskets).rules(0.1, 0))
     create(db, "r", "id int, c int, s float8, f float8, l float8", ((r[0], *r[3:7]) for r in rules))
     in_sql = db.execute("""SELECT id, m.*, assoc_p_value(c, s, f, l), assoc_log_p_value(c, s, f, l)
         FROM r, assoc_measures(c, s, f, l) AS m ORDER BY id""").fetchall()

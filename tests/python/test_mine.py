@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 import pg_assoc
 import strategies
 from pg_assoc.core.errors import BadArgument, LimitExceeded
-from pg_assoc.core.itemsets.algorithms import IN_MEMORY
+from pg_assoc.core.miners.algorithms import IN_MEMORY
 from testbed import brute_force, workloads
+from testbed.client_calls import with_labels
 
 
 @pytest.mark.filterwarnings("ignore:.*not in the data")
@@ -52,14 +53,16 @@ def test_rows_in_any_order_and_repeated(question, random):
 )
 def test_columns_of_any_kind(tids, items):
     found = pg_assoc.mine(tids, items, 0.5, 0.5)
-    assert brute_force.comparable(found) == brute_force.rules([{"10", "9"}, {"10"}], 0.5, 0.5)
+    assert brute_force.comparable(with_labels(found)) == brute_force.rules(
+        [{"10", "9"}, {"10"}], 0.5, 0.5
+    )
 
 
 @pytest.mark.parametrize(
     ("item", "label"),
     [
         (np.float32(0.1), "0.1"),
-        (1e15, "1000000000000000"),
+        (1e15, 10**15),
         (1e20, "1e+20"),
         (-np.inf, "-Infinity"),
         (Decimal("1E-8"), "0.00000001"),
@@ -86,7 +89,7 @@ def test_an_item_has_one_label_in_columns_and_options(item, label, column):
         ([date(2025, 1, 1), date(2026, 1, 1)], pd.Timestamp("2025-01-01"), "2025-01-01"),
         ([UUID(int=10), UUID(int=1)], UUID(int=10).hex.upper(), str(UUID(int=10))),
         ([Decimal("1.50"), Decimal(2)], 1.5, "1.50"),
-        (np.array([7, 8]), "007", "7"),
+        (np.array([7, 8]), "007", 7),
         (pa.array([0.1, 0.2], pa.float32()), 0.1, "0.1"),
         ([True, False], "t", "true"),
     ],
@@ -99,7 +102,7 @@ def test_a_name_is_read_as_a_value(items, name, label):
 def test_named_items_need_not_be_strings():
     with pytest.warns(UserWarning, match='not in the data: "3"'):
         found = pg_assoc.mine([1, 1], [1, 2], 1, 1, rhs_items=[7, 3], taxonomy={2: 7})
-    assert [(rule.pre, rule.post) for rule in found] == [(["1"], ["7"])]
+    assert [(rule.pre, rule.post) for rule in found] == [([1], [7])]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +117,7 @@ def test_named_items_need_not_be_strings():
         ({"top_k": 2.5}, "whole number"),
         ({"non_redundant": "false"}, "must be True or False, got 'false'"),
         ({"top_k": True}, "whole number"),
-        ({"output_table": "t"}, "unknown option output_table"),
+        ({"output_table": "t"}, "mine has no option output_table"),
         ({"rhs_items": "ab"}, "must be a list"),
         ({"taxonomy": {"a": ["P", "Q"]}}, "list of pairs"),
         ({"item_values": {"a": "cheap", "b": 1}, "max_lhs_value": 1}, "no number"),

@@ -213,7 +213,7 @@ ISO = st.builds(
 @example("p1d")
 def test_a_span_is_read_as_postgresql_reads_it(db, text):
     assume(db.info.server_version >= 150000 or "." not in text)  # 14 rounds otherwise.
-    with client_on(db).session(Limits().budget()) as session:
+    with client_on(db)._session(Limits().budget()) as session:
         assert spans.seconds_of(text) == seconds_of(text, session)
 
 

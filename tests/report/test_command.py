@@ -40,13 +40,13 @@ def test_a_view_on_the_search_path(plain_db, write_report, capsys):
     "name", ["nowhere", '"ASSOC_RULES"', "assoc_rules; DROP TABLE assoc_rules", "a.b.c.d", '"', ""]
 )
 def test_a_name_is_never_run(plain_db, refusal, name):
-    assert f"table {name!r} does not exist" in refusal("--table", name)
+    assert f'table or view "{name}" does not exist' in refusal("--table", name)
     assert plain_db.execute("SELECT count(*) FROM assoc_rules").fetchone() == (6,)
 
 
 def test_missing_columns_are_named(plain_db, refusal):
     plain_db.execute("ALTER TABLE assoc_rules DROP post, DROP lift")
-    assert "assoc_rules is not a rules table: it lacks post, lift" in refusal()
+    assert '"assoc_rules" lacks the rule columns post, lift' in refusal()
 
 
 @pytest.mark.parametrize(

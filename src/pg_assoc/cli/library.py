@@ -27,7 +27,7 @@ from pg_assoc.version import VERSION
 DEFAULT_LIBRARY = Path("/opt/pg_assoc")
 
 _PACKAGE = Path(pg_assoc.__file__).parent
-_CLIENT_ONLY = ("cli", "frames", "python", "report", "spark", "sql")
+_CLIENT_ONLY = ("cli", "files", "frames", "python", "report", "spark", "sql")
 
 
 def checked_path(library: Path) -> Path:
@@ -110,7 +110,7 @@ def _write_tree(root: Path, contents: dict[Path, bytes]) -> None:
 
 
 def _fetch_numpy(target: Path, python: Interpreter, wheels: Path | None) -> None:
-    """pip only downloads, so none of its settings on where to install, such as `user`, apply."""
+    """Pip only downloads, so none of its settings on where to install, such as `user`, apply."""
     folder, requirement = target.parent, f"numpy=={NUMPY_MAJOR}.*"
     command = [sys.executable, "-P", "-m", "pip", "download", "--quiet", f"--dest={folder}"]
     command += ["--only-binary=:all:", f"--python-version={python}"]

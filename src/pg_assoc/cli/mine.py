@@ -8,17 +8,20 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pg_assoc.api import assoc_mine
 from pg_assoc.cli.mine_flags import FOR_A_FILE, SEARCH_OPTIONS, add_arguments, file_columns, flag
 from pg_assoc.cli.terminal import CommandLimits, print_rules
 from pg_assoc.core.errors import BadArgument
+from pg_assoc.files.file import File
+from pg_assoc.files.replacing import require_writable
 from pg_assoc.frames.labels import label
-from pg_assoc.frames.replacing import require_writable
 from pg_assoc.python import arguments, files
 from pg_assoc.python.baskets import Baskets
-from pg_assoc.python.reading import Names
+from pg_assoc.python.keywords import OrderBy
 from pg_assoc.python.rules import Rules
+from pg_assoc.python.shapes import Shape
 from pg_assoc.report.wording import counted
+from pg_assoc.workflows.functions import assoc_mine
+from pg_assoc.workflows.options import SIDE_COLUMNS
 
 if TYPE_CHECKING:
     from pg_assoc.python.database import Database
@@ -45,8 +48,10 @@ def run(args: argparse.Namespace) -> int:
             named = {label(name) for edge in edges for name in edge if name is not None}
             files.tell_of_lookalikes(baskets, limits.budget(), sorted(named))
         if db and args.into:
-            db.check_writable(baskets, args.into)
+            db._check_writable(baskets, args.into)
         rules = baskets.rules(**options)
+        # The command writes items as text, as a table of rules has them.
+        rules = rules._with(rules._rule_set.with_record(has_integer_items=False))
         progress.budget, progress.stage = None, "writing"
         if args.output:
             said.append(_saved(rules, args.output, options["order_by"], args.title))
@@ -55,7 +60,8 @@ def run(args: argparse.Namespace) -> int:
             said.append(f"Wrote the table {written.output_schema}.{written.output_table}.")
     if rules and not said:
         said.append(_printed(rules, options))
-    print(f"{counted(len(rules), 'rule')} in {counted(rules.call.basket_count, 'basket')}.", *said)
+    total = rules._rule_set.record.total_baskets or 0
+    print(f"{counted(len(rules), 'rule')} in {counted(total, 'basket')}.", *said)
     return 0
 
 
@@ -75,7 +81,9 @@ def _check_input_and_output(args: argparse.Namespace) -> None:
                 f"cannot tell how to write {args.output}", f"End it in {', '.join(_FORMATS)}."
             )
         require_writable(args.output)
-        inputs = map(Path, filter(None, (args.file, args.taxonomy, args.item_values)))
+        inputs = map(
+            Path, filter(None, (args.file, args.taxonomy, args.item_values, args.bins_from))
+        )
         if args.output.exists() and any(
             each.exists() and each.samefile(args.output) for each in inputs
         ):
@@ -90,7 +98,7 @@ def _search_options(args: argparse.Namespace) -> dict[str, Any]:
         options |= {
             name: value for name, value in _WITH_NO_THRESHOLD.items() if options[name] is None
         }
-    named = {option: [] for option in arguments.SIDE_COLUMNS if options[option]}  # type: ignore[var-annotated]
+    named = {option: [] for option in SIDE_COLUMNS if options[option]}  # type: ignore[var-annotated]
     options["order_by"] = arguments.checked(assoc_mine.FUNCTION, options | named)["order_by"]
     if is_open:
         print(
@@ -102,13 +110,13 @@ def _search_options(args: argparse.Namespace) -> dict[str, Any]:
     return options
 
 
-def _file(args: argparse.Namespace, path: Path) -> files.File:
-    return files.File(path, args.encoding or "utf-8")
+def _file(args: argparse.Namespace, path: Path) -> File:
+    return File(path, args.encoding or "utf-8")
 
 
 def _sides_in_files(args: argparse.Namespace, limits: CommandLimits) -> dict[str, Any]:
     """Beside a table, a name that is no file's is left for the database to read."""
-    names = {option: getattr(args, option) for option in arguments.SIDE_COLUMNS}
+    names = {option: getattr(args, option) for option in SIDE_COLUMNS}
     return {
         option: files.pairs_of(option, _file(args, Path(name)), limits.budget())
         for option, name in names.items()
@@ -120,9 +128,8 @@ def _of_file(args: argparse.Namespace, limits: CommandLimits) -> Baskets:
     how = {"separator": args.separator, "skip": args.skip, "no_header": bool(args.no_header)}
     tid, columns, group_cols = map(file_columns, (args.tid, args.columns, args.group_cols))
     file = replace(_file(args, args.file), **how)
-    return files.baskets_of(
-        file, args.layout, Names(tid, args.item, columns, group_cols), args.split, limits
-    )
+    shape = Shape(args.layout, tid, args.item, columns, group_cols, bins=args.bins)
+    return files.baskets_of(file, shape, args.split, args.bins_from, limits)
 
 
 def _database(dsn: str, limits: CommandLimits) -> "Database":
@@ -138,19 +145,21 @@ def _of_database(args: argparse.Namespace, db: "Database") -> Baskets:
     columns, group_cols = (
         given and split_at_commas(",".join(given)) for given in (args.columns, args.group_cols)
     )
-    is_one_hot = args.layout == "one-hot"
     return db.baskets(
         args.table,
         args.tid,
         args.item,
         query=args.query,
-        one_hot=is_one_hot,
+        one_hot=args.layout == "one-hot",
+        attributes=args.layout == "attributes",
         columns=columns,
+        bins=args.bins,
+        bins_from=args.bins_from,
         group_cols=group_cols,
     )
 
 
-def _saved(rules: Rules, path: Path, order_by: str, title: str | None) -> str:
+def _saved(rules: Rules, path: Path, order_by: OrderBy, title: str | None) -> str:
     if path.suffix.lower() == ".html":
         return f"Wrote {path}. {rules.report(path, order_by=order_by, title=title)}"
     rules.save(path)
@@ -163,7 +172,7 @@ def _printed(rules: Rules, options: dict[str, Any]) -> str:
     best = rules
     if not options["top_k"] or len(rules) > most:
         best = rules.best(most, options["order_by"])[:most]
-        best = best[best.given.group_of_rule.argsort(kind="stable")]
+        best = best[best._rule_set.group_of_rule.argsort(kind="stable")]
     print_rules(best)
     if len(best) == len(rules):
         return f"They are in order of {options['order_by']}."

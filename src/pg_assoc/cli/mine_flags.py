@@ -6,16 +6,18 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from pg_assoc.api import assoc_mine
-from pg_assoc.api.options import INPUT, OPTIONS
 from pg_assoc.python.files import LAYOUTS
+from pg_assoc.workflows.functions import assoc_mine
+from pg_assoc.workflows.options import INPUT, OPTIONS
 
 SEARCH_OPTIONS = assoc_mine.FUNCTION.without(*INPUT, "input_query", "verbose").arguments
 FOR_A_FILE = ("encoding", "separator", "skip", "no_header", "split")
 
 
 def flag(name: str) -> str:
-    return "--layout one-hot" if name == "one_hot" else f"--{name.replace('_', '-')}"
+    """Return what the command takes in place of this keyword of Python's."""
+    word = name.replace("_", "-")
+    return f"--layout {word}" if word in LAYOUTS else f"--{word}"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,10 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--table", help="a table or view")
     add("--query", help="one SELECT")
     add("--layout", choices=LAYOUTS, default="rows", help="rows of an id and an item (the default),"
-        " a basket in each line of a file, or a column for each item")  # fmt: skip
+        " a basket in each line of a file, or a column for each item or attribute")  # fmt: skip
     add("--tid", action="append", metavar="A,B", help="the column or columns that name a basket")
     add("--item", help="the column of items")
-    add("--columns", action="append", metavar="A,B", help="the item columns, if one-hot")
+    add("--columns", action="append", metavar="A,B", help="the columns of items or attributes")
+    add("--bins", type=int, metavar="N", help="the most bins for an attribute (default: 4)")
+    add("--bins-from", metavar="FILE_OR_TABLE", help="other rows to take the bins from")
     add("--group-cols", action="append", metavar="A,B", help=OPTIONS["group_cols"].help)
 
     add = parser.add_argument_group("reading a file").add_argument

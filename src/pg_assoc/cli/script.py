@@ -7,11 +7,11 @@ from pathlib import Path
 
 from psycopg import sql
 
-from pg_assoc.api.declaration import FUNCTIONS, Function, declared
 from pg_assoc.core.errors import AssocError
-from pg_assoc.postgres.dispatch import MADE_IN_SQL
 from pg_assoc.postgres.session import CALL_SETTINGS, LABEL_SETTINGS, NO_SUCH_VALUE
 from pg_assoc.version import VERSION
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.functions import FUNCTIONS, MADE_IN_SQL, declared
 
 # A default or a SQL body is checked as it is created, so what it uses comes first.
 _FIRST = ("_assoc_load.sql",)

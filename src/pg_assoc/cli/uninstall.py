@@ -4,11 +4,11 @@ import argparse
 
 import psycopg
 
-from pg_assoc.api.declaration import FUNCTIONS
 from pg_assoc.cli import database, script, upgrade
 from pg_assoc.cli.database import Connection, Installation
 from pg_assoc.cli.definitions import definitions
 from pg_assoc.core.errors import AssocError
+from pg_assoc.workflows.functions import FUNCTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,11 +16,14 @@ class AssocError(Exception):
 
 
 class BadArgument(AssocError, ValueError):
-    pass
+    """An argument, or the data that it names, cannot be used as it is."""
 
 
 class LimitExceeded(AssocError):
-    """It `is_certain` if the answer itself is too large, so that no other way to it can help."""
+    """A call would pass `memory_limit`, `max_rules` or a fixed limit, and so was refused.
+
+    It `is_certain` if the answer itself is too large, so that no other way to it can help.
+    """
 
     is_certain = False
 

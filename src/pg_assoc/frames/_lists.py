@@ -1,4 +1,4 @@
-"""Lays out chosen lists of text as Arrow holds them. List i begins at string starts[i]."""
+"""Lays out chosen lists as Arrow holds them. List i begins at the value starts[i]."""
 
 from typing import Any
 
@@ -6,8 +6,6 @@ import cython as cy
 import numpy as np
 from cython.cimports.libc.string import memcpy
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, first_byte
-
-VIEW_BYTES = cy.declare(cy.int, 16)
 
 
 def spread_text(
@@ -43,24 +41,25 @@ def spread_text(
     return list_starts.array(np.int32), offsets.array(np.int32), text.array(np.uint8)
 
 
-def spread_views(
-    views: cy.const[cy.uchar][::1],
+def spread_values(
+    values: cy.const[cy.uchar][::1],
+    width: cy.int,
     starts: cy.const[cy.int][::1],
     chosen: cy.const[cy.int][::1],
     meter: Meter,
 ) -> tuple[Any, Any]:
-    """Where each list starts among the views, and the views, which point to the same bytes."""
+    """Return where each chosen list starts, and their values, which have `width` bytes each."""
     list_starts = Buffer(meter, 8 * (chosen.shape[0] + 1))
     at = cy.cast(cy.p_longlong, list_starts.block.data)
-    source = first_byte(views)
+    source = first_byte(values)
     with cy.nogil:
         at[0] = 0
         for row in range(chosen.shape[0]):
             at[row + 1] = at[row] + starts[chosen[row] + 1] - starts[chosen[row]]
-    out = Buffer(meter, VIEW_BYTES * at[chosen.shape[0]])
+    out = Buffer(meter, width * at[chosen.shape[0]])
     with cy.nogil:
         for row in range(chosen.shape[0]):
             first: cy.longlong = starts[chosen[row]]
-            size = VIEW_BYTES * (at[row + 1] - at[row])
-            memcpy(out.block.data + VIEW_BYTES * at[row], source + VIEW_BYTES * first, size)
+            size = width * (at[row + 1] - at[row])
+            memcpy(out.block.data + width * at[row], source + width * first, size)
     return list_starts.array(np.int64), out.array(np.uint8)

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames.values import ValueCoder
+from pg_assoc.frames.values import ArrayCoder
 
 _BYTES_PER_CATEGORY = 400
 
@@ -17,7 +17,7 @@ _BYTES_PER_CATEGORY = 400
 class CategoryOrder:
     """Each chunk's dictionary says which value comes before which. `coder` codes the column."""
 
-    def __init__(self, coder: ValueCoder, budget: Budget) -> None:
+    def __init__(self, coder: ArrayCoder, budget: Budget) -> None:
         self._coder, self._budget = coder, budget
         self._last: pa.Array | None = None
         self._earlier: dict[int, set[int]] = {}

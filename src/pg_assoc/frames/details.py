@@ -18,7 +18,7 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 from pg_assoc.frames.categories import CategoryOrder
 from pg_assoc.frames.periods import Period
-from pg_assoc.frames.values import ValueCoder, Values
+from pg_assoc.frames.values import ArrayCoder, Values
 
 _TICKS = {"s": Fraction(1), "ms": Fraction(1, 1000), "us": MICROSECOND, "ns": MICROSECOND / 1000}
 
@@ -28,7 +28,7 @@ class DetailCoder:
 
     def __init__(self, types: Mapping[str, pa.DataType], budget: Budget) -> None:
         self._budget, self.collector = budget, DetailCollector(types, budget)
-        self._coders = {option: ValueCoder(type, option, budget) for option, type in types.items()}
+        self._coders = {option: ArrayCoder(type, option, budget) for option, type in types.items()}
         is_ordered = getattr(types.get("time_col"), "ordered", False)
         self._order = CategoryOrder(self._coders["time_col"], budget) if is_ordered else None
 

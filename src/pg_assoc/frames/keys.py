@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pg_assoc.api.kept import Keys
-from pg_assoc.api.source import BYTES_PER_GROUP, Group
 from pg_assoc.core.baskets.loading import ONE_GROUP
 from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow, spans
-from pg_assoc.frames.values import ValueCoder, Values
+from pg_assoc.frames.values import ArrayCoder, Values
+from pg_assoc.workflows.kept import Keys
+from pg_assoc.workflows.source import BYTES_PER_GROUP, Group
 
 
 class FrameKeys(Keys):
@@ -48,10 +48,10 @@ class FrameKeys(Keys):
         return None
 
 
-class GroupCoder:
+class FrameGroupCoder:
     """A null is a value here too."""
 
-    def __init__(self, coders: Sequence[ValueCoder], names: Sequence[str], budget: Budget) -> None:
+    def __init__(self, coders: Sequence[ArrayCoder], names: Sequence[str], budget: Budget) -> None:
         self._coders, self._names = coders, names
         self._budget, self._combinations = budget, Coder(budget)
 

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pg_assoc.api.assoc_one_hot import NO, YES, not_one_hot
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Mask, starts_of
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 from pg_assoc.frames.tables import Table
+from pg_assoc.workflows.functions.assoc_one_hot import NO, YES, not_one_hot
 
 _CELLS_PER_BATCH = 2**23
 # From so many rows up, a column in which no number repeats is no quantity.
@@ -20,16 +20,24 @@ _TELLING_ROWS = 20
 
 
 class OneHot(Table):
-    """Its columns are the table's, and last the lists. Unless they `are_named`, the item `columns`
+    """A table with a column for each item, read as one with a list of items in each row.
+
+    Its columns are the table's, followed by the lists. Unless they `are_named`, the item `columns`
     are whatever was left, so one that looks like an id is refused. It counts the `unfilled_rows`,
     in which every item's cell is null.
     """
+
+    makes_lists = True
 
     def __init__(
         self, table: Table, columns: Sequence[int], are_named: bool, budget: Budget
     ) -> None:
         self._table, self._columns, self._are_named = table, columns, are_named
-        self._options = budget.option("tid"), budget.option("columns")
+        self._options = (
+            budget.option("tid"),
+            budget.option("columns"),
+            f"give {budget.option('attributes')}",
+        )
         self.names, self.lists_at = [*table.names, "items"], len(table.names)
         self._items = pa.array([table.names[place] for place in columns], pa.string())
         self.kinds, self.is_trimmed = table.kinds, table.is_trimmed

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pg_assoc.api.kept import KeptInput
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Items
 from pg_assoc.core.baskets.details import MUST_FIT, value_of_a_list
 from pg_assoc.core.baskets.file_storage import FileStorage
@@ -20,11 +19,11 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 from pg_assoc.frames.basket_checks import MatrixCheck
 from pg_assoc.frames.details import DetailCoder
-from pg_assoc.frames.keys import FrameKeys, GroupCoder
+from pg_assoc.frames.keys import FrameGroupCoder, FrameKeys
 from pg_assoc.frames.named_items import PythonType
-from pg_assoc.frames.one_hot import OneHot
 from pg_assoc.frames.tables import Table
-from pg_assoc.frames.values import ValueCoder, Values, are_present
+from pg_assoc.frames.values import ArrayCoder, Values, are_present
+from pg_assoc.workflows.kept import KeptInput
 
 
 class Roles(NamedTuple):
@@ -43,7 +42,7 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         first = next(batches)
         coding = _Coding([array.type for array in first], table.names, roles, budget)
         rows = Rows(FileStorage(), budget)
-        for batch in coding.batches(chain([first], batches), isinstance(table, OneHot)):
+        for batch in coding.batches(chain([first], batches), table.makes_lists):
             if roles.details:
                 coding.details.collector.add_rows(batch)
             rows.add(batch)
@@ -79,7 +78,7 @@ class _Coding:
                 f'"{item_name}" holds lists of true and false, not of items',
                 f"If each column is an item, give {budget.option('one_hot')}.",
             )
-        self.items = ValueCoder(item_type, item_name, budget)
+        self.items = ArrayCoder(item_type, item_name, budget)
         of_ids = [
             Values(t, names[place], budget) for t, place in zip(types[1:], roles.ids, strict=False)
         ]
@@ -87,18 +86,18 @@ class _Coding:
         self._ids_end = 1 + max(len(of_ids), 1)
         group_names = [names[place] for place in roles.groups]
         of_groups = zip(types[1 + len(of_ids) :], group_names, strict=False)
-        coders = [ValueCoder(type, name, budget) for type, name in of_groups]
-        self.groups = GroupCoder(coders, group_names, budget)
+        coders = [ArrayCoder(type, name, budget) for type, name in of_groups]
+        self.groups = FrameGroupCoder(coders, group_names, budget)
         self._groups_end = self._ids_end + len(coders)
         if "value_col" in roles.details and arrow.is_list(types[0]):
             raise value_of_a_list()
         of_details = zip(roles.details, types[len(types) - len(roles.details) :], strict=True)
         self.details = DetailCoder(dict(of_details), budget)
 
-    def batches(self, batches: Iterable[list[pa.Array]], is_one_hot: bool) -> Iterator[RowBatch]:
+    def batches(self, batches: Iterable[list[pa.Array]], are_made: bool) -> Iterator[RowBatch]:
         matrix_check = MatrixCheck(self._budget)
         for arrays in self._budget.each(batches):
-            if not is_one_hot:
+            if not are_made:
                 matrix_check.add(arrays[0])
             first, self.rows_read = self.rows_read + 1, self.rows_read + len(arrays[0])
             if self._numbers_rows:

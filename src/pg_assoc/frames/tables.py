@@ -23,6 +23,10 @@ class Table(Protocol):
     names: Sequence[str]
     kinds: Mapping[int, type | None] = {}
     is_trimmed: bool = False
+    # Whether its cells come from a text file, where numbers and dates are text too.
+    is_text: bool = False
+    # Whether it makes its lists of items itself, so that they cannot be a matrix's rows.
+    makes_lists: bool = False
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
         """Of the columns at these places. There is at least one batch, to tell their types."""

@@ -81,7 +81,7 @@ class Values:
         return arrow.strings(arrow.labels(array))
 
 
-class ValueCoder(Values):
+class ArrayCoder(Values):
     def __init__(self, type: pa.DataType, name: str, budget: Budget) -> None:
         super().__init__(type, name, budget)
         self._coder = Coder(budget)

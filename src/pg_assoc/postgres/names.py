@@ -295,10 +295,11 @@ def _locked(name: str, argument: str, session: Session) -> Relation | None:
 
 
 def _no_table(name: str, argument: str) -> SqlError:
+    or_a_query = " For a query, use input_query." if argument == "input_table" else ""
     return SqlError(
         sqlstates.NO_TABLE,
         f'{argument}: table or view "{name}" does not exist',
-        f"{_QUOTING_HINT}, and is looked for on the search_path. For a query, use input_query.",
+        f"{_QUOTING_HINT}, and is looked for on the search_path.{or_a_query}",
     )
 
 

@@ -4,16 +4,12 @@ The caller's search_path stays in force wherever their data is read or written, 
 qualify every name of pg_catalog's. Catalog queries run `pinned` instead.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from pg_assoc.core.baskets.storage import TemporaryStorage
-from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
-
-if TYPE_CHECKING:
-    from pg_assoc.postgres.reading.scan import Scan
 
 Row = dict[str, Any]
 Parameter = str | int | bytes | list[Any]
@@ -62,15 +58,6 @@ class ServerError(QueryFailed):
         self.texts = texts
 
 
-class Reader(Protocol):
-    """A host's way to get the rows of a scan. `query` is opened as a cursor, which `read` takes."""
-
-    query: str
-
-    def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
-        """Call `take` with each batch of rows that have no NULL. Return how many rows were read."""
-
-
 class Session(Protocol):
     """`budget.poll()` is where a cancel takes effect. Parameters are $1, $2 and so on."""
 
@@ -108,8 +95,6 @@ class Session(Protocol):
 
     def described(self, cursor: str) -> list[tuple[str, int]]:
         """The name and type modifier of each column. No row is made."""
-
-    def reader(self, scan: "Scan") -> Reader: ...
 
     # Values as text.
 

@@ -6,19 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from pg_assoc.api.declaration import Function
-from pg_assoc.api.options import INPUT
-from pg_assoc.api.source import Pairs
 from pg_assoc.core.baskets.details import DETAIL_OPTIONS
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.rules.question import ITEM_OPTIONS
 from pg_assoc.frames import arrow
 from pg_assoc.frames.labels import is_null, label, values_of
 from pg_assoc.frames.tables import Table, folded, table_of
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.options import INPUT, SIDE_COLUMNS
+from pg_assoc.workflows.source import Pairs
 
-# The second column of each option that is a relation in SQL.
-SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
-# What the objects that are asked, and their limits, stand for.
+# In Python, the baskets, the rules and the limits stand for these arguments of SQL's.
 _IMPLIED = (
     *INPUT,
     "input_query",
@@ -30,18 +28,24 @@ _IMPLIED = (
 )
 
 
+def as_a_method(function: Function) -> Function:
+    """Return a function's declaration without the arguments that Python's objects stand for."""
+    return function.without(*_IMPLIED)
+
+
 def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
-    for name in given.keys() & {"group_cols", *DETAIL_OPTIONS}:
-        raise BadArgument(f"{name} is not an option here", "Give it when the baskets are read.")
+    """Return a method's options as its workflow takes them, with the defaults filled in."""
     spans = {
         name: _span(given[name]) for name in ("max_gap", "within") if given.get(name) is not None
     }
+    if isinstance(time_budget := given.get("time_budget"), timedelta):
+        given = {**given, "time_budget": time_budget.total_seconds()}
     lists = {
         name: labels(name, given[name])
         for name in (*ITEM_OPTIONS, "basket", "pre", "post", "targets")
         if given.get(name) is not None
     }
-    options = function.without(*_IMPLIED).checked({**given, **lists, **spans})
+    options = as_a_method(function).checked({**given, **lists, **spans}, null="None")
     for option in SIDE_COLUMNS:
         if options.get(option) is not None:
             options[option] = _pairs(option, options[option])
@@ -49,6 +53,7 @@ def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def labels(name: str, items: Any) -> list[str]:
+    """Return the labels of the items that a caller gave as the option `name`, without nulls."""
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise BadArgument(f"{name} must be a list, got {items!r}", "Put it in a list.")
     values = values_of(items)
@@ -58,14 +63,14 @@ def labels(name: str, items: Any) -> list[str]:
 
 
 def names(given: Any) -> list[Any]:
-    """Of columns: one, several or none."""
+    """Return a caller's one column name, several or none, as a list."""
     if given is None:
         return []
     return [given] if _is_single(given) else list(given)
 
 
 def side_places(option: str, table: Table) -> list[int]:
-    """The two columns by name, or by position in a table that has no others."""
+    """Return the places of the item and its parent or value: by name, or else by position."""
     other_name, present = SIDE_COLUMNS[option], list(map(folded, table.names))
     if len(present) == 2 and present[0] != other_name and present[1] != "item":
         return [0, 1]
@@ -73,6 +78,7 @@ def side_places(option: str, table: Table) -> list[int]:
 
 
 def rows_of(option: str, table: Table) -> list[tuple[Any, ...]]:
+    """Return the pairs in a table that is a taxonomy, or that has the items' values."""
     batches = table.batches(side_places(option, table))
     columns = ([arrow.decoded(array).to_pylist() for array in batch] for batch in batches)
     return [row for each in columns for row in zip(*each, strict=True)]
@@ -98,7 +104,7 @@ def _pairs(option: str, given: Any) -> Pairs:
 
 
 def _span(given: Any) -> str:
-    """A timedelta, a number or text, as the text that SQL takes."""
+    """Return a timedelta, a number or text as the text that SQL takes for a span of time."""
     if isinstance(given, np.timedelta64):
         given = given.astype("timedelta64[us]").item()
     if isinstance(given, timedelta):

@@ -1,13 +1,27 @@
-"""Baskets that were read once, and the questions that they answer."""
+"""The questions that can be asked of baskets. Each method runs its SQL function's workflow."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+from typing import Literal
 
-import numpy as np
-import pyarrow as pa
-
-from pg_assoc.api import (
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.base_baskets import BaseBaskets
+from pg_assoc.python.explaining import explainer
+from pg_assoc.python.keywords import (
+    Algorithm,
+    Amount,
+    ItemList,
+    ItemPairs,
+    Kind,
+    OrderBy,
+    Span,
+    given,
+    public,
+)
+from pg_assoc.python.result import Result
+from pg_assoc.python.rules import Rules
+from pg_assoc.workflows.functions import (
     assoc_bundles,
     assoc_itemsets,
     assoc_mine,
@@ -15,173 +29,449 @@ from pg_assoc.api import (
     assoc_preview,
     assoc_related,
     assoc_rule_list,
+    assoc_rules,
     assoc_sequences,
     assoc_substitutes,
 )
-from pg_assoc.api.applying import RulesToApply
-from pg_assoc.api.declaration import Function
-from pg_assoc.api.group_names import require_own_names
-from pg_assoc.api.kept import KeptInput, KeptSource, OneGroup
-from pg_assoc.api.results import Batch
-from pg_assoc.api.source import Input, Options, Source
-from pg_assoc.core.baskets.details import DETAIL_OPTIONS
-from pg_assoc.core.rules.fingerprints import Fingerprinter
-from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames import results
-from pg_assoc.python import arguments
-from pg_assoc.python.limits import Limits
-from pg_assoc.python.mined_call import MinedCall
-from pg_assoc.python.origin import Call, Origin, Side
-from pg_assoc.python.result import Result
-from pg_assoc.python.rules import Rules
-
-_Workflow = Callable[[Source, Options, Budget], Iterable[Batch]]
+from pg_assoc.workflows.kept import KeptSource
+from pg_assoc.workflows.results import Batch
+from pg_assoc.workflows.rules import RuleSet
+from pg_assoc.workflows.source import Options, Source
 
 
-def _as_usual(source: Source) -> Input:
-    return source.read()
+class Baskets(BaseBaskets):
+    """Baskets that were read once, and can answer many questions.
 
+    `pg_assoc.baskets`, `pg_assoc.read` and `Database.baskets` make them. If they were read with
+    `group_cols`, each method answers for each group apart. A limit that a method is not given is
+    the one that the baskets were read with.
 
-class Baskets:
-    """Made by `pg_assoc.baskets`, `pg_assoc.read` and `Database.baskets`.
-
-    Each method takes the SQL function's options, and `memory_limit`, `max_rules` and `threads`.
+    Example:
+        >>> pg_assoc.baskets([["tea", "jam"], ["tea"]])
+        <baskets of 2 items>
     """
 
-    def __init__(
+    @public
+    def rules(
         self,
-        kept: KeptInput,
-        origin: Origin,
-        limits: Limits,
-        read_side: Callable[[str, str, Budget], Side] | None = None,
-    ) -> None:
-        self.kept, self.origin, self._limits, self._read_side = kept, origin, limits, read_side
+        support: float | None = None,
+        confidence: float = 0.5,
+        *,
+        min_count: int | None = None,
+        max_itemset_size: int | None = None,
+        max_lhs_size: int | None = None,
+        max_rhs_size: int | None = None,
+        lhs_items: ItemList | None = None,
+        rhs_items: ItemList | None = None,
+        include_items: ItemList | None = None,
+        exclude_items: ItemList | None = None,
+        min_lift: float | None = None,
+        non_redundant: bool = False,
+        top_k: int | None = None,
+        order_by: OrderBy = "leverage",
+        taxonomy: ItemPairs | None = None,
+        item_values: ItemPairs | None = None,
+        max_lhs_value: Amount | None = None,
+        min_rhs_value: Amount | None = None,
+        algorithm: Algorithm = "auto",
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Rules:
+        """Find the association rules, as assoc_rules does.
 
-    def __repr__(self) -> str:
-        groups = f" in {len(self.kept.group_values):,} groups" * bool(self.kept.group_cols)
-        return f"<baskets of {len(self.kept.items.labels):,} items{groups}>"
+        Args:
+            support: The least share of baskets that hold all of a rule's items, such as 0.01. It
+                may be None with `min_count` or `top_k`.
+            confidence: The least share of the baskets with the left side that hold the right side
+                too.
+            min_count: The least number of baskets, in place of `support` or beside it.
+            max_itemset_size: The most items in a rule.
+            max_lhs_size: The most items on the left.
+            max_rhs_size: The most items on the right.
+            lhs_items: The only items that may be on the left.
+            rhs_items: The only items that may be on the right.
+            include_items: Keep only what holds at least one of these items.
+            exclude_items: Leave these items out.
+            min_lift: The least lift.
+            non_redundant: Drop a rule if a shorter left side predicts as well.
+            top_k: Keep only this many of the best rules, best first.
+            order_by: The measure that makes a rule one of the best.
+            taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. An item's
+                ancestors join its basket.
+            item_values: Each item's value, such as its price, in any form that `taxonomy` takes.
+            max_lhs_value: The most that the left side's values may add up to.
+            min_rhs_value: The least that the right side's values may add up to.
+            algorithm: How to search. Every algorithm gives the same result.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
 
-    def __reduce__(self) -> str:
-        raise TypeError("Baskets cannot be pickled, but their results can")
-
-    def rules(self, support: float | None = None, confidence: float = 0.5, **options: Any) -> Rules:
-        """As assoc_rules finds them, for each group."""
-        given = {"support": support, "confidence": confidence, **options}
-        limits, budget, checked, sides = self._asked(assoc_mine.FUNCTION, given)
-        read = KeptSource(self.kept, checked, budget).read()
-        seen = Fingerprinter(read.catalog.labels, read.item_values or (), budget)
-        found = assoc_mine.mine(read, checked, budget, seen.add_group)
-        return Rules(found, MinedCall(self, checked, sides, found, seen), limits)
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> baskets.rules(0.5, 0.9)
+            ruleid  pre  post  count  support  confidence  lift   conviction
+            1       jam  tea   2      0.5      1           1.333  inf
+            1 rule
+        """
+        asked = self._asked(assoc_mine.FUNCTION, given(locals()))
+        source = KeptSource(self._kept, asked.options, asked.budget)
+        found = assoc_rules.mine(source, asked.options, asked.record, asked.budget)
+        return Rules(found, self._groups, asked.limits, explainer(found, self))
 
     mine = rules
 
-    def itemsets(self, support: float | None = None, **options: Any) -> Result:
-        """As assoc_itemsets finds them, for each group."""
-        function = assoc_itemsets.FUNCTION
-        return self._by_group(function, assoc_itemsets.run, {"support": support, **options})
+    @public
+    def itemsets(
+        self,
+        support: float | None = None,
+        *,
+        kind: Kind = "frequent",
+        min_count: int | None = None,
+        max_itemset_size: int | None = None,
+        include_items: ItemList | None = None,
+        exclude_items: ItemList | None = None,
+        taxonomy: ItemPairs | None = None,
+        algorithm: Algorithm = "auto",
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Find the sets of items that are often bought together, as assoc_itemsets does.
 
-    def preview(self, confidence: float = 0.5, **options: Any) -> Result:
-        """As assoc_preview counts, for each group. `time_budget` is seconds, or a timedelta."""
+        Args:
+            support: The least share of baskets that hold the set. It may be None with `min_count`.
+            kind: Whether to keep every frequent set, only the closed ones, which no larger set
+                matches in count, or only the maximal ones, which no larger frequent set holds.
+            min_count: The least number of baskets, in place of `support` or beside it.
+            max_itemset_size: The most items in a set.
+            include_items: Keep only what holds at least one of these items.
+            exclude_items: Leave these items out.
+            taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. An item's
+                ancestors join its basket.
+            algorithm: How to search. Every algorithm gives the same result.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
 
-        def run(source: Source, checked: Options, budget: Budget) -> Iterable[Batch]:
-            share = checked["time_budget"] / len(self.kept.group_values)
-            return assoc_preview.run(source, {**checked, "time_budget": share}, budget)
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> [row.items for row in baskets.itemsets(0.5, kind="maximal")]
+            [['jam', 'tea']]
+        """
+        return self._answer(
+            self._asked(assoc_itemsets.FUNCTION, given(locals())), assoc_itemsets.run
+        )
 
-        if hasattr(options.get("time_budget"), "total_seconds"):
-            options["time_budget"] = options["time_budget"].total_seconds()
-        return self._by_group(assoc_preview.FUNCTION, run, {"confidence": confidence, **options})
+    @public
+    def preview(
+        self,
+        confidence: float = 0.5,
+        *,
+        time_budget: float | timedelta = 5,
+        max_itemset_size: int | None = None,
+        max_lhs_size: int | None = None,
+        max_rhs_size: int | None = None,
+        lhs_items: ItemList | None = None,
+        rhs_items: ItemList | None = None,
+        include_items: ItemList | None = None,
+        exclude_items: ItemList | None = None,
+        min_lift: float | None = None,
+        non_redundant: bool = False,
+        taxonomy: ItemPairs | None = None,
+        item_values: ItemPairs | None = None,
+        max_lhs_value: Amount | None = None,
+        min_rhs_value: Amount | None = None,
+        algorithm: Algorithm = "auto",
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Count the rules that each support would give, as assoc_preview does.
 
-    def related(self, k: int | None = None, **options: Any) -> Result:
-        """As assoc_related finds them, for each group."""
-        return self._by_group(assoc_related.FUNCTION, assoc_related.run, {"k": k, **options})
+        Use it to choose a support. It goes from high supports to low ones, until its time is up.
 
-    def substitutes(self, **options: Any) -> Result:
-        """As assoc_substitutes finds them, for each group."""
-        asked = assoc_substitutes
-        return self._by_group(asked.FUNCTION, asked.run, options, asked.read_input)
+        Args:
+            confidence: The least share of the baskets with the left side that hold the right side
+                too.
+            time_budget: The seconds to go on for. The groups share them.
+            max_itemset_size: The most items in a rule.
+            max_lhs_size: The most items on the left.
+            max_rhs_size: The most items on the right.
+            lhs_items: The only items that may be on the left.
+            rhs_items: The only items that may be on the right.
+            include_items: Keep only what holds at least one of these items.
+            exclude_items: Leave these items out.
+            min_lift: The least lift.
+            non_redundant: Drop a rule if a shorter left side predicts as well.
+            taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. An item's
+                ancestors join its basket.
+            item_values: Each item's value, such as its price, in any form that `taxonomy` takes.
+            max_lhs_value: The most that the left side's values may add up to.
+            min_rhs_value: The least that the right side's values may add up to.
+            algorithm: How to search. Every algorithm gives the same result.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
 
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> baskets.preview(0.5)[0]
+            Row(support=0.5, min_count=2, itemsets=3, rules=2)
+        """
+        asked = self._asked(assoc_preview.FUNCTION, given(locals()))
+
+        def run(source: Source, options: Options, budget: Budget) -> Iterable[Batch]:
+            share = options["time_budget"] / len(self._kept.group_values)
+            return assoc_preview.run(source, {**options, "time_budget": share}, budget)
+
+        return self._answer(asked, run)
+
+    @public
+    def related(
+        self,
+        k: int = 5,
+        *,
+        min_count: int = 2,
+        order_by: Literal["confidence", "lift", "leverage", "cosine"] = "confidence",
+        lhs_items: ItemList | None = None,
+        rhs_items: ItemList | None = None,
+        include_items: ItemList | None = None,
+        exclude_items: ItemList | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Find what is bought together with each item, as assoc_related does.
+
+        Args:
+            k: The most partners for an item.
+            min_count: The least number of baskets in which the two meet.
+            order_by: The measure that makes a partner one of the best.
+            lhs_items: The only items to find partners for.
+            rhs_items: The only items that may be partners.
+            include_items: Keep only what holds at least one of these items.
+            exclude_items: Leave these items out.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> [(row.item, row.related) for row in baskets.related(1)]
+            [('jam', 'tea'), ('tea', 'jam')]
+        """
+        return self._answer(self._asked(assoc_related.FUNCTION, given(locals())), assoc_related.run)
+
+    @public
+    def substitutes(
+        self,
+        *,
+        taxonomy: ItemPairs | None = None,
+        min_expected: float = 5,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Find the pairs that meet less often than by chance, as assoc_substitutes does.
+
+        Args:
+            taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. Only items
+                with the same parent are then compared.
+            min_expected: The least number of baskets in which chance would bring a pair together.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea"], ["coffee"]] * 10)
+            >>> [(row.item, row.other, row.expected) for row in baskets.substitutes()]
+            [('coffee', 'tea', 5.0)]
+        """
+        asked = self._asked(assoc_substitutes.FUNCTION, given(locals()))
+        return self._answer(asked, assoc_substitutes.run, assoc_substitutes.read_input)
+
+    @public
     def rule_list(
         self,
         support: float | None = None,
         confidence: float = 0.5,
-        targets: Iterable[Any] | None = None,
-        **options: Any,
+        targets: ItemList | None = None,
+        *,
+        max_length: int = 20,
+        max_lhs_size: int = 4,
+        min_count: int | None = None,
+        exclude_items: ItemList | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
     ) -> Rules:
-        """As assoc_rule_list chooses them, for each group. `Rules.predict` applies them."""
-        given = {"support": support, "confidence": confidence, "targets": targets, **options}
-        limits, budget, checked, _ = self._asked(assoc_rule_list.FUNCTION, given)
-        batches = [
-            (group, batch)
-            for group, source in self._sources(assoc_rule_list.FUNCTION, _as_usual, checked, budget)
-            for batch in assoc_rule_list.run(source, checked, budget)
-        ]
-        rules = RulesToApply.of_batches(batches, self.origin.group_values, budget)
-        return Rules(rules, Call(self.origin), limits)
+        """Choose a few rules that predict a basket's target, as assoc_rule_list does.
 
-    def sequences(self, support: float | None = None, **options: Any) -> Result:
-        """As assoc_sequences finds them, for each group, in baskets read with a `time_col`."""
-        given = {"support": support, **options}
-        return self._by_group(assoc_sequences.FUNCTION, assoc_sequences.run, given)
+        `Rules.predict` tries them in order. The last has an empty left side, and so fits any
+        basket.
 
-    def next(self, support: float | None = None, confidence: float = 0.5, **options: Any) -> Result:
-        """As assoc_next finds them, for each group, in baskets read with a `time_col`."""
-        given = {"support": support, "confidence": confidence, **options}
-        return self._by_group(assoc_next.FUNCTION, assoc_next.run, given)
+        Args:
+            support: The least share of baskets that hold all of a rule's items. It may be None with
+                `min_count`.
+            confidence: The least share of the baskets with the left side that hold the right side
+                too.
+            targets: The items to tell apart, of which each basket holds exactly one. They are
+                required.
+            max_length: The most rules in the list.
+            max_lhs_size: The most items on the left.
+            min_count: The least number of baskets, in place of `support` or beside it.
+            exclude_items: Leave these items out.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
 
-    def bundles(self, top_k: int | None = None, **options: Any) -> Result:
-        """As assoc_bundles finds them, for each group, in baskets read with a `value_col`."""
-        given = {"top_k": top_k, **options}
-        return self._by_group(assoc_bundles.FUNCTION, assoc_bundles.run, given)
+        Example:
+            >>> baskets = pg_assoc.baskets([["rain", "stay"]] * 3 + [["sun", "go"]] * 4)
+            >>> [(rule.pre, rule.post) for rule in baskets.rule_list(0.1, 0.8, ["stay", "go"])]
+            [(['sun'], ['go']), ([], ['stay'])]
+        """
+        asked = self._asked(assoc_rule_list.FUNCTION, given(locals()))
+        by_group = self._of_each_group(asked, assoc_rule_list.run, list)
+        batches = [(number, batch) for number, own in by_group for batch in own]
+        found = RuleSet.of_batches(batches, self._kept.group_values, asked.budget)
+        return Rules(replace(found, record=asked.record), self._groups, asked.limits)
 
-    def _asked(
-        self, function: Function, given: dict[str, Any]
-    ) -> tuple[Limits, Budget, dict[str, Any], dict[str, Side]]:
-        """Last come the relations that options named, which are read now."""
-        require_own_names(self.kept.group_cols, function.columns)
-        limits = self._limits.taken_from(given)
-        budget, sides = limits.budget(), {}
-        for option in arguments.SIDE_COLUMNS:
-            if (
-                self._read_side
-                and option in function.optional
-                and isinstance(given.get(option), str)
-            ):
-                sides[option] = self._read_side(option, given[option], budget)
-                given[option] = sides[option].pairs
-        return limits, budget, arguments.checked(function, given), sides
-
-    def _by_group(
+    @public
+    def sequences(
         self,
-        function: Function,
-        run: _Workflow,
-        given: dict[str, Any],
-        read_input: Callable[[Source], Input] = _as_usual,
+        support: float | None = None,
+        *,
+        max_length: int | None = None,
+        max_gap: Span | None = None,
+        min_count: int | None = None,
+        include_items: ItemList | None = None,
+        exclude_items: ItemList | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
     ) -> Result:
-        """`read_input` reads as `run` does."""
-        limits, budget, options, _ = self._asked(function, given)
-        amounts = self.kept.details and self.kept.details.amounts
-        to_table = partial(
-            results.table,
-            columns=function.columns,
-            budget=limits.unbounded(),
-            scale=amounts.scale if amounts else 0,
-        )
-        sources = self._sources(function, read_input, options, budget)
-        tables = {group: to_table(run(source, options, budget)) for group, source in sources}
-        of_rows = np.repeat(np.array([*tables], np.int32), list(map(len, tables.values())))
-        whole = pa.concat_tables([to_table([]), *tables.values()])
-        return Result(results.led_by(self.origin.groups, of_rows, whole))
+        """Find what is bought after what, as assoc_sequences does.
 
-    def _sources(
+        Read the baskets with a `time_col`, and with the customer as `tid`.
+
+        Args:
+            support: The least share of sequences, such as 0.01. It may be None with `min_count`.
+            max_length: The most items in a pattern.
+            max_gap: The longest time from an event to the next: a number, a timedelta, or text such
+                as "90 days".
+            min_count: The least number of sequences, in place of `support` or beside it.
+            include_items: Keep only what holds at least one of these items.
+            exclude_items: Leave these items out.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> rows = {"customer": [1, 1, 2, 2], "day": [1, 5, 2, 3], "item": ["pen", "ink"] * 2}
+            >>> visits = pg_assoc.baskets(rows, "customer", "item", time_col="day")
+            >>> [row.events for row in visits.sequences(1)]
+            [[['ink']], [['pen']], [['pen'], ['ink']]]
+        """
+        return self._answer(
+            self._asked(assoc_sequences.FUNCTION, given(locals())), assoc_sequences.run
+        )
+
+    @public
+    def next(
         self,
-        function: Function,
-        read_input: Callable[[Source], Input],
-        options: Options,
-        budget: Budget,
-    ) -> Iterable[tuple[int, Source]]:
-        """Each group's, after its number."""
-        source = KeptSource(self.kept, options, budget)
-        if not self.kept.group_cols:
-            return [(0, source)]
-        detail = next((name for name in DETAIL_OPTIONS if name in function.arguments), None)
-        return OneGroup.each(source, read_input(source), detail)
+        support: float | None = None,
+        confidence: float = 0.5,
+        *,
+        within: Span | None = None,
+        max_lhs_size: int | None = None,
+        max_rhs_size: int | None = None,
+        min_count: int | None = None,
+        include_items: ItemList | None = None,
+        exclude_items: ItemList | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Find rules that say what customers buy later, as assoc_next does.
+
+        Read the baskets with a `time_col`, and with the customer as `tid`.
+
+        Args:
+            support: The least share of sequences, such as 0.01. It may be None with `min_count`.
+            confidence: The least share of the sequences with the earlier items that go on to the
+                later ones.
+            within: The longest time that a rule may span: a number, a timedelta, or text such as
+                "90 days".
+            max_lhs_size: The most earlier items.
+            max_rhs_size: The most later items.
+            min_count: The least number of sequences, in place of `support` or beside it.
+            include_items: Keep only what holds at least one of these items.
+            exclude_items: Leave these items out.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> rows = {"customer": [1, 1, 2, 2], "day": [1, 5, 2, 3], "item": ["pen", "ink"] * 2}
+            >>> visits = pg_assoc.baskets(rows, "customer", "item", time_col="day")
+            >>> [(row.earlier, row.later, row.count) for row in visits.next(0.5, within=2)]
+            [(['pen'], ['ink'], 1)]
+        """
+        return self._answer(self._asked(assoc_next.FUNCTION, given(locals())), assoc_next.run)
+
+    @public
+    def bundles(
+        self,
+        top_k: int | None = None,
+        *,
+        min_value: Amount | None = None,
+        min_itemset_size: int = 2,
+        max_itemset_size: int = 4,
+        min_count: int = 1,
+        include_items: ItemList | None = None,
+        exclude_items: ItemList | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Find the sets of items that earn the most together, as assoc_bundles does.
+
+        Read the baskets with a `value_col`.
+
+        Args:
+            top_k: Keep only this many of the best bundles. Without `min_value`, None keeps ten.
+            min_value: The least that a bundle earns.
+            min_itemset_size: The fewest items in a bundle.
+            max_itemset_size: The most items in a bundle.
+            min_count: The least number of baskets that hold a bundle.
+            include_items: Keep only what holds at least one of these items.
+            exclude_items: Leave these items out.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> rows = {"order": [1, 1, 2], "item": ["tea", "pot", "tea"], "paid": [3, 20, 3]}
+            >>> pg_assoc.baskets(rows, "order", "item", value_col="paid").bundles(1)[0]
+            Row(items=['pot', 'tea'], count=1, value=Decimal('23'))
+        """
+        return self._answer(self._asked(assoc_bundles.FUNCTION, given(locals())), assoc_bundles.run)

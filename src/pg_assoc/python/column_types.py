@@ -1,4 +1,4 @@
-"""A database's types beside Python's and Arrow's."""
+"""Matches a database's types with Python's and Arrow's."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -10,17 +10,17 @@ from uuid import UUID
 
 import pyarrow as pa
 
-from pg_assoc.api.kept import ItemType
-from pg_assoc.api.source import Group
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames import arrow
+from pg_assoc.frames import arrow, items
 from pg_assoc.frames.named_items import PythonType
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.reading import labelling, matching
 from pg_assoc.postgres.session import Session
-from pg_assoc.postgres.types import NUMERIC, TEXT, Type, builtin
+from pg_assoc.postgres.types import INTEGER_WIDTHS, NUMERIC, TEXT, Type, builtin
+from pg_assoc.workflows.record import ItemType
+from pg_assoc.workflows.source import Group
 
 Sessions = Callable[[Budget], AbstractContextManager[Session]]
 
@@ -45,16 +45,18 @@ _BY_NAME = {builtin(each[0])[0]: each[1:] for each in _ALIKE}
 
 @dataclass(frozen=True, eq=False)
 class ColumnType(ItemType):
-    """Items of a column. Once pickled it has no `sessions`, and Python reads what names it can."""
+    """The type of a database's items. Once pickled it has no `sessions`, and Python stands in."""
 
     type: Type
     sessions: Sessions | None
 
     @property
     def has_one_spelling(self) -> bool:
+        """Whether equal items always have the same label."""
         return self.type.has_one_spelling
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
+        """Map names to the labels that they equal, by asking the database where need be."""
         if self.type.is_plain_text or (self.type.is_enum and not self.type.has_own_cast):
             return {}
         if not (unmatched := seen.lacking(list(dict.fromkeys(names)), budget)):
@@ -73,16 +75,22 @@ class ColumnType(ItemType):
         return ColumnType, (self.type, None)
 
 
-def sql_type(item_type: ItemType) -> Type:
-    """For a summary. A datetime does not say whether it has a zone, so it is matched as text."""
+def are_integers(type: Type | None, labels: Strings) -> bool:
+    """Return whether items of this type, with these labels, are to be shown as integers."""
+    return bool(type and type.name in INTEGER_WIDTHS) and items.as_integers(labels) is not None
+
+
+def sql_type(item_type: ItemType | None) -> Type:
+    """Return the type that a summary records. A datetime may have a zone or not, so it is text."""
     if isinstance(item_type, ColumnType):
         return item_type.type
-    assert isinstance(item_type, PythonType)
-    alike = (name for name, (_, _, kind) in _BY_NAME.items() if kind is item_type.kind != datetime)
+    own = item_type.kind if isinstance(item_type, PythonType) else str
+    alike = (name for name, (_, _, kind) in _BY_NAME.items() if kind is own and own is not datetime)
     return Type(next(alike, TEXT))
 
 
 def sql_column(field: pa.Field) -> Column:
+    """Return the column of a table that would hold the values of this field."""
     type = field.type
     if pa.types.is_decimal(type):
         return Column(field.name, "numeric", Type(NUMERIC))
@@ -97,7 +105,7 @@ def sql_column(field: pa.Field) -> Column:
 def labelled_groups(
     columns: Sequence[Column], spellings: Sequence[Group], session: Session
 ) -> tuple[list[Group], pa.Table]:
-    """As text that no setting changes, and as Arrow holds such values, if it can."""
+    """Return the groups as text that no setting changes, and as typed columns of Arrow's."""
     labels, arrays = [], []
     for place, column in enumerate(columns):
         texts = [group[place] for group in spellings]

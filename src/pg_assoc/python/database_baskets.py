@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from pg_assoc.api.kept import KeptInput, Keys
-from pg_assoc.api.source import Group, Options
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS
 from pg_assoc.core.baskets.details import DETAIL_OPTIONS, MUST_FIT
 from pg_assoc.core.errors import AssocError
@@ -20,24 +18,29 @@ from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.source import RelationSource, read_pairs
 from pg_assoc.postgres.session import QueryFailed, Session, literal
 from pg_assoc.postgres.wide import attributes, one_hot
+from pg_assoc.postgres.wide import items as wide_items
 from pg_assoc.python.baskets import Baskets
-from pg_assoc.python.column_types import ColumnType, Sessions, labelled_groups
+from pg_assoc.python.column_types import ColumnType, Sessions, are_integers, labelled_groups
+from pg_assoc.python.group_table import GroupTable
 from pg_assoc.python.limits import Limits
-from pg_assoc.python.origin import Origin, Side
+from pg_assoc.workflows.kept import KeptInput, Keys
+from pg_assoc.workflows.record import Record
+from pg_assoc.workflows.source import Group, Options, Pairs
 
+_ITEMS, _ROW = "pg_assoc_items", "pg_assoc_row"
 _ESTIMATE = """SELECT reltuples::pg_catalog.int8 FROM pg_catalog.pg_class
     WHERE pg_catalog.oideq(oid, $1::pg_catalog.oid)"""
 
 
 def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
-    """With `one_hot`, the relation has a column for each item."""
+    """Read the table or query that the options name, in any `layout` but that of a file's lines."""
     budget, refusals = limits.budget(), list[AssocError]()
     remedies = MUST_FIT if any(map(options.get, DETAIL_OPTIONS)) else FEWER_ITEMS
     with sessions(budget) as session, budget.step("reading", remedies):
         if options["input_query"] is not None:
             session.set_locally("transaction_read_only", "on")
-        if options["one_hot"]:
-            options = _as_arrays(options, refusals, session)
+        if options["layout"] != "rows":
+            options = _as_items(options, refusals, session)
         source = RelationSource(options, session)
         if source.relation.kind in "rm" and source.layout.has_a_row_an_item:
             budget.rows_expected = max(session.value(_ESTIMATE, source.relation.oid), 0)
@@ -50,40 +53,65 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
         oids = tuple(source.oids)
         items = items_of(scanned.spellings, source.item_type, (), session)
         group_values, groups = labelled_groups(source.groups, scanned.group_values, session)
-    item_type, keys = ColumnType(source.item_type, sessions), _Keys(source, sessions)
+    item_type = ColumnType(source.item_type, sessions)
     kept = KeptInput(
-        *(scanned.rows, items, item_type, keys, groups.column_names),
-        *(scanned.group_of, group_values, budget.memory.used, scanned.details),
+        rows=scanned.rows,
+        items=items,
+        item_type=item_type,
+        keys=_Keys(source, sessions),
+        group_cols=groups.column_names,
+        group_of=scanned.group_of,
+        group_values=group_values,
+        size=budget.memory.used,
+        details=scanned.details,
     )
-    origin = Origin(groups, group_values, item_type, source.resolved, oids, tuple(source.groups))
-    return Baskets(kept, origin, limits, partial(_side, sessions))
+    record = Record(
+        arguments=source.resolved,
+        item_type=item_type,
+        has_integer_items=are_integers(source.item_type, items.labels),
+        relations=oids,
+    )
+    declared = GroupTable(groups, tuple(source.groups))
+    return Baskets(kept, record, declared, limits, partial(_read_relation, sessions))
 
 
-def _side(sessions: Sessions, option: str, name: str, budget: Budget) -> Side:
+def _read_relation(
+    sessions: Sessions, option: str, name: str, budget: Budget
+) -> tuple[Pairs, str, list[int]]:
     with sessions(budget) as session:
         relation = names.relation(name, option, session)
         oids = names.reached_from([relation.oid], "v", session)
-        return Side(read_pairs(option, relation), relation.lasting_name, tuple(oids))
+        return read_pairs(option, relation), relation.lasting_name, oids
 
 
-def _as_arrays(options: Options, refusals: list[AssocError], session: Session) -> Options:
-    """The options for a query that gives each row its items. `refusals` gets what it may raise."""
+def _as_items(options: Options, refusals: list[AssocError], session: Session) -> Options:
+    """Return the options for a query that gives a wide table's rows their items.
+
+    `refusals` gets each error that the query may raise.
+    """
 
     def raising(error: AssocError) -> str:
         """Stock SQL raises an error only by failing, here with the message as its bad input."""
         refusals.append(error)
         return f"pg_catalog.concat({literal(error.message)})::integer::pg_catalog.text"
 
-    relation = input_relation(options, session)
+    relation, tid_col = input_relation(options, session), options["tid_col"]
     groups = equality.groupable_columns(relation, options["group_cols"], "group_cols")
     details = detail_columns(relation, options).values()
-    keys = list(dict.fromkeys([*id_columns(relation, options["tid_col"]), *groups, *details]))
-    items = one_hot.items_array(
-        attributes.item_columns(relation, options["columns"], keys), raising
-    )
-    listed = ", ".join([*(column.sql for column in keys), f"{items} AS pg_assoc_items"])
-    query = f"SELECT {listed} FROM {relation.source}"
-    return {**options, "input_table": None, "input_query": query, "item_col": "pg_assoc_items"}
+    keys = list(dict.fromkeys([*id_columns(relation, tid_col), *groups, *details]))
+    columns = attributes.item_columns(relation, options["columns"], keys)
+    kept = {column.sql: column.sql for column in keys}
+    if options["layout"] == "one-hot":
+        listed = ", ".join([*kept, f"{one_hot.items_array(columns, raising)} AS {_ITEMS}"])
+        query = f"SELECT {listed} FROM {relation.source}"
+    else:
+        if tid_col is None:
+            tid_col, kept[_ROW] = _ROW, "pg_catalog.row_number() OVER ()"
+        query = wide_items.ItemsQuery(columns, options, session, raising).over(
+            relation, kept, _ITEMS
+        )
+    named = {"input_table": None, "input_query": query, "tid_col": tid_col, "item_col": _ITEMS}
+    return {**options, **named}
 
 
 class _Keys(Keys):

@@ -1,90 +1,55 @@
-"""The way in from a file."""
+"""The ways in from a file: baskets from a table of rows, and rules that were saved."""
 
 import os
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pyarrow as pa
 
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.files.basket_file import BasketFile
+from pg_assoc.files.cells import Cleaned, lookalikes
+from pg_assoc.files.file import File, character
+from pg_assoc.files.headed_file import HeadedFile
+from pg_assoc.files.parquet_file import ParquetFile
 from pg_assoc.frames import arrow
-from pg_assoc.frames.basket_file import BasketFile
-from pg_assoc.frames.cells import Cleaned, lookalikes
-from pg_assoc.frames.headed_file import HeadedFile
-from pg_assoc.frames.labels import label
 from pg_assoc.frames.one_hot import OneHot
-from pg_assoc.frames.parquet_file import ParquetFile
 from pg_assoc.frames.reading import Roles
 from pg_assoc.frames.tables import Table
-from pg_assoc.frames.text_file import TextFile
 from pg_assoc.python import arguments
 from pg_assoc.python.baskets import Baskets
+from pg_assoc.python.keywords import (
+    ColumnName,
+    ColumnNames,
+    Layout,
+    public,
+)
 from pg_assoc.python.limits import Limits
-from pg_assoc.python.reading import Names, of_table, with_roles
+from pg_assoc.python.rules import Rules
+from pg_assoc.python.shapes import Shape, layout_of, of_table, reference_frame
+from pg_assoc.workflows.options import SIDE_COLUMNS
 
-LAYOUTS = ("rows", "baskets", "one-hot")
-_WORKBOOKS = (".xlsx", ".xls", ".ods")
-_CHARACTERS = {"tab": "\t", "\\t": "\t", "space": " "}
-
-
-@dataclass(frozen=True)
-class File:
-    """A file, and how to read it if it is text."""
-
-    path: Path
-    encoding: str = "utf-8"
-    separator: str | None = None
-    skip: int | None = None
-    no_header: bool = False
-
-    def table(self, wanted: Sequence[Any], budget: Budget) -> Table:
-        """`wanted` are names that its header has."""
-        if self.is_parquet:
-            return ParquetFile(self._checked_path(), budget)
-        return HeadedFile(self.text(budget), list(map(label, wanted)), not self.no_header)
-
-    def text(self, budget: Budget) -> TextFile:
-        if not (self.skip is None or (isinstance(self.skip, int) and self.skip >= 0)):
-            raise BadArgument(
-                f"{budget.option('skip')} must be 0 or more, got {self.skip!r}", "Count lines."
-            )
-        separator = _character(self.separator)
-        return TextFile(self._checked_path(), self.encoding, separator, self.skip or 0, budget)
-
-    @property
-    def is_parquet(self) -> bool:
-        return self.path.suffix.lower() in (".parquet", ".pq")
-
-    def _checked_path(self) -> Path:
-        if self.path.suffix.lower() in _WORKBOOKS:
-            raise BadArgument(f"{self.path} is a workbook", "Save its sheet as CSV.")
-        if not self.path.is_file():
-            problem = "is not a regular file" if self.path.exists() else "does not exist"
-            raise BadArgument(
-                f"{self.path} {problem}", "Name a CSV or Parquet file. A pipe will not do."
-            )
-        return self.path
+LAYOUTS = get_args(Layout)
 
 
-def _character(given: str | None) -> str | None:
-    """Return the character with this name, such as "tab", or else the text as it is."""
-    return given and _CHARACTERS.get(given, given)
-
-
+@public
 def read(
     path: str | os.PathLike[str],
-    tid: Any = None,
-    item: Any = None,
+    tid: ColumnNames | None = None,
+    item: ColumnName | None = None,
     *,
-    layout: str = "rows",
-    columns: Sequence[Any] | None = None,
-    group_cols: Any = None,
-    time_col: Any = None,
-    value_col: Any = None,
+    layout: Layout = "rows",
+    attributes: bool = False,
+    columns: Sequence[ColumnName] | None = None,
+    bins: int = 4,
+    bins_from: Any = None,
+    group_cols: ColumnNames | None = None,
+    time_col: ColumnName | None = None,
+    value_col: ColumnName | None = None,
     split: str | None = None,
     encoding: str = "utf-8",
     separator: str | None = None,
@@ -94,35 +59,107 @@ def read(
     max_rules: int | None = None,
     threads: int | None = None,
 ) -> Baskets:
-    """Reads a CSV file, plain or gzipped, or a Parquet file, as `pg-assoc mine` does."""
+    """Read a file as baskets, as `pg-assoc mine` does.
+
+    Args:
+        path: A CSV file, plain or gzipped, or a Parquet file.
+        tid: The column or columns that name a basket. Without one, each row is a basket.
+        item: The column of items, or of lists of items.
+        layout: Whether the file has a row for each id and item, a line for each basket, a column
+            for each item, or a column for each attribute.
+        attributes: The same as `layout="attributes"`.
+        columns: The columns of items or attributes. By default, all that have no other role.
+        bins: The most bins for an attribute of numbers or dates.
+        bins_from: Another such file, or a frame, to take the bins from.
+        group_cols: The columns whose groups are mined apart. Each result starts with them.
+        time_col: The column that orders a customer's purchases, for `sequences` and `next`.
+        value_col: The column of what each row is worth, for `bundles`.
+        split: The text that parts the items within one cell.
+        encoding: The encoding of the text.
+        separator: The character between cells, or "tab" or "space". By default, it is detected.
+        skip: How many lines to leave out at the start.
+        no_header: Name the columns 1, 2 and so on, since the first row is data.
+        memory_limit: The most memory to use, such as "512MB". Baskets past it go to disk.
+        max_rules: Refuse a result with more rows than this.
+        threads: The most threads to use. The default is all cores.
+
+    Example:
+        >>> with open("orders.csv", "w") as file:
+        ...     for line in ("order;product", "1;tea", "1;jam"):
+        ...         print(line, file=file)
+        >>> pg_assoc.read("orders.csv", tid="order", item="product")
+        <baskets of 2 items>
+    """
+    if layout_of(False, attributes) == "attributes":
+        if layout not in ("rows", "attributes"):
+            raise BadArgument(
+                f"attributes do not go with layout {layout!r}", "Give one of the two."
+            )
+        layout = "attributes"
     file = File(Path(path), encoding, separator, skip, no_header)
+    shape = Shape(layout, tid, item, columns, group_cols, time_col, value_col, bins)
+    return baskets_of(file, shape, split, bins_from, Limits(memory_limit, max_rules, threads))
+
+
+@public
+def load(
+    path: str | os.PathLike[str],
+    *,
+    memory_limit: str | None = None,
+    max_rules: int | None = None,
+    threads: int | None = None,
+) -> Rules:
+    """Read the rules that `Rules.save` wrote to Parquet, with all that it takes to apply them.
+
+    Args:
+        path: The Parquet file.
+        memory_limit: The most memory that applying the rules may use, such as "512MB".
+        max_rules: Refuse a result with more rows than this.
+        threads: The most threads to use. The default is all cores.
+
+    Example:
+        >>> pg_assoc.baskets([["tea", "jam"]]).rules(1).save("rules.parquet")
+        >>> pg_assoc.load("rules.parquet").recommend(["jam"]).item.tolist()
+        ['tea']
+    """
+    from pg_assoc.python import rules_file
+
     limits = Limits(memory_limit, max_rules, threads)
-    names = Names(tid, item, columns, group_cols, time_col, value_col)
-    return baskets_of(file, layout, names, split, limits)
+    limits.budget()  # A bad limit is refused at once.
+    rules, groups, names = rules_file.read(File(Path(path)).checked_path(), limits.unbounded())
+    return Rules(rules, groups, limits, names=names)
 
 
-def baskets_of(file: File, layout: str, names: Names, split: str | None, limits: Limits) -> Baskets:
-    budget, layout = limits.budget(), str(layout).lower().replace("_", "-")
+def baskets_of(
+    file: File, shape: Shape, split: str | None, bins_from: Any, limits: Limits
+) -> Baskets:
+    """Read a file as baskets, and tell the caller of any rows that were left out."""
+    budget, layout = limits.budget(), str(shape.layout).lower().replace("_", "-")
     if layout not in LAYOUTS:
         raise BadArgument(f"unknown layout {layout!r}", f"Choose from {', '.join(LAYOUTS)}.")
-    wanted, split = names.listed(), _character(split)
+    shape, split = shape._replace(layout=layout), character(split)
     if layout == "baskets":
-        return _of_lines(file, bool(wanted or split), limits, budget)
-    source = file.table(wanted, budget)
-    cleaned, is_one_hot = Cleaned(source), layout == "one-hot"
-    if is_one_hot:
+        shape.checked_bins(bins_from is not None, budget)
+        return _of_lines(file, bool(shape.names() or split), limits, budget)
+    source = file.table(shape.names(), budget)
+    cleaned, is_wide = Cleaned(source), layout != "rows"
+    if layout == "one-hot":
         _require_item_names(source, file, budget)
-        if names.tid is None and source.names[0] == "":
-            names = names._replace(tid="")
-    table, roles = with_roles(cleaned, names, is_one_hot, budget)
+    if is_wide and shape.tid is None and source.names[0] == "":
+        shape = shape._replace(tid="")
+    if isinstance(bins_from, str | os.PathLike):
+        reference: Table | None = Cleaned(replace(file, path=Path(bins_from)).table([], budget))
+    else:
+        reference = reference_frame(bins_from)
+    table, roles = shape.applied_to(cleaned, reference, budget)
     cleaned.of_times = roles.details.get("time_col")
     if isinstance(source, ParquetFile) and cleaned.of_times is not None:
         source.require_order_of(cleaned.of_times)
     if isinstance(source, HeadedFile) and split and "\n" in split:
         source.may_have_lines = [roles.item]
-    cleaned.needed = roles.ids if is_one_hot else [*roles.ids, roles.item]
-    cleaned.split = {roles.item: split} if split and not is_one_hot else {}
-    cleaned.of_totals = roles.ids[:is_one_hot]
+    cleaned.needed = roles.ids if is_wide else [*roles.ids, roles.item]
+    cleaned.split = {roles.item: split} if split and not is_wide else {}
+    cleaned.of_totals = roles.ids[:1] if is_wide else []
     found = tell_of_lookalikes(of_table(table, roles, limits, budget), budget)
     if isinstance(table, OneHot) and cleaned.blank_rows and not (roles.ids or table.has_said_no):
         raise BadArgument(
@@ -150,8 +187,8 @@ def baskets_of(file: File, layout: str, names: Names, split: str | None, limits:
 
 
 def pairs_of(option: str, file: File, budget: Budget) -> list[tuple[Any, ...]]:
-    """A taxonomy or item values. With no named header, a first row could be lost unseen."""
-    table = file.table(["item", arguments.SIDE_COLUMNS[option]], budget)
+    """Read a taxonomy or item values. The header is required, or a row could be lost unseen."""
+    table = file.table(["item", SIDE_COLUMNS[option]], budget)
     return arguments.rows_of(option, Cleaned(table))
 
 
@@ -169,8 +206,11 @@ def _of_lines(file: File, has_names: bool, limits: Limits, budget: Budget) -> Ba
 
 
 def tell_of_lookalikes(baskets: Baskets, budget: Budget, named: Collection[str] = ()) -> Baskets:
-    """Only their author knows whether Tea and tea are one item. With `named`, only of those."""
-    labels = baskets.kept.items.labels
+    """Tell of items such as Tea and tea, since only their author knows whether they are one.
+
+    With `named`, it tells only if one of those names is such a lookalike. It returns the baskets.
+    """
+    labels = baskets._kept.items.labels
     others = labels.lacking(list(named), budget)
     alike = lookalikes(pa.concat_arrays([arrow.texts(labels), pa.array(others, pa.large_string())]))
     if alike and not (named and set(others).isdisjoint(alike)):

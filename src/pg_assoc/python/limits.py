@@ -7,34 +7,40 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
-from pg_assoc.api import limits
-from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
+from pg_assoc.workflows import limits
+from pg_assoc.workflows.options import OPTIONS
 
 _log = logging.getLogger("pg_assoc")
 
 
 @dataclass(frozen=True)
 class Limits:
+    """The limits as a caller gave them. None stands for the default."""
+
     memory_limit: str | None = None
     max_rules: int | None = None
     threads: int | None = None
     verbose: bool = False
 
     def budget(self) -> Budget:
+        """Return a new budget for one call, or raise if a limit is not valid."""
         return PythonBudget(self)
 
     def taken_from(self, options: dict[str, Any]) -> "Limits":
-        """These, but for any among a question's options, which it removes from those."""
-        given = {name: options.pop(name) for name in Limits.__match_args__ if name in options}
+        """Pop the limit keywords from `options`, and return these limits with them applied."""
+        given = {name: options.pop(name, None) for name in ("memory_limit", "max_rules", "threads")}
+        given["verbose"] = options.pop("verbose", None) or self.verbose
         return replace(self, **{name: value for name, value in given.items() if value is not None})
 
     def unbounded(self) -> Budget:
-        """For turning a result into what the caller asked for, which is theirs to hold."""
+        """Return a budget with no memory limit, to make a result that the caller will hold."""
         return Budget(UNLIMITED, threads=limits.threads(self.threads))
 
 
 class PythonBudget(Budget):
+    """A budget that speaks to its caller through warnings and the log."""
+
     def __init__(self, given: Limits) -> None:
         super().__init__(
             limits.memory_limit(given.memory_limit, self.option("memory_limit")),
@@ -43,15 +49,22 @@ class PythonBudget(Budget):
         )
         self._is_verbose = OPTIONS["verbose"].checked(given.verbose)
 
+    def term(self, word: str) -> str:
+        """Return Python's word for one of SQL's."""
+        return "None" if word == "NULL" else self.option("tid")
+
     def log(self, message: str) -> None:
+        """Log a step, and with `verbose` print it too."""
         _log.info("%s", message)
         if self._is_verbose:
             print(message, file=sys.stderr)
 
     def tell(self, message: str) -> None:
+        """Issue a warning that points at the caller's own line."""
         callers = (sys._getframe(depth).f_globals.get("__name__", "") for depth in count())
         ours = next(n for n, name in enumerate(callers) if not name.startswith("pg_assoc."))
         warnings.warn(message, stacklevel=ours - 1)
 
     def warn(self, message: str, hint: str) -> None:
+        """Issue the message and its hint as one warning."""
         self.tell(f"{message}. {hint}")

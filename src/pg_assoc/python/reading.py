@@ -1,131 +1,172 @@
-"""The ways in from Python's own data, and from a file."""
+"""The ways in from a frame, and from Python's own lists and mappings."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from pg_assoc.core.baskets.details import DETAIL_OPTIONS
-from pg_assoc.core.errors import BadArgument, listed
-from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames import reading
-from pg_assoc.frames.one_hot import OneHot
-from pg_assoc.frames.reading import Roles
-from pg_assoc.frames.tables import Columns, Table, table_of
-from pg_assoc.python import arguments
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.frames.tables import Columns, table_of
 from pg_assoc.python.baskets import Baskets
+from pg_assoc.python.keywords import (
+    Algorithm,
+    Amount,
+    ColumnName,
+    ColumnNames,
+    ItemList,
+    ItemPairs,
+    OrderBy,
+    given,
+    public,
+)
 from pg_assoc.python.limits import Limits
-from pg_assoc.python.origin import Origin
 from pg_assoc.python.rules import Rules
+from pg_assoc.python.shapes import Shape, layout_of, of_table, reference_frame
 
 
-class Names(NamedTuple):
-    """The column or columns that a caller gave each role."""
-
-    tid: Any = None
-    item: Any = None
-    columns: Any = None
-    group_cols: Any = None
-    time_col: Any = None
-    value_col: Any = None
-
-    def listed(self) -> list[Any]:
-        return [name for given in self for name in arguments.names(given)]
-
-
+@public
 def baskets(
     data: Any,
-    tid: Any = None,
-    item: Any = None,
+    tid: ColumnNames | None = None,
+    item: ColumnName | None = None,
     *,
     one_hot: bool = False,
-    columns: Sequence[Any] | None = None,
-    group_cols: Any = None,
-    time_col: Any = None,
-    value_col: Any = None,
+    attributes: bool = False,
+    columns: Sequence[ColumnName] | None = None,
+    bins: int = 4,
+    bins_from: Any = None,
+    group_cols: ColumnNames | None = None,
+    time_col: ColumnName | None = None,
+    value_col: ColumnName | None = None,
     memory_limit: str | None = None,
     max_rules: int | None = None,
     threads: int | None = None,
 ) -> Baskets:
-    """Reads a pandas, polars or Arrow frame, or a list of baskets, once.
+    """Read a frame or a list of baskets once, to ask many questions of it.
 
-    `tid` is the column, or the columns, that name a basket. `item` holds items, or lists of them;
-    with lists and no `tid`, each row is a basket. With `one_hot`, each of the `columns` is an item.
-    With a `time_col`, each basket is also a sequence. A `value_col` is for bundles.
+    Args:
+        data: A pandas, polars or Arrow frame, a dict of columns, a list of records, a list of
+            baskets, or a mapping from ids to baskets.
+        tid: The column or columns that name a basket. Without one, each row is a basket.
+        item: The column of items, or of lists of items.
+        one_hot: Read each column as an item, which a row holds if its cell is true or above 0.
+        attributes: Read each column as an attribute, with items such as `region=north` and
+            `age=[30,40)`.
+        columns: The columns for `one_hot` or `attributes`. By default, all that have no other role.
+        bins: The most bins for an attribute of numbers or dates.
+        bins_from: Another frame to take the bins from, such as the one that some rules were mined
+            on.
+        group_cols: The columns whose groups are mined apart. Each result starts with them.
+        time_col: The column that orders a customer's purchases, for `sequences` and `next`.
+        value_col: The column of what each row is worth, for `bundles`.
+        memory_limit: The most memory to use, such as "512MB". Baskets past it go to disk.
+        max_rules: Refuse a result with more rows than this.
+        threads: The most threads to use. The default is all cores.
+
+    Example:
+        >>> rows = {"order": [1, 1, 2], "product": ["tea", "jam", "tea"]}
+        >>> pg_assoc.baskets(rows, tid="order", item="product")
+        <baskets of 2 items>
+        >>> people = {"age": [20, 30, 40, 50], "city": ["Oslo", "Oslo", "Rome", "Rome"]}
+        >>> pg_assoc.baskets(people, attributes=True, bins=2).itemsets(0.5, kind="closed")[0].items
+        ['age=(,40)', 'city=Oslo']
     """
-    if not isinstance(one_hot, bool):
-        raise BadArgument(f"one_hot must be True or False, got {one_hot!r}", "Pass a boolean.")
-    limits = Limits(memory_limit, max_rules, threads)
-    names = Names(tid, item, columns, group_cols, time_col, value_col)
-    wanted = names._replace(columns=None).listed()
+    limits, layout = Limits(memory_limit, max_rules, threads), layout_of(one_hot, attributes)
+    shape = Shape(layout, tid, item, columns, group_cols, time_col, value_col, bins)
+    wanted = shape._replace(columns=None).names()
     if one_hot and _is_a_list_of_rows(data):
         data = np.array(data, object)
-    table = table_of(data, wanted if wanted or one_hot else None)
+    is_a_frame = bool(wanted) or layout != "rows"
+    table = table_of(data, wanted if is_a_frame else None)
     if table is None:
-        if wanted or one_hot or isinstance(data, str | bytes) or not isinstance(data, Iterable):
+        if is_a_frame or isinstance(data, str | bytes) or not isinstance(data, Iterable):
+            expected = "a frame" if is_a_frame else "a frame or a list of baskets"
             raise BadArgument(
-                f"expected a frame{' or a list of baskets' * (not wanted and not one_hot)},"
-                f" got {type(data).__name__}",
-                "For a file, use pg_assoc.read. A list of baskets takes no column names.",
+                f"expected {expected}, got {type(data).__name__}",
+                "For a file, use pg_assoc.read. A list of baskets takes no column names, and has no"
+                " times or values: for those, make a frame with a row for each item.",
             )
-        table, names = Columns.of({"baskets": _sized(data)}), names._replace(item="baskets")
+        table, shape = Columns.of({"baskets": _sized(data)}), shape._replace(item="baskets")
         if isinstance(data, Mapping):
             table = Columns.of({"ids": list(data), "baskets": list(data.values())})
-            names = names._replace(tid="ids")
+            shape = shape._replace(tid="ids")
     budget = limits.budget()
-    return of_table(*with_roles(table, names, one_hot, budget), limits, budget)
+    return of_table(*shape.applied_to(table, reference_frame(bins_from), budget), limits, budget)
 
 
+@public
 def mine(
-    tids: Collection[Any] | None,
-    items: Collection[Any],
+    tids: Iterable[Any] | None,
+    items: Iterable[Any],
     support: float | None = None,
     confidence: float = 0.5,
     threads: int | None = None,
     *,
+    min_count: int | None = None,
+    max_itemset_size: int | None = None,
+    max_lhs_size: int | None = None,
+    max_rhs_size: int | None = None,
+    lhs_items: ItemList | None = None,
+    rhs_items: ItemList | None = None,
+    include_items: ItemList | None = None,
+    exclude_items: ItemList | None = None,
+    min_lift: float | None = None,
+    non_redundant: bool = False,
+    top_k: int | None = None,
+    order_by: OrderBy = "leverage",
+    taxonomy: ItemPairs | None = None,
+    item_values: ItemPairs | None = None,
+    max_lhs_value: Amount | None = None,
+    min_rhs_value: Amount | None = None,
+    algorithm: Algorithm = "auto",
     memory_limit: str | None = None,
     max_rules: int | None = None,
-    **options: Any,
+    verbose: bool = False,
 ) -> Rules:
-    """The rules of the rows (tids[i], items[i]). If the items are baskets, `tids` may be None."""
+    """Find the rules of two columns, as `baskets(...).rules(...)` does.
+
+    Args:
+        tids: Each row's basket. It may be None if the items are whole baskets.
+        items: Each row's item, or each basket's items.
+        support: The least share of baskets that hold all of a rule's items, such as 0.01. It may be
+            None with `min_count` or `top_k`.
+        confidence: The least share of the baskets with the left side that hold the right side too.
+        threads: The most threads to use. The default is all cores.
+        min_count: The least number of baskets, in place of `support` or beside it.
+        max_itemset_size: The most items in a rule.
+        max_lhs_size: The most items on the left.
+        max_rhs_size: The most items on the right.
+        lhs_items: The only items that may be on the left.
+        rhs_items: The only items that may be on the right.
+        include_items: Keep only what holds at least one of these items.
+        exclude_items: Leave these items out.
+        min_lift: The least lift.
+        non_redundant: Drop a rule if a shorter left side predicts as well.
+        top_k: Keep only this many of the best rules, best first.
+        order_by: The measure that makes a rule one of the best.
+        taxonomy: Each item's parent, as a mapping, pairs or a frame. An item's ancestors join its
+            basket.
+        item_values: Each item's value, such as its price, in any form that `taxonomy` takes.
+        max_lhs_value: The most that the left side's values may add up to.
+        min_rhs_value: The least that the right side's values may add up to.
+        algorithm: How to search. Every algorithm gives the same result.
+        memory_limit: The most memory to use, such as "512MB". Baskets past it go to disk.
+        max_rules: Refuse a result with more rows than this.
+        verbose: Print each step.
+
+    Example:
+        >>> rules = pg_assoc.mine([1, 1, 2], ["tea", "jam", "tea"], 0.5, 0.9)
+        >>> rules[0].pre, rules[0].post
+        (['jam'], ['tea'])
+    """
+    options = given(locals())
+    del options["tids"], options["items"]
     columns = {"items": _sized(items)} if tids is None else {"tids": tids, "items": items}
-    limits = {"memory_limit": memory_limit, "max_rules": max_rules, "threads": threads}
-    read = baskets(columns, None if tids is None else "tids", "items", **limits)  # type: ignore[arg-type]
-    return read.rules(support, confidence, **options)
-
-
-def with_roles(table: Table, names: Names, one_hot: bool, budget: Budget) -> tuple[Table, Roles]:
-    """The table as baskets are read from it, and the places of the named columns there."""
-
-    def places(argument: str, given: Any) -> list[int]:
-        return [table.place_of(name, budget.option(argument)) for name in arguments.names(given)]
-
-    item, columns = names.item, names.columns
-    ids, groups = places("tid", names.tid), places("group_cols", names.group_cols)
-    details = {
-        option: table.place_of(name, option)
-        for option in DETAIL_OPTIONS
-        if (name := getattr(names, option)) is not None
-    }
-    if one_hot and item is None:
-        taken = {*ids, *groups, *details.values()}
-        others = [place for place in range(len(table.names)) if place not in taken]
-        named = list(dict.fromkeys(places("columns", columns)))
-        seen = OneHot(table, others if columns is None else named, columns is not None, budget)
-        return seen, Roles(seen.lists_at, ids, groups, details)
-    if one_hot or columns is not None or len(arguments.names(item)) != 1:
-        item_option, one_hot_option = budget.option("item"), budget.option("one_hot")
-        raise BadArgument(
-            f"name one column as {item_option}, or give {one_hot_option} if each item has its own",
-            f"{budget.option('columns')} goes only with the latter."
-            f" The columns are {listed(table.names, 20)}.",
-        )
-    return table, Roles(places("item", item)[0], ids, groups, details)
-
-
-def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Baskets:
-    kept, groups = reading.read(table, roles, budget)
-    return Baskets(kept, Origin(groups, kept.group_values, kept.item_type), limits)
+    tid = None if tids is None else "tids"
+    read = baskets(
+        columns, tid, "items", memory_limit=memory_limit, max_rules=max_rules, threads=threads
+    )
+    return read.rules(**options)
 
 
 def _is_a_list_of_rows(data: Any) -> bool:

@@ -2,71 +2,130 @@
 
 import html
 from collections import namedtuple
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from numbers import Integral
 from os import PathLike
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, overload
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from pg_assoc.core.errors import listed
 from pg_assoc.core.runtime.arrays import Ints
-from pg_assoc.frames import arrow
-from pg_assoc.frames.saving import save
+from pg_assoc.files.saving import save
+from pg_assoc.frames import items
+from pg_assoc.python.item_names import shown_names
+from pg_assoc.python.keywords import Frame
+from pg_assoc.python.limits import Limits
 from pg_assoc.report.wording import counted
 
-_ROWS_SHOWN, _ROWS_PER_STEP = 10, 2**14
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+_ROWS_SHOWN, _ROWS_PER_STEP, _ROWS_PER_SAVE = 10, 2**14, 2**18
 
 
 class Result:
-    """Has a length, and iterates as named rows.
+    """A table of answers, which has a length and iterates as named tuples.
 
-    `result[3]` is a row, and `result["lift"]` or `result.lift` a column as a NumPy array. A slice,
-    a mask or a list of row numbers gives a result of those rows.
+    `result[3]` is a row. `result["lift"]` or `result.lift` is a column, as a NumPy array. A slice,
+    a mask or a list of row numbers gives a result of just those rows.
+
+    Example:
+        >>> itemsets = pg_assoc.baskets([["tea", "jam"], ["tea"]]).itemsets(0.5)
+        >>> itemsets[itemsets.count > 1][0]
+        Row(items=['tea'], count=2, support=1.0)
     """
 
     _noun = "row"
 
-    def __init__(self, table: pa.Table) -> None:
-        self._table = table
+    def __init__(self, table: pa.Table, item_columns: Sequence[str] = ()) -> None:
+        self._table, self._item_columns = table, item_columns
 
     @property
     def columns(self) -> list[str]:
-        return list(self._table.column_names)
+        """The names of the columns, which are there even if no row is."""
+        return self._column_names()
+
+    def to_arrow(self) -> pa.Table:
+        """Return the rows as an Arrow table.
+
+        Example:
+            >>> pg_assoc.baskets([[7, 8]]).itemsets(1).to_arrow()["items"].to_pylist()
+            [[7], [8], [7, 8]]
+        """
+        return self._as_arrow()
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """Return the rows as a pandas frame. A list of items is a tuple, so it can be grouped by.
+
+        Example:
+            >>> rules = pg_assoc.baskets([["tea", "jam"], ["tea"]]).rules(0.5)
+            >>> rules.to_pandas().groupby("post")["confidence"].max().to_dict()
+            {('jam',): 0.5, ('tea',): 1.0}
+        """
+        return self._as_pandas()
+
+    def to_polars(self) -> "pl.DataFrame":
+        """Return the rows as a polars frame.
+
+        Example:
+            >>> pg_assoc.baskets([["tea"], ["tea"]]).itemsets(1).to_polars().rows()
+            [(['tea'], 2, 1.0)]
+        """
+        import polars as pl
+
+        return pl.from_arrow(self._as_arrow(as_views=True), rechunk=False)
+
+    def named(self, names: Mapping[Any, Any] | Frame | str | PathLike[str]) -> Self:
+        """Return the same result, with each item shown by its name.
+
+        An item with no name keeps its label. Items that share a name are told apart by their
+        labels, as in `MILK (1029743)`.
+
+        Args:
+            names: A mapping from items to names, or a frame or file with those two columns.
+
+        Example:
+            >>> itemsets = pg_assoc.baskets([[1, 2, 3]]).itemsets(1, kind="maximal")
+            >>> itemsets.named({1: "MILK", 2: "MILK"})[0].items
+            ['MILK (1)', 'MILK (2)', '3']
+        """
+        return self._with_names(shown_names(names, self._labels(), Limits().budget()))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the rows to a file. `pg_assoc.load` reads rules back from Parquet.
+
+        Args:
+            path: A name that ends in .csv or .parquet. In CSV, a list of items is a JSON array.
+
+        Example:
+            >>> pg_assoc.baskets([["tea", "jam"]]).rules(1).save("rules.csv")
+        """
+        save(self._tables(_ROWS_PER_SAVE), path, self._parquet_metadata)
 
     def __len__(self) -> int:
         return len(self._table)
 
-    def to_arrow(self) -> pa.Table:
-        return self._table
-
-    def to_pandas(self) -> Any:
-        """Lists of items stay in Arrow's memory, and read as Python lists."""
-        import pandas as pd
-
-        return self.to_arrow().to_pandas(
-            types_mapper=lambda type: pd.ArrowDtype(type) if arrow.is_list(type) else None,
-            integer_object_nulls=True,
-        )
-
-    def to_polars(self) -> Any:
-        import polars as pl
-
-        return pl.from_arrow(self._for_polars(), rechunk=False)
-
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self.to_arrow().__arrow_c_stream__(requested_schema)
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """As .csv or .parquet. In CSV, a list of items is a JSON array."""
-        save(self._tables(2**18), path)
 
     def __iter__(self) -> Iterator[Any]:
         row = _row_type(tuple(self.columns))
         for table in self._tables(_ROWS_PER_STEP):
             yield from map(row, *(column.to_pylist() for column in table.columns))
+
+    @overload
+    def __getitem__(self, key: str) -> NDArray[Any]: ...
+
+    @overload
+    def __getitem__(self, key: slice | Sequence[int] | NDArray[Any]) -> Self: ...
+
+    @overload
+    def __getitem__(self, key: SupportsIndex) -> Any: ...
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
@@ -80,10 +139,13 @@ class Result:
         chosen = np.asarray(key)
         return self._take(np.arange(len(self), dtype=np.int32)[chosen if chosen.size else []])
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> NDArray[Any]:
         if name.startswith("_") or name == "columns" or name not in self.columns:
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
         return self._column(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *filter(str.isidentifier, self.columns)]
 
     def __repr__(self) -> str:
         rows = [self.columns, *self._first_rows()]
@@ -100,30 +162,67 @@ class Result:
         # Notebooks would take the text between two dollar signs for a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{table}<p>{self._caption()}</p></div>'
 
+    def _column_names(self) -> list[str]:
+        return list(self._table.column_names)
+
+    def _labels(self) -> set[str]:
+        """Return the labels of the items that the result may show."""
+        columns = (items.leaves(self._table[name]) for name in self._item_columns)
+        return {label for column in columns for label in column.unique().drop_null().to_pylist()}
+
+    def _with_names(self, names: Mapping[str, str]) -> Self:
+        table = self._table
+        for name in self._item_columns:
+            renamed = items.renamed(table[name], names)
+            table = table.set_column(self.columns.index(name), name, renamed)
+        return type(self)(table, self._item_columns)
+
     def _take(self, rows: Ints) -> Self:
-        return type(self)(self._table.take(rows))
+        return type(self)(self._table.take(rows), self._item_columns)
 
-    def _column(self, name: str) -> Any:
-        return self.to_arrow()[name].to_numpy()
+    def _column(self, name: str) -> NDArray[Any]:
+        values: NDArray[Any] = self.to_arrow()[name].to_numpy()
+        return values
 
-    def _for_polars(self) -> pa.Table:
-        return self.to_arrow()
+    def _as_arrow(self, as_views: bool = False) -> pa.Table:
+        """Return the rows. polars need not copy text that comes `as_views`, where that is cheap."""
+        return self._table
+
+    def _as_pandas(self) -> "pd.DataFrame":
+        table = self._table
+        lists = [name for name in self._item_columns if pa.types.is_list(table[name].type)]
+        as_tuples = {name: items.as_objects(table[name]) for name in lists}
+        return pandas_frame(self.columns, table.drop_columns(lists), as_tuples)
+
+    def _parquet_metadata(self) -> dict[str, str]:
+        return {}
 
     def _tables(self, rows: int) -> Iterator[pa.Table]:
-        """At least one."""
+        """Yield the result in tables of so many rows. An empty result yields one empty table."""
         return (self._table.slice(first, rows) for first in range(0, len(self) or 1, rows))
 
     def _first_rows(self) -> list[list[str]]:
         return [list(map(shown, row)) for row in self[:_ROWS_SHOWN]]
 
     def _caption(self) -> str:
-        return f"the first {_ROWS_SHOWN} of " * (len(self) > _ROWS_SHOWN) + counted(
-            len(self), self._noun
-        )
+        whole = counted(len(self), self._noun)
+        return f"the first {_ROWS_SHOWN} of {whole}" if len(self) > _ROWS_SHOWN else whole
+
+
+def pandas_frame(
+    columns: Sequence[str], plain: pa.Table, as_tuples: Mapping[str, NDArray[Any]]
+) -> "pd.DataFrame":
+    """Return a frame of these columns, each of which is either in `plain` or in `as_tuples`."""
+    import pandas as pd
+
+    frame = plain.to_pandas(integer_object_nulls=True)
+    series = {name: pd.Series(each, dtype=object, copy=False) for name, each in as_tuples.items()}
+    in_order = {name: series[name] if name in series else frame[name] for name in columns}
+    return pd.DataFrame(in_order, copy=False)
 
 
 def shown(value: Any) -> str:
-    """On one line, with nothing that a terminal would obey."""
+    """Return a value as text on one line, with nothing that a terminal would obey."""
     if isinstance(value, list):
         return (" > " if value and isinstance(value[0], list) else ", ").join(map(shown, value))
     text = f"{value:.4g}" if isinstance(value, float) else "" if value is None else str(value)
@@ -132,6 +231,7 @@ def shown(value: Any) -> str:
 
 @cache
 def _row_type(columns: tuple[str, ...]) -> Any:
+    """Return a named tuple with these fields. Pickle rebuilds its rows through `_row`."""
     plain = namedtuple("Row", columns, rename=True)  # type: ignore[misc]
     return type(
         "Row", (plain,), {"__slots__": (), "__reduce__": lambda row: (_row, (columns, (*row,)))}

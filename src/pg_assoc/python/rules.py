@@ -1,17 +1,41 @@
 """Rules as a Python caller sees them, and what can be done with them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from types import ModuleType
+from typing import Any, Self, overload
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from pg_assoc.api import (
+from pg_assoc.core.apply.significance import log10_p_values
+from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.core.rules.question import names_given
+from pg_assoc.core.runtime.arrays import Floats
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.files.replacing import replacing
+from pg_assoc.frames import results
+from pg_assoc.python import arguments
+from pg_assoc.python.base_baskets import BaseBaskets, require_baskets
+from pg_assoc.python.base_rules import BaseRules
+from pg_assoc.python.keywords import (
+    ColumnName,
+    ColumnNames,
+    ItemList,
+    ItemPairs,
+    OrderBy,
+    given,
+    public,
+)
+from pg_assoc.python.result import Result
+from pg_assoc.report.content import DEFAULT_LIMIT, Content
+from pg_assoc.report.inline import InlinePage
+from pg_assoc.report.wording import summary
+from pg_assoc.workflows import ranking
+from pg_assoc.workflows.applying import RANKING
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.functions import (
     assoc_backtest,
     assoc_compare,
     assoc_evaluate,
@@ -20,282 +44,397 @@ from pg_assoc.api import (
     assoc_recommend,
     assoc_recommend_all,
 )
-from pg_assoc.api.applying import RANKING, RulesToApply
-from pg_assoc.api.assoc_mine import FoundRules
-from pg_assoc.api.declaration import Function
-from pg_assoc.api.kept import KeptInput, KeptSource
-from pg_assoc.api.options import OPTIONS
-from pg_assoc.api.results import Batch
-from pg_assoc.core.apply.significance import log10_p_values
-from pg_assoc.core.errors import BadArgument, listed
-from pg_assoc.core.rules.measures import Counts
-from pg_assoc.core.rules.question import names_given
-from pg_assoc.core.runtime.arrays import Floats, Ints
-from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.frames import results
-from pg_assoc.frames.replacing import replacing
-from pg_assoc.frames.tables import folded
-from pg_assoc.python import arguments
-from pg_assoc.python.limits import Limits
-from pg_assoc.python.origin import Call, Origin
-from pg_assoc.python.result import Result
-from pg_assoc.report.chosen import DEFAULT_LIMIT, Subject
-from pg_assoc.report.in_memory import best_first, best_rules
-from pg_assoc.report.wording import summary
-
-if TYPE_CHECKING:
-    from pg_assoc.python.baskets import Baskets
+from pg_assoc.workflows.kept import KeptSource
+from pg_assoc.workflows.options import OPTIONS
+from pg_assoc.workflows.rules import COUNTED, MEASURES, RuleSet
 
 # Below this, assoc_p_value gives 0.
 _LEAST_LOG_P = -307
 
 
-class Rules(Result):
-    """The group columns, then ruleid, pre, post, count, support, confidence, lift and conviction.
+class Rules(BaseRules):
+    """A result whose rows are rules, which can be applied to baskets, tested and reported on.
 
-    Mined rules stay nodes of their tree until their items are asked for.
+    The columns are any group columns, and then ruleid, pre, post, count, support, confidence, lift
+    and conviction. Some of the rows, such as `rules[rules.lift > 2]`, are rules too.
+
+    Example:
+        >>> rules = pg_assoc.baskets([["tea", "jam"], ["tea"]]).rules(0.5)
+        >>> [(rule.pre, rule.post) for rule in rules[rules.confidence > 0.9]]
+        [(['jam'], ['tea'])]
     """
 
-    _noun = "rule"
-
-    def __init__(
+    @public
+    def recommend(
         self,
-        rules: FoundRules | RulesToApply,
-        call: Call | None = None,
-        limits: Limits | None = None,
-    ) -> None:
-        self._rules, self.call, self._limits = rules, call or Call(Origin()), limits or Limits()
+        basket: ItemList,
+        *,
+        k: int = 5,
+        taxonomy: ItemPairs | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Return the items to offer one basket, best first, as assoc_recommend does.
 
-    def recommend(self, basket: Iterable[Any], **options: Any) -> Result:
-        """What assoc_recommend would offer these items."""
-        function = assoc_recommend.FUNCTION
-        checked, budget = self._asked(function, {"basket": basket, **options}, RANKING)
-        self.only_group("recommend")
-        given, taxonomy, items = self._applicable, checked["taxonomy"] or [], checked["basket"]
-        names = [*names_given({}, taxonomy, ()), *items]
-        aliases = self.call.origin.item_type.aliases(given.rules.labels, names, budget)
-        given.taxonomy.check(taxonomy, aliases, budget)
-        whole = assoc_recommend.whole_basket(items, taxonomy, aliases, budget)
-        matching = np.flatnonzero(given.rules.sides_within(whole, budget)[given.rules.pre])
-        given = given.take(matching.astype(np.int32), budget)
-        return self._result(function, assoc_recommend.run(given, whole, checked, budget))
+        Args:
+            basket: The items that are in the basket already.
+            k: The most items to offer a basket.
+            taxonomy: A taxonomy to use in place of the one that the rules remember.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
 
-    def recommend_all(self, baskets: "Baskets", **options: Any) -> Result:
-        """What assoc_recommend_all would offer each of the baskets."""
-        return self._applied(assoc_recommend_all, baskets, options, RANKING)
-
-    def evaluate(self, baskets: "Baskets", **options: Any) -> Result:
-        """Recounts and tests each rule on other baskets, as assoc_evaluate does.
-
-        Any `strata_cols` must be the last of the group_cols that the baskets were read with.
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.recommend(["jam"]).item.tolist()
+            ['tea']
         """
-        options["strata_cols"] = arguments.names(options.get("strata_cols"))
-        return self._applied(assoc_evaluate, baskets, options, ())
+        rules, options, budget = self._asked(assoc_recommend.FUNCTION, given(locals()), RANKING)
+        self._groups.only_group(rules, "recommend")
+        edges, held, type = options["taxonomy"] or [], options["basket"], rules.record.item_type
+        names = [*names_given({}, edges, ()), *held]
+        aliases = type.aliases(rules.labels, names, budget) if type else {}
+        rules.record.check_taxonomy(edges, aliases, budget)
+        whole = assoc_recommend.whole_basket(held, edges, aliases, budget)
+        fitting = np.flatnonzero(rules.sides.sides_within(whole, budget)[rules.sides.pre])
+        rules = rules.take(fitting.astype(np.int32), budget)
+        offers = assoc_recommend.run(rules, whole, options, budget)
+        return self._result(assoc_recommend.FUNCTION, offers)
 
-    def compare(self, baskets: "Baskets", group_col: Any = None, **options: Any) -> Result:
-        """As assoc_compare does, between the groups of baskets read with one of group_cols."""
-        theirs = _kept(baskets).group_cols
-        if len(theirs) != 1 or not _are_named(theirs, arguments.names(group_col) or theirs):
+    @public
+    def recommend_all(
+        self,
+        baskets: BaseBaskets,
+        *,
+        k: int = 5,
+        taxonomy: ItemPairs | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Return the items to offer each of the baskets, as assoc_recommend_all does.
+
+        Args:
+            baskets: The baskets to apply the rules to.
+            k: The most items to offer a basket.
+            taxonomy: A taxonomy to use in place of the one that the rules remember.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> carts = pg_assoc.baskets({"Ann": ["jam"], "Bo": ["egg"]})
+            >>> [(row.tid, row.item) for row in rules.recommend_all(carts)]
+            [('Ann', 'tea')]
+        """
+        return self._applied(assoc_recommend_all, given(locals()), RANKING)
+
+    @public
+    def evaluate(
+        self,
+        baskets: BaseBaskets,
+        *,
+        strata_cols: ColumnNames | None = None,
+        taxonomy: ItemPairs | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Count each rule again on other baskets and test it, as assoc_evaluate does.
+
+        Args:
+            baskets: Baskets that the rules were not mined from.
+            strata_cols: The columns to hold equal, such as the month. Read the baskets with these
+                as their last `group_cols`.
+            taxonomy: A taxonomy to use in place of the one that the rules remember.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> later = pg_assoc.baskets([["tea", "jam"], ["jam"]])
+            >>> rules.evaluate(later).confidence.tolist()
+            [0.5]
+        """
+        options = given(locals()) | {"strata_cols": arguments.names(strata_cols)}
+        return self._applied(assoc_evaluate, options)
+
+    @public
+    def compare(
+        self,
+        baskets: BaseBaskets,
+        group_col: ColumnName | None = None,
+        *,
+        taxonomy: ItemPairs | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Test whether each rule holds differently in each group, as assoc_compare does.
+
+        Args:
+            baskets: Baskets that were read with the column to compare by as their `group_cols`.
+            group_col: That column's name, if you want it checked.
+            taxonomy: A taxonomy to use in place of the one that the rules remember.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rows = {"items": [["jam", "tea"], ["jam"]], "shop": ["East", "West"]}
+            >>> by_shop = pg_assoc.baskets(rows, item="items", group_cols="shop")
+            >>> [(row.group_value, row.confidence) for row in rules.compare(by_shop)]
+            [('East', 1.0), ('West', 0.0)]
+        """
+        options = given(locals())
+        groups = require_baskets(baskets)._groups
+        if len(groups.names) != 1 or not groups.are_named(
+            arguments.names(group_col) or groups.names
+        ):
             raise BadArgument(
-                f"the baskets are grouped by {listed(theirs) or 'nothing'}",
+                f"the baskets are grouped by {listed(groups.names) or 'nothing'}",
                 "Read them with the one column to compare by as group_cols.",
             )
-        options["group_col"] = theirs[0]
-        return self._applied(assoc_compare, baskets, options, ())
+        return self._applied(assoc_compare, options | {"group_col": groups.names[0]})
 
-    def backtest(self, baskets: "Baskets", **options: Any) -> Result:
-        """How often a hidden item of the baskets is offered, as assoc_backtest counts."""
-        return self._applied(assoc_backtest, baskets, options, RANKING)
-
-    def predict(self, baskets: "Baskets", **options: Any) -> Result:
-        """The first rule that fits each of the baskets, as assoc_predict finds it."""
-        return self._applied(assoc_predict, baskets, options, ())
-
-    def explain(
-        self, pre: Iterable[Any], post: Iterable[Any], baskets: "Baskets | str | None" = None
+    @public
+    def backtest(
+        self,
+        baskets: BaseBaskets,
+        *,
+        k: int = 5,
+        taxonomy: ItemPairs | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
     ) -> Result:
-        """Why this rule is or is not here, as assoc_explain says.
+        """Count how often a hidden item would have been offered, as assoc_backtest does.
 
-        Pickled rules need their `baskets` again, and stored ones that came from a query its text.
+        Args:
+            baskets: Baskets that the rules were not mined from.
+            k: The most items to offer a basket.
+            taxonomy: A taxonomy to use in place of the one that the rules remember.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.backtest(pg_assoc.baskets([["tea", "jam"]]))[0].hit_rate
+            0.5
+        """
+        return self._applied(assoc_backtest, given(locals()), RANKING)
+
+    @public
+    def predict(
+        self,
+        baskets: BaseBaskets,
+        *,
+        taxonomy: ItemPairs | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Return what the first rule that fits each basket says, as assoc_predict does.
+
+        Args:
+            baskets: The baskets to apply the rules to.
+            taxonomy: A taxonomy to use in place of the one that the rules remember.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.predict(pg_assoc.baskets([["jam"], ["egg"]])).prediction.tolist()
+            ['tea', None]
+        """
+        return self._applied(assoc_predict, given(locals()))
+
+    @public
+    def explain(
+        self, pre: ItemList, post: ItemList, baskets: BaseBaskets | str | None = None
+    ) -> Result:
+        """Say why a rule is or is not among these, as assoc_explain does.
+
+        Args:
+            pre: The rule's left side.
+            post: The rule's right side.
+            baskets: What the rules were mined from, if they no longer know it. Pickled or loaded
+                rules take the baskets, and stored ones that came from a query take its text.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.explain(["tea"], ["jam"])[0].reason[:32]
+            'confidence too low (0.667 < 0.9)'
         """
         function = assoc_explain.FUNCTION
-        checked, budget = self._asked(function, {"pre": pre, "post": post}, ())
-        return self._result(function, self.call.explain(self, baskets, checked, budget))
+        _, options, budget = self._asked(function, {"pre": pre, "post": post})
+        batches = self._explain(self._rule_set, self._groups, baskets, options, budget)
+        return self._result(function, batches)
 
     def measures(self) -> Result:
-        """For each rule, its id and the columns of assoc_measures."""
-        columns = {"ruleid": self.given.ids, **self._counts().correlations()}
+        """Return each rule's id and its further measures, as assoc_measures gives them.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.measures()[0].leverage
+            0.125
+        """
+        columns = {"ruleid": self._rule_set.ids, **self._rule_set.counts().correlations()}
         return Result(pa.table({name: results.numbers(each) for name, each in columns.items()}))
 
-    def log_p_value(self) -> Floats:
-        return log10_p_values(self._counts(), self._limits.unbounded())
-
     def p_value(self) -> Floats:
+        """Return each rule's p-value, by Fisher's one-sided test against independent sides.
+
+        It does not allow for the many rules that were tried. `evaluate` on other baskets does.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.p_value().round(3).tolist()
+            [0.5]
+        """
         logs = self.log_p_value()
         return np.where(logs < _LEAST_LOG_P, 0, 10 ** logs.clip(_LEAST_LOG_P))
 
-    def best(self, k: int, order_by: str = "leverage") -> Self:
-        """The k best of each group, as the report ranks them."""
-        self.require(("count", "support", *RANKING))
-        return self._take(
-            best_first(self.given, order_by, _positive("k", k), self._limits.unbounded())
-        )
+    def log_p_value(self) -> Floats:
+        """Return the base-10 logarithm of each rule's p-value, which cannot underflow to 0.
 
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.log_p_value().round(3).tolist()
+            [-0.301]
+        """
+        return log10_p_values(self._rule_set.counts(), self._limits.unbounded())
+
+    @public
+    def best(self, k: int, order_by: OrderBy = "leverage") -> Self:
+        """Return the best rules of each group. Ties are broken as `top_k` breaks them.
+
+        Args:
+            k: How many rules to take from each group.
+            order_by: The measure that makes a rule one of the best.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> baskets.rules(0.5, 0.5).best(1, "confidence")[0].pre
+            ['jam']
+        """
+        self._rule_set.require(COUNTED)
+        order, most, budget = _measure(order_by), _positive("k", k), self._limits.unbounded()
+        return self._take(ranking.best_first(self._rule_set, order, most, budget))
+
+    @overload
+    def report(
+        self, path: None = None, limit: int = ..., order_by: OrderBy = ..., title: str | None = None
+    ) -> InlinePage: ...
+
+    @overload
     def report(
         self,
         path: str | PathLike[str],
-        limit: int = DEFAULT_LIMIT,
-        order_by: str = "leverage",
+        limit: int = ...,
+        order_by: OrderBy = ...,
         title: str | None = None,
-    ) -> str:
-        """Writes the page of `pg-assoc report`, and returns what it says of the rules shown."""
+    ) -> str: ...
+
+    @public
+    def report(
+        self,
+        path: str | PathLike[str] | None = None,
+        limit: int = DEFAULT_LIMIT,
+        order_by: OrderBy = "leverage",
+        title: str | None = None,
+    ) -> InlinePage | str:
+        """Make the page of `pg-assoc report`, which works offline.
+
+        With a path, it writes the page and returns a sentence on the rules shown. Without one, it
+        returns the page for a notebook to show.
+
+        Args:
+            path: The HTML file to write.
+            limit: The most rules to show for each group.
+            order_by: The measure that makes a rule one of the best.
+            title: The page's heading.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
+            >>> rules = baskets.rules(0.5, 0.9)
+            >>> rules.report("rules.html")
+            'Showing 1 rule; none left out.'
+        """
         from pg_assoc.report.page import render
 
-        self.require(("count", "support", *RANKING, "conviction"))
-        call, budget = self.call, self._limits.unbounded()
-        described = frozenset(call.categories), call.mined_on, call.arguments
-        subject = Subject(Path(path).stem, self._group_cols, title, *described)
-        groups = best_rules(self.given, subject, order_by, _positive("limit", limit), budget)
-        with replacing(Path(path)) as draft:
-            draft.write_text(render(subject, groups, order_by), "utf-8")
-        return summary(subject, groups, order_by)
-
-    @property
-    def columns(self) -> list[str]:
-        return [*self._group_cols, "ruleid", "pre", "post", *self._measures]
-
-    def __len__(self) -> int:
-        return len(self._rules)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        limits = Limits(*(getattr(self._limits, name) for name in Limits.__match_args__))
-        return Rules, (self._take(np.arange(len(self), dtype=np.int32)).given, self.call, limits)
-
-    def to_arrow(self) -> pa.Table:
-        return self._as_table(as_views=False)
-
-    @cached_property
-    def given(self) -> RulesToApply:
-        if isinstance(self._rules, RulesToApply):
-            return self._rules
-        groups = self.call.origin.group_values
-        return RulesToApply.of_found(self._rules, self._measures, groups, self._limits.unbounded())
-
-    def only_group(self, method: str) -> int:
-        """The number of the one group that these rules are of."""
-        present = np.flatnonzero(np.bincount(self.given.group_of_rule))
-        if len(present) > 1 or (self._group_cols and not len(present) and method == "explain"):
-            raise BadArgument(
-                f"these are the rules of {len(present)} groups, and {method} takes one group",
-                f"Choose its rules first: rules[rules[{self._group_cols[0]!r}] == ...].",
-            )
-        return int(present.max(initial=0))
-
-    def pools(self, baskets: "Baskets", strata_cols: Sequence[Any] = ()) -> bool:
-        """Whether these rules meet the baskets of all groups alike, having none of their own."""
-        theirs, needed = _kept(baskets).group_cols, [*self._group_cols, *map(str, strata_cols)]
-        if needed and not _are_named(theirs, needed):
-            whose = "the rules and strata_cols" if strata_cols else "the rules"
-            raise BadArgument(
-                f"{whose} are grouped by {listed(needed)},"
-                f" and the baskets by {listed(theirs) or 'nothing'}",
-                "Read the baskets with the same group_cols.",
-            )
-        return bool(theirs) and not needed
-
-    @property
-    def _group_cols(self) -> list[str]:
-        return list(self.call.origin.groups.column_names)
-
-    @cached_property
-    def _measures(self) -> Mapping[str, NDArray[Any]]:
-        rules = self._rules
-        if isinstance(rules, RulesToApply):
-            return rules.measures
-        return rules.measures(self._limits.unbounded())
-
-    @cached_property
-    def _applicable(self) -> RulesToApply:
-        """With only the items that the rules use."""
-        given = self._take(np.arange(len(self), dtype=np.int32)).given
-        unused = set(given.rules.labels.lacking(self.call.categories, self._limits.unbounded()))
-        used = [name for name in self.call.categories if name not in unused]
-        mined_from = given.mined_from or self.call.mined_from
-        return replace(
-            given, taxonomy=given.taxonomy._replace(categories=used), mined_from=mined_from
+        self._rule_set.require(MEASURES)
+        order, most, budget = (
+            _measure(order_by),
+            _positive("limit", limit),
+            self._limits.unbounded(),
         )
+        rules = self._shown.with_record(name="rules" if path is None else Path(path).stem)
+        best = ranking.shortlists(rules, order, most, budget)
+        content = Content(rules.record, self._groups.names, best, order, title)
+        if path is None:
+            return InlinePage(render(content), summary(content))
+        with replacing(Path(path)) as draft:
+            draft.write_text(render(content), "utf-8")
+        return summary(content)
 
     def _asked(
-        self, function: Function, given: dict[str, Any], needed: Iterable[str]
-    ) -> tuple[dict[str, Any], Budget]:
-        self.require(needed)
-        budget = self._limits.taken_from(given).budget()
+        self, function: Function, options: dict[str, Any], measures: Sequence[str] = ()
+    ) -> tuple[RuleSet, dict[str, Any], Budget]:
+        """Return the rules to apply, which must have these measures, and the checked options."""
+        self._rule_set.require(measures)
+        budget = self._limits.taken_from(options).budget()
         budget.remedies = "Apply fewer rules at a time"
-        options = arguments.checked(function, given)
-        if options.get("taxonomy") is None:
-            options["taxonomy"] = self.call.taxonomy
-        return options, budget
+        rules, checked = self._compact, arguments.checked(function, options)
+        for name in checked.keys() & {"basket", "pre", "post"}:
+            checked[name] = self._labels_of(checked[name])
+        if checked.get("taxonomy") is None:
+            return rules, checked | {"taxonomy": rules.record.taxonomy}, budget
+        return rules.with_record(is_taxonomy_given=True), checked, budget
 
     def _applied(
-        self, module: Any, baskets: "Baskets", given: dict[str, Any], needed: Iterable[str]
+        self, workflow: ModuleType, options: dict[str, Any], measures: Sequence[str] = ()
     ) -> Result:
-        is_pooled = "group_col" not in given and self.pools(baskets, given.get("strata_cols", ()))
-        options, budget = self._asked(module.FUNCTION, given, needed)
-        source = KeptSource(baskets.kept, options, budget, is_pooled, self.call.origin.item_type)
-        return self._result(module.FUNCTION, module.run(self._applicable, source, options, budget))
-
-    def _result(self, function: Function, batches: Iterable[Batch]) -> Result:
-        return Result(results.table(batches, function.columns, self._limits.unbounded()))
-
-    def require(self, names: Iterable[str]) -> None:
-        if isinstance(self._rules, RulesToApply) and (
-            missing := [name for name in names if name not in self._measures]
-        ):
-            raise BadArgument(f"these rules lack {listed(missing)}", "Read a table that has them.")
-
-    def _counts(self) -> Counts:
-        self.require(names := ("count", "support", *RANKING))
-        return Counts.behind(*(self._measures[name] for name in names))
-
-    def _as_table(self, as_views: bool) -> pa.Table:
-        given, budget = self.given, self._limits.unbounded()
-        rules = given.rules
-        pre, post = results.text_lists(
-            rules.labels, rules.sides_as_given, [rules.pre, rules.post], budget, as_views
-        )
-        measures = {name: results.numbers(values) for name, values in given.measures.items()}
-        table = pa.table({"ruleid": given.ids, "pre": pre, "post": post, **measures})
-        return results.led_by(self.call.origin.groups, given.group_of_rule, table)
-
-    def _for_polars(self) -> pa.Table:
-        return self._as_table(as_views=True)
-
-    def _take(self, rows: Ints) -> Self:
-        return type(self)(self.given.take(rows, self._limits.unbounded()), self.call, self._limits)
-
-    def _column(self, name: str) -> Any:
-        if name in self._measures:
-            return self._measures[name]
-        if name in self._group_cols:
-            return self.call.origin.groups[name].take(self.given.group_of_rule).to_numpy()
-        return self.given.ids if name == "ruleid" else super()._column(name)
-
-    def _tables(self, rows: int) -> Iterator[pa.Table]:
-        return (self[first : first + rows].to_arrow() for first in range(0, len(self) or 1, rows))
+        """Run a workflow on these rules and on the baskets among the options."""
+        baskets, strata = require_baskets(options.pop("baskets")), options.get("strata_cols", ())
+        is_pooled = "group_col" not in options and self._groups.pools(baskets._groups, strata)
+        rules, checked, budget = self._asked(workflow.FUNCTION, options, measures)
+        source = KeptSource(baskets._kept, checked, budget, is_pooled, rules.record.item_type)
+        return self._result(workflow.FUNCTION, workflow.run(rules, source, checked, budget))
 
 
-def _positive(name: str, given: Any) -> int:
-    return int(OPTIONS["k"]._replace(name=name, help="how many rules to take").checked(given or 0))
+def _positive(name: str, number: Any) -> int:
+    option = OPTIONS["k"]._replace(name=name, help="how many rules to take")
+    return int(option.checked(number or 0))
 
 
-def _kept(baskets: "Baskets") -> KeptInput:
-    if not hasattr(baskets, "kept"):
-        raise BadArgument(
-            f"expected Baskets, got {type(baskets).__name__}",
-            "Read them with pg_assoc.baskets first.",
-        )
-    return baskets.kept
-
-
-def _are_named(columns: Sequence[str], names: Sequence[Any]) -> bool:
-    return [*map(folded, columns)] == [folded(str(name)) for name in names]
+def _measure(order_by: str) -> str:
+    return str(OPTIONS["order_by"].checked(order_by))

@@ -6,24 +6,27 @@ from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 
-from pg_assoc.report.chosen import Group, Rule, Subject
+from pg_assoc.report.content import Content
 from pg_assoc.report.wording import how_mined, summary, warning
+from pg_assoc.workflows.ranking import ListedRule, Shortlist
 
 _ASSETS = files("pg_assoc.report") / "assets"
 _STYLES = ("page.css", "narrow.css", "print.css")
 _RULES_WITH_NO_SCRIPT = 20
 
 
-def render(subject: Subject, groups: list[Group], order_by: str) -> str:
+def render(content: Content) -> str:
+    """Return the whole page, as HTML."""
+    groups = content.groups
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     largest = max(groups, key=lambda group: (bool(group.rules), group.baskets or 0), default=None)
     return environment.from_string(_asset("page.html")).render(
-        title=subject.title or f"What goes with what: {subject.name}",
-        how_mined=how_mined(subject),
-        summary=summary(subject, groups, order_by),
-        warning=warning(groups),
+        title=content.title or f"What goes with what: {content.record.name}",
+        how_mined=how_mined(content.record),
+        summary=summary(content),
+        warning=warning(content),
         first_rules=largest and largest.rules[:_RULES_WITH_NO_SCRIPT],
-        data=_data(subject, groups, order_by),
+        data=_data(content),
         style="\n".join(map(_asset, _STYLES)),
         modules={"imports": _modules()},
     )
@@ -43,15 +46,16 @@ def _modules() -> dict[str, str]:
     }
 
 
-def _data(subject: Subject, groups: list[Group], order_by: str) -> dict[str, object]:
-    """Each item's name is written once, and rules refer to it by position."""
+def _data(content: Content) -> dict[str, object]:
+    """Return what the scripts read. Items are listed once, in byte order, and go by their place."""
+    groups, categories = content.groups, set(content.record.categories or ())
     items = sorted({item for g in groups for rule in g.rules for item in rule.pre + rule.post})
     codes = {item: code for code, item in enumerate(items)}
     return {
         "items": items,
-        "categories": [code for item, code in codes.items() if item in subject.categories],
-        "groupColumns": subject.group_columns,
-        "order": _opening_order(groups, order_by),
+        "categories": [code for item, code in codes.items() if item in categories],
+        "groupColumns": list(content.group_columns),
+        "order": _opening_order(content),
         "groups": [
             {
                 "values": group.values,
@@ -65,20 +69,20 @@ def _data(subject: Subject, groups: list[Group], order_by: str) -> dict[str, obj
     }
 
 
-def _opening_order(groups: list[Group], order_by: str) -> str:
+def _opening_order(content: Content) -> str:
     """Return the column that the page is first ordered by. A rule list opens in its own order."""
-    if all(map(_is_a_list, groups)):
+    if all(map(_is_a_list, content.groups)):
         return "ruleid"
-    return "count" if order_by == "support" else order_by
+    return "count" if content.order_by == "support" else content.order_by
 
 
-def _is_a_list(group: Group) -> bool:
+def _is_a_list(group: Shortlist) -> bool:
     """Return whether the group's last rule, and no other, fits every basket."""
     last = max((rule.ruleid for rule in group.rules), default=None)
     return [rule.ruleid for rule in group.rules if not rule.pre] == [last]
 
 
-def _packed(rule: Rule, codes: dict[str, int]) -> list[object]:
+def _packed(rule: ListedRule, codes: dict[str, int]) -> list[object]:
     sides = [[codes[item] for item in side] for side in (rule.pre, rule.post)]
     measures = [rule.baskets, rule.support, rule.confidence, rule.lift]
     return [rule.ruleid, *sides, *measures, _as_json(rule.conviction)]

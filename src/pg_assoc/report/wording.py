@@ -3,7 +3,8 @@
 from decimal import Decimal
 
 from pg_assoc.core.rules.question import ITEM_OPTIONS
-from pg_assoc.report.chosen import Group, Subject
+from pg_assoc.report.content import Content
+from pg_assoc.workflows.record import Record
 
 RANKINGS = {
     "leverage": "extra baskets",
@@ -25,13 +26,15 @@ _LIMITS = {
 _FURTHER = (*ITEM_OPTIONS, "max_lhs_value", "min_rhs_value")
 
 
-def summary(subject: Subject, groups: list[Group], order_by: str) -> str:
+def summary(content: Content) -> str:
+    """Say how many rules the page shows, how they were chosen, and how many it leaves out."""
+    groups, order_by = content.groups, content.order_by
     total = sum(group.total for group in groups)
     shown = sum(len(group.rules) for group in groups)
     if not total:
         return "There are no rules. A lower support or confidence may find some."
     held = counted(total, "rule")
-    if subject.group_columns:
+    if content.group_columns:
         held += f" in {counted(len(groups), 'group')}, one group at a time"
     if shown == total:
         return f"Showing {held}; none left out."
@@ -39,35 +42,36 @@ def summary(subject: Subject, groups: list[Group], order_by: str) -> str:
     if absent := sum(not group.rules for group in groups):
         left_out += f", including {counted(absent, 'whole group')}"
     ranking = f"{RANKINGS[order_by]} ({order_by})"
-    if subject.categories:
+    if content.record.categories:
         ranking += ", in turn from those with a category and those without"
     return f"Showing the best {shown:,} of {held}, chosen by {ranking}; {left_out}."
 
 
-def how_mined(subject: Subject) -> str:
-    """It names no query: that may hold what its author would not pass on."""
-    given, day = subject.arguments, subject.mined_on
+def how_mined(record: Record) -> str:
+    """Say when and how the rules were mined. A query is left out, since it may be private."""
+    given, day = record.arguments, record.mined_on
     limits = [
         words.format(_percent(value) if name in ("support", "confidence") else value)
         for name, words in _LIMITS.items()
         if (value := given.get(name))
     ]
-    limits += ["under further conditions"] * any(given.get(name) is not None for name in _FURTHER)
-    source = given.get("input_table", "").replace('"', "").removeprefix("public.")
-    parts = [
-        day and f" on {day.day} {day:%B %Y}",
-        source and f" from {source}",
-        limits and f", keeping rules {', '.join(limits)}",
-    ]
-    return f"Mined{''.join(filter(None, parts))}." if any(parts) else ""  # type: ignore[arg-type]
+    if any(given.get(name) is not None for name in _FURTHER):
+        limits.append("under further conditions")
+    told = f" on {day.day} {day:%B %Y}" if day else ""
+    if source := (given.get("input_table") or "").replace('"', "").removeprefix("public."):
+        told += f" from {source}"
+    if limits:
+        told += f", keeping rules {', '.join(limits)}"
+    return f"Mined{told}." if told else ""
 
 
 def _percent(share: float) -> str:
     return f"{Decimal(str(share)).scaleb(2):f}%"
 
 
-def warning(groups: list[Group]) -> str | None:
-    if all(group.baskets for group in groups):
+def warning(content: Content) -> str | None:
+    """Return a warning if the rules of some group disagree on its number of baskets."""
+    if all(group.baskets for group in content.groups):
         return None
     return (
         "These rules disagree on the number of baskets, so they may mix groups or runs. "

@@ -1,5 +1,6 @@
-"""The partition method on Apache Spark. Needs the extra: pip install ".[spark]"
+"""The partition method on Apache Spark, which needs `pip install ".[spark]"`.
 
+The data goes through the modules in this order:
 keys_and_items -> chunks (the input, read once) -> parts -> baskets -> driver -> data_frame
 """
 

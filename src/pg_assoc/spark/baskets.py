@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets, PartWork, Pass, Value
+from pg_assoc.core.baskets.baskets import CodedBaskets, LocalBaskets, PartWork, Pass, Value
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.baskets.loading import room_for_a_part
 from pg_assoc.core.errors import AssocError
@@ -46,7 +46,7 @@ class SpreadRows:
         self._part_sizes = {number: size for number, _, size in sorted(found)}
         require_same_rows(self._checksums.values(), census)
 
-    def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, Baskets]]:
+    def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, CodedBaskets]]:
         if not self._has_groups:
             if self._part_sizes:
                 yield 0, self._spread(0, self._counts, self._part_sizes)
@@ -88,7 +88,7 @@ class SpreadRows:
             raise changed()
         return result[1]
 
-    def _fetched(self, first: int, end: int, items: int) -> Iterator[tuple[int, Baskets]]:
+    def _fetched(self, first: int, end: int, items: int) -> Iterator[tuple[int, CodedBaskets]]:
         def taken(part: Part, budget: Budget) -> list[tuple[Lists, Ints]]:
             starts = part.group_starts[first : end + 1]
             return [(Lists.joined([part.of_groups(first, end)]), starts - starts[0])]
@@ -98,7 +98,7 @@ class SpreadRows:
             own = Lists.joined([each.slice(*starts[place : place + 2]) for each, starts in pieces])
             yield first + place, LocalBaskets.of_group(own, items, self._budget)
 
-    def _left_in_place(self, group: int, items: int) -> Baskets:
+    def _left_in_place(self, group: int, items: int) -> CodedBaskets:
         def tally(part: Part, budget: Budget) -> tuple[Any, ...]:
             own = part.of_groups(group, group + 1)
             return LocalBaskets.of([own], items, budget).counts, [(part.number, len(own))]
@@ -106,12 +106,12 @@ class SpreadRows:
         counts, sizes = self.run(tally, _added, self._budget)
         return self._spread(group, counts, dict(sorted(sizes)))
 
-    def _spread(self, group: int, counts: Longs, sizes: dict[int, int]) -> Baskets:
+    def _spread(self, group: int, counts: Longs, sizes: dict[int, int]) -> CodedBaskets:
         return SpreadBaskets(list(sizes.values()), counts, self, group, list(sizes))
 
 
 @dataclass(frozen=True)
-class SpreadBaskets(Baskets):
+class SpreadBaskets(CodedBaskets):
     """One group's. `_numbers` has each part's number among the executors."""
 
     _rows: SpreadRows

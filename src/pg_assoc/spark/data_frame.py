@@ -3,16 +3,15 @@
 import json
 from collections.abc import Iterable, Iterator
 
-import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sf
 
-from pg_assoc.api import assoc_mine
-from pg_assoc.api.assoc_mine import FoundRules
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 from pg_assoc.frames import arrow, results
 from pg_assoc.spark.groups import GroupColumns
+from pg_assoc.workflows.functions import assoc_mine
+from pg_assoc.workflows.rules import RuleSet
 
 _SPARK_TYPES = {"int4": "int", "float8": "double", "text[]": "array<string>"}
 _COLUMNS = ", ".join(
@@ -20,7 +19,7 @@ _COLUMNS = ", ".join(
 )
 
 
-def data_frame(spark: SparkSession, found: FoundRules, groups: GroupColumns) -> DataFrame:
+def data_frame(spark: SparkSession, found: RuleSet, groups: GroupColumns) -> DataFrame:
     """The JVM keeps packed batches. As rows in a plan, they would slow every query over them."""
     columns = _COLUMNS + ", pg_assoc_group string" * bool(groups.names)
     if found:
@@ -33,15 +32,13 @@ def data_frame(spark: SparkSession, found: FoundRules, groups: GroupColumns) -> 
     return frame.select(*(each.alias(name) for each, name in values), *assoc_mine.FUNCTION.columns)
 
 
-def _batches(found: FoundRules, has_groups: bool) -> Iterator[pa.RecordBatch]:
-    budget, first = Budget(UNLIMITED), 0
-    texts = pa.array(json.dumps(group) for group, _ in found.by_group)
-    ends = np.cumsum([len(rules) for _, rules in found.by_group])
-    for batch in found:
-        table = results.table([batch], assoc_mine.FUNCTION.columns, budget)
+def _batches(found: RuleSet, has_groups: bool) -> Iterator[pa.RecordBatch]:
+    to_table = results.TableMaker(assoc_mine.FUNCTION, Budget(UNLIMITED))
+    texts = pa.array(map(json.dumps, found.group_values))
+    for group_of_rule, batch in found.batches():
+        table = to_table([batch])
         if has_groups:
-            places = np.searchsorted(ends, np.arange(first, first := first + len(table)), "right")
-            table = table.append_column("pg_assoc_group", texts.take(places))
+            table = table.append_column("pg_assoc_group", texts.take(group_of_rule))
         yield from table.to_batches()
 
 

@@ -5,29 +5,37 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from numbers import Integral
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pyspark.sql import DataFrame
 
-from pg_assoc.api import assoc_mine
-from pg_assoc.api.source import BYTES_PER_GROUP, Input
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Items
 from pg_assoc.core.baskets.loading import room_for_a_part, scattered_weight
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.itemsets.partition import RELIABLE_COUNT_IN_A_PART
+from pg_assoc.core.miners.partition import RELIABLE_COUNT_IN_A_PART
 from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 from pg_assoc.frames.named_items import PythonType
 from pg_assoc.python import arguments
+from pg_assoc.python.keywords import (
+    Amount,
+    ItemList,
+    ItemPairs,
+    OrderBy,
+    given,
+    public,
+)
 from pg_assoc.python.limits import Limits, PythonBudget
 from pg_assoc.spark import chunks, keys_and_items
 from pg_assoc.spark.baskets import SpreadRows
 from pg_assoc.spark.data_frame import data_frame
 from pg_assoc.spark.groups import GroupColumns, group_of_text
 from pg_assoc.spark.parts import InputChanged, into_parts
+from pg_assoc.workflows.functions import assoc_mine
+from pg_assoc.workflows.source import BYTES_PER_GROUP, Input
 
 _ATTEMPTS = 3
 # With fewer rows in a part, the shuffle and the second pass cost more than another core saves.
@@ -48,6 +56,7 @@ class _DriverBudget(PythonBudget):
         _log.info("%s", message)
 
 
+@public
 def assoc_rules(
     df: DataFrame,
     support: float | None,
@@ -57,17 +66,69 @@ def assoc_rules(
     *,
     group_cols: str | Sequence[str] | None = None,
     parts: int | None = None,
+    min_count: int | None = None,
+    max_itemset_size: int | None = None,
+    max_lhs_size: int | None = None,
+    max_rhs_size: int | None = None,
+    lhs_items: ItemList | None = None,
+    rhs_items: ItemList | None = None,
+    include_items: ItemList | None = None,
+    exclude_items: ItemList | None = None,
+    min_lift: float | None = None,
+    non_redundant: bool = False,
+    top_k: int | None = None,
+    order_by: OrderBy = "leverage",
+    taxonomy: ItemPairs | None = None,
+    item_values: ItemPairs | None = None,
+    max_lhs_value: Amount | None = None,
+    min_rhs_value: Amount | None = None,
+    algorithm: Literal["auto", "partition"] = "auto",
     threads: int | None = None,
     memory_limit: str | None = None,
     max_rules: int | None = None,
-    **options: Any,
 ) -> DataFrame:
-    """The association rules of `df`, as the SQL function would find them. It mines at once.
+    """Find the association rules of a DataFrame, as the SQL function would. It mines at once.
 
-    `options` are those of `pg_assoc.mine`. `memory_limit` holds for the driver and for each task,
-    and `parts` is chosen to fit it. Raises BadArgument or LimitExceeded, from pg_assoc.core.errors.
+    It raises `pg_assoc.BadArgument` or `pg_assoc.LimitExceeded`.
+
+    Args:
+        df: The rows, each with an id and an item, or with an array of items.
+        support: The least share of baskets that hold all of a rule's items, such as 0.01. It may be
+            None with `min_count` or `top_k`.
+        confidence: The least share of the baskets with the left side that hold the right side too.
+        tid_col: The column that names a basket. With arrays it may be None, and each row is then a
+            basket.
+        item_col: The column of items, or of arrays of items.
+        group_cols: The columns whose groups are mined apart. Each result starts with them.
+        parts: How many parts to cut the baskets into. By default, as many as fit `memory_limit`.
+        min_count: The least number of baskets, in place of `support` or beside it.
+        max_itemset_size: The most items in a rule.
+        max_lhs_size: The most items on the left.
+        max_rhs_size: The most items on the right.
+        lhs_items: The only items that may be on the left.
+        rhs_items: The only items that may be on the right.
+        include_items: Keep only what holds at least one of these items.
+        exclude_items: Leave these items out.
+        min_lift: The least lift.
+        non_redundant: Drop a rule if a shorter left side predicts as well.
+        top_k: Keep only this many of the best rules, best first.
+        order_by: The measure that makes a rule one of the best.
+        taxonomy: Each item's parent, as a mapping, pairs or a local frame. An item's ancestors join
+            its basket.
+        item_values: Each item's value, such as its price, in any form that `taxonomy` takes.
+        max_lhs_value: The most that the left side's values may add up to.
+        min_rhs_value: The least that the right side's values may add up to.
+        algorithm: How to search. Both give the same result.
+        threads: The most threads to use.
+        memory_limit: The most memory for the driver and for each task, such as "512MB".
+        max_rules: Refuse a result with more rows than this.
+
+    Example:
+        >>> df = spark.createDataFrame([(1, "tea"), (1, "jam"), (2, "tea")], "tid int, item string")
+        >>> assoc_rules(df, 0.5, 0.9, "tid", "item").select("pre", "post").collect()
+        [Row(pre=['jam'], post=['tea'])]
     """
-    options = _checked({"support": support, "confidence": confidence, **options}, parts)
+    options = _checked(given(locals()))
     limits = Limits(memory_limit, max_rules, threads)
     groups = GroupColumns(df, arguments.names(group_cols))
     rows, kind = keys_and_items.rows(df, tid_col, item_col, groups.text)
@@ -79,13 +140,15 @@ def assoc_rules(
     return _mine(rows, kind, groups, options, parts, _DriverBudget(limits))
 
 
-def _checked(given: dict[str, Any], parts: int | None) -> dict[str, Any]:
-    if parts is not None and not (isinstance(parts, Integral) and parts >= 1):
+def _checked(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Return the options of the search, from among all the arguments of `assoc_rules`."""
+    parts, function = keywords["parts"], arguments.as_a_method(assoc_mine.FUNCTION)
+    if parts is not None and not (isinstance(parts, Integral) and int(parts) >= 1):
         raise BadArgument(
             f"parts must be a whole number, 1 or more, got {parts!r}",
             "Leave parts unset to have it chosen.",
         )
-    options = arguments.checked(assoc_mine.FUNCTION, given)
+    options = arguments.checked(function, {name: keywords[name] for name in function.arguments})
     if options["algorithm"] not in ("auto", "partition"):
         raise BadArgument(
             f"algorithm must be 'auto' or 'partition' on Spark, got {options['algorithm']!r}",

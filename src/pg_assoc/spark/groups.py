@@ -8,10 +8,10 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as sf
 from pyspark.sql import types as st
 
-from pg_assoc.api import assoc_mine
-from pg_assoc.api.group_names import require_own_names
-from pg_assoc.api.source import Group
 from pg_assoc.spark.keys_and_items import column_named, key_of, unsupported
+from pg_assoc.workflows.functions import assoc_mine
+from pg_assoc.workflows.groups import require_own_names
+from pg_assoc.workflows.source import Group
 
 
 class GroupColumns:

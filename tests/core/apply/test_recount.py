@@ -8,7 +8,7 @@ import core_calls
 import given_rules
 import strategies
 from pg_assoc.core.apply.recount import RuleCounter
-from pg_assoc.core.apply.rule_set import RuleSet
+from pg_assoc.core.apply.sides import RuleSides
 from pg_assoc.core.baskets.baskets import LocalBaskets
 from pg_assoc.core.rules.fingerprints import Fingerprinter
 from pg_assoc.core.runtime.arrays import Lists, Strings
@@ -26,7 +26,7 @@ def test_counts_and_fingerprints_wherever_the_parts_are(rules, baskets, cuts, ho
     sides = [side for _, pre, post, *_ in rules for side in (pre, post)]
     starts = Lists.of([range(len(side)) for side in sides]).starts
     pre, post = np.arange(len(sides), dtype=np.int32).reshape(-1, 2).T.copy()
-    rule_set = RuleSet.of(starts, Strings.of(chain(*sides)), pre, post, budget)
+    rule_set = RuleSides.of(starts, Strings.of(chain(*sides)), pre, post, budget)
     counter = RuleCounter(rule_set, rule_set.codes(question.catalog, budget), budget)
     chosen = np.arange(len(rules), dtype=np.int32)
     found = [

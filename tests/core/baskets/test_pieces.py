@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fixtures.long_runs import examples
-from pg_assoc.api.assoc_mine import find_rules
 from pg_assoc.core.baskets import pieces
 from pg_assoc.core.baskets.catalog import Catalog, Items
 from pg_assoc.core.baskets.file_storage import FileStorage
@@ -18,6 +17,7 @@ from pg_assoc.core.baskets.loading import RowBatch, Rows
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Coder, Lists, Strings
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.workflows.functions.assoc_mine import find_rules
 
 BUDGET = Budget()
 SAMPLE = pieces.Piece(

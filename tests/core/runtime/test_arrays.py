@@ -42,6 +42,7 @@ def test_times_of_any_size_are_ranked_and_reached(times):
     assert reach.tolist() == [sum(each <= time + 2 for each in rising) - 1 for time in rising]
 
 
+@pytest.mark.filterwarnings("ignore:the rules were mined from these very baskets")
 def test_no_answer_depends_on_the_length_of_a_step(monkeypatch):
     random = Random(1)
     rows = [(n // 90, n // 6, random.randrange(9), random.choice("abcdefg")) for n in range(180)]

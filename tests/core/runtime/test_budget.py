@@ -5,12 +5,12 @@ import threading
 import pytest
 
 import core_calls
-from pg_assoc.api.assoc_mine import find_rules
-from pg_assoc.api.options import ALGORITHMS
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.arrays import Coder
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.workflows.functions.assoc_mine import find_rules
+from pg_assoc.workflows.options import ALGORITHMS
 from testbed import brute_force
 
 BASKETS = [set(map(str, range(start, start + 7))) for start in range(6)] * 10

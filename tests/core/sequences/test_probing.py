@@ -8,8 +8,7 @@ import pytest
 import pg_assoc
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.core.runtime.records import records_for_threads
-from pg_assoc.core.sequels import rules
-from pg_assoc.core.sequences import patterns, probing
+from pg_assoc.core.sequences import next_rules, patterns, probing
 
 SEARCHES = {
     "patterns": lambda baskets: baskets.sequences(0.3),
@@ -42,7 +41,7 @@ def searched(monkeypatch):
         make_miner(out)(0, roots)
         return make_miner, roots, out
 
-    for module in (patterns, rules):
+    for module in (patterns, next_rules):
         monkeypatch.setattr(module, "searched", spy)
     return search
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from pg_assoc.api.declaration import declared
+from pg_assoc.workflows.functions import declared
 from testbed import brute_force
 from testbed.sql_calls import BEER, load, notices, refusal, rules, run, stored
 

@@ -6,7 +6,7 @@ from random import Random
 import psycopg
 import pytest
 
-from pg_assoc.api.options import ALGORITHMS
+from pg_assoc.workflows.options import ALGORITHMS
 from testbed.backends import OWN_TEMPORARY_FILES, peak_growth, status, wait_until
 from testbed.sql_calls import BEER, load, refusal, rules, run, stored
 

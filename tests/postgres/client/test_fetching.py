@@ -24,7 +24,7 @@ def test_wide_rows_shorten_a_fetch(db, dsn):
     db.execute("""CREATE VIEW sales AS
         SELECT CASE WHEN n % 10 = 0 THEN repeat('x', 100000) WHEN n % 10 > 1 THEN 'y' END AS item
         FROM generate_series(1, 5000) AS n""")
-    with pg_assoc.connect(dsn) as client, client.session(Budget()) as session:
+    with pg_assoc.connect(dsn) as client, client._session(Budget()) as session:
         scan = Scan(names.relation("sales", "table", session), [Field("item")])
         sizes = []
         scan.read(lambda batch: sizes.append(int(batch[0].lengths.sum())))

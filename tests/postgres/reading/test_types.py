@@ -2,7 +2,7 @@
 
 import pytest
 
-from pg_assoc.api.options import ALGORITHMS
+from pg_assoc.workflows.options import ALGORITHMS
 from testbed import brute_force
 from testbed.sql_calls import (
     BEER,

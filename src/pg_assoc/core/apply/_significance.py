@@ -166,7 +166,7 @@ def _log_chance(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) 
 @cy.nogil
 @cy.exceptval(check=False)
 def _deviance(seen: cy.double, expected: cy.double, excess: cy.double) -> cy.double:
-    """seen * log(seen / expected) - excess, by a series where the two parts nearly cancel."""
+    """Seen * log(seen / expected) - excess, by a series where the two parts nearly cancel."""
     if seen == 0:
         return expected
     ratio = excess / (seen + expected)

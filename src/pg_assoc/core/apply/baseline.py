@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pg_assoc.core.apply.rule_set import rising
+from pg_assoc.core.apply.sides import rising
 from pg_assoc.core.runtime.arrays import Lists, Longs
 from pg_assoc.core.runtime.budget import Budget
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from pg_assoc.core.apply._offers import BLOCK, Offerer
-from pg_assoc.core.apply.rule_set import RuleSet
+from pg_assoc.core.apply.sides import RuleSides
 from pg_assoc.core.runtime.arrays import Ints, Lists, Longs
 from pg_assoc.core.runtime.budget import Budget
 
@@ -25,7 +25,7 @@ class Offers(NamedTuple):
 
 
 class Recommender:
-    def __init__(self, rules: RuleSet, codes: Ints, items: int, k: int, budget: Budget) -> None:
+    def __init__(self, rules: RuleSides, codes: Ints, items: int, k: int, budget: Budget) -> None:
         """`codes` has each label's code, in or past a catalog of so many `items`."""
         # Equal labels share a slot, and the last slot takes the items that no rule names.
         slots = np.full(items + len(codes), len(codes), np.int32)

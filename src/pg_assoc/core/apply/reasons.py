@@ -9,7 +9,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from pg_assoc.core.apply.recount import ItemsetCounter
-from pg_assoc.core.baskets.baskets import Baskets, min_count
+from pg_assoc.core.baskets.baskets import CodedBaskets, min_count
 from pg_assoc.core.errors import listed
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.rules.question import Question
@@ -26,7 +26,7 @@ class RuleCheck:
         self,
         pre: Sequence[str],
         post: Sequence[str],
-        baskets: Baskets,
+        baskets: CodedBaskets,
         question: Question,
         budget: Budget,
     ) -> None:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pg_assoc.core.apply.rule_set import RuleSet, rising
+from pg_assoc.core.apply.sides import RuleSides, rising
 from pg_assoc.core.baskets._baskets import recode
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.itemsets.counting import CountItemsets
 from pg_assoc.core.itemsets.search import Search
@@ -27,7 +27,7 @@ class ItemsetCounter:
     It counts in any baskets of that catalog, and fastest in those `like` these.
     """
 
-    def __init__(self, lists: Lists, codes: Ints, like: Baskets, budget: Budget) -> None:
+    def __init__(self, lists: Lists, codes: Ints, like: CodedBaskets, budget: Budget) -> None:
         if (longest := int(lists.lengths.max(initial=0))) > LONGEST_ITEMSET:
             raise LimitExceeded(
                 f"a rule has {longest} items, and at most {LONGEST_ITEMSET} can be counted",
@@ -42,14 +42,14 @@ class ItemsetCounter:
         self._wanted = budget.array(len(self._itemsets), np.bool_, zeroed=True)
         self._wanted[self._nodes] = True
 
-    def count(self, baskets: Baskets) -> Ints:
+    def count(self, baskets: CodedBaskets) -> Ints:
         """How many baskets hold each list."""
         search = self._search(baskets)
         counted = baskets.run(CountItemsets(self._itemsets, self._wanted, search), self._budget)
         counted[0], counted[1 : search.ranks + 1] = baskets.total, search.counts
         return counted[self._nodes]
 
-    def _search(self, baskets: Baskets) -> Search:
+    def _search(self, baskets: CodedBaskets) -> Search:
         # One number more stands for every item that no basket holds.
         numbers, counts = baskets.numbers_of(self._code_of), np.append(baskets.counts, 0)
         rank_of = np.full(len(counts), -1, np.int32)
@@ -68,14 +68,14 @@ class _Prepared(NamedTuple):
 class RuleCounter:
     """`codes` has each label's code. The work on some rules does not grow with the others."""
 
-    def __init__(self, rules: RuleSet, codes: Ints, budget: Budget) -> None:
+    def __init__(self, rules: RuleSides, codes: Ints, budget: Budget) -> None:
         self._rules, self._codes, self._budget = rules, codes, budget
         self._place_of_side = budget.array(len(rules.sides), np.int32)
         self._place_of_label = budget.array(len(rules.labels), np.int32)
         # Strata and compared groups count the same rules again and again.
         self._last: _Prepared | None = None
 
-    def count(self, chosen: Ints, baskets: Baskets) -> Iterator[tuple[Ints, Counts]]:
+    def count(self, chosen: Ints, baskets: CodedBaskets) -> Iterator[tuple[Ints, Counts]]:
         """For some of the chosen rules at a time: those, and their counts."""
         if self._last and np.array_equal(chosen, self._last.rules):
             yield self._counted(self._last, baskets)
@@ -87,7 +87,7 @@ class RuleCounter:
             yield self._counted(prepared, baskets)
             del prepared
 
-    def _prepared(self, some: Ints, baskets: Baskets) -> _Prepared:
+    def _prepared(self, some: Ints, baskets: CodedBaskets) -> _Prepared:
         rules, budget = self._rules, self._budget
         pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
         sides = rules.sides.take(number_distinct(pairs, self._place_of_side, first=0))
@@ -100,13 +100,13 @@ class RuleCounter:
         counter = ItemsetCounter(lists, self._codes[labels], baskets, budget)
         return _Prepared(some, counter, (len(some) + pairs).reshape(-1, 2).T.copy())
 
-    def _counted(self, prepared: _Prepared, baskets: Baskets) -> tuple[Ints, Counts]:
+    def _counted(self, prepared: _Prepared, baskets: CodedBaskets) -> tuple[Ints, Counts]:
         counts, rules = prepared.counter.count(baskets), prepared.rules
         pre, post = counts[prepared.sides]
         return rules, Counts.of(counts[: len(rules)], pre, post, baskets.total)
 
 
-def _batches(rules: RuleSet, chosen: Ints, budget: Budget) -> Iterator[Ints]:
+def _batches(rules: RuleSides, chosen: Ints, budget: Budget) -> Iterator[Ints]:
     starts, pending = rules.sides.starts, chosen
     room = min(budget.free_memory // _BYTES_PER_ITEM, _MOST_ITEMS_AT_ONCE)
     while len(pending):

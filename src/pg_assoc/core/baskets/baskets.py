@@ -49,7 +49,7 @@ class JoinParts:
 
 
 @dataclass(frozen=True, eq=False)
-class Baskets(ABC):
+class CodedBaskets(ABC):
     """No basket holds an item twice, or straddles two parts.
 
     `part_sizes` has the number of baskets in each part. The parts and `counts` go by item number.
@@ -100,7 +100,7 @@ class Baskets(ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class LocalBaskets(Baskets):
+class LocalBaskets(CodedBaskets):
     """Baskets that this process can read."""
 
     _parts: Sequence[Lists]

@@ -18,7 +18,7 @@ import numpy as np
 
 from pg_assoc.core.baskets._baskets import recode
 from pg_assoc.core.baskets._fragments import MOST_BYTES_BESIDE_KEY, Fragments
-from pg_assoc.core.baskets.baskets import Baskets, LocalBaskets
+from pg_assoc.core.baskets.baskets import CodedBaskets, LocalBaskets
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.baskets.storage import SpillFile, StoredParts, TemporaryStorage, serialized
 from pg_assoc.core.runtime._dictionary import PendingCodes
@@ -155,7 +155,9 @@ class Rows:
     def are_in_memory(self) -> bool:
         return self._spilled is None
 
-    def groups(self, catalog: Catalog, group_of: Ints = ONE_GROUP) -> Iterator[tuple[int, Baskets]]:
+    def groups(
+        self, catalog: Catalog, group_of: Ints = ONE_GROUP
+    ) -> Iterator[tuple[int, CodedBaskets]]:
         """The baskets of each group that has any. `group_of` renumbers the batches' groups."""
         parts, assembled = self._assemble_parts(catalog, group_of, keep_keys=False)
         if self._spilled is None:

@@ -1,5 +1,8 @@
-"""The recursion of BUC: a cell's rows are split by each later dimension, but only while some part
-of them could still reach the threshold."""
+"""The recursion of BUC, which finds the cells of an iceberg cube.
+
+A cell's rows are split by each later dimension, but only while some part of them could still reach
+the threshold.
+"""
 
 from typing import Any
 

@@ -55,7 +55,7 @@ def parse(texts: Any, point: cy.int, rows: cy.int[:, ::1]) -> None:
 
 
 def reaches(number: cy.p_const_longlong, bound: cy.p_const_longlong, width: cy.int) -> cy.bint:
-    """number >= bound, as PostgreSQL has it: NaN is above every number, and NULL is not."""
+    """Number >= bound, as PostgreSQL has it: NaN is above every number, and NULL is not."""
     if number[FLAGS] & NOT_A_NUMBER or not number[FLAGS] & PRESENT:
         return number[FLAGS] & PLUS_INFINITY != 0
     carry: cy.longlong = 0

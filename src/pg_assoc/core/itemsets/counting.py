@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.itemsets._counting import Counter
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.itemsets.tree import UNCOUNTED, Itemsets
@@ -53,7 +53,9 @@ class CountItemsets(NamedTuple):
         return np.add(some, others, out=budget.array(len(some), np.int32))
 
 
-def count_uncounted(itemsets: Itemsets, baskets: Baskets, search: Search, budget: Budget) -> int:
+def count_uncounted(
+    itemsets: Itemsets, baskets: CodedBaskets, search: Search, budget: Budget
+) -> int:
     """Fills in the missing counts, and returns how many there were."""
     wanted = np.equal(itemsets.count, UNCOUNTED, out=budget.array(len(itemsets), np.bool_))
     if wanted.any():

@@ -8,7 +8,7 @@ in a triangular table or, where that would not fit, by the hash-based technique 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.itemsets._collector import Collector
 from pg_assoc.core.itemsets._pairs import BucketFilter, FilteredPairs, PairTable, pairs_in
@@ -20,7 +20,7 @@ from pg_assoc.core.runtime.arrays import Lists
 from pg_assoc.core.runtime.budget import Budget
 
 
-def frequent_pairs(baskets: Baskets, search: Search, budget: Budget) -> Itemsets:
+def frequent_pairs(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
     budget.note(f"size 2: {pairs_in(search.branches)} candidates")
     pairs = baskets.run(CountPairs(search, baskets.part_count), budget)
     is_guess = count_uncounted(pairs, baskets, search, budget)

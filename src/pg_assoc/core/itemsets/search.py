@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.itemsets._tree import BYTES_PER_ITEMSET
 from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, starts_of
@@ -41,7 +41,7 @@ class Search:
     @classmethod
     def of(
         cls,
-        baskets: Baskets,
+        baskets: CodedBaskets,
         min_count: int,
         numbers: Ints,
         max_size: int = NO_LIMIT,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.itemsets._subsets import Subsets
 from pg_assoc.core.itemsets.counting import count_uncounted
 from pg_assoc.core.itemsets.search import Search
@@ -25,7 +25,7 @@ def subset_table(itemsets: Itemsets, budget: Budget) -> Subsets:
 
 
 def with_all_subsets(
-    itemsets: Itemsets, baskets: Baskets, search: Search, budget: Budget
+    itemsets: Itemsets, baskets: CodedBaskets, search: Search, budget: Budget
 ) -> Itemsets:
     """Adds and counts the subsets that have no required item, and so were not searched for."""
     if search.first_required:

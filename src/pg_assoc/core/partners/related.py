@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.partners._related import BestPartners
 from pg_assoc.core.partners.rows import PairRows, chosen_pairs
@@ -24,7 +24,7 @@ class Related(NamedTuple):
     both: Ints
 
 
-def related(baskets: Baskets, question: Question, k: int, budget: Budget) -> Related:
+def related(baskets: CodedBaskets, question: Question, k: int, budget: Budget) -> Related:
     least = question.least_count(baskets.total)
     search = Search.of(baskets, least, question.candidates(baskets, least))
     roles = question.roles(search.code_of)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.itemsets.vertical import IdLists, ranked
 from pg_assoc.core.partners._rows import RowCounter
@@ -49,7 +49,7 @@ Chooser = Callable[[PairRows, Buffer], None]
 
 
 def chosen_pairs(
-    baskets: Baskets, search: Search, items: Ints, choose: Chooser, budget: Budget
+    baskets: CodedBaskets, search: Search, items: Ints, choose: Chooser, budget: Budget
 ) -> Ints:
     """All that `choose` picks, end to end, from the rows of these ranks in their order.
 

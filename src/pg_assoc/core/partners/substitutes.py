@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.partners._substitutes import Shortfalls
 from pg_assoc.core.partners.rows import PairRows, chosen_pairs
@@ -44,7 +44,7 @@ class Families(NamedTuple):
 
 
 def substitutes(
-    baskets: Baskets, parents: Lists | None, least_expected: float, budget: Budget
+    baskets: CodedBaskets, parents: Lists | None, least_expected: float, budget: Budget
 ) -> Substitutes:
     """With `parents`, which goes by code, only items that share one are eligible."""
     counts = baskets.counts

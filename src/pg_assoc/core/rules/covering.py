@@ -18,10 +18,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pg_assoc.core.baskets._baskets import add_counts
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.itemsets.counting import CountItemsets
-from pg_assoc.core.rules.generation import Rules, RuleSpace
+from pg_assoc.core.rules.generation import RuleNodes, RuleSpace
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, selected, starts_of, steps_of
 from pg_assoc.core.runtime.budget import Budget
@@ -33,13 +33,13 @@ _WORKING_BYTES_PER_RULE = 80
 class RuleList(NamedTuple):
     """The rules in order, and the code of the `default` target for a basket that none fits."""
 
-    rules: Rules
+    rules: RuleNodes
     default: int
     baskets_right: int
 
 
 def rule_list(
-    baskets: Baskets, question: Question, is_target: Mask, max_length: int, budget: Budget
+    baskets: CodedBaskets, question: Question, is_target: Mask, max_length: int, budget: Budget
 ) -> RuleList:
     """`is_target` goes by code. There must be a basket."""
     targets = np.flatnonzero(is_target).astype(np.int32)
@@ -76,7 +76,12 @@ class _Uncovered:
     """The baskets that no chosen rule fits, and what they count for each itemset and target."""
 
     def __init__(
-        self, baskets: Baskets, space: RuleSpace, rules: Rules, targets: Ints, budget: Budget
+        self,
+        baskets: CodedBaskets,
+        space: RuleSpace,
+        rules: RuleNodes,
+        targets: Ints,
+        budget: Budget,
     ) -> None:
         self._baskets, self._search, self._rules = baskets, space.search, rules
         self._budget, self._targets = budget, baskets.numbers_of(targets)
@@ -176,7 +181,7 @@ class _CountTargets(NamedTuple):
         return int(np.count_nonzero(held == 0)), int(np.count_nonzero(held > 1))
 
 
-def _require_one_target(baskets: Baskets, targets: Ints, budget: Budget) -> None:
+def _require_one_target(baskets: CodedBaskets, targets: Ints, budget: Budget) -> None:
     parts = range(baskets.part_count)
     found = [baskets.run_on_part(number, _CountTargets(targets), budget) for number in parts]
     none, several = map(sum, zip(*found, strict=True))

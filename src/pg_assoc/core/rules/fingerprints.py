@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.rules import _fingerprints
-from pg_assoc.core.rules.generation import Rules
+from pg_assoc.core.rules.generation import RuleNodes
 from pg_assoc.core.runtime.arrays import Floats, Ints, Lists, Strings
 from pg_assoc.core.runtime.budget import Budget
 
@@ -41,17 +41,8 @@ class HashBaskets(NamedTuple):
         return some[0] + others[0], some[1] + others[1]
 
 
-class Totals(NamedTuple):
-    """What the record of a call says beside its arguments. None is unknown."""
-
-    baskets: int | None = None
-    rules: int | None = None
-    input_fingerprint: str | None = None
-    rules_fingerprint: str | None = None
-
-
 class Fingerprinter:
-    """Takes in an input one group after another, and then the rules that were found in it.
+    """Hashes an input, which it is shown one group after another.
 
     A summary of format 1 knows of no empty basket, so `skips_empty` leaves those out.
     """
@@ -68,7 +59,7 @@ class Fingerprinter:
         self._total: int = _fingerprints.of_all(_fingerprints.of_strings(values, budget), 0, budget)
         self._skips_empty, self._groups, self.baskets = skips_empty, 0, 0
 
-    def add_group(self, baskets: Baskets) -> None:
+    def add_group(self, baskets: CodedBaskets) -> None:
         self._groups += not self._skips_empty or bool(baskets.counts.any())
         items = self._items if baskets.codes is None else self._items[baskets.codes]
         total, hashed = baskets.run(
@@ -85,19 +76,20 @@ class Fingerprinter:
     def of_input(self) -> str:
         return as_hex(self._total)
 
-    def totals(self, results: Iterable[Rules]) -> Totals:
-        total, ruleid = 0, 1
-        for rules in self._budget.each(results):
-            by_rank = self._items[rules.code_of]
-            total += _fingerprints.of_mined_rules(rules, by_rank, ruleid, self._budget)
-            ruleid += len(rules)
-        return Totals(self.baskets, ruleid - 1, self.of_input(), as_hex(total))
+
+def of_mined_rules(groups: Iterable[RuleNodes], labels: Strings, budget: Budget) -> str:
+    """Return the fingerprint of each group's rules in turn, whose ids count from 1."""
+    items, total, ruleid = _fingerprints.of_strings(labels, budget), 0, 1
+    for rules in budget.each(groups):
+        total += _fingerprints.of_mined_rules(rules, items[rules.code_of], ruleid, budget)
+        ruleid += len(rules)
+    return as_hex(total)
 
 
 def hash_of_stored_rules(
     ids: Ints, sides: Iterable[tuple[Lists, Strings]], numbers: Iterable[Floats], budget: Budget
 ) -> int:
-    """Of some rows of a table. Summed over all, it is what `Fingerprinter.totals` gave.
+    """Hash some rows of a table. The sum over all its rows is the rules' fingerprint.
 
     `sides` are `pre` and `post`, and `numbers` are count, support, confidence and lift.
     """
@@ -108,7 +100,7 @@ def hash_of_stored_rules(
     return int(_fingerprints.of_stored_rules(ids, *hashes, *numbers))
 
 
-def hash_of_held_rules(
+def of_held_rules(
     ids: Ints,
     labels: Strings,
     sides: Lists,
@@ -116,11 +108,11 @@ def hash_of_held_rules(
     post: Ints,
     numbers: Iterable[NDArray[Any]],
     budget: Budget,
-) -> int:
-    """Return what `hash_of_stored_rules` gives once these rules are in a table.
+) -> str:
+    """Return the fingerprint that these rules have once they are in a table.
 
     `pre` and `post` are places among the `sides`, which list places among the `labels`.
     """
     hashes = _fingerprints.of_sets(sides, _fingerprints.of_strings(labels, budget), budget)
     floats = (np.ascontiguousarray(each, np.float64) for each in numbers)
-    return int(_fingerprints.of_stored_rules(ids, hashes[pre], hashes[post], *floats))
+    return as_hex(_fingerprints.of_stored_rules(ids, hashes[pre], hashes[post], *floats))

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.itemsets._subsets import Subsets
-from pg_assoc.core.itemsets.algorithms import frequent_itemsets
-from pg_assoc.core.itemsets.hopeless import Chain
 from pg_assoc.core.itemsets.subsets import subset_table, with_all_subsets, with_room_for_subsets
 from pg_assoc.core.itemsets.tree import Itemsets
-from pg_assoc.core.itemsets.trial import with_trial
+from pg_assoc.core.miners.algorithms import frequent_itemsets
+from pg_assoc.core.miners.hopeless import Chain
+from pg_assoc.core.miners.trial import with_trial
 from pg_assoc.core.rules import _filters, _measures
 from pg_assoc.core.rules._generation import Splitter
 from pg_assoc.core.rules._sinks import Count, Keep, Sink
@@ -32,7 +32,7 @@ _WORTH_PACKING = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Rules:
+class RuleNodes:
     """`nodes` has a row for each rule, in order of id: the nodes of the whole, of X and of Y."""
 
     itemsets: Itemsets
@@ -63,7 +63,7 @@ class RuleSpace:
     """The itemsets at one minimum count, ready to be split."""
 
     def __init__(
-        self, baskets: Baskets, question: Question, min_count: int, budget: Budget
+        self, baskets: CodedBaskets, question: Question, min_count: int, budget: Budget
     ) -> None:
         self._question, self._budget = question, budget
         with budget.step("mining itemsets"):
@@ -75,7 +75,7 @@ class RuleSpace:
                 found = frequent_itemsets(question.algorithm, baskets, self.search, budget, proofs)
             self.itemsets = with_all_subsets(found, baskets, self.search, budget)
 
-    def all_rules(self) -> Rules:
+    def all_rules(self) -> RuleNodes:
         _, pieces = self.split(partial(Keep, self._budget.rules, self._budget))
         return self.rules(self._budget.joined(pieces, np.int32))
 
@@ -84,13 +84,13 @@ class RuleSpace:
         self.split(partial(Count, quota, self._budget))
         return int(quota.used - before)
 
-    def rules(self, nodes: Ints) -> Rules:
+    def rules(self, nodes: Ints) -> RuleNodes:
         itemsets, code_of = self.itemsets, self.search.code_of
         if len(itemsets) + len(nodes) < _WORTH_PACKING:
             tree = itemsets.parent, itemsets.item, itemsets.count, itemsets.first_child
             nodes, *arrays = _packed([nodes.reshape(-1), *tree], self._budget)
             itemsets = Itemsets(*arrays)
-        return Rules(itemsets, code_of, nodes.reshape(-1, 3))
+        return RuleNodes(itemsets, code_of, nodes.reshape(-1, 3))
 
     def split(
         self, make_sink: Callable[[], SinkType], effort: Quota | None = None
@@ -118,7 +118,7 @@ class RuleSpace:
         least = rules_at_least(chain, self._shape, self.search.max_size)
         return self._budget.too_many_rules() if least > self._budget.rules.limit else None
 
-    def _count_commoner_rules(self, baskets: Baskets, lent: Budget) -> None:
+    def _count_commoner_rules(self, baskets: CodedBaskets, lent: Budget) -> None:
         """The rules at a higher support are among the answer, and are quick to count."""
         budget, question = self._budget, replace(self._question, algorithm="auto")
         least = baskets.highest_pair_count

@@ -3,7 +3,7 @@
 import math
 from itertools import combinations
 
-from pg_assoc.core.itemsets.hopeless import LARGEST_COUNTED, Chain
+from pg_assoc.core.miners.hopeless import LARGEST_COUNTED, Chain
 from pg_assoc.core.rules.question import RuleShape
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from pg_assoc.core.baskets.baskets import Baskets, min_count
+from pg_assoc.core.baskets.baskets import CodedBaskets, min_count
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import listed
 from pg_assoc.core.itemsets.search import NO_LIMIT, Search
@@ -97,14 +97,14 @@ class Question:
             sums=None if _SUMS in filters else self.sums,
         )
 
-    def candidates(self, baskets: Baskets, least: int) -> Ints:
+    def candidates(self, baskets: CodedBaskets, least: int) -> Ints:
         """The numbers of the frequent items that are not excluded."""
         numbers = np.flatnonzero(baskets.counts >= least).astype(np.int32)
         if "exclude_items" in self.named:
             numbers = numbers[~self.named["exclude_items"][baskets.codes_of(numbers)]]
         return numbers
 
-    def for_itemsets(self, baskets: Baskets, least: int) -> Search:
+    def for_itemsets(self, baskets: CodedBaskets, least: int) -> Search:
         numbers = self.candidates(baskets, least)
         required = self._among("include_items", baskets.codes_of(numbers))
         return Search.of(
@@ -116,7 +116,7 @@ class Question:
             ancestors=self.catalog.ancestors,
         )
 
-    def for_rules(self, baskets: Baskets, least: int) -> tuple[Search, RuleShape]:
+    def for_rules(self, baskets: CodedBaskets, least: int) -> tuple[Search, RuleShape]:
         """A rule has an item in each of three roles, so the search starts from the rarest role."""
         numbers = self.candidates(baskets, least)
         codes = baskets.codes_of(numbers)

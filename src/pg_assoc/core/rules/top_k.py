@@ -8,11 +8,11 @@ It ends where the two meet. A round that turns out too large is tried again with
 import math
 from bisect import bisect_left
 
-from pg_assoc.core.baskets.baskets import Baskets
+from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.rules._measures import excess
 from pg_assoc.core.rules._sinks import Best
-from pg_assoc.core.rules.generation import Rules, RuleSpace
+from pg_assoc.core.rules.generation import RuleNodes, RuleSpace
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.budget import Budget
@@ -22,7 +22,7 @@ _FIRST_STEP, _SHORTEST_STEP, _LONGEST_STEP = 0.98, 0.995, 0.5
 _EFFORT = 100
 
 
-def best_rules(baskets: Baskets, question: Question, least: int, budget: Budget) -> Rules:
+def best_rules(baskets: CodedBaskets, question: Question, least: int, budget: Budget) -> RuleNodes:
     """`least` is the count that the caller asks for, or 1."""
     if question.order_by in ("leverage", "support"):
         rules = _in_rounds(baskets, question, least, budget)
@@ -32,7 +32,7 @@ def best_rules(baskets: Baskets, question: Question, least: int, budget: Budget)
     return rules
 
 
-def _in_rounds(baskets: Baskets, question: Question, least: int, budget: Budget) -> Rules:
+def _in_rounds(baskets: CodedBaskets, question: Question, least: int, budget: Budget) -> RuleNodes:
     effort = None
     if not (question.support or question.min_count):
         limit = _EFFORT * max(budget.rules.limit, 10**6)
@@ -67,8 +67,8 @@ def _best_at(
     question: Question,
     budget: Budget,
     effort: Quota | None = None,
-    earlier: Rules | None = None,
-) -> Rules:
+    earlier: RuleNodes | None = None,
+) -> RuleNodes:
     assert question.top_k
     k, code_of = question.top_k, space.search.code_of
 
@@ -84,7 +84,7 @@ def _best_at(
     return space.rules(best.finish())
 
 
-def _count_to_enter(rules: Rules, question: Question) -> int:
+def _count_to_enter(rules: RuleNodes, question: Question) -> int:
     """The least count with which a rule could still tie the last of the k best."""
     if len(rules) != question.top_k:
         return 1
@@ -97,5 +97,5 @@ def _count_to_enter(rules: Rules, question: Question) -> int:
     return bisect_left(range(total // 2 + 1), leverage, key=lambda c: c * (total - c))
 
 
-def _last_counts(rules: Rules) -> list[int]:
+def _last_counts(rules: RuleNodes) -> list[int]:
     return [int(count) for count in rules.itemsets.count[rules.nodes[-1]]]

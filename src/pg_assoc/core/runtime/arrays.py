@@ -2,7 +2,7 @@
 
 import builtins
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain
@@ -310,6 +310,12 @@ class Strings:
             return []
         is_new = self.places_of(Strings.of(names), budget) >= len(self)
         return [names[place] for place in np.flatnonzero(is_new).tolist()]
+
+    def are_among(self, names: Collection[str], budget: Budget) -> Mask:
+        """Return which of these strings, which are distinct, are among the names."""
+        is_named = np.zeros(len(self) + len(names), np.bool_)
+        is_named[self.places_of(Strings.of(names), budget)] = True
+        return is_named[: len(self)]
 
     def byte_order(self, budget: Budget) -> Ints:
         order = np.arange(len(self), dtype=np.int32)

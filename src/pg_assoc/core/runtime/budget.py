@@ -71,6 +71,10 @@ class Budget(Meter):
         """The name of a limit, or of an option for reading, as the caller would type it."""
         return name
 
+    def term(self, word: str) -> str:
+        """Return SQL's word NULL, tid_col or sid_col as the caller's language has it."""
+        return word
+
     def how_to_split(self, separator: str) -> str:
         """Advice, in the host's own terms, for items that each hold a whole basket."""
         return f"split it at {separator!r}: a column of lists holds baskets"

@@ -18,7 +18,7 @@ _HAS_OFFSET = cy.declare(cy.uint, 0x80000000)
 
 @cy.final
 @cy.cclass
-class Layout:
+class DatumWriter:
     """Lays out one value for each of the lists of strings, and notes its offset in `offsets`."""
 
     out: Buffer

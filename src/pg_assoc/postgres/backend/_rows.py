@@ -38,7 +38,7 @@ class Cursor:
 
 @cy.final
 @cy.cclass
-class Collector:
+class RowGatherer:
     """Gathers a query's rows into batches. A row with a NULL is only counted.
 
     `take` gets each batch, as a Strings for each column, in the middle of the query. So it must not
@@ -166,7 +166,7 @@ class Collector:
 def _take_row(
     collector: cy.p_void, values: cy.pointer[Datum], are_null: cy.pointer[Flag]
 ) -> cy.int:
-    return cy.cast(Collector, collector).add_row(values, are_null)
+    return cy.cast(RowGatherer, collector).add_row(values, are_null)
 
 
 def parse(

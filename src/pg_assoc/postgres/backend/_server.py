@@ -71,7 +71,7 @@ def scratch_memory() -> Iterator[None]:
 
 
 @cy.cclass
-class TemporaryFile:
+class ServerFile:
     """A file that is first written, and then read."""
 
     handle: cy.p_void
@@ -104,13 +104,13 @@ class TemporaryFiles:
     """
 
     owner: cy.p_void
-    files: list[TemporaryFile]
+    files: list[ServerFile]
 
     def __init__(self) -> None:
         self.owner, self.files = server.CurrentResourceOwner, []
 
-    def create(self) -> TemporaryFile:
-        file: TemporaryFile = TemporaryFile()
+    def create(self) -> ServerFile:
+        file: ServerFile = ServerFile()
         context, owner = server.CurrentMemoryContext, server.CurrentResourceOwner
         server.CurrentMemoryContext = server.TopTransactionContext
         server.CurrentResourceOwner = self.owner

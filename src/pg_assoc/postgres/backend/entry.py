@@ -7,16 +7,15 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from pg_assoc.api.declaration import declared
-from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.errors import AssocError, BadArgument
 from pg_assoc.core.runtime._memory import return_memory_to_system
-from pg_assoc.postgres import dispatch
-from pg_assoc.postgres.backend import rows
+from pg_assoc.postgres.backend import dispatch, rows
 from pg_assoc.postgres.backend.session import Backend
 from pg_assoc.postgres.backend.usage import help_text
 from pg_assoc.postgres.session import QueryFailed, literal
 from pg_assoc.postgres.sqlstates import sqlstate_of
+from pg_assoc.workflows.functions import MADE_IN_SQL, declared
+from pg_assoc.workflows.options import OPTIONS
 
 
 def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | None, str | None]]:
@@ -57,7 +56,7 @@ def _answers(name: str, given: dict[str, Any], schema: str) -> Iterator[str]:
         function = declared(name)
         options = function.checked({each: _typed(each, given[each]) for each in given})
         with Backend(schema, options.get("verbose", False)) as session:
-            if name in dispatch.MADE_IN_SQL:
+            if name in MADE_IN_SQL:
                 yield dispatch.query_of(name, options, session, partial(_raising, schema=schema))
                 return
             batches = dispatch.run(name, options, session)

@@ -38,7 +38,7 @@ class _Unusable(Exception):
     """Its arguments are a message and a hint."""
 
 
-class Call(Iterator[_Outcome]):
+class Outcomes(Iterator[_Outcome]):
     """The rows of _assoc_enter. `home` is this version's folder, and `session` is GD.
 
     When a backend is terminated, PL/Python drops its iterator even in the middle of a row. A bare

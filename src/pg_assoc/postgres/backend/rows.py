@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from pg_assoc.api.results import Column, EventLists, TextLists, Texts
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.runtime.arrays import Ints, Lists, Longs, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import array_text
 from pg_assoc.postgres.backend import _rows, _server
-from pg_assoc.postgres.backend._datums import Layout
+from pg_assoc.postgres.backend._datums import DatumWriter
 from pg_assoc.postgres.backend.session import Backend
 from pg_assoc.postgres.reading import labelling
+from pg_assoc.workflows.results import Column, EventLists, TextLists, Texts
 
 _BIGINT, _INTEGER, _TEXT, _FLOAT, _TEXT_ARRAY, _JSONB = 20, 23, 25, 701, 1009, 3802
 # A jsonb value may take no more, and the sizes that are held against this are only close.
@@ -127,12 +127,12 @@ def _put_batch(
     return len(sizes)
 
 
-def _layout(column: Texts | TextLists | EventLists, budget: Budget) -> Layout:
+def _layout(column: Texts | TextLists | EventLists, budget: Budget) -> DatumWriter:
     lists = Lists.of_singles(column.indexes) if isinstance(column, Texts) else column.lists
-    return Layout(column.strings, lists, budget)
+    return DatumWriter(column.strings, lists, budget)
 
 
-def _lay_out(column: Column, type: int, layout: Layout, first: int, datums: Longs) -> None:
+def _lay_out(column: Column, type: int, layout: DatumWriter, first: int, datums: Longs) -> None:
     """Give each row the address of its value, which holds until the layout is used again."""
     if isinstance(column, EventLists) and type == _JSONB:
         values = layout.events(first, datums, column.opens.view(np.uint8))

@@ -10,23 +10,22 @@ from typing import Any, Self
 
 import plpy
 
-from pg_assoc.api import limits
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.backend import _rows, _server
 from pg_assoc.postgres.reading.fields import widest_allowed
-from pg_assoc.postgres.reading.scan import Scan
+from pg_assoc.postgres.reading.scan import Reader, ReadsScans, Scan
 from pg_assoc.postgres.session import (
     EXPLAIN,
     SETTINGS_READ,
     Parameter,
     QueryFailed,
-    Reader,
     ServerError,
     Session,
     quoted,
 )
 from pg_assoc.postgres.types import TEXT
+from pg_assoc.workflows import limits
 
 _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
@@ -78,7 +77,7 @@ class BackendBudget(Budget):
         return f"split it: input_query => $$SELECT tid, {split} AS item FROM ...$$"
 
 
-class Backend(Session):
+class Backend(Session, ReadsScans):
     """The session of one call, as a context manager. `schema` is that of our functions, quoted."""
 
     def __init__(self, schema: str, verbose: bool) -> None:
@@ -117,7 +116,7 @@ class Backend(Session):
             raise _failure(error) from None
 
     def recoverable(self) -> AbstractContextManager[object]:
-        """plpy runs each query in a subtransaction anyway."""
+        """Plpy runs each query in a subtransaction anyway."""
         return nullcontext()
 
     @contextmanager
@@ -178,7 +177,7 @@ class Backend(Session):
         return list(self.query(query, texts)[0]["texts"])
 
     def _sendable(self, sql: str) -> str:
-        """plpy converts parameters to the database's encoding, but sends a query as UTF-8."""
+        """Plpy converts parameters to the database's encoding, but sends a query as UTF-8."""
         if sql.isascii() or self.encoding in ("UTF8", "SQL_ASCII"):
             return sql
         return _QUOTED.sub(lambda found: _in_ascii(found[0]), sql)
@@ -200,7 +199,7 @@ class _Receiver:
 
     def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
         session, widths = self._session, [field.width or 0 for field in self._scan.fields]
-        collector = _rows.Collector(widths, widest_allowed(session), take, session.budget)
+        collector = _rows.RowGatherer(widths, widest_allowed(session), take, session.budget)
         with session.subtransaction(is_read_only=bool(self._scan.relation.query)):
             collector.read(_rows.Cursor(cursor, session.major))
         return int(collector.rows_read)

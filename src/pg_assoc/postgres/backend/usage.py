@@ -1,8 +1,8 @@
 """The text that assoc_rules() returns."""
 
-from pg_assoc.api.declaration import declared
-from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.errors import BadArgument
+from pg_assoc.workflows.functions import declared
+from pg_assoc.workflows.options import OPTIONS
 
 _SUMMARY = """\
 assoc_rules finds association rules in a table of (transaction id, item) rows.

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pg_assoc.api.applying import RulesToApply
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.client.session import Client, failing_as_a_query
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
+from pg_assoc.workflows.rules import RuleSet
 
 _OPENING, _CLOSING = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 _TEXT_OID = 25
@@ -21,7 +21,7 @@ class RuleCopier:
     """`categories` marks the labels that are ancestors."""
 
     def __init__(
-        self, given: RulesToApply, leading: Sequence[Column], categories: Mask, session: Client
+        self, given: RuleSet, leading: Sequence[Column], categories: Mask, session: Client
     ) -> None:
         self._given, self._leading, self._categories = given, leading, categories
         self._session = session
@@ -59,7 +59,7 @@ class RuleCopier:
 
     def _chunks(self, starts: Strings, has_categories: bool) -> Iterator[Strings]:
         given, budget = self._given, self._session.budget
-        rules, labels = given.rules, given.rules.labels
+        rules, labels = given.sides, given.labels
         lengths = Strings.of_rows(labels.lengths.astype(">i4"))
         elements = Strings.joined([(lengths, None), (labels, None)], budget)
         sides = _arrays(elements, rules.sides_as_given, budget)

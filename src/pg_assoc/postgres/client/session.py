@@ -12,7 +12,7 @@ from pg_assoc.core.baskets.file_storage import FileStorage
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.client.pages import PageReader
 from pg_assoc.postgres.client.row_reader import RowReader
-from pg_assoc.postgres.reading.scan import Scan
+from pg_assoc.postgres.reading.scan import Reader, ReadsScans, Scan
 from pg_assoc.postgres.session import (
     CALL_SETTINGS,
     EXPLAIN,
@@ -21,7 +21,6 @@ from pg_assoc.postgres.session import (
     SETTINGS_READ,
     Parameter,
     QueryFailed,
-    Reader,
     Row,
     Session,
     literal,
@@ -34,7 +33,7 @@ _BATCHES_PER_FETCH = 16
 _SETTINGS = {**CALL_SETTINGS, "enable_tidscan": "on", "cursor_tuple_fraction": "1"}
 
 
-class Client(Session):
+class Client(Session, ReadsScans):
     def __init__(self, connection: psycopg.Connection[Any], budget: Budget) -> None:
         self.connection, self.budget, self.storage = connection, budget, FileStorage()
         self._serial, self._streams = count(), list[Any]()

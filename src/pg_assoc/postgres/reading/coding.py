@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pg_assoc.api.source import BYTES_PER_GROUP, Group
 from pg_assoc.core.baskets.loading import NO_ITEM, ONE_GROUP
 from pg_assoc.core.runtime._dictionary import PendingCodes
 from pg_assoc.core.runtime.arrays import Coder, Ints, Strings
@@ -17,6 +16,7 @@ from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BIGINT, BOOLEAN, FIXED_WIDTHS, INTEGER_WIDTHS, TEXT, Type
+from pg_assoc.workflows.source import BYTES_PER_GROUP, Group
 
 
 class ValueCoder:
@@ -90,8 +90,9 @@ class NullableCoder(ValueCoder):
         type: Type | None = None,
         as_integers: bool = False,
     ) -> None:
-        """An `expression` of some `type` may stand for the value. A date or a time may be read
-        `as_integers`, which then cannot be spelled.
+        """Prepare to code the values of `column`, or of an `expression` of some `type` over it.
+
+        A date or a time may be read `as_integers`, which then cannot be spelled.
         """
         super().__init__(type or column.type, session)
         self._name, anything = column.name, "0"

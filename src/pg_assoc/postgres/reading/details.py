@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from pg_assoc.api.source import Options
 from pg_assoc.core.baskets.amounts import Amounts
 from pg_assoc.core.baskets.details import DETAIL_OPTIONS, DetailCollector, Details
 from pg_assoc.core.baskets.loading import RowBatch
@@ -19,6 +18,7 @@ from pg_assoc.postgres.reading import equality
 from pg_assoc.postgres.reading.coding import NullableCoder
 from pg_assoc.postgres.session import QueryFailed, Session
 from pg_assoc.postgres.types import BIGINT, INTEGER_WIDTHS, INTERVAL, TEXT, Type, builtin
+from pg_assoc.workflows.source import Options
 
 _NOT_FINITE = {"NaN", "Infinity", "-Infinity"}
 _JSONB, _DATE, *_CLOCKS = builtin("jsonb", "date", "time", "timestamp", "timestamptz")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from pg_assoc.api.source import Group
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.session import QueryFailed, Session, literal
 from pg_assoc.postgres.types import Type
+from pg_assoc.workflows.source import Group
 
 
 def require_groupable(column: Column, type: Type, argument: str, session: Session) -> None:

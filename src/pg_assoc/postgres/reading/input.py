@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
-from pg_assoc.api.source import Options
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading.query_text import without_ending
 from pg_assoc.postgres.session import QueryFailed, Session, quoted
+from pg_assoc.workflows.source import Options
 
 # A plan calls the connection's temporary schema pg_temp.
 _TABLES_NAMED = """

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from pg_assoc.api.source import Options
 from pg_assoc.core.baskets.loading import RowBatch
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Ints, Strings
@@ -13,6 +12,7 @@ from pg_assoc.postgres.reading.coding import ItemCoder
 from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.ids import BasketIds, id_columns
 from pg_assoc.postgres.types import Type
+from pg_assoc.workflows.source import Options
 
 
 class Layout(Protocol):

@@ -1,11 +1,28 @@
 """Evaluates a relation once, and hands over its rows in batches."""
 
 from collections.abc import Callable, Sequence
+from typing import Protocol, cast
 
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.postgres import names
 from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.reading.fields import Field, select
+
+
+class Reader(Protocol):
+    """A host's way to get the rows of a scan. `query` is opened as a cursor, which `read` takes."""
+
+    query: str
+
+    def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
+        """Call `take` with each batch of rows that have no NULL. Return how many rows were read."""
+
+
+class ReadsScans(Protocol):
+    """The part of every host's `Session` that only a scan uses."""
+
+    def reader(self, scan: "Scan") -> Reader:
+        """Return the host's best way to read this scan."""
 
 
 class Scan:
@@ -26,7 +43,7 @@ class Scan:
         self.query = select(fields, relation.source, condition)
         if relation.kind == "v" and not relation.query:
             self._session.query(f"{self.query} LIMIT 0")
-        self._reader, self._cursor = self._session.reader(self), ""
+        self._reader, self._cursor = cast(ReadsScans, self._session).reader(self), ""
         self.rows_read = self.rows_kept = 0
 
     @staticmethod

@@ -6,12 +6,11 @@ from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pg_assoc.api.source import Group, Input, Options, Pairs, Source, group_columns
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
 from pg_assoc.core.baskets.details import MUST_FIT, Details, value_of_a_list
 from pg_assoc.core.baskets.loading import Rows
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.itemsets.algorithms import LEAST_PARTS
+from pg_assoc.core.miners.algorithms import LEAST_PARTS
 from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
@@ -27,9 +26,9 @@ from pg_assoc.postgres.reading.matching import items_of
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import BOOLEAN, NUMERIC, TEXT
+from pg_assoc.workflows.options import SIDE_COLUMNS
+from pg_assoc.workflows.source import Group, Input, Options, Pairs, Source, group_columns
 
-# The second column of each side relation.
-_SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
 _BYTES_PER_PAIR = 500
 
 
@@ -77,7 +76,7 @@ class RelationSource(Source):
         self.group_cols = [column.sql for column in self.groups]
         self.sides = {
             option: names.relation(options[option], option, session)
-            for option in _SIDE_COLUMNS
+            for option in SIDE_COLUMNS
             if options.get(option) is not None
         }
         if is_watched:
@@ -176,7 +175,7 @@ def read_pairs(option: str, relation: Relation) -> Pairs:
 
 def _side_scan(option: str, relation: Relation) -> Scan:
     """Takes the two columns by name, or by position from a relation that has no others."""
-    other_name, session = _SIDE_COLUMNS[option], relation.session
+    other_name, session = SIDE_COLUMNS[option], relation.session
     present = [column.name for column in relation.columns]
     if len(present) == 2 and present[0] != other_name and present[1] != "item":
         item, other = relation.columns

@@ -5,10 +5,6 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from pg_assoc.api import assoc_recommend
-from pg_assoc.api.applying import RANKING, RulesToApply
-from pg_assoc.api.results import Batch
-from pg_assoc.api.source import Options
 from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
@@ -21,6 +17,11 @@ from pg_assoc.postgres.stored.rule_columns import PRE
 from pg_assoc.postgres.stored.rules_reader import read_rules, stored_items
 from pg_assoc.postgres.stored.rules_relation import RulesRelation, rules_relation
 from pg_assoc.postgres.stored.summary import Summary
+from pg_assoc.workflows.applying import RANKING
+from pg_assoc.workflows.functions import assoc_recommend
+from pg_assoc.workflows.results import Batch
+from pg_assoc.workflows.rules import RuleSet
+from pg_assoc.workflows.source import Options
 
 # PostgreSQL searches a shorter array element by element.
 _LEAST_HASHED = 9
@@ -33,9 +34,9 @@ INDEXED = tuple(
 
 def run(options: Options, session: Session) -> Iterable[Batch]:
     session.budget.remedies = "Use a smaller taxonomy or fewer rules"
-    relation = rules_relation(options["rules_table"], True, session)
+    relation = rules_relation(options["rules_table"], RANKING, session)
 
-    def read(summaries: list[Summary]) -> tuple[RulesToApply, list[str]]:
+    def read(summaries: list[Summary]) -> tuple[RuleSet, list[str]]:
         described = RulesRelation(relation, summaries, options)
         described.require_one_group()
         basket = _whole_basket([item for item in options["basket"] if item is not None], described)
@@ -46,16 +47,16 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
 
 
 def _whole_basket(items: list[str], described: RulesRelation) -> list[str]:
-    session, use = described.relation.session, described.taxonomy_use
+    session, record = described.relation.session, described.record
     edges = described.taxonomy_relation()
     taxonomy = read_pairs("taxonomy", edges) if edges else []
-    names = [*names_given({}, taxonomy, ()), *use.categories, *items]
+    names = [*names_given({}, taxonomy, ()), *(record.categories or ()), *items]
     aliases: Mapping[str, str] = {}
     if (type := described.item_type()) and type.has_one_spelling:
         aliases = labels_of_names(names, type, session)
     elif type:
         aliases = aliases_among([*names, *stored_items(described.relation)], type, session)
-    use.check(taxonomy, aliases, session.budget)
+    record.check_taxonomy(taxonomy, aliases, session.budget)
     return assoc_recommend.whole_basket(items, taxonomy, aliases, session.budget)
 
 

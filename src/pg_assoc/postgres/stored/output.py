@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from pg_assoc.api.group_names import require_own_names
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Declaration, Relation
 from pg_assoc.postgres.session import QueryFailed, Session, quoted
 from pg_assoc.postgres.sqlstates import SqlError
+from pg_assoc.workflows.groups import require_own_names
 
 _ELSEWHERE = "Choose another name with output_table, or another schema with output_schema."
 

@@ -4,9 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pg_assoc.api import assoc_prepare
-from pg_assoc.api.results import Batch
-from pg_assoc.api.source import Input, Options
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Lists, Longs, Strings
@@ -21,6 +18,9 @@ from pg_assoc.postgres.stored import history
 from pg_assoc.postgres.stored.output import OutputTable, output_name, require_group_columns
 from pg_assoc.postgres.stored.repeated_ids import repeated_ids
 from pg_assoc.postgres.types import BIGINT, BYTEA, INTEGER, MONEY, Type, closed_schema_error
+from pg_assoc.workflows.functions import assoc_prepare
+from pg_assoc.workflows.results import Batch
+from pg_assoc.workflows.source import Input, Options
 
 _OWN_COLUMNS = (
     Column("piece_id", "bigint", Type(BIGINT)),

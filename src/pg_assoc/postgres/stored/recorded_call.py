@@ -1,13 +1,11 @@
 """assoc_explain on a database: the call that a summary records, and the rules that it wrote."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from pg_assoc.api import assoc_explain, assoc_rules
-from pg_assoc.api.results import Batch
-from pg_assoc.api.source import Group, Options
-from pg_assoc.core.errors import BadArgument, NoRecord
+from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.rules.fingerprints import Fingerprinter, as_hex, hash_of_stored_rules
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.runtime.arrays import Strings
@@ -23,15 +21,19 @@ from pg_assoc.postgres.stored.provenance import with_summaries
 from pg_assoc.postgres.stored.rule_columns import POST, PRE, RULE_COLUMNS
 from pg_assoc.postgres.stored.rules_reader import stored_items
 from pg_assoc.postgres.stored.rules_relation import groups_shown, rules_relation, several_groups
-from pg_assoc.postgres.stored.summary import Record, Summary
+from pg_assoc.postgres.stored.summary import Summary
 from pg_assoc.postgres.types import FLOAT, INTEGER
+from pg_assoc.workflows.functions import assoc_explain, assoc_rules
+from pg_assoc.workflows.record import Record
+from pg_assoc.workflows.results import Batch
+from pg_assoc.workflows.source import Group, Options
 
 _IS = "OPERATOR(pg_catalog.=)"
 _GONE = (sqlstates.NO_TABLE, sqlstates.NO_SCHEMA, sqlstates.NO_COLUMN)
 
 
 def run(options: Options, session: Session) -> Iterable[Batch]:
-    relation = rules_relation(options["rules_table"], False, session)
+    relation = rules_relation(options["rules_table"], (), session)
 
     def explain(summaries: list[Summary]) -> Iterable[Batch]:
         return assoc_explain.run(
@@ -53,12 +55,8 @@ class RecordedCall(assoc_explain.EarlierCall):
         self._relation, self._session = relation, relation.session
         self._summary, self._record = self._own_record(summaries)
         self._table = self._summary.rules
-        recorded = {**self._record.arguments, "input_query": input_query}
-        if lost := recorded.pop(assoc_rules.UNRECORDED, None):
-            raise NoRecord(
-                f"the rules in {relation.sql} were mined with {' and '.join(lost)} from no table",
-                "Mine again, with a table's name for that.",
-            )
+        recorded = replace(self._record, name=relation.sql).search_options()
+        recorded["input_query"] = input_query
         if input_query is not None:
             if not self._record.arguments.keys() & {"input_table", "input_query"}:
                 recorded |= {"tid_col": "tid", "item_col": "item"}
@@ -69,7 +67,7 @@ class RecordedCall(assoc_explain.EarlierCall):
                 "Pass their baskets again, as input_query. A file's need the columns tid and item.",
             )
         self.options = assoc_rules.FUNCTION.checked(recorded)
-        self.counted_empty_baskets = self._record.format_version > 1
+        self.counted_empty_baskets = self._record.counts_empty_baskets
         self.group: Group = ()
         self._in_group = "true"
         if columns := self.options["group_cols"]:
@@ -126,13 +124,13 @@ class RecordedCall(assoc_explain.EarlierCall):
         """Format 1 hashed the labels of the connection that mined, and matched names as text."""
         type, record = self._source.item_type, self._record
         has_same_labels = type.is_plain_text or (type.has_steady_text and not self._source.sides)
-        if record.format_version == 1 and not has_same_labels:
+        if not (record.counts_empty_baskets or has_same_labels):
             return seen.baskets != record.total_baskets
         return seen.of_input() != record.input_fingerprint
 
     def _own_record(self, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
         for summary in summaries:
-            if summary.record and self._are_recorded(summary.rules, summary.record):
+            if summary.record and self._are_recorded(summary, summary.record):
                 return summary, summary.record
         if not summaries:
             raise SqlError(
@@ -147,11 +145,12 @@ class RecordedCall(assoc_explain.EarlierCall):
         )
         raise SqlError(sqlstates.NO_RECORD, message, "Run assoc_rules again.")
 
-    def _are_recorded(self, table: Relation, record: Record) -> bool:
+    def _are_recorded(self, summary: Summary, record: Record) -> bool:
         """Whether the relation has the recorded rules, or some of them. It reads them all."""
+        table = summary.rules
         if not set(table.declarations).issuperset(RULE_COLUMNS):
             return False
-        if _fingerprint(table) != (record.total_rules, record.rules_fingerprint):
+        if _fingerprint(table) != (record.total_rules, summary.rules_fingerprint):
             return False
         shown = "SELECT ruleid::integer, pre::pg_catalog.text, post::pg_catalog.text FROM"
         return table.oid == self._relation.oid or not self._session.query(

@@ -1,7 +1,7 @@
 """The columns of a table of rules."""
 
-from pg_assoc.api import assoc_mine
 from pg_assoc.postgres.names import Declaration
+from pg_assoc.workflows.functions import assoc_mine
 
 _AS_PRINTED = {"int4": "integer", "float8": "double precision"}
 RULE_COLUMNS = tuple(

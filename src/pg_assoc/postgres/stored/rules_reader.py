@@ -1,13 +1,11 @@
 """Reads the rules of a relation into memory."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from pg_assoc.api.applying import RANKING, RulesToApply
-from pg_assoc.api.source import Options, Source
-from pg_assoc.core.apply.rule_set import RuleSet
+from pg_assoc.core.apply.sides import RuleSides
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Coder, Floats, Ints, Strings
 from pg_assoc.postgres import array_text
@@ -22,6 +20,9 @@ from pg_assoc.postgres.stored.rule_columns import POST, PRE
 from pg_assoc.postgres.stored.rules_relation import RulesRelation, rules_relation
 from pg_assoc.postgres.stored.summary import Summary
 from pg_assoc.postgres.types import FLOAT, INTEGER
+from pg_assoc.workflows.applying import RANKING
+from pg_assoc.workflows.rules import RuleSet
+from pg_assoc.workflows.source import Options, Source
 
 # The arrays by rule that NumPy makes along the way.
 _WORKING_BYTES_PER_RULE = 96
@@ -29,18 +30,18 @@ _WORKING_BYTES_PER_RULE = 96
 
 def rules_and_source(
     options: Options, is_ranked: bool, is_tested: bool, session: Session
-) -> tuple[RulesToApply, Source]:
+) -> tuple[RuleSet, Source]:
     """The rules, and the input as they need it: with their taxonomy, groups and equality.
 
     Rules that are to be tested come with what is known of the baskets that they were mined from.
     """
     session.budget.remedies = "Apply fewer rules at a time, through a view"
-    relation = rules_relation(options["rules_table"], is_ranked, session)
+    measures = RANKING if is_ranked else ()
+    relation = rules_relation(options["rules_table"], measures, session)
 
-    def read(summaries: list[Summary]) -> tuple[RulesRelation, RulesToApply]:
-        described = RulesRelation(relation, summaries, options)
-        rules = read_rules(described, RANKING if is_ranked else ())
-        return described, replace(rules, mined_from=described.mined_from() if is_tested else ())
+    def read(summaries: list[Summary]) -> tuple[RulesRelation, RuleSet]:
+        described = RulesRelation(relation, summaries, options, with_item_values=is_tested)
+        return described, read_rules(described, measures)
 
     with session.budget.step("reading rules"):
         described, rules = with_summaries(relation, read)
@@ -55,9 +56,7 @@ def rules_and_source(
     return rules, source
 
 
-def read_rules(
-    described: RulesRelation, measured: Sequence[str], condition: str = ""
-) -> RulesToApply:
+def read_rules(described: RulesRelation, measured: Sequence[str], condition: str = "") -> RuleSet:
     """With these of their measures. One that recommending does not need is NaN for NULL."""
     relation, budget = described.relation, described.relation.session.budget
     sides, groups = Coder(budget), GroupCoder(described.groups, relation.session)
@@ -87,15 +86,17 @@ def read_rules(
             "Leave such rules out in a view.",
         )
     group_of, group_values = groups.finish()
-    return RulesToApply(
-        RuleSet.of(
-            lists.starts, items, budget.joined(pre, np.int32), budget.joined(post, np.int32), budget
-        ),
-        budget.joined(ids, np.int32),
-        {name: budget.joined(pieces, np.float64) for name, pieces in values.items()},
-        group_of[budget.joined(group_codes, np.int32)],
+    measures_read: dict[str, Any] = {n: budget.joined(values[n], np.float64) for n in measured}
+    if "count" in measured:
+        measures_read["count"] = np.nan_to_num(measures_read["count"]).astype(np.int32)
+    all_pre, all_post = budget.joined(pre, np.int32), budget.joined(post, np.int32)
+    return RuleSet.of_columns(
+        described.record,
         group_values,
-        described.taxonomy_use,
+        sides=RuleSides.of(lists.starts, items, all_pre, all_post, budget),
+        ids=budget.joined(ids, np.int32),
+        measures=measures_read,
+        group_of_rule=group_of[budget.joined(group_codes, np.int32)],
     )
 
 

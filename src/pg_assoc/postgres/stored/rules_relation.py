@@ -1,11 +1,11 @@
 """A relation of rules to apply, and what applying them takes: groups, a taxonomy, an item type."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import TypeVar
 
-from pg_assoc.api.applying import RANKING, TaxonomyUse
-from pg_assoc.api.reused_baskets import MinedFrom
-from pg_assoc.api.source import Group, Options, Pairs
+from pg_assoc.core.baskets.taxonomy import categories_of
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
@@ -16,6 +16,8 @@ from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, PRE, RULE_COLUMNS
 from pg_assoc.postgres.stored.summary import Summary
 from pg_assoc.postgres.types import Type
+from pg_assoc.workflows.record import Record
+from pg_assoc.workflows.source import Group, Options, Pairs
 
 # Enough to tell one taxonomy from another, at no cost that grows with the rules.
 _RULES_SAMPLED = 1000
@@ -23,21 +25,23 @@ _RULES_SAMPLED = 1000
 Fact = TypeVar("Fact")
 
 
-def rules_relation(given: str | int, is_ranked: bool, session: Session) -> Relation:
-    """Rules that are to be ranked need their measures too."""
-    needed = ("ruleid", "pre", "post", *RANKING * is_ranked)
-    relation = names.relation(given, "rules_table", session)
+def rules_relation(
+    given: str | int, measures: Sequence[str], session: Session, argument: str = "rules_table"
+) -> Relation:
+    """Find and lock a table or view of rules, which must have these `measures`."""
+    needed = ("ruleid", "pre", "post", *measures)
+    relation = names.relation(given, argument, session)
     columns = {column.name: column for column in relation.columns}
     if missing := [name for name in needed if name not in columns]:
         raise SqlError(
             sqlstates.NO_COLUMN,
-            f"rules_table: {relation.sql} lacks the rule columns {', '.join(missing)}",
+            f"{argument}: {relation.sql} lacks the rule columns {', '.join(missing)}",
             f"Name a table or view with the columns {', '.join(needed)}.",
         )
     for side in (columns["pre"], columns["post"]):
         if not side.element:
             raise BadArgument(
-                f'rules_table: column "{side.name}" has type {side.declared}, which is no array',
+                f'{argument}: column "{side.name}" has type {side.declared}, which is no array',
                 "Cast it to text[] in a view.",
             )
     return relation
@@ -52,16 +56,28 @@ def several_groups(relation: Relation, columns: Sequence[str], function: str) ->
 
 
 class RulesRelation:
-    """An argument wins over a summary."""
+    """A relation of rules and what its summaries say. An argument wins over a summary.
 
-    def __init__(self, relation: Relation, summaries: Sequence[Summary], options: Options) -> None:
+    Only rules that are to be tested need their record `with_item_values`.
+    """
+
+    def __init__(
+        self,
+        relation: Relation,
+        summaries: Sequence[Summary],
+        options: Options,
+        with_item_values: bool = False,
+    ) -> None:
         self.relation, self._summaries = relation, summaries
-        self._categories = _some_categories(relation)
-        is_from_record = options["taxonomy"] is None
-        self.taxonomy = self._recorded_taxonomy() if is_from_record else options["taxonomy"]
-        is_unknown = self.taxonomy is None and self._categories is None and not summaries
-        self.taxonomy_use = TaxonomyUse(
-            relation.sql, self._categories or [], is_from_record, is_unknown
+        self._categories = listed_categories(relation, _RULES_SAMPLED)
+        is_given = options["taxonomy"] is not None
+        self.taxonomy = options["taxonomy"] if is_given else self._recorded_taxonomy()
+        may_need_a_taxonomy = self.taxonomy is None and self._categories is None and not summaries
+        self.record = replace(
+            record_of(summaries, with_item_values),
+            name=relation.sql,
+            categories=None if may_need_a_taxonomy else self._categories or [],
+            is_taxonomy_given=is_given,
         )
         self.groups: list[Column] = []
         # For a function that does not take this option, the rules' groups play no part.
@@ -78,19 +94,6 @@ class RulesRelation:
 
     def item_type(self) -> Type | None:
         return self._agreed((summary.item_type() for summary in self._summaries), "item types")
-
-    def mined_from(self) -> list[MinedFrom]:
-        """Return what each summary says of the baskets that its rules were mined from."""
-        return [
-            MinedFrom(
-                record.total_baskets,
-                record.input_fingerprint,
-                _recorded_values(summary),
-                counts_empty_baskets=record.format_version > 1,
-            )
-            for summary in self._summaries
-            if (record := summary.record)
-        ]
 
     def require_one_group(self) -> None:
         columns = [column.sql for column in self.groups]
@@ -141,14 +144,29 @@ class RulesRelation:
         return [name for name in recorded if name in present]
 
     def _refuse_other_leading_columns(self) -> None:
-        listed = [column.name for column in self.relation.columns]
-        known = {column.name for column in RULE_COLUMNS} | {column.name for column in self.groups}
-        if others := [name for name in listed[: listed.index("ruleid")] if name not in known]:
+        known = {column.name for column in self.groups}
+        if others := [c.name for c in leading_columns(self.relation) if c.name not in known]:
             raise BadArgument(
                 f"rules_table: {self.relation.sql} leads with {', '.join(map(quoted, others))},"
                 " which neither group_cols nor a summary accounts for",
                 "Pass group_cols if those are groups, or else leave them out in a view.",
             )
+
+
+def record_of(summaries: Sequence[Summary], with_item_values: bool = False) -> Record:
+    """Return the record of a relation that has these summaries."""
+    calls = [
+        replace(each.record, item_values=_recorded_values(each) if with_item_values else None)
+        for each in summaries
+        if each.record
+    ]
+    return calls[0] if len(calls) == len(summaries) == 1 else Record(parts=calls)
+
+
+def leading_columns(relation: Relation) -> list[Column]:
+    """Return the columns before ruleid that are no rule's own, and so may be group columns."""
+    leading = takewhile(lambda column: column.name != "ruleid", relation.columns)
+    return [column for column in leading if column.name not in dict(RULE_COLUMNS)]
 
 
 def groups_shown(relation: Relation, summary: Summary) -> list[Group]:
@@ -167,29 +185,39 @@ def groups_shown(relation: Relation, summary: Summary) -> list[Group]:
     return [tuple(row.values()) for row in rows]
 
 
-def _recorded_values(summary: Summary) -> Pairs:
-    """Return the item values that the call named, or none if they are gone or closed to us."""
+def _recorded_values(summary: Summary) -> Pairs | None:
+    """Return the item values that the call named, or None if they are gone or closed to us."""
     session, name = summary.rules.session, summary.argument("item_values")
     if name is None:
-        return []
+        return None
     try:
         with session.recoverable():
             return read_pairs("item_values", names.relation(name, "item_values", session))
     except (SqlError, QueryFailed) as error:
         if not error.sqlstate.startswith((sqlstates.ACCESS_ERRORS, sqlstates.NO_SCHEMA)):
             raise
-        return []
+        return None
 
 
-def _some_categories(relation: Relation) -> list[str] | None:
-    """None if the relation has no column for them. Before `ruleid`, that name is a group's."""
+def listed_categories(relation: Relation, most_rules: int | None = None) -> list[str] | None:
+    """Return the categories that the rules list, or None if they have no column for that."""
     present = [column.name for column in relation.columns]
+    # Before ruleid, a column of that name is a group's.
     trailing = relation.columns[present.index("ruleid") :]
     if not any(column.name == CATEGORIES.name and column.element for column in trailing):
         return None
-    rows = relation.session.query(f"""
-        SELECT DISTINCT pg_catalog.unnest(categories)::pg_catalog.text AS name FROM (
+    lists = f"SELECT DISTINCT categories FROM {relation.sql}"
+    if most_rules:
+        lists = f"""
             SELECT categories FROM (SELECT categories FROM {relation.sql} OFFSET 0) AS rules
-            WHERE pg_catalog.int4gt(pg_catalog.cardinality(categories), 0) LIMIT {_RULES_SAMPLED}
-        ) AS sample""")
+            WHERE pg_catalog.int4gt(pg_catalog.cardinality(categories), 0) LIMIT {most_rules}"""
+    rows = relation.session.query(f"""
+        SELECT DISTINCT pg_catalog.unnest(categories)::pg_catalog.text AS name
+        FROM ({lists}) AS lists""")
     return sorted(row["name"] for row in rows if row["name"] is not None)
+
+
+def all_categories(relation: Relation, taxonomy: Pairs | None) -> list[str]:
+    """Return the categories that the rules list, or else all those of their taxonomy."""
+    found = listed_categories(relation)
+    return sorted(categories_of(taxonomy or ())) if found is None else found

@@ -7,23 +7,20 @@ of the connection that mined.
 """
 
 import json
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
-from decimal import Decimal
 from typing import Any, NamedTuple
 
-from pg_assoc.api.assoc_rules import UNRECORDED
-from pg_assoc.api.options import OPTIONS
 from pg_assoc.core.errors import BadArgument
-from pg_assoc.core.rules.fingerprints import Totals
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Declaration, Relation
 from pg_assoc.postgres.session import Row, Session, literal, quoted
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.output import OutputTable
 from pg_assoc.postgres.types import Type
+from pg_assoc.workflows.record import Record, stored_arguments
+from pg_assoc.workflows.rules import RuleSet
 
 SUFFIX = "_summary"
 FORMAT_VERSION = 2
@@ -39,8 +36,7 @@ _COLUMNS = (
     Declaration("input_fingerprint", "text"),
     Declaration("rules_fingerprint", "text"),
 )
-_NUMBER = re.compile(r"-?\d+(\.\d+)?(E[-+]\d{1,6})?")
-# All that a role learns who may read the rules but not their record: that it need not.
+# The summary's comment tells a role that cannot read it that the rules need no taxonomy.
 _SELF_CONTAINED = "The call of assoc_rules. Its rules can be applied without it."
 _OF_TYPE = " Their items are of type "
 
@@ -55,14 +51,6 @@ _TYPE = """
             AS closed_schema
     FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
     WHERE ARRAY[n.nspname, t.typname]::text[] = $1 COLLATE "C" AND t.typbasetype = 0"""
-
-
-class Entry(NamedTuple):
-    """What is to be recorded, with names as they were resolved."""
-
-    arguments: Mapping[str, Any]
-    item_type: Type
-    totals: Totals
 
 
 class SummaryTable(OutputTable):
@@ -82,15 +70,24 @@ class SummaryTable(OutputTable):
                 error.hint = f"Have its owner drop {self.sql}. {error.hint}"
             raise
 
-    def record(self, entry: Entry, has_taxonomy: bool) -> None:
-        """Above READ COMMITTED, this row is where the second of two queued calls fails."""
-        session = self._session
+    def record(self, rules: RuleSet, type: Type, group_cols: list[str]) -> None:
+        """Write the summary of just these rules, whose items have this type.
+
+        Above READ COMMITTED, this row is where the second of two queued calls fails.
+        """
+        session, record = self._session, rules.record
         if not self.create([*map(" ".join, _COLUMNS), "PRIMARY KEY (method)"]):
             self.clear()
-        type, arguments = (
-            entry.item_type,
-            {k: v for k, v in entry.arguments.items() if v is not None},
-        )
+        arguments = rules.arguments_to_store()
+        arguments.pop("group_cols", None)
+        if group_cols:
+            arguments["group_cols"] = group_cols
+        totals = [record.total_baskets, len(rules), record.input_fingerprint, None]
+        if not record.counts_empty_baskets:
+            # Today's format would misread the figures of format 1.
+            totals = [None, len(rules), None, None]
+        elif record.is_intact:
+            totals[-1] = rules.fingerprint(session.budget)
         described = [None, None] if type.is_plain_text else [type.name, _collation(type)]
         with sqlstates.racing_to_write(self.sql):
             session.query(
@@ -100,43 +97,15 @@ class SummaryTable(OutputTable):
                     $1::pg_catalog.jsonb, ($2)[1], ($2)[2],
                     ($2)[3]::bigint, ($2)[4]::integer, ($2)[5], ($2)[6])""",
                 json.dumps(arguments, default=str, ensure_ascii=False),
-                [*described, *(each if each is None else str(each) for each in entry.totals)],
+                [*described, *(each if each is None else str(each) for each in totals)],
             )
         comment = ""
-        if type.is_deterministic and not has_taxonomy:
+        if type.is_deterministic and record.taxonomy is None:
             comment = _SELF_CONTAINED + ("" if type.is_plain_text else _OF_TYPE + type.name)
         asked = "SELECT pg_catalog.obj_description($1::pg_catalog.regclass, 'pg_class')"
         present = session.value(asked, self.sql) or ""
         if present != comment and (comment or present.startswith(_SELF_CONTAINED)):
             session.query(f"COMMENT ON TABLE {self.sql} IS {literal(comment)}")
-
-
-class Record(NamedTuple):
-    """A summary's row. `item_type` is None where items are matched as text."""
-
-    arguments: dict[str, Any]
-    format_version: int
-    mined_at: str
-    item_type: str | None
-    item_collation: str | None
-    total_baskets: int
-    total_rules: int
-    input_fingerprint: str
-    rules_fingerprint: str
-
-    @classmethod
-    def of(cls, row: Row) -> "Record | None":
-        arguments = json.loads(row["arguments"] or "null")
-        if not (
-            row["format_version"] in range(1, FORMAT_VERSION + 1) and isinstance(arguments, dict)
-        ):
-            return None
-        if not all(map(_is_sound, arguments.items())):
-            return None
-        for name, value in arguments.items():
-            if name != UNRECORDED and OPTIONS[name].sql_type == "numeric":
-                arguments[name] = Decimal(value)
-        return cls(arguments, *(row[name] for name in cls._fields[1:]))
 
 
 class Summary(NamedTuple):
@@ -151,6 +120,8 @@ class Summary(NamedTuple):
     has_same_owner: bool
     may_read: bool
     comment: str
+    # The table's one row and what it says, if the caller may read it.
+    row: Row | None = None
     record: Record | None = None
 
     @classmethod
@@ -173,15 +144,17 @@ class Summary(NamedTuple):
     def reread(self) -> "Summary":
         if not self.is_open:
             return self
-        rows = self.table.session.query(f"SELECT * FROM ONLY {self.table.sql} LIMIT 2")
-        record = Record.of(rows[0]) if len(rows) == 1 else None
+        rows = self.table.session.query(f"""
+            SELECT *, pg_catalog.to_char(mined_at, 'YYYY-MM-DD') AS mined_on
+            FROM ONLY {self.table.sql} LIMIT 2""")
+        record = _record_in(rows[0]) if len(rows) == 1 else None
         if record is None and rows:
             raise SqlError(
                 sqlstates.NO_RECORD,
                 f"{self.table.sql} was edited, or written by a later release of pg_assoc",
                 "Run assoc_rules again, or drop that table.",
             )
-        return self._replace(record=record)
+        return self._replace(row=rows[0] if record else None, record=record)
 
     @property
     def is_open(self) -> bool:
@@ -191,22 +164,19 @@ class Summary(NamedTuple):
     def may_hide_a_taxonomy(self) -> bool:
         return not (self.is_open or self.comment.startswith(_SELF_CONTAINED))
 
+    @property
+    def rules_fingerprint(self) -> str | None:
+        """The hash that the table has for as long as nobody edits it."""
+        return self.row["rules_fingerprint"] if self.row else None
+
     def argument(self, name: str) -> Any:
         return self.record.arguments.get(name) if self.record else None
-
-    def mined_on(self) -> date | None:
-        """In the connection's time zone."""
-        day = "pg_catalog.to_char(mined_at, 'YYYY-MM-DD')"
-        rows = self.record and self.table.session.query(f"SELECT {day} FROM ONLY {self.table.sql}")
-        with suppress(TypeError, ValueError, IndexError):  # Its owner may have put anything there.
-            return date.fromisoformat(rows[0]["to_char"])  # type: ignore[index]
-        return None
 
     def item_type(self) -> Type | None:
         """The names are only looked up. What goes into a query is quoted afresh."""
         name, collation = self.comment.partition(_SELF_CONTAINED + _OF_TYPE)[2], None
-        if self.record:
-            name, collation = self.record.item_type or "", self.record.item_collation
+        if self.row:
+            name, collation = self.row["item_type"] or "", self.row["item_collation"]
         if not (name and self.has_same_owner):
             return None
         session = self.table.session
@@ -249,13 +219,18 @@ def _collation(type: Type) -> str | None:
     return None if type.is_deterministic else type.collate.removeprefix(" COLLATE ")
 
 
-def _is_sound(argument: tuple[str, Any]) -> bool:
-    """Whether it is as `record` writes it. The table's owner can have put anything there."""
-    name, value = argument
-    sql_type = OPTIONS[name].sql_type if name in OPTIONS else None
-    if sql_type == "text[]" or name == UNRECORDED:
-        return isinstance(value, list) and all(isinstance(each, str | None) for each in value)
-    if sql_type == "numeric":
-        return isinstance(value, str) and _NUMBER.fullmatch(value) is not None
-    kinds = {"text": str, "regclass": str, "bool": bool, "int4": int, "float8": (int, float)}
-    return sql_type in kinds and isinstance(value, kinds[sql_type])  # type: ignore[arg-type]
+def _record_in(row: Row) -> Record | None:
+    """Return what a summary's row says, or None if no release that we know wrote it."""
+    arguments, mined_on = stored_arguments(json.loads(row["arguments"] or "null")), None
+    if arguments is None or row["format_version"] not in range(1, FORMAT_VERSION + 1):
+        return None
+    with suppress(ValueError):  # Its owner may have put any time there.
+        mined_on = date.fromisoformat(row["mined_on"] or "")
+    return Record(
+        arguments=arguments,
+        mined_on=mined_on,
+        total_baskets=row["total_baskets"],
+        total_rules=row["total_rules"],
+        input_fingerprint=row["input_fingerprint"],
+        counts_empty_baskets=row["format_version"] > 1,
+    )

@@ -8,7 +8,9 @@ from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.output import OutputTable, output_name, require_group_columns
 from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
-from pg_assoc.postgres.stored.summary import Entry, SummaryTable
+from pg_assoc.postgres.stored.summary import SummaryTable
+from pg_assoc.postgres.types import Type
+from pg_assoc.workflows.rules import RuleSet
 
 # insert(table, is_new, has_categories) adds the rules to the table, and returns how many got in.
 Insert = Callable[[str, bool, bool], int]
@@ -38,7 +40,8 @@ class RulesWriter:
         self._table = OutputTable(self.schema, self.name, columns, inputs, session, CATEGORIES)
         self._summary = SummaryTable(self.schema, self.name, inputs, session)
 
-    def write(self, insert: Insert, rules: int, entry: Entry) -> None:
+    def write(self, rules: RuleSet, item_type: Type, insert: Insert) -> None:
+        """Create or empty the table, have `insert` add the rules, and write their summary."""
         table, has_categories = self._table, self._has_taxonomy
         columns = [f"{c.sql} {c.declared}{c.type.collate}" for c in self.groups]
         columns += map(" ".join, (*RULE_COLUMNS, CATEGORIES) if has_categories else RULE_COLUMNS)
@@ -46,11 +49,11 @@ class RulesWriter:
         if not is_new:
             has_categories = table.clear(adds_optional=has_categories)
         written = insert(table.sql, is_new, has_categories)
-        if written != rules:
+        if written != len(rules):
             raise SqlError(
                 sqlstates.NAME_TAKEN,
-                f"a trigger or rule on {table.sql} let in only {written} of {rules} rules",
+                f"a trigger or rule on {table.sql} let in only {written} of {len(rules)} rules",
                 "Drop it, or choose another name with output_table.",
             )
-        self._summary.record(entry, self._has_taxonomy)
+        self._summary.record(rules, item_type, [column.sql for column in self.groups])
         table.require_same()

@@ -5,10 +5,33 @@ from dataclasses import dataclass
 from pg_assoc.postgres import numbers
 from pg_assoc.postgres.names import Column
 from pg_assoc.postgres.session import Session
+from pg_assoc.workflows.attributes import FIRST_BIN, LATER_BIN, bin_of, is_cut
+
+
+class _Integer:
+    """An SQL expression of type bigint, which Python's operators build larger ones from."""
+
+    def __init__(self, sql: str) -> None:
+        self.sql = sql
+
+    def __str__(self) -> str:
+        return self.sql
+
+    def __sub__(self, other: object) -> "_Integer":
+        return _Integer(f"pg_catalog.int8mi({self}, {other})")
+
+    def __mul__(self, other: object) -> "_Integer":
+        return _Integer(f"pg_catalog.int8mul({self}, {other})")
+
+    def __floordiv__(self, other: object) -> "_Integer":
+        return _Integer(f"pg_catalog.int8div({self}, {other})")
+
+    def __gt__(self, other: object) -> str:
+        return f"pg_catalog.int8gt({self}, {other})"
 
 
 @dataclass(frozen=True)
-class Scale:
+class SqlScale:
     """Values that can be cut into ranges. `canonical` gives equal ones the same spelling."""
 
     name: str
@@ -20,15 +43,15 @@ class Scale:
     def bins(self, values: str, most: int, session: Session) -> str:
         """A query over `values`, a relation (place, value), with a row for each place.
 
-        `starts` holds each bin's least value, or every value where they are few. A value goes to
-        the bin in which the middle of its run of equal values falls.
+        `starts` holds each bin's least value, or every value where they are few.
         """
+        own_bin = bin_of(_Integer("reached"), _Integer("times"), _Integer("total"), most)
         return f"""
             SELECT place, is_cut, pg_catalog.array_agg(start ORDER BY start) AS starts,
                 pg_catalog.array_agg(CASE
                     WHEN NOT is_cut THEN label
-                    WHEN is_first THEN pg_catalog.format('(,%s)', following)
-                    ELSE pg_catalog.format('[%s,%s)', label, following)
+                    WHEN is_first THEN pg_catalog.format('{FIRST_BIN}', following)
+                    ELSE pg_catalog.format('{LATER_BIN}', label, following)
                 END ORDER BY start) AS labels
             FROM (
                 SELECT *, pg_catalog.lag(start) OVER rising IS NULL AS is_first,
@@ -37,12 +60,7 @@ class Scale:
                     SELECT place, is_cut, pg_catalog.min(value) AS start,
                         {self._label("pg_catalog.min(value)", session)} AS label
                     FROM ({self._ranked(values, most)}) AS ranked
-                    GROUP BY place, is_cut, CASE WHEN NOT is_cut THEN reached
-                        ELSE pg_catalog.int8div(
-                            pg_catalog.int8mul(
-                                pg_catalog.int8mi(pg_catalog.int8mul(reached, 2), times), {most}),
-                            pg_catalog.int8mul(total, 2))
-                        END
+                    GROUP BY place, is_cut, CASE WHEN is_cut THEN {own_bin} ELSE reached END
                 ) AS starts
                 WINDOW rising AS (PARTITION BY place ORDER BY start)
             ) AS bounded
@@ -50,13 +68,13 @@ class Scale:
 
     def bin_label(self, value: str, place: int, session: Session) -> str:
         """An expression, given the result of `bins` under this scale's name."""
-        is_cut, starts, cuts, labels = (
+        has_bins, starts, cuts, labels = (
             f"(SELECT {part} FROM {self.name} WHERE pg_catalog.int4eq(place, {place}))"
             for part in ("is_cut", "starts", "starts[2:]", "labels")
         )
         return f"""CASE
             WHEN {self._is_nan(value)} THEN 'NaN'
-            WHEN {is_cut}
+            WHEN {has_bins}
                 THEN {labels}[pg_catalog.int4pl(pg_catalog.width_bucket({value}, {cuts}), 1)]
             ELSE COALESCE(
                 {labels}[pg_catalog.array_position({starts}, {value})],
@@ -65,7 +83,7 @@ class Scale:
 
     def _ranked(self, values: str, most: int) -> str:
         return f"""
-            SELECT *, pg_catalog.int8gt(pg_catalog.count(*) OVER whole, {most}) AS is_cut,
+            SELECT *, {is_cut(_Integer("pg_catalog.count(*) OVER whole"), most)} AS is_cut,
                 (pg_catalog.sum(times) OVER whole)::bigint AS total,
                 (pg_catalog.sum(times) OVER (whole ORDER BY value ROWS UNBOUNDED PRECEDING))::bigint
                     AS reached
@@ -83,15 +101,15 @@ class Scale:
         return session.labelled(self.canonical.format(value))
 
 
-_NUMBERS = Scale("numbers", "pg_catalog.trim_scale({})")
+_NUMBERS = SqlScale("numbers", "pg_catalog.trim_scale({})")
 _BY_TYPE = {
-    "pg_catalog.date": Scale("dates"),
-    'pg_catalog."timestamp"': Scale("timestamps"),
-    "pg_catalog.timestamptz": Scale("instants"),
-    'pg_catalog."time"': Scale("times_of_day"),
-    'pg_catalog."interval"': Scale("intervals", "pg_catalog.justify_interval({})"),
+    "pg_catalog.date": SqlScale("dates"),
+    'pg_catalog."timestamp"': SqlScale("timestamps"),
+    "pg_catalog.timestamptz": SqlScale("instants"),
+    'pg_catalog."time"': SqlScale("times_of_day"),
+    'pg_catalog."interval"': SqlScale("intervals", "pg_catalog.justify_interval({})"),
 }
 
 
-def scale_of(column: Column) -> Scale | None:
+def scale_of(column: Column) -> SqlScale | None:
     return _NUMBERS if numbers.is_number(column) else _BY_TYPE.get(column.type.name)

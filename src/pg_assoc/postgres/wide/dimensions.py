@@ -5,9 +5,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from pg_assoc.api import assoc_iceberg
-from pg_assoc.api.results import Batch
-from pg_assoc.api.source import Options
 from pg_assoc.core.cube.buc import DecimalColumn
 from pg_assoc.core.runtime._memory import Buffer
 from pg_assoc.core.runtime.arrays import Ints, Strings
@@ -20,6 +17,9 @@ from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.reading.scan import Scan
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.wide import attributes
+from pg_assoc.workflows.functions import assoc_iceberg
+from pg_assoc.workflows.results import Batch
+from pg_assoc.workflows.source import Options
 
 _CODES_PER_STEP = 2**20
 _VALUES_PER_QUERY = 4096

@@ -4,48 +4,56 @@ It evaluates each relation once, and PostgreSQL spills what does not fit in work
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from pg_assoc.api.source import Options
 from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import labelling
 from pg_assoc.postgres.reading.ids import BasketIds, id_columns
 from pg_assoc.postgres.reading.input import input_relation
-from pg_assoc.postgres.session import Session, literal, quoted
+from pg_assoc.postgres.session import Session, literal
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.types import Type
 from pg_assoc.postgres.wide import attributes
-from pg_assoc.postgres.wide.bins import Scale, scale_of
+from pg_assoc.postgres.wide.bins import SqlScale, scale_of
+from pg_assoc.workflows.attributes import prefix_of
+from pg_assoc.workflows.source import Options
 
 _AS_BYTES = 'COLLATE pg_catalog."C"'
 
 
 def query(options: Options, session: Session, raising: Callable[[AssocError], str]) -> str:
     """`raising` gives an expression of type text that fails with an error."""
-    relation, reference = input_relation(options, session), None
+    relation = input_relation(options, session)
     ids = BasketIds(id_columns(relation, options["tid_col"]), session)
     columns = attributes.item_columns(relation, options["columns"], ids.columns)
-    if options["bins_from"] is not None:
-        reference = names.relation(options["bins_from"], "bins_from", session)
-    return _Query(columns, reference, session, raising).over(relation, ids, options["bins"])
+    keys = {"tid": f"({ids.label_in_sql()}) {_AS_BYTES}"}
+    items = ItemsQuery(columns, options, session, raising).over(relation, keys, "item")
+    return f"SELECT tid, item FROM ({items}) AS items WHERE tid IS NOT NULL"
 
 
-class _Query:
-    """Column number n of `columns` is called cn, in the input and in the reference alike."""
+class ItemsQuery:
+    """Writes the query that makes items of these columns, by the options `bins` and `bins_from`.
+
+    In it, column number n is called cn, in the input and in the reference alike.
+    """
 
     def __init__(
         self,
         columns: list[Column],
-        reference: Relation | None,
+        options: Options,
         session: Session,
         raising: Callable[[AssocError], str],
     ) -> None:
+        reference = None
+        if options["bins_from"] is not None:
+            reference = names.relation(options["bins_from"], "bins_from", session)
         self._columns, self._reference = dict(enumerate(columns)), reference
+        self._bins = options["bins"]
         self._session, self._raising = session, raising
         self._plain: list[int] = []
-        self._binned: dict[Scale, list[int]] = defaultdict(list)
+        self._binned: dict[SqlScale, list[int]] = defaultdict(list)
         self._respelled: dict[Type, list[int]] = defaultdict(list)
         self._counterparts: dict[int, Column] = {}
         for place, column in self._columns.items():
@@ -58,24 +66,27 @@ class _Query:
             if reference and (other := _counterpart(column, reference)):
                 self._counterparts[place] = other
 
-    def over(self, relation: Relation, ids: BasketIds, bins: int) -> str:
-        key = f"({ids.label_in_sql()}) {_AS_BYTES} AS tid"
-        steps = {"input": f"SELECT {key}, {_values(self._columns)} FROM {relation.source}"}
+    def over(self, relation: Relation, keys: Mapping[str, str], item_col: str) -> str:
+        """Return a query with a row for each item, led by `keys`: expressions by their names."""
+        inner = [f"k{place}" for place in range(len(keys))]
+        taken = (f"{value} AS {name}" for name, value in zip(inner, keys.values(), strict=True))
+        values = f"{', '.join(taken)}, {_values(self._columns)}"
+        steps = {"input": f"SELECT {values} FROM {relation.source}"}
         if self._reference:
             steps["reference"] = f"SELECT {_values(self._counterparts)} FROM {self._reference.sql}"
         for scale, places in self._binned.items():
             values = _stacked("reference" if self._reference else "input", places)
-            steps[scale.name] = scale.bins(values, bins, self._session)
-        branches = [self._by_least_spelling(*each) for each in self._respelled.items()]
+            steps[scale.name] = scale.bins(values, self._bins, self._session)
+        branches = [self._by_least_spelling(inner, *each) for each in self._respelled.items()]
         if self._plain or self._binned:
-            branches.append(self._row_by_row())
+            branches.append(self._row_by_row(inner))
         listed = ", ".join(f"{name} AS MATERIALIZED ({query})" for name, query in steps.items())
         return f"""
             WITH {listed}
-            SELECT tid, item FROM ({" UNION ALL ".join(branches)}) AS items
-            WHERE tid IS NOT NULL AND item IS NOT NULL"""
+            SELECT * FROM ({" UNION ALL ".join(branches)}) AS items ({", ".join(keys)}, {item_col})
+            WHERE {item_col} IS NOT NULL"""
 
-    def _row_by_row(self) -> str:
+    def _row_by_row(self, keys: list[str]) -> str:
         texts = {place: f"c{place}::pg_catalog.text" for place in self._plain}
         for scale, places in self._binned.items():
             texts |= {p: scale.bin_label(f"c{p}", p, self._session) for p in places}
@@ -83,14 +94,15 @@ class _Query:
             f"pg_catalog.textcat({self._prefix(place)}, {texts[place]} {_AS_BYTES})"
             for place in sorted(texts)
         )
-        return f"SELECT tid, pg_catalog.unnest(ARRAY[{items}]) AS item FROM input"
+        return f"SELECT {', '.join(keys)}, pg_catalog.unnest(ARRAY[{items}]) AS item FROM input"
 
-    def _by_least_spelling(self, type: Type, places: list[int]) -> str:
+    def _by_least_spelling(self, keys: list[str], type: Type, places: list[int]) -> str:
         """Equal values take one label: the reference's, if it has the value."""
-        rows = f"SELECT tid, place, value, false AS is_known FROM {_stacked('input', places)}"
+        listed, nulls = ", ".join(keys), ", ".join(["NULL"] * len(keys))
+        rows = f"SELECT {listed}, place, value, false AS is_known FROM {_stacked('input', places)}"
         if known := [place for place in places if place in self._counterparts]:
             rows += f"""
-                UNION ALL SELECT NULL, place, value{type.collate}, true
+                UNION ALL SELECT {nulls}, place, value{type.collate}, true
                 FROM {_stacked("reference", known)}"""
         text = labelling.label("value", type, self._session)
         if type.has_own_cast:
@@ -101,18 +113,16 @@ class _Query:
             f"WHEN pg_catalog.int4eq(place, {p}) THEN {self._prefix(p)}" for p in places
         )
         return f"""
-            SELECT tid, pg_catalog.textcat(CASE {prefixes} END, COALESCE(
-                pg_catalog.min(label) FILTER (WHERE is_known) OVER equal,
-                pg_catalog.min(label) OVER equal
-            )) AS item
+            SELECT {listed},
+                pg_catalog.textcat(CASE WHEN is_known THEN NULL {prefixes} END, COALESCE(
+                    pg_catalog.min(label) FILTER (WHERE is_known) OVER equal,
+                    pg_catalog.min(label) OVER equal
+                )) AS item
             FROM (SELECT *, {text} {_AS_BYTES} AS label FROM ({rows}) AS rows) AS spelled
             WINDOW equal AS (PARTITION BY place, value)"""
 
     def _prefix(self, place: int) -> str:
-        """Quoted where the items of two columns could otherwise be spelled alike."""
-        name = self._columns[place].name
-        is_ambiguous = "=" in name or name.startswith('"')
-        return literal(f"{quoted(name) if is_ambiguous else name}=")
+        return literal(prefix_of(self._columns[place].name))
 
 
 def _is_plain(type: Type) -> bool:

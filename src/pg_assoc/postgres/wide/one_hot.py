@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from pg_assoc.api.assoc_one_hot import NO, YES, not_one_hot
-from pg_assoc.api.source import Options
 from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres import numbers
 from pg_assoc.postgres.names import Column
@@ -12,6 +10,8 @@ from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.session import Session, literal
 from pg_assoc.postgres.types import BOOLEAN, FLOATS, INTEGER_WIDTHS, NUMERIC, TEXT
 from pg_assoc.postgres.wide import attributes
+from pg_assoc.workflows.functions.assoc_one_hot import NO, YES, not_one_hot
+from pg_assoc.workflows.source import Options
 
 Raising = Callable[[AssocError], str]
 

@@ -80,11 +80,16 @@ export function comparing(order) {
   const rising = SIDES.some((side) => side.key === key)
     ? (a, b) => alphabetical(sideName(a[key]), sideName(b[key]))
     : (a, b) => (a[key] > b[key]) - (a[key] < b[key]);
-  // Ties fall as they did when the rules were chosen.
+  // Ties fall as they do in top_k, and as they did when the rules were chosen.
   return (a, b) =>
     sign * rising(a, b) ||
     b.count - a.count ||
-    b.confidence - a.confidence ||
-    a.items.length - b.items.length ||
+    compareLists(a.codes[0], b.codes[0]) ||
+    compareLists(a.codes[1], b.codes[1]) ||
     a.ruleid - b.ruleid;
+}
+
+function compareLists(a, b) {
+  const place = a.findIndex((code, at) => code !== b[at]);
+  return place < 0 || place === b.length ? a.length - b.length : a[place] - b[place];
 }

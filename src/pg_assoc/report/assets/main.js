@@ -39,7 +39,8 @@ function show(state, isPrinting = false) {
 function change(changes, typedIn) {
   const state = changed(view.state, changes, report);
   const address = toAddress(state, report);
-  if (address !== toAddress(view.state, report)) {
+  // Inside a notebook the page has no address of its own.
+  if (location.protocol !== "about:" && address !== toAddress(view.state, report)) {
     history[typedIn && typedIn === lastTypedIn ? "replaceState" : "pushState"](null, "", address);
     lastTypedIn = typedIn;
   }

@@ -7,6 +7,13 @@ export const keyOfSides = (pre, post) => JSON.stringify([[...pre].sort(), [...po
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
+// This is count - count / lift. It goes by whole counts, so that rounding parts no rules that tie.
+function extraBaskets(count, support, confidence, lift) {
+  const baskets = Math.round(count / support);
+  const [left, right] = [count / confidence, (confidence * baskets) / lift].map(Math.round);
+  return (count * baskets - left * right) / baskets;
+}
+
 export function unpacked(data) {
   const categories = new Set(data.categories.map((code) => data.items[code]));
   const searchable = data.items.map(folded);
@@ -17,7 +24,8 @@ export function unpacked(data) {
       ...{ ruleid, pre, post, items, count, support, confidence, lift },
       key: keyOfSides(pre, post),
       conviction: conviction === null ? null : Number(conviction),
-      leverage: count - count / lift,
+      codes: [left, right],
+      leverage: extraBaskets(count, support, confidence, lift),
       hasCategory: items.some((item) => categories.has(item)),
       searchable: [...left, ...right].map((code) => searchable[code]).join("\n"),
     };

@@ -1,0 +1,1 @@
+"""The algorithms that find frequent itemsets. Each returns the same prefix tree."""

@@ -1,1 +1,0 @@
-"""Sequential rules: what follows some items, in whatever order those came."""

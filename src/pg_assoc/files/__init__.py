@@ -1,0 +1,1 @@
+"""Reads CSV and Parquet files as tables, and writes results to them."""

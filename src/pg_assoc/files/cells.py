@@ -1,0 +1,106 @@
+"""A file's cells as people type them: spaces around one are dropped, and an empty one is null."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pg_assoc.frames import arrow
+from pg_assoc.frames.basket_checks import refuse_printed_lists
+from pg_assoc.frames.tables import Table
+from pg_assoc.frames.values import are_present
+
+_TOTAL = r"(?i)^((grand |sub)?totals?|sum):?$"
+
+
+def holds(cells: pa.Array, *characters: bytes) -> bool:
+    """Any of them. It may be wrong only by saying yes, for a slice of a longer array."""
+    data = (cells.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
+    return any(each in data for each in characters)
+
+
+def have_line_breaks(cells: pa.Array) -> pa.Array:
+    """Return which cells have text on more than one line."""
+    return pc.match_substring_regex(cells, r"\S\s*[\r\n]\s*\S")
+
+
+def cleaned(cells: pa.Array) -> pa.Array:
+    if arrow.is_list(cells.type):
+        starts = pc.cumulative_sum(pa.concat_arrays([pa.array([0]), _lengths(cells)]))
+        return pa.LargeListArray.from_arrays(starts, cleaned(cells.flatten()), mask=cells.is_null())
+    if getattr(cells.type, "ordered", False):  # Its dictionary holds its order.
+        words = cleaned(cells.dictionary)
+        indexes = pc.if_else(words.is_valid().take(cells.indices), cells.indices, None)
+        return pa.DictionaryArray.from_arrays(indexes, words, ordered=True)
+    cells = arrow.decoded(cells)
+    if not arrow.is_text(cells.type):
+        return cells
+    cells = pc.utf8_trim_whitespace(cells.cast(pa.large_string()))
+    is_empty = pc.equal(pc.binary_length(cells), 0)
+    return (
+        pc.if_else(is_empty, pa.scalar(None, cells.type), cells) if is_empty.true_count else cells
+    )
+
+
+def lookalikes(labels: pa.Array) -> list[str]:
+    """Those that differ from another only in letter case, spaces, or how an accent is encoded."""
+    keys = pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(labels, "NFKC")), r"\s+", " ")
+    counted = pc.value_counts(keys)
+    shared = counted.field("values").filter(pc.greater(counted.field("counts"), 1))
+    is_alike = pc.is_in(keys, shared)
+    return list(labels.filter(is_alike).take(pc.sort_indices(keys.filter(is_alike))).to_pylist())
+
+
+def _lengths(lists: pa.Array) -> pa.Array:
+    return pc.list_value_length(lists).fill_null(0).cast(pa.int64())
+
+
+class Cleaned(Table):
+    """With `split`, each cell of the column at that place is a list, parted by that text.
+
+    It counts the blank rows, and of the others those with a gap at a place that is `needed`. Of
+    the rest, it counts those with a gap in the column `of_times`. It drops and counts a row that
+    says Total in a column `of_totals`.
+    """
+
+    is_trimmed = True
+
+    def __init__(self, table: Table) -> None:
+        self._table, self.names, self.kinds = table, table.names, table.kinds
+        self.is_text = table.is_text
+        self.split: Mapping[int, str] = {}
+        self.needed: Sequence[int] = ()
+        self.of_totals: Sequence[int] = ()
+        self.of_times: int | None = None
+        self.blank_rows = self.rows_with_a_gap = self.rows_with_no_time = self.totals = 0
+
+    def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
+        for arrays in self._table.batches(places):
+            arrays = list(map(cleaned, arrays))
+            if all(array.null_count for array in arrays):
+                is_filled = reduce(pc.or_, (array.is_valid() for array in arrays))
+                self.blank_rows += is_filled.false_count
+                arrays = [array.filter(is_filled) for array in arrays]
+            for place in self.of_totals:
+                ids = arrays[places.index(place)].cast(pa.large_string())
+                is_total = pc.match_substring_regex(ids, _TOTAL).fill_null(False)
+                self.totals += is_total.true_count
+                arrays = [array.filter(pc.invert(is_total)) for array in arrays]
+            columns = dict(zip(places, arrays, strict=True))
+            with_a_gap = _rows_with_a_gap([columns[place] for place in self.needed])
+            self.rows_with_a_gap += with_a_gap
+            if self.of_times is not None:
+                with_times = [columns[place] for place in (*self.needed, self.of_times)]
+                self.rows_with_no_time += _rows_with_a_gap(with_times) - with_a_gap
+            for place, separator in self.split.items():
+                columns[place] = cleaned(
+                    pc.split_pattern(columns[place].cast(pa.large_string()), separator)
+                )
+                refuse_printed_lists(columns[place])
+            yield [columns[place] for place in places]
+
+
+def _rows_with_a_gap(columns: Sequence[pa.Array]) -> int:
+    tests = [test for test in map(are_present, columns) if test is not None]
+    return int(reduce(pc.and_, tests).false_count) if tests else 0

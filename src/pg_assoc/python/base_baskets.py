@@ -1,0 +1,136 @@
+"""Baskets that have been read, and how a question is put to them.
+
+This is apart from `Baskets`, whose methods return rules, because rules are applied to baskets too.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS
+from pg_assoc.core.baskets.taxonomy import categories_of
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import items, results
+from pg_assoc.python import arguments
+from pg_assoc.python.group_table import GroupTable
+from pg_assoc.python.limits import Limits
+from pg_assoc.python.result import Result
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.groups import OneGroup, Outcome, for_each_group, require_own_names
+from pg_assoc.workflows.kept import KeptInput, KeptSource
+from pg_assoc.workflows.options import SIDE_COLUMNS
+from pg_assoc.workflows.record import Record
+from pg_assoc.workflows.results import Batch
+from pg_assoc.workflows.source import Input, Options, Pairs, Source
+
+# read_relation(option, name, budget) returns the pairs, the relation's name and the OIDs read.
+ReadRelation = Callable[[str, str, Budget], tuple[Pairs, str, list[int]]]
+Workflow = Callable[[Source, Options, Budget], Iterable[Batch]]
+
+
+class Asked(NamedTuple):
+    """A question that has been checked. Its `record` also names any relations among the options."""
+
+    function: Function
+    options: dict[str, Any]
+    record: Record
+    limits: Limits
+    budget: Budget
+
+
+class BaseBaskets:
+    """Any `Baskets`, as the methods of `Rules` take them."""
+
+    def __init__(
+        self,
+        kept: KeptInput,
+        record: Record,
+        groups: GroupTable,
+        limits: Limits,
+        read_relation: ReadRelation | None = None,
+    ) -> None:
+        self._kept, self._record, self._groups = kept, record, groups
+        self._limits, self._read_relation = limits, read_relation
+
+    def __repr__(self) -> str:
+        groups = f" in {len(self._kept.group_values):,} groups" if self._groups.names else ""
+        return f"<baskets of {len(self._kept.items.labels):,} items{groups}>"
+
+    def __reduce__(self) -> str:
+        raise TypeError("Baskets cannot be pickled, but their results can")
+
+    def _asked(self, function: Function, given: dict[str, Any]) -> Asked:
+        """Check a question, and read any relation that it names."""
+        require_own_names(self._groups.names, function.columns)
+        limits, record = self._limits.taken_from(given), self._record
+        budget = limits.budget()
+        for option in SIDE_COLUMNS:
+            if self._read_relation and isinstance(given.get(option), str):
+                given[option], name, oids = self._read_relation(option, given[option], budget)
+                named, relations = {**record.arguments, option: name}, (*record.relations, *oids)
+                record = replace(record, arguments=named, relations=relations)
+        options = arguments.checked(function, given)
+        if record.has_integer_items and (taxonomy := options.get("taxonomy")):
+            are_integers = items.as_integers(Strings.of(categories_of(taxonomy))) is not None
+            record = replace(record, has_integer_items=are_integers)
+        return Asked(function, options, record, limits, budget)
+
+    def _answer(
+        self, asked: Asked, run: Workflow, read_input: Callable[[Source], Input] | None = None
+    ) -> Result:
+        """Run a workflow on each group, and return all the rows after their groups' values."""
+        details, function = self._kept.details, asked.function
+        to_table = results.TableMaker(
+            function,
+            asked.limits.unbounded(),
+            asked.record.has_integer_items,
+            scale=details.amounts.scale if details and details.amounts else 0,
+        )
+        tables = self._of_each_group(asked, run, to_table, read_input)
+        numbers = np.array([number for number, _ in tables], np.int32)
+        group_of_row = np.repeat(numbers, [len(table) for _, table in tables])
+        whole = pa.concat_tables([to_table([]), *(table for _, table in tables)])
+        return Result(
+            results.led_by(self._groups.values, group_of_row, whole), function.item_columns
+        )
+
+    def _of_each_group(
+        self,
+        asked: Asked,
+        run: Workflow,
+        keep: Callable[[Iterable[Batch]], Outcome],
+        read_input: Callable[[Source], Input] | None = None,
+    ) -> list[tuple[int, Outcome]]:
+        """Return each group's number, and what `keep` makes of the workflow's batches for it.
+
+        A workflow that reads its source in a way of its own passes that as `read_input`.
+        """
+        source = KeptSource(self._kept, asked.options, asked.budget)
+        answer = partial(_kept_answer, asked, run, keep)
+        if not self._groups.names:
+            return [(0, answer(source))]
+        read = read_input(source) if read_input else source.read()
+        detail = next((name for name in DETAIL_OPTIONS if name in asked.function.arguments), None)
+        return for_each_group(read, lambda _, group: answer(OneGroup(source, group)), detail)
+
+
+def _kept_answer(
+    asked: Asked, run: Workflow, keep: Callable[[Iterable[Batch]], Outcome], source: Source
+) -> Outcome:
+    return keep(run(source, asked.options, asked.budget))
+
+
+def require_baskets(given: object) -> BaseBaskets:
+    """Return the argument, or raise if it is not `Baskets`."""
+    if not isinstance(given, BaseBaskets):
+        raise BadArgument(
+            f"expected Baskets, got {type(given).__name__}",
+            "Read them first, with pg_assoc.baskets, pg_assoc.read or db.baskets.",
+        )
+    return given

@@ -1,0 +1,187 @@
+"""Rules in a Parquet file: their usual columns, and their record in the file's metadata.
+
+This is a stored format: every later release must read it. The metadata has the key `pg_assoc`,
+whose value is the JSON object that `metadata` makes. It names no table or query, because a file
+travels, and because whoever wrote a file could otherwise have a database run their view.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date, datetime, time
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pg_assoc.core.apply.sides import RuleSides
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.runtime.arrays import Ints, starts_of
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow, items
+from pg_assoc.frames.keys import FrameGroupCoder
+from pg_assoc.frames.named_items import PythonType
+from pg_assoc.frames.values import ArrayCoder
+from pg_assoc.postgres.types import Type
+from pg_assoc.python.column_types import ColumnType
+from pg_assoc.python.group_table import GroupTable
+from pg_assoc.workflows.options import INPUT, SIDE_COLUMNS
+from pg_assoc.workflows.record import UNRECORDED, ItemType, Record, stored_arguments
+from pg_assoc.workflows.rules import COUNTED, MEASURES, RuleSet
+from pg_assoc.workflows.source import Group
+
+_KEY, _FORMAT_VERSION = "pg_assoc", 1
+_NAMING_RELATIONS = (*INPUT, "input_query", "group_cols", *SIDE_COLUMNS)
+# These fields of a record are JSON as they are. Each has the types that it may hold.
+_PLAIN_FIELDS: dict[str, Any] = {
+    "total_baskets": int | None,
+    "total_rules": int | None,
+    "input_fingerprint": str | None,
+    "counts_empty_baskets": bool,
+    "has_integer_items": bool,
+}
+# A subclass comes before its base.
+_KINDS: dict[str, tuple[type, ...]] = {
+    "bool": (bool, np.bool_),
+    "int": (int, np.integer),
+    "float": (float, np.floating),
+    "decimal": (Decimal,),
+    "datetime": (datetime, np.datetime64),
+    "date": (date,),
+    "time": (time,),
+    "uuid": (UUID,),
+    "bytes": (bytes,),
+    "text": (str, object),
+}
+
+
+def metadata(rules: RuleSet, names: Mapping[str, str] | None, budget: Budget) -> dict[str, str]:
+    """Return the metadata for a file of these rules, whose items are shown by any `names`."""
+    record = rules.record
+    described = {
+        "format_version": _FORMAT_VERSION,
+        "arguments": _without_relations(rules.arguments_to_store()),
+        "mined_on": record.mined_on,
+        **{name: getattr(record, name) for name in _PLAIN_FIELDS},
+        "rules_fingerprint": rules.fingerprint(budget) if _can_vouch(rules) else None,
+        "item_type": _described(record.item_type),
+        "taxonomy": record.taxonomy,
+        "categories": record.categories,
+        "item_values": record.item_values,
+        "names": names,
+    }
+    return {_KEY: json.dumps(described, default=str)}
+
+
+def read(path: Path, budget: Budget) -> tuple[RuleSet, GroupTable, dict[str, str] | None]:
+    """Return the rules in a file, their groups, and any names that their items were saved by."""
+    from pyarrow import parquet
+
+    hint = "Load a .parquet file that rules.save() or pg-assoc mine wrote, as it was written."
+    try:
+        with parquet.ParquetFile(path) as file:
+            if (text := (file.metadata.metadata or {}).get(_KEY.encode())) is None:
+                raise BadArgument(f"{path} does not say how its rules were mined", hint)
+            described = json.loads(text)
+            if described["format_version"] != _FORMAT_VERSION:
+                raise BadArgument(f"{path} was written by a later release", "Upgrade pg_assoc.")
+            names = described["names"] and dict(_pairs(described["names"].items()))
+            rules, groups = _rules(file.read(), _record(described), names or {}, budget)
+    except BadArgument:
+        raise
+    except (pa.ArrowException, AttributeError, KeyError, TypeError, ValueError) as error:
+        raise BadArgument(f"cannot read rules from {path}: {error}", hint) from None
+    if fingerprint := described.get("rules_fingerprint"):
+        rules = rules.with_record(is_intact=True)
+        if not (_can_vouch(rules) and rules.fingerprint(budget) == fingerprint):
+            rules = rules.with_record(is_intact=False)
+    return rules, groups, names
+
+
+def _can_vouch(rules: RuleSet) -> bool:
+    return rules.record.is_intact and set(COUNTED) <= set(rules.measure_names)
+
+
+def _without_relations(arguments: dict[str, Any]) -> dict[str, Any]:
+    kept = {name: value for name, value in arguments.items() if name not in _NAMING_RELATIONS}
+    named = [*arguments, *arguments.get(UNRECORDED, ())]
+    lost = [option for option in SIDE_COLUMNS if option in named]
+    return {**kept, UNRECORDED: lost} if lost else kept
+
+
+def _described(item_type: ItemType | None) -> dict[str, Any]:
+    if isinstance(item_type, ColumnType):
+        return {"sql": item_type.type._asdict()}
+    kind, is_trimmed = item_type if isinstance(item_type, PythonType) else PythonType(str)
+    name = next(name for name, types in _KINDS.items() if issubclass(kind, types))
+    return {"python": name, "is_trimmed": is_trimmed}
+
+
+def _record(described: dict[str, Any]) -> Record:
+    """Return the record in a file's metadata. Raise ValueError for one that we did not write."""
+    arguments, typed = stored_arguments(described["arguments"]), described["item_type"]
+    if arguments is None or not all(isinstance(described[n], t) for n, t in _PLAIN_FIELDS.items()):
+        raise ValueError("its record was edited")
+    item_type: ItemType
+    if "sql" in typed:
+        item_type = ColumnType(Type(**typed["sql"]), None)
+    else:
+        item_type = PythonType(_KINDS[typed["python"]][0], bool(typed["is_trimmed"]))
+    taxonomy, values, categories = (described[n] for n in ("taxonomy", "item_values", "categories"))
+    return Record(
+        arguments=_without_relations(arguments),
+        mined_on=described["mined_on"] and date.fromisoformat(described["mined_on"]),
+        item_type=item_type,
+        taxonomy=taxonomy and _pairs(taxonomy),
+        categories=categories and list(map(str, categories)),
+        item_values=values and _pairs(values),
+        **{name: described[name] for name in _PLAIN_FIELDS},
+    )
+
+
+def _pairs(parsed: Any) -> list[tuple[str, Any]]:
+    return [(str(item), None if other is None else str(other)) for item, other in parsed]
+
+
+def _rules(
+    table: pa.Table, record: Record, names: Mapping[str, str], budget: Budget
+) -> tuple[RuleSet, GroupTable]:
+    leading = table.column_names[: table.column_names.index("ruleid")]
+    group_of_rule, group_values, groups = _groups(table.select(leading), budget)
+    label_of = {name: label for label, name in names.items()}
+    lists = pa.chunked_array([*table["pre"].chunks, *table["post"].chunks], table["pre"].type)
+    labels = items.leaves(items.renamed(lists, label_of) if label_of else lists)
+    if table["ruleid"].null_count or lists.null_count or labels.null_count:
+        raise ValueError("a rule lacks its id, a side or an item")
+    starts = starts_of(pc.list_value_length(lists).to_numpy())
+    texts = arrow.strings(labels.cast(pa.large_string()).combine_chunks())
+    places = np.arange(len(table), dtype=np.int32)
+    sides = RuleSides.of(starts, texts, places, places + len(table), budget)
+    if record.has_integer_items and items.as_integers(sides.labels) is None:
+        record = replace(record, has_integer_items=False)
+    types = {name: pa.int32() if name == "count" else pa.float64() for name in MEASURES}
+    present = [name for name in MEASURES if name in table.column_names[len(leading) :]]
+    rules = RuleSet.of_columns(
+        record,
+        group_values,
+        sides=sides,
+        ids=table["ruleid"].cast(pa.int32()).to_numpy(),
+        measures={name: table[name].cast(types[name]).to_numpy() for name in present},
+        group_of_rule=group_of_rule,
+    )
+    return rules, GroupTable(groups)
+
+
+def _groups(columns: pa.Table, budget: Budget) -> tuple[Ints, list[Group], pa.Table]:
+    """Return each row's group, then each group's values as text and as they are."""
+    coders = [ArrayCoder(field.type, field.name, budget) for field in columns.schema]
+    coder = FrameGroupCoder(coders, columns.column_names, budget)
+    codes = np.zeros(columns.num_rows, np.int32)
+    if coders and columns.num_rows:
+        codes = coder.encode([column.combine_chunks() for column in columns.columns])
+    group_of, group_values, groups = coder.finish([None] * len(coders))
+    return group_of[codes], group_values, groups

@@ -1,0 +1,125 @@
+"""Which columns of a frame or a file play which role, and the baskets that they then make."""
+
+from numbers import Real
+from typing import Any, NamedTuple
+
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS
+from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import items, reading
+from pg_assoc.frames.attributes import Attributes
+from pg_assoc.frames.named_items import PythonType
+from pg_assoc.frames.one_hot import OneHot
+from pg_assoc.frames.reading import Roles
+from pg_assoc.frames.tables import Table, table_of
+from pg_assoc.python import arguments
+from pg_assoc.python.baskets import Baskets
+from pg_assoc.python.group_table import GroupTable
+from pg_assoc.python.limits import Limits
+from pg_assoc.workflows.options import OPTIONS
+from pg_assoc.workflows.record import Record
+
+
+class Shape(NamedTuple):
+    """The layout of a table, and the column or columns that a caller gave each role."""
+
+    layout: str = "rows"
+    tid: Any = None
+    item: Any = None
+    columns: Any = None
+    group_cols: Any = None
+    time_col: Any = None
+    value_col: Any = None
+    bins: int | None = None
+
+    def names(self) -> list[Any]:
+        """Return the names of all the columns that have a role."""
+        roles = self.tid, self.item, self.columns, self.group_cols, self.time_col, self.value_col
+        return [name for role in roles for name in arguments.names(role)]
+
+    def checked_bins(self, has_bins_from: bool, budget: Budget) -> int:
+        """Return the most bins. Raise if bins are asked for where there are no attributes."""
+        bins: int = OPTIONS["bins"].checked(self.bins)
+        if self.layout != "attributes" and (has_bins_from or bins != OPTIONS["bins"].default):
+            raise BadArgument(
+                f"{budget.option('bins_from' if has_bins_from else 'bins')} is only for attributes",
+                f"Give {budget.option('attributes')} too, or leave it out.",
+            )
+        return bins
+
+    def require_items(self, budget: Budget, present: str = "") -> None:
+        """Raise unless it is clear where the items are. `present` lists the table's columns."""
+        named = len(arguments.names(self.item))
+        if named == 1 and self.layout == "rows" and self.columns is None:
+            return
+        if named or self.layout == "rows":
+            option = budget.option
+            raise BadArgument(
+                f"name one column as {option('item')}, or give {option('one_hot')} if each column"
+                f" is an item, or {option('attributes')} if each is an attribute such as age",
+                f"{option('columns')} goes only with the last two.{present}",
+            )
+
+    def applied_to(
+        self, table: Table, bins_from: Table | None, budget: Budget
+    ) -> tuple[Table, Roles]:
+        """Return the table as baskets are read from it, and the places of the roles there."""
+
+        def places(argument: str, given: Any) -> list[int]:
+            option = budget.option(argument)
+            return [table.place_of(name, option) for name in arguments.names(given)]
+
+        ids, groups = places("tid", self.tid), places("group_cols", self.group_cols)
+        details = {
+            option: table.place_of(name, option)
+            for option in DETAIL_OPTIONS
+            if (name := getattr(self, option)) is not None
+        }
+        self.require_items(budget, f" The columns are {listed(table.names, 20)}.")
+        bins = self.checked_bins(bins_from is not None, budget)
+        if self.layout == "rows":
+            return table, Roles(places("item", self.item)[0], ids, groups, details)
+        columns = list(dict.fromkeys(places("columns", self.columns)))
+        if self.columns is None:
+            taken = {*ids, *groups, *details.values()}
+            columns = [place for place in range(len(table.names)) if place not in taken]
+        wide: OneHot | Attributes
+        if self.layout == "one-hot":
+            wide = OneHot(table, columns, self.columns is not None, budget)
+        else:
+            wide = Attributes(table, columns, bins, bins_from, budget)
+        return wide, Roles(wide.lists_at, ids, groups, details)
+
+
+def layout_of(one_hot: bool, attributes: bool) -> str:
+    """Return the layout that these two keywords stand for."""
+    for name, value in (("one_hot", one_hot), ("attributes", attributes)):
+        if not isinstance(value, bool):
+            raise BadArgument(f"{name} must be True or False, got {value!r}", "Pass a boolean.")
+    if one_hot and attributes:
+        raise BadArgument("a table is either one_hot or of attributes", "Give one of the two.")
+    if one_hot:
+        return "one-hot"
+    return "attributes" if attributes else "rows"
+
+
+def reference_frame(bins_from: Any) -> Table | None:
+    """Return the frame to take the bins from as a table, or None if there is none."""
+    table = None if bins_from is None else table_of(bins_from, [])
+    if table is None and bins_from is not None:
+        raise BadArgument(
+            f"bins_from must be a frame, got {type(bins_from).__name__}",
+            "Pass the frame that the rules were mined on.",
+        )
+    return table
+
+
+def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Baskets:
+    """Read a table as baskets."""
+    kept, groups = reading.read(table, roles, budget)
+    assert isinstance(kept.item_type, PythonType)
+    # Floats count too, since pandas makes floats of integers beside a gap.
+    is_numbers = issubclass(kept.item_type.kind, Real)
+    are_integers = is_numbers and items.as_integers(kept.items.labels) is not None
+    record = Record(item_type=kept.item_type, has_integer_items=are_integers)
+    return Baskets(kept, record, GroupTable(groups), limits)

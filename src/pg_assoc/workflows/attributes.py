@@ -1,0 +1,66 @@
+"""How a column of attributes becomes items: their names, and where its bins are cut.
+
+A table's bins are found in SQL and a frame's with NumPy. Both work them out from what is here.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+# The first bin has no lower bound. The last is given an empty upper bound.
+FIRST_BIN, LATER_BIN = "(,%s)", "[%s,%s)"
+_BIN = re.compile(r"(?P<prefix>.+=)[\[(](?P<low>[^,]*),(?P<high>[^,]*)\)")
+
+
+def is_cut(distinct_values: Any, bins: int) -> Any:
+    """Return whether a column is cut into bins. With few values, each stays an item."""
+    return distinct_values > bins
+
+
+def bin_of(rows_up_to: Any, rows_of_value: Any, all_rows: Any, bins: int) -> Any:
+    """Return a value's bin, which is the one in which the middle of its run of rows falls.
+
+    `rows_up_to` counts the rows with this value or a lower one. The counts may be NumPy's arrays
+    or SQL's expressions.
+
+    >>> [bin_of(up_to, own, 8, 2) for up_to, own in [(1, 1), (3, 2), (7, 4), (8, 1)]]
+    [0, 0, 1, 1]
+    """
+    return (rows_up_to * 2 - rows_of_value) * bins // (all_rows * 2)
+
+
+def prefix_of(column: str) -> str:
+    """Return what the column's items start with. Quotes keep two columns from sharing an item."""
+    if "=" in column or column.startswith('"'):
+        column = '"' + column.replace('"', '""') + '"'
+    return f"{column}="
+
+
+def is_a_bin(item: str) -> bool:
+    """Return whether an item is a range of values, such as age=[30,40)."""
+    return _BIN.fullmatch(item) is not None
+
+
+def first_overlap(some: Iterable[str], others: Iterable[str]) -> tuple[str, str] | None:
+    """Return a bin of `some` and a bin of `others` that overlap, and so come from different cuts.
+
+    >>> first_overlap(["age=[30,40)"], ["age=(,9)", "age=[35,)", "size=[35,)"])
+    ('age=[30,40)', 'age=[35,)')
+    """
+    by_prefix = defaultdict(list)
+    for other in filter(None, map(_BIN.fullmatch, others)):
+        by_prefix[other["prefix"]].append(other)
+    for own in filter(None, map(_BIN.fullmatch, some)):
+        for other in by_prefix[own["prefix"]]:
+            if _is_below(own["low"], other["high"]) and _is_below(other["low"], own["high"]):
+                return own[0], other[0]
+    return None
+
+
+def _is_below(low: str, high: str) -> bool:
+    """Compare two bounds, of which an empty one is endless. ISO dates are in order as text."""
+    try:
+        return not (low and high) or float(low) < float(high)
+    except ValueError:
+        return low < high

@@ -1,0 +1,44 @@
+"""A file for each function, with its declaration, FUNCTION, and its workflow, `run`."""
+
+from importlib import import_module
+from types import ModuleType
+
+from pg_assoc.workflows.declaration import Function
+
+# Each has a module of that name here.
+FUNCTIONS = (
+    "assoc_rules",
+    "assoc_mine",
+    "assoc_itemsets",
+    "assoc_preview",
+    "assoc_explain",
+    "assoc_recommend",
+    "assoc_recommend_all",
+    "assoc_evaluate",
+    "assoc_items",
+    "assoc_one_hot",
+    "assoc_iceberg",
+    "assoc_prepare",
+    "assoc_related",
+    "assoc_substitutes",
+    "assoc_compare",
+    "assoc_backtest",
+    "assoc_rule_list",
+    "assoc_predict",
+    "assoc_sequences",
+    "assoc_next",
+    "assoc_bundles",
+)
+# These have no workflow: a query makes their rows, which never leave the database.
+MADE_IN_SQL = ("assoc_items", "assoc_one_hot")
+
+
+def module_of(name: str) -> ModuleType:
+    """Import only this function's module, since every connection pays for each import."""
+    return import_module(f"pg_assoc.workflows.functions.{name}")
+
+
+def declared(name: str) -> Function:
+    """Return the declaration of the function with this name."""
+    function: Function = module_of(name).FUNCTION
+    return function

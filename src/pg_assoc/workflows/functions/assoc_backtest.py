@@ -1,0 +1,69 @@
+"""How often the rules would have offered an item that was in fact bought."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pg_assoc.core.apply.baseline import Bestsellers
+from pg_assoc.core.baskets._baskets import add_counts
+from pg_assoc.core.runtime.arrays import Lists
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.workflows.applying import Application, by_merit
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.functions import assoc_recommend_all
+from pg_assoc.workflows.options import INPUT
+from pg_assoc.workflows.record import Record
+from pg_assoc.workflows.results import Batch, few_rows
+from pg_assoc.workflows.reused_baskets import ReuseCheck
+from pg_assoc.workflows.rules import RuleSet
+from pg_assoc.workflows.source import Input, Options, Source
+
+FUNCTION = Function(
+    INPUT,
+    assoc_recommend_all.FUNCTION.optional,
+    "assoc_backtest_result",
+    {"trials": "int8", "hits": "int8"}
+    | dict.fromkeys(("hit_rate", "coverage", "baseline_hit_rate"), "float8"),
+    rows=1,
+)
+
+
+def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Iterable[Batch]:
+    applied = Application(given, source, by_merit(given), budget, with_ids=True)
+    applied.warn_of_all_lacks()
+    # An ancestor is no purchase to hide, and goes with the last item below it.
+    read, recommender = applied.input.without_ancestors(), applied.recommender(options["k"])
+    items = len(read.catalog)
+    ancestors = read.catalog.ancestors or Lists(
+        np.zeros(items + 1, np.int32), np.zeros(0, np.int32)
+    )
+    with budget.step("recommending"):
+        counts = budget.array(items, np.int64, zeroed=True)
+        total = 0
+        for part in read.parts():
+            add_counts(part.baskets.entries, counts, budget)
+            total += len(part.baskets)
+            del part  # Before the next is read.
+        alike = [call for call in given.record.calls if call.total_baskets == total]
+        _warn_if_reused(alike, applied.input)
+        bestsellers = Bestsellers(counts, options["k"], budget)
+        trials, baseline_hits, outcomes = int(counts.sum()), 0, np.zeros(2, np.int64)
+        for part in read.parts():
+            trials -= int(np.count_nonzero(part.baskets.lengths == 1))
+            baseline_hits += bestsellers.hits(part.baskets)
+            for group, baskets in part.groups():
+                rules = applied.rules_of(read.group_values[group])
+                outcomes += recommender.trials(baskets, ancestors, rules)
+    hits, covered = outcomes.tolist()
+    shares = (each / trials if trials else None for each in (hits, covered, baseline_hits))
+    return few_rows([*FUNCTION.columns], [(trials, hits, *shares)])
+
+
+def _warn_if_reused(records: list[Record], read: Input) -> None:
+    """Take one more pass, if a record has as many baskets: a fingerprint covers ancestors too."""
+    reuse = ReuseCheck(records, read)
+    for part in read.parts() if records else ():
+        for group, baskets in part.groups():
+            reuse.add_part(group, baskets)
+        del part  # Before the next is read.
+    reuse.warn_if_reused()

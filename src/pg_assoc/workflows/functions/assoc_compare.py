@@ -1,0 +1,97 @@
+"""Tests whether rules hold differently in each group than in all the others."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from pg_assoc.core.apply.recount import RuleCounter
+from pg_assoc.core.apply.significance import holm, log10_p_values
+from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.core.rules.measures import Counts
+from pg_assoc.core.runtime.arrays import Ints
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.workflows.applying import Application
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.options import INPUT
+from pg_assoc.workflows.results import Batch, Texts, runs
+from pg_assoc.workflows.rules import RuleSet
+from pg_assoc.workflows.source import Options, Source
+
+FUNCTION = Function(
+    (*INPUT, "group_col"),
+    ("rules_table", "taxonomy", "input_query"),
+    "assoc_comparison",
+    {"ruleid": "int4", "group_value": "text", "pre_count": "int4", "count": "int4"}
+    | dict.fromkeys(("confidence", "others_confidence", "p_value", "p_adjusted"), "float8"),
+)
+_MOST_ROWS = 2**31 - 1
+
+
+def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
+    applied = Application(given.without_groups(), source, [given.ids], budget, strata=1)
+    applied.warn_of_all_lacks()
+    with budget.step("counting", "Compare fewer rules or fewer groups"):
+        by_id, values = applied.rules_of(()), list[str | None]()
+        tables = _Tables(len(given), len(applied.input.group_values), budget)
+        counter = RuleCounter(given.sides, applied.codes, budget)
+        for (value,), baskets in applied.input.groups():
+            tables.add_group(found for _, found in counter.count(by_id, baskets))
+            values.append(value)
+        p_values = budget.array(len(tables), np.float64)
+        for run in budget.each(runs(len(tables))):
+            p_values[run] = 10 ** log10_p_values(tables.of(run), budget, "two-sided")
+        adjusted = holm(p_values, budget)
+
+    if len(values) == 1:
+        budget.tell("group_col has only one value, so there is nothing to compare it with")
+    labels = Texts.of(*source.group_labels(values))
+    for run in runs(len(tables)):
+        (rules, groups), own = tables.places(run), tables.of(run)
+        others = Counts(own.post - own.both, own.total - own.pre, own.post, own.total)
+        yield {
+            "ruleid": given.ids[by_id[rules]],
+            "group_value": Texts(labels.strings, labels.indexes[groups]),
+            "pre_count": own.pre,
+            "count": own.both,
+            "confidence": own.measure("confidence"),
+            "others_confidence": others.measure("confidence"),
+            "p_value": p_values[run],
+            "p_adjusted": adjusted[run],
+        }
+
+
+class _Tables:
+    """A 2x2 table for each rule and then each group, of the baskets that hold the rule's `pre`.
+
+    As `Counts`, the left side is being in the group, and the right side is holding `post`.
+    """
+
+    def __init__(self, rules: int, most_groups: int, budget: Budget) -> None:
+        if rules * most_groups > _MOST_ROWS:
+            raise LimitExceeded(
+                f"{rules} rules in {most_groups} groups are more than {_MOST_ROWS} rows",
+                f"{budget.remedies}.",
+            )
+        self._cells = budget.array(2 * most_groups * rules, np.int32).reshape(2, most_groups, rules)
+        self._totals = budget.array(2 * rules, np.int32, zeroed=True).reshape(2, rules)
+        self._rules, self._groups = rules, 0
+
+    def __len__(self) -> int:
+        return self._rules * self._groups
+
+    def add_group(self, batches: Iterable[Counts]) -> None:
+        """The counts of all the rules, in order."""
+        cells, first = self._cells[:, self._groups], 0
+        for counts in batches:
+            run = slice(first, first := first + len(counts.both))
+            cells[0, run], cells[1, run] = counts.both, counts.pre
+        self._totals += cells
+        self._groups += 1
+
+    def places(self, run: slice) -> tuple[Ints, Ints]:
+        """The rule and the group of each."""
+        return np.divmod(np.arange(run.start, run.stop, dtype=np.int32), self._groups)
+
+    def of(self, run: slice) -> Counts:
+        rules, groups = self.places(run)
+        return Counts(*self._cells[:, groups, rules], *self._totals[:, rules])

@@ -1,0 +1,36 @@
+"""What they buy next."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.core.sequences.next_rules import next_rules
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.functions.assoc_sequences import SEQUENCES, SHARED, read_sequences
+from pg_assoc.workflows.results import Batch, TextLists
+from pg_assoc.workflows.source import Options, Source
+
+_MEASURES = ("support", "confidence", "lift")
+FUNCTION = Function(
+    ("support", "confidence", *SEQUENCES),
+    ("within", "max_lhs_size", "max_rhs_size", *SHARED),
+    "assoc_next_rule",
+    {"ruleid": "int4", "earlier": "text[]", "later": "text[]", "count": "int4"}
+    | dict.fromkeys(_MEASURES, "float8"),
+    nullable=("support",),
+)
+
+
+def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
+    read, sequences, reach = read_sequences(source, "within", options, budget)
+    first_id = 1
+    with budget.step("making rules", "Raise support, lower max_lhs_size and max_rhs_size"):
+        for earlier, later, counts in next_rules(sequences, read.question(options), reach, budget):
+            yield {
+                "ruleid": np.arange(first_id, first_id := first_id + len(later), dtype=np.int32),
+                "earlier": TextLists(read.catalog.labels, earlier),
+                "later": TextLists(read.catalog.labels, later),
+                "count": counts.both,
+                **{name: counts.measure(name) for name in _MEASURES},
+            }

@@ -1,0 +1,46 @@
+"""What is bought together with each item."""
+
+from collections.abc import Iterator
+
+from pg_assoc.core.partners._related import MEASURES
+from pg_assoc.core.partners.related import related
+from pg_assoc.core.rules.measures import Counts
+from pg_assoc.core.rules.question import ITEM_OPTIONS
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.options import INPUT, OPTIONS, keyword
+from pg_assoc.workflows.results import Batch, Texts, runs
+from pg_assoc.workflows.source import Options, Source
+
+FUNCTION = Function(
+    INPUT,
+    ("k", "min_count", "order_by", *ITEM_OPTIONS, "input_query"),
+    "assoc_related_item",
+    {"item": "text", "rank": "int4", "related": "text", "count": "int4"}
+    | {"confidence": "float8", "lift": "float8"},
+    own=(
+        OPTIONS["k"]._replace(help="the most partners for an item"),
+        OPTIONS["min_count"]._replace(default=2),
+        keyword("order_by", "what makes a partner the best", *MEASURES),
+    ),
+)
+
+
+def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
+    read = source.read()
+    baskets, question = read.baskets(), read.question(options)
+    with budget.step("counting pairs", "Lower k, raise min_count"):
+        found = related(baskets, question, options["k"], budget)
+    labels, search = read.catalog.labels, found.search
+    for run in runs(len(found.item)):
+        item, partner = found.item[run], found.partner[run]
+        pairs = Counts.of(
+            found.both[run], search.counts[item], search.counts[partner], baskets.total
+        )
+        yield {
+            "item": Texts(labels, search.code_of[item]),
+            "rank": found.place[run],
+            "related": Texts(labels, search.code_of[partner]),
+            "count": pairs.both,
+            **{name: pairs.measure(name) for name in ("confidence", "lift")},
+        }

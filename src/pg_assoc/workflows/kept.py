@@ -1,0 +1,146 @@
+"""An input that is read once and kept, to be the source of many questions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import chain
+from typing import Protocol
+
+from pg_assoc.core.baskets.baskets import CodedBaskets
+from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Items
+from pg_assoc.core.baskets.details import Details
+from pg_assoc.core.baskets.loading import Rows
+from pg_assoc.core.miners.algorithms import LEAST_PARTS
+from pg_assoc.core.rules.question import names_given
+from pg_assoc.core.runtime.arrays import Ints, Strings
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.workflows.record import ItemType
+from pg_assoc.workflows.source import Group, Input, Options, Source
+
+
+class Keys(Protocol):
+    """What only the host that read them knows of the ids, the times and the groups."""
+
+    def id_labels(self, keys: Strings, budget: Budget) -> Strings: ...
+
+    def seconds_of(self, interval: str, budget: Budget) -> Fraction | None: ...
+
+    def group_labels(self, values: Sequence[str | None], budget: Budget) -> Sequence[str | None]:
+        return values
+
+    def group_ranks(self, groups: Sequence[Group], budget: Budget) -> list[int] | None:
+        """None if groups are equal when their text is."""
+
+
+@dataclass(eq=False)
+class KeptInput:
+    """`size` is the memory that it holds, which counts against each question's limit."""
+
+    rows: Rows
+    items: Items
+    item_type: ItemType
+    keys: Keys
+    group_cols: Sequence[str]
+    group_of: Ints
+    group_values: Sequence[Group]
+    size: int
+    details: Details | None = None
+    # What a question with no taxonomy made, for the next.
+    catalog: Catalog | None = None
+    baskets: dict[bool, list[tuple[int, CodedBaskets]]] = field(default_factory=dict)
+
+
+class KeptSource(Source):
+    """For one question, whose options hold any taxonomy and item values as pairs.
+
+    With `is_pooled`, the groups' baskets are taken together. `mined_as` is the type of the items of
+    rules that are to be applied: those from citext, say, are as blind to case on plain text.
+    """
+
+    def __init__(
+        self,
+        kept: KeptInput,
+        options: Options,
+        budget: Budget,
+        is_pooled: bool = False,
+        mined_as: ItemType | None = None,
+    ) -> None:
+        self._kept, self._options, self._budget = kept, options, budget
+        self._is_pooled, self.group_cols = is_pooled, kept.group_cols
+        is_wider = mined_as and not mined_as.has_one_spelling and kept.item_type.has_one_spelling
+        self._wider_type = mined_as if is_wider else None
+
+    def read(
+        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+    ) -> Input:
+        kept, options, budget = self._kept, self._options, self._budget
+        taxonomy, item_values = options.get("taxonomy"), options.get("item_values")
+        least_parts = LEAST_PARTS.get(options.get("algorithm", ""), 0)
+        hierarchy = taxonomy if with_ancestors else None
+        is_plain = not (hierarchy or self._wider_type)
+        with budget.step("reading", FEWER_ITEMS):
+            budget.charge(kept.size)
+            items = self._items(
+                chain(names_given(options, taxonomy or (), item_values or ()), named)
+            )
+            if is_plain:
+                kept.catalog = kept.catalog or Catalog.of(kept.items, budget)
+                catalog = replace(kept.catalog, aliases=items.aliases)
+            else:
+                catalog = Catalog.of(items, budget, hierarchy)
+            rows = kept.rows.again(budget, least_parts, self._is_pooled)
+        by_group = _Remembered(rows, kept.baskets, self._is_pooled) if is_plain else rows
+        groups = [()] if self._is_pooled else kept.group_values
+        return Input(
+            rows if with_ids else by_group,
+            catalog,
+            budget,
+            taxonomy,
+            item_values,
+            kept.group_of,
+            groups,
+            kept.details,
+        )
+
+    def seconds_of(self, interval: str) -> Fraction | None:
+        return self._kept.keys.seconds_of(interval, self._budget)
+
+    def id_labels(self, keys: Strings) -> Strings:
+        return self._kept.keys.id_labels(keys, self._budget)
+
+    def group_labels(self, values: Sequence[str | None]) -> Sequence[str | None]:
+        return self._kept.keys.group_labels(values, self._budget)
+
+    def group_ranks(self, groups: Sequence[Group]) -> list[int]:
+        ranks = None if self._is_pooled else self._kept.keys.group_ranks(groups, self._budget)
+        return super().group_ranks(groups) if ranks is None else ranks
+
+    def _items(self, names: Iterable[str]) -> Items:
+        items, budget = self._kept.items, self._budget
+        if self._wider_type is None:
+            return replace(items, aliases=self._kept.item_type.aliases(items.labels, names, budget))
+        least_first = items.labels.take(items.labels.byte_order(budget), budget).each_text(budget)
+        return items.merged(
+            self._wider_type.aliases(Strings.of([]), chain(least_first, names), budget), budget
+        )
+
+
+class _Remembered:
+    """Baskets that fit in memory are assembled only once."""
+
+    def __init__(
+        self, rows: Rows, memory: dict[bool, list[tuple[int, CodedBaskets]]], is_pooled: bool
+    ) -> None:
+        self._rows, self._memory, self._is_pooled = rows, memory, is_pooled
+
+    def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, CodedBaskets]]:
+        if self._rows.are_in_memory and self._is_pooled in self._memory:
+            yield from self._memory[self._is_pooled]
+            return
+        made = []
+        for each in self._rows.groups(catalog, group_of):
+            if self._rows.are_in_memory:
+                made.append(each)
+            yield each
+        if self._rows.are_in_memory:
+            self._memory[self._is_pooled] = made

@@ -1,0 +1,144 @@
+"""Chooses the best of some rules that exist already, in the order that top_k gives them.
+
+postgres/stored/ranking.py does the same in SQL, so that only the best leave a large table.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pg_assoc.core.runtime.arrays import (
+    Coder,
+    Floats,
+    Ints,
+    Longs,
+    Mask,
+    Strings,
+    in_number_order,
+    order_of,
+    starts_of,
+)
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.workflows.rules import MEASURES, RuleSet
+from pg_assoc.workflows.source import Group
+
+# The shortlists hold at most so many times the limit of one group.
+FULL_GROUPS = 10
+
+
+class ListedRule(NamedTuple):
+    """One rule of a shortlist. `baskets` is its count."""
+
+    ruleid: int
+    pre: list[str]
+    post: list[str]
+    baskets: int
+    support: float
+    confidence: float
+    lift: float
+    conviction: float | None
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """The best `rules` of the group with these `values`, which has `total` rules in all."""
+
+    values: Group
+    total: int
+    # This is None if the rules disagree on it, as the rules of different groups do.
+    baskets: int | None
+    rules: list[ListedRule]
+
+
+def agreed_baskets(fewest: float | None, most: float | None) -> int | None:
+    """Return the number of baskets, if the least and the greatest count / support agree on it."""
+    return round(most) if fewest and most and most - fewest < 0.5 else None
+
+
+def best_first(
+    rules: RuleSet, order_by: str, limit: int, budget: Budget, kinds: Mask | None = None
+) -> Ints:
+    """Return the places of each group's best rule, then of each one's second, up to `limit`.
+
+    Ties go to the larger count, then by the left side and then by the right. Within a group, the
+    two `kinds` of rule take turns.
+    """
+    count, group = rules.measures["count"], rules.group_of_rule
+    merit = in_number_order(_merit(rules, order_by))
+    some = np.arange(len(rules), dtype=np.int32)
+    if len(rules.group_values) == 1 and len(rules) > limit and kinds is None:
+        some = some[merit >= np.partition(merit, -limit)[-limit]]
+    pre, post = _side_ranks(rules, some, budget)
+    some = some[
+        order_of([group[some], -merit[some], -count[some], pre, post, rules.ids[some]], budget)
+    ]
+    if kinds is not None:
+        turn = np.empty(len(some), np.int64)
+        for own in (kinds[some], ~kinds[some]):
+            turn[own] = _places(group[some[own]])
+        some = some[order_of([group[some], turn], budget)]
+    place = _places(group[some])
+    some, place = some[place < limit], place[place < limit]
+    by_text = sorted(set(rules.group_values), key=lambda g: [(v is None, v or "") for v in g])
+    rank_of = {values: rank for rank, values in enumerate(by_text)}
+    ranks = np.array([rank_of[values] for values in rules.group_values], np.int32)
+    best: Ints = some[order_of([place, -count[some], ranks[group[some]]], budget)]
+    return best
+
+
+def shortlists(rules: RuleSet, order_by: str, limit: int, budget: Budget) -> list[Shortlist]:
+    """Return a shortlist for each group that has a rule.
+
+    Rules about categories would crowd out those about products, so the two kinds take turns.
+    """
+    group, totals = rules.group_of_rule, np.bincount(rules.group_of_rule)
+    baskets = rules.measures["count"] / rules.measures["support"]
+    fewest, most = np.full(len(totals), np.inf), np.zeros(len(totals))
+    np.minimum.at(fewest, group, baskets)
+    np.maximum.at(most, group, baskets)
+    lists = {
+        n: Shortlist(rules.group_values[n], int(totals[n]), agreed_baskets(fewest[n], most[n]), [])
+        for n in rules.groups_present()
+    }
+    kinds, sides = None, rules.sides
+    if categories := rules.record.categories:
+        has_one = sides.sides.only(rules.labels.are_among(categories, budget)).lengths > 0
+        kinds = has_one[sides.pre] | has_one[sides.post]
+    chosen = best_first(rules, order_by, limit, budget, kinds)[: limit * FULL_GROUPS]
+    best = rules.take(chosen, budget)
+    labels, items = best.labels.texts(budget), best.sides.sides_as_given
+    pre, post = (
+        [[labels[label] for label in items[side]] for side in each]
+        for each in (best.sides.pre, best.sides.post)
+    )
+    figures = (best.measures[name].tolist() for name in MEASURES)
+    listed = map(ListedRule, best.ids.tolist(), pre, post, *figures)
+    for number, rule in zip(best.group_of_rule.tolist(), listed, strict=True):
+        lists[number].rules.append(rule)
+    return list(lists.values())
+
+
+def _merit(rules: RuleSet, order_by: str) -> Floats:
+    if order_by != "leverage":
+        return rules.measures[order_by]
+    # From whole counts, so that rules which tie are not parted by rounding.
+    counts = rules.counts()
+    return counts.measure("leverage") * counts.total
+
+
+def _side_ranks(rules: RuleSet, some: Ints, budget: Budget) -> tuple[Ints, Ints]:
+    """Return keys that order these rules' left sides, and their right, as lists of labels."""
+    sides = rules.sides.take(some, budget)
+    # Labels are numbered in byte order, and big-endian numbers compare as their bytes do.
+    as_bytes = sides.sides.entries.astype(">i4").view(np.uint8)
+    keys = Coder(budget)
+    codes = keys.encode(Strings(as_bytes, 4 * sides.sides.starts.astype(np.int64)))
+    ranks = np.argsort(keys.finish().byte_order(budget)).astype(np.int32)[codes]
+    return ranks[sides.pre], ranks[sides.post]
+
+
+def _places(groups: Ints) -> Longs:
+    """Return each rule's place within its group, for groups that come in rising order."""
+    places: Longs = np.arange(len(groups)) - starts_of(np.bincount(groups))[groups]
+    return places

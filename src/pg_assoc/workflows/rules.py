@@ -1,0 +1,279 @@
+"""The one container of rules: their sides, measures and groups, with their record."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pg_assoc.core.apply.sides import RuleSides
+from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.core.rules import fingerprints
+from pg_assoc.core.rules.generation import RuleNodes
+from pg_assoc.core.rules.measures import STORED_MEASURES, Counts
+from pg_assoc.core.runtime.arrays import Ints, Lists, Strings
+from pg_assoc.core.runtime.budget import UNLIMITED, Budget
+from pg_assoc.workflows.record import Record
+from pg_assoc.workflows.results import Batch, TextLists, runs
+from pg_assoc.workflows.source import Group
+
+MEASURES = ("count", *STORED_MEASURES)
+# These give back a rule's four counts, and go into its fingerprint.
+COUNTED = ("count", "support", "confidence", "lift")
+Measures = Mapping[str, NDArray[Any]]
+# A batch costs its writer as much as hundreds of rows, so small groups share one.
+_LEAST_ROWS = 2**10
+
+
+class _Columns(NamedTuple):
+    """Rules that are spelled out, as those from a table or a file are."""
+
+    sides: RuleSides
+    ids: Ints
+    measures: Measures
+    group_of_rule: Ints
+
+    @property
+    def size(self) -> int:
+        return len(self.ids)
+
+    @property
+    def labels(self) -> Strings:
+        return self.sides.labels
+
+
+@dataclass(eq=False)
+class _Trees:
+    """Rules that are still nodes of each group's tree. A column is made when it is first needed."""
+
+    by_group: Sequence[tuple[int, RuleNodes]]
+    labels: Strings
+    threads: int
+
+    @cached_property
+    def size(self) -> int:
+        return sum(len(nodes) for _, nodes in self.by_group)
+
+    @cached_property
+    def sides(self) -> RuleSides:
+        return RuleSides.of_mined(self.nodes(), self.labels, Budget(UNLIMITED))
+
+    @cached_property
+    def ids(self) -> Ints:
+        return np.arange(1, self.size + 1, dtype=np.int32)
+
+    @cached_property
+    def measures(self) -> Measures:
+        budget, end = Budget(UNLIMITED, threads=self.threads), 0
+        counts = budget.array(self.size, np.int32)
+        measures = budget.array(len(STORED_MEASURES) * self.size, np.float64)
+        measures = measures.reshape(len(STORED_MEASURES), self.size)
+        for nodes in self.nodes():
+            first, end = end, end + len(nodes)
+            nodes.fill_measures(counts[first:end], measures[:, first:end], budget)
+        return dict(zip(MEASURES, (counts, *measures), strict=True))
+
+    @cached_property
+    def group_of_rule(self) -> Ints:
+        numbers = np.array([number for number, _ in self.by_group], np.int32)
+        return np.repeat(numbers, list(map(len, self.nodes())))
+
+    def nodes(self) -> Iterator[RuleNodes]:
+        return (nodes for _, nodes in self.by_group)
+
+    def batches(self) -> Iterator[tuple[Ints, Batch]]:
+        pieces: list[tuple[int, RuleNodes, slice]] = []
+        done = end = 0
+        for number, nodes in self.by_group:
+            for run in runs(len(nodes)):
+                pieces.append((number, nodes, run))
+                end += run.stop - run.start
+                if end - done >= _LEAST_ROWS or end == self.size:
+                    yield self._batch(pieces, np.arange(done + 1, end + 1, dtype=np.int32))
+                    pieces, done = [], end
+
+    def _batch(self, pieces: list[tuple[int, RuleNodes, slice]], ids: Ints) -> tuple[Ints, Batch]:
+        budget, groups, counted, pre, post = Budget(UNLIMITED), [], [], [], []
+        for number, nodes, run in pieces:
+            groups.append(np.full(run.stop - run.start, number, np.int32))
+            counted.append(nodes.counts(run))
+            pre.append(nodes.sides(nodes.nodes[run, 1], budget))
+            post.append(nodes.sides(nodes.nodes[run, 2], budget))
+        if len(pieces) > 1:
+            groups, pre, post = [np.concatenate(groups)], [Lists.joined(pre)], [Lists.joined(post)]
+            counted = [Counts(*map(np.concatenate, zip(*counted, strict=True)))]
+        return groups[0], rule_columns(ids, self.labels, pre[0], post[0], counted[0])
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSet:
+    """Some rules and their record. `group_values` may also list groups that have no rule."""
+
+    record: Record
+    group_values: Sequence[Group]
+    _held: _Columns | _Trees
+
+    @classmethod
+    def of_nodes(
+        cls,
+        by_group: Sequence[tuple[int, RuleNodes]],
+        labels: Strings,
+        group_values: Sequence[Group],
+        threads: int,
+    ) -> "RuleSet":
+        """Hold rules that were just mined, each group's after its number. Ids run across groups."""
+        return cls(Record(), group_values, _Trees(by_group, labels, threads))
+
+    @classmethod
+    def of_columns(
+        cls,
+        record: Record,
+        group_values: Sequence[Group],
+        *,
+        sides: RuleSides,
+        ids: Ints,
+        measures: Measures,
+        group_of_rule: Ints,
+    ) -> "RuleSet":
+        """Hold rules that were read. They may lack some of the MEASURES."""
+        return cls(record, group_values, _Columns(sides, ids, measures, group_of_rule))
+
+    @classmethod
+    def of_batches(
+        cls, batches: Sequence[tuple[int, Any]], group_values: Sequence[Group], budget: Budget
+    ) -> "RuleSet":
+        """Hold batches of `rule_columns` that share their labels, each after its group's number."""
+        sizes = [len(batch["ruleid"]) for _, batch in batches]
+        lists = Lists.joined([each[side].lists for side in ("pre", "post") for _, each in batches])
+        labels = batches[0][1]["pre"].strings if batches else Strings.of([])
+        places = np.arange(sum(sizes), dtype=np.int32)
+        types = {"count": np.int32, **dict.fromkeys(STORED_MEASURES, np.float64)}
+        return cls.of_columns(
+            Record(),
+            group_values,
+            sides=RuleSides(labels, lists, lists, places, places + len(places)),
+            ids=places + 1,
+            measures={
+                name: budget.joined([batch[name] for _, batch in batches], type)
+                for name, type in types.items()
+            },
+            group_of_rule=np.repeat(np.array([number for number, _ in batches], np.int32), sizes),
+        )
+
+    def __len__(self) -> int:
+        return self._held.size
+
+    @property
+    def labels(self) -> Strings:
+        """The labels that the sides refer to, in byte order. Some may be in no rule."""
+        return self._held.labels
+
+    @property
+    def sides(self) -> RuleSides:
+        return self._held.sides
+
+    @property
+    def ids(self) -> Ints:
+        return self._held.ids
+
+    @property
+    def measures(self) -> Measures:
+        return self._held.measures
+
+    @property
+    def measure_names(self) -> Sequence[str]:
+        """The keys of `measures`, which this does not compute."""
+        return MEASURES if isinstance(self._held, _Trees) else list(self.measures)
+
+    @property
+    def group_of_rule(self) -> Ints:
+        """For each rule, the place of its group in `group_values`."""
+        return self._held.group_of_rule
+
+    def batches(self) -> Iterator[tuple[Ints, Batch]]:
+        """Yield mined rules in order, after their `group_of_rule`, without holding all at once."""
+        assert isinstance(self._held, _Trees)
+        return self._held.batches()
+
+    def require(self, measures: Iterable[str]) -> None:
+        """Raise if the rules lack any of these measures."""
+        if missing := [name for name in measures if name not in self.measure_names]:
+            raise BadArgument(f"these rules lack {listed(missing)}", "Read a table that has them.")
+
+    def counts(self) -> Counts:
+        """Return the four counts behind each rule's measures."""
+        self.require(COUNTED)
+        return Counts.behind(*(self.measures[name] for name in COUNTED))
+
+    def groups_present(self) -> list[int]:
+        """Return the numbers of the groups that have a rule."""
+        return list(np.flatnonzero(np.bincount(self.group_of_rule)).tolist())
+
+    def with_record(self, **changes: Any) -> "RuleSet":
+        """Return the same rules, with these fields of their record changed."""
+        return replace(self, record=replace(self.record, **changes))
+
+    def take(self, rules: Ints, budget: Budget) -> "RuleSet":
+        """Return the rules at these places, with only the labels that they use."""
+        measures = {name: values[rules] for name, values in self.measures.items()}
+        sides = self.sides.take(rules, budget)
+        taken = _Columns(sides, self.ids[rules], measures, self.group_of_rule[rules])
+        return replace(self, _held=taken)
+
+    def compact(self, budget: Budget) -> "RuleSet":
+        """Return all the rules, with only the labels and categories that they use, and no tree."""
+        rules = self.take(np.arange(len(self), dtype=np.int32), budget)
+        if not (categories := self.record.categories):
+            return rules
+        unused = set(rules.labels.lacking(categories, budget))
+        return rules.with_record(categories=[name for name in categories if name not in unused])
+
+    def renamed(self, names: Mapping[str, str], budget: Budget) -> "RuleSet":
+        """Return the rules with names in place of these labels, to be shown but not applied."""
+        labels = Strings.of(names.get(label, label) for label in self.labels.each_text(budget))
+        sides = replace(self.sides, labels=labels)
+        held = _Columns(sides, self.ids, self.measures, self.group_of_rule)
+        categories = [names.get(label, label) for label in self.record.categories or ()]
+        return replace(self, _held=held).with_record(categories=categories, has_integer_items=False)
+
+    def without_groups(self) -> "RuleSet":
+        """Return the same rules, all in one group."""
+        held = _Columns(self.sides, self.ids, self.measures, np.zeros(len(self), np.int32))
+        return replace(self, group_values=[()], _held=held)
+
+    def fingerprint(self, budget: Budget) -> str:
+        """Return the hash that these rules have once they are in a table."""
+        if isinstance(self._held, _Trees):
+            return fingerprints.of_mined_rules(self._held.nodes(), self.labels, budget)
+        sides, numbers = self.sides, (self.measures[name] for name in COUNTED)
+        return fingerprints.of_held_rules(
+            self.ids, sides.labels, sides.sides_as_given, sides.pre, sides.post, numbers, budget
+        )
+
+    def arguments_to_store(self) -> dict[str, Any]:
+        """Return the recorded arguments, as they hold for just these rules."""
+        arguments = dict(self.record.arguments)
+        if arguments.get("top_k") and self._is_a_part():
+            # What is left is no longer the top k, and a missing rule need not rank below it.
+            arguments |= {"top_k": None, "order_by": None}
+            if arguments.get("support") is None and arguments.get("min_count") is None:
+                arguments["min_count"] = 1
+        return {name: value for name, value in arguments.items() if value is not None}
+
+    def _is_a_part(self) -> bool:
+        if isinstance(self._held, _Trees):
+            return False
+        return len(np.unique(self.ids)) != self.record.total_rules
+
+
+def rule_columns(ids: Ints, labels: Strings, pre: Lists, post: Lists, counts: Counts) -> Batch:
+    """Return a batch with the eight columns of a table of rules."""
+    return {
+        "ruleid": ids,
+        "pre": TextLists(labels, pre),
+        "post": TextLists(labels, post),
+        "count": counts.both,
+        **{name: counts.measure(name) for name in STORED_MEASURES},
+    }
