@@ -1,6 +1,6 @@
-"""Association-rule mining inside PostgreSQL, and on any database, frame or file.
+"""pg_assoc mines association rules inside PostgreSQL, and from any database, frame or file.
 
-Read baskets with `baskets`, `read` or `connect`, and then ask them questions:
+Read baskets with `baskets`, `read` or `connect`, and then mine them with their methods:
 
 >>> import pg_assoc
 >>> rules = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]]).rules(0.5)
@@ -34,8 +34,9 @@ if _typing.TYPE_CHECKING:
     from pg_assoc.python.result import Result
     from pg_assoc.python.rules import Rules
 else:
-    # The command and the server import this package too, and should not wait for Arrow. A type
-    # checker must not see this branch, or it would accept any name.
+    # The public names are imported on first use, because the command and the server import this
+    # package too, and should not wait for Arrow to load. A type checker must not see this branch,
+    # or it would accept any name.
     _MODULES = {
         "pg_assoc.core.errors": ("BadArgument", "LimitExceeded"),
         "pg_assoc.python.baskets": ("Baskets",),

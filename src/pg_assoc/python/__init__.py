@@ -1,1 +1,1 @@
-"""What `import pg_assoc` offers."""
+"""This package holds the public Python interface that `import pg_assoc` offers."""

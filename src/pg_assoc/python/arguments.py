@@ -1,4 +1,4 @@
-"""Checks the options of a Python call, and turns its items into labels."""
+"""This module checks the options of a Python call, and turns the caller's items into labels."""
 
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
@@ -16,7 +16,7 @@ from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.options import INPUT, SIDE_COLUMNS
 from pg_assoc.workflows.source import Pairs
 
-# In Python, the baskets, the rules and the limits stand for these arguments of SQL's.
+# A Python method lacks these SQL arguments, because its baskets, rules and limits supply them.
 _IMPLIED = (
     *INPUT,
     "input_query",
@@ -29,12 +29,12 @@ _IMPLIED = (
 
 
 def as_a_method(function: Function) -> Function:
-    """Return a function's declaration without the arguments that Python's objects stand for."""
+    """Return a SQL function's declaration without the arguments that Python's objects supply."""
     return function.without(*_IMPLIED)
 
 
 def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a method's options as its workflow takes them, with the defaults filled in."""
+    """Check a method's options, and return them with defaults, in the form its workflow takes."""
     spans = {
         name: _span(given[name]) for name in ("max_gap", "within") if given.get(name) is not None
     }
@@ -63,14 +63,18 @@ def labels(name: str, items: Any) -> list[str]:
 
 
 def names(given: Any) -> list[Any]:
-    """Return a caller's one column name, several or none, as a list."""
+    """Return a column argument as a list of names. The caller may give one, several or None."""
     if given is None:
         return []
     return [given] if _is_single(given) else list(given)
 
 
 def side_places(option: str, table: Table) -> list[int]:
-    """Return the places of the item and its parent or value: by name, or else by position."""
+    """Return the positions of the two columns to read from a table of parents or item values.
+
+    The columns are found by name. A table of exactly two columns is read in order instead, unless
+    its names show that the order is reversed.
+    """
     other_name, present = SIDE_COLUMNS[option], list(map(folded, table.names))
     if len(present) == 2 and present[0] != other_name and present[1] != "item":
         return [0, 1]
@@ -78,17 +82,22 @@ def side_places(option: str, table: Table) -> list[int]:
 
 
 def rows_of(option: str, table: Table) -> list[tuple[Any, ...]]:
-    """Return the pairs in a table that is a taxonomy, or that has the items' values."""
+    """Return a table's rows as pairs: (item, parent) for a taxonomy, or else (item, value)."""
     batches = table.batches(side_places(option, table))
     columns = ([arrow.decoded(array).to_pylist() for array in batch] for batch in batches)
     return [row for each in columns for row in zip(*each, strict=True)]
 
 
 def _pairs(option: str, given: Any) -> Pairs:
+    """Convert a taxonomy or item values, given as a frame, mapping or list, to pairs of labels."""
     if (table := table_of(given)) is not None:
         given = rows_of(option, table)
-    is_listed = isinstance(given, Iterable) and not isinstance(given, str)
-    pairs = list(given.items() if hasattr(given, "items") else given if is_listed else [given])
+    if hasattr(given, "items"):
+        pairs = list(given.items())
+    elif isinstance(given, Iterable) and not isinstance(given, str):
+        pairs = list(given)
+    else:
+        pairs = [given]
     for pair in pairs:
         if _is_single(pair) or len(pair) != 2 or not all(map(_is_single, pair)):
             raise BadArgument(
@@ -104,7 +113,7 @@ def _pairs(option: str, given: Any) -> Pairs:
 
 
 def _span(given: Any) -> str:
-    """Return a timedelta, a number or text as the text that SQL takes for a span of time."""
+    """Convert a span of time, given as a timedelta, a number or text, to the text SQL takes."""
     if isinstance(given, np.timedelta64):
         given = given.astype("timedelta64[us]").item()
     if isinstance(given, timedelta):
@@ -113,4 +122,5 @@ def _span(given: Any) -> str:
 
 
 def _is_single(value: Any) -> bool:
+    """Return whether a value is a scalar, such as a string or a number, and not a collection."""
     return isinstance(value, str | bytes) or not hasattr(value, "__len__")

@@ -1,6 +1,7 @@
-"""Baskets that have been read, and how a question is put to them.
+"""This module holds the base class of `Baskets`, which checks a question and runs its workflow.
 
-This is apart from `Baskets`, whose methods return rules, because rules are applied to baskets too.
+The base class is separate to avoid an import circle: the methods of `Baskets` return `Rules`, and
+the methods of `Rules` take baskets.
 """
 
 from collections.abc import Callable, Iterable
@@ -29,13 +30,18 @@ from pg_assoc.workflows.record import Record
 from pg_assoc.workflows.results import Batch
 from pg_assoc.workflows.source import Input, Options, Pairs, Source
 
-# read_relation(option, name, budget) returns the pairs, the relation's name and the OIDs read.
+# read_relation(option, name, budget) reads a taxonomy or item values from a table or view.
+# It returns the pairs, the relation's name, and the OIDs of the relations that it read.
 ReadRelation = Callable[[str, str, Budget], tuple[Pairs, str, list[int]]]
 Workflow = Callable[[Source, Options, Budget], Iterable[Batch]]
 
 
 class Asked(NamedTuple):
-    """A question that has been checked. Its `record` also names any relations among the options."""
+    """An `Asked` is a checked call of a `Baskets` method, with all that is needed to run it.
+
+    Its `record` describes the baskets, and also names any tables or views that the options refer
+    to.
+    """
 
     function: Function
     options: dict[str, Any]
@@ -45,7 +51,10 @@ class Asked(NamedTuple):
 
 
 class BaseBaskets:
-    """Any `Baskets`, as the methods of `Rules` take them."""
+    """This base class of `Baskets` holds the rows that were read, and runs workflows on them.
+
+    The methods of `Rules` take their baskets as this type.
+    """
 
     def __init__(
         self,
@@ -55,8 +64,11 @@ class BaseBaskets:
         limits: Limits,
         read_relation: ReadRelation | None = None,
     ) -> None:
-        self._kept, self._record, self._groups = kept, record, groups
-        self._limits, self._read_relation = limits, read_relation
+        self._kept = kept
+        self._record = record
+        self._groups = groups
+        self._limits = limits
+        self._read_relation = read_relation
 
     def __repr__(self) -> str:
         groups = f" in {len(self._kept.group_values):,} groups" if self._groups.names else ""
@@ -66,15 +78,18 @@ class BaseBaskets:
         raise TypeError("Baskets cannot be pickled, but their results can")
 
     def _asked(self, function: Function, given: dict[str, Any]) -> Asked:
-        """Check a question, and read any relation that it names."""
+        """Check a method's options, and read any table of parents or item values that they name."""
         require_own_names(self._groups.names, function.columns)
         limits, record = self._limits.taken_from(given), self._record
         budget = limits.budget()
         for option in SIDE_COLUMNS:
             if self._read_relation and isinstance(given.get(option), str):
                 given[option], name, oids = self._read_relation(option, given[option], budget)
-                named, relations = {**record.arguments, option: name}, (*record.relations, *oids)
-                record = replace(record, arguments=named, relations=relations)
+                record = replace(
+                    record,
+                    arguments={**record.arguments, option: name},
+                    relations=(*record.relations, *oids),
+                )
         options = arguments.checked(function, given)
         if record.has_integer_items and (taxonomy := options.get("taxonomy")):
             are_integers = items.as_integers(Strings.of(categories_of(taxonomy))) is not None
@@ -84,7 +99,7 @@ class BaseBaskets:
     def _answer(
         self, asked: Asked, run: Workflow, read_input: Callable[[Source], Input] | None = None
     ) -> Result:
-        """Run a workflow on each group, and return all the rows after their groups' values."""
+        """Run a workflow on each group, and return one result with the group columns first."""
         details, function = self._kept.details, asked.function
         to_table = results.TableMaker(
             function,
@@ -107,9 +122,10 @@ class BaseBaskets:
         keep: Callable[[Iterable[Batch]], Outcome],
         read_input: Callable[[Source], Input] | None = None,
     ) -> list[tuple[int, Outcome]]:
-        """Return each group's number, and what `keep` makes of the workflow's batches for it.
+        """Run a workflow on each group, and return a (group number, outcome) pair for each.
 
-        A workflow that reads its source in a way of its own passes that as `read_input`.
+        The outcome is what `keep` returns for the group's batches of result rows. Pass `read_input`
+        for a workflow that has its own way to read its source.
         """
         source = KeptSource(self._kept, asked.options, asked.budget)
         answer = partial(_kept_answer, asked, run, keep)
@@ -127,7 +143,7 @@ def _kept_answer(
 
 
 def require_baskets(given: object) -> BaseBaskets:
-    """Return the argument, or raise if it is not `Baskets`."""
+    """Return the argument if it is a `Baskets` object, and raise BadArgument otherwise."""
     if not isinstance(given, BaseBaskets):
         raise BadArgument(
             f"expected Baskets, got {type(given).__name__}",

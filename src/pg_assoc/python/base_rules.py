@@ -1,4 +1,4 @@
-"""Rules as a table of rows: their columns, their items' names, and their way into other tables."""
+"""This module holds the base class of `Rules`, which presents a set of rules as a table."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -25,9 +25,10 @@ _SIDES = ("pre", "post")
 
 
 class BaseRules(Result):
-    """A result that holds a `RuleSet`, and spells out its items only when they are asked for.
+    """This base class of `Rules` presents a `RuleSet` as a table with one row for each rule.
 
-    `names` has what to show in place of some labels.
+    The lists of items on each side of a rule are built only when they are asked for. `names` maps
+    item labels to the names to show in their place.
     """
 
     _noun = "rule"
@@ -40,14 +41,20 @@ class BaseRules(Result):
         explain: Explain | None = None,
         names: Mapping[str, str] | None = None,
     ) -> None:
-        self._rule_set, self._groups, self._limits = rule_set, groups, limits
-        self._explain, self._names = explain or explainer(), names
+        self._rule_set = rule_set
+        self._groups = groups
+        self._limits = limits
+        self._explain = explain or explainer()
+        self._names = names
 
     def __len__(self) -> int:
         return len(self._rule_set)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Leave out the baskets, any connection, and the command's own kind of limits."""
+        """Pickle the rules without their baskets or any database connection.
+
+        The limits become plain `Limits`, since those of the pg-assoc command hold a progress bar.
+        """
         limits = Limits(*(getattr(self._limits, name) for name in Limits.__match_args__))
         return type(self), (self._compact, self._groups, limits, None, self._names)
 
@@ -57,7 +64,7 @@ class BaseRules(Result):
 
     @cached_property
     def _shown(self) -> RuleSet:
-        """The rules, with any names in place of their labels."""
+        """The rules as they are displayed have the caller's names in place of item labels."""
         if self._names is None:
             return self._rule_set
         return self._rule_set.renamed(self._names, self._limits.unbounded())
@@ -66,14 +73,14 @@ class BaseRules(Result):
         return type(self)(rule_set, self._groups, self._limits, self._explain, self._names)
 
     def _labels_of(self, given: list[str]) -> list[str]:
-        """Return the labels of some items, which a caller may have given by the names shown."""
+        """Return the label of each item, which a caller may give by its label or display name."""
         if not self._names:
             return given
         label_of = {name: label for label, name in self._names.items()}
         return [each if each in self._names else label_of.get(each, each) for each in given]
 
     def _result(self, function: Function, batches: Iterable[Batch]) -> Result:
-        """Return a workflow's batches as a result whose items are shown as these rules' are."""
+        """Return a workflow's batches as a `Result` that displays items as these rules do."""
         are_integers = self._rule_set.record.has_integer_items
         table = results.TableMaker(function, self._limits.unbounded(), are_integers)(batches)
         result = Result(table, function.item_columns)
@@ -111,7 +118,7 @@ class BaseRules(Result):
         return table.add_column(place, "pre", pre).add_column(place + 1, "post", post)
 
     def _as_pandas(self) -> "pd.DataFrame":
-        # Many rules share a side, and so one tuple.
+        # Many rules have the same side, so each side's tuple is built once and shared.
         sides, integers = self._shown.sides, self._integers()
         values = arrow.texts(sides.labels).to_numpy(False) if integers is None else integers
         lists = sides.sides_as_given
@@ -120,7 +127,7 @@ class BaseRules(Result):
         return pandas_frame(self.columns, self._without_sides(), as_tuples)
 
     def _integers(self) -> NDArray[np.int64] | None:
-        """Return the integer that each label stands for, unless the items are shown as text."""
+        """Return each item label as an integer, or None if the items are shown as text."""
         record = self._shown.record
         return items.as_integers(self._shown.labels) if record.has_integer_items else None
 

@@ -1,4 +1,4 @@
-"""The questions that can be asked of baskets. Each method runs its SQL function's workflow."""
+"""This module holds `Baskets`, whose methods each run the workflow of one SQL function."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -40,11 +40,11 @@ from pg_assoc.workflows.source import Options, Source
 
 
 class Baskets(BaseBaskets):
-    """Baskets that were read once, and can answer many questions.
+    """A `Baskets` object holds baskets that were read once, and can be mined many times.
 
-    `pg_assoc.baskets`, `pg_assoc.read` and `Database.baskets` make them. If they were read with
-    `group_cols`, each method answers for each group apart. A limit that a method is not given is
-    the one that the baskets were read with.
+    `pg_assoc.baskets`, `pg_assoc.read` and `Database.baskets` each return one. If the baskets were
+    read with `group_cols`, each method mines each group separately. A method's limits, such as
+    `memory_limit`, default to those that the baskets were read with.
 
     Example:
         >>> pg_assoc.baskets([["tea", "jam"], ["tea"]])
@@ -144,8 +144,8 @@ class Baskets(BaseBaskets):
 
         Args:
             support: The least share of baskets that hold the set. It may be None with `min_count`.
-            kind: Whether to keep every frequent set, only the closed ones, which no larger set
-                matches in count, or only the maximal ones, which no larger frequent set holds.
+            kind: Which sets to keep. "frequent" keeps them all. "closed" keeps a set if no superset
+                has the same count. "maximal" keeps a set if no superset is frequent.
             min_count: The least number of baskets, in place of `support` or beside it.
             max_itemset_size: The most items in a set.
             include_items: Keep only what holds at least one of these items.
@@ -199,7 +199,7 @@ class Baskets(BaseBaskets):
         Args:
             confidence: The least share of the baskets with the left side that hold the right side
                 too.
-            time_budget: The seconds to go on for. The groups share them.
+            time_budget: How many seconds to search for. The time is divided among the groups.
             max_itemset_size: The most items in a rule.
             max_lhs_size: The most items on the left.
             max_rhs_size: The most items on the right.
@@ -282,7 +282,7 @@ class Baskets(BaseBaskets):
         threads: int | None = None,
         verbose: bool = False,
     ) -> Result:
-        """Find the pairs that meet less often than by chance, as assoc_substitutes does.
+        """Find item pairs bought together less often than by chance, as assoc_substitutes does.
 
         Args:
             taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. Only items
@@ -364,7 +364,7 @@ class Baskets(BaseBaskets):
         threads: int | None = None,
         verbose: bool = False,
     ) -> Result:
-        """Find what is bought after what, as assoc_sequences does.
+        """Find the frequent sequences of purchases over time, as assoc_sequences does.
 
         Read the baskets with a `time_col`, and with the customer as `tid`.
 

@@ -1,4 +1,4 @@
-"""Matches a database's types with Python's and Arrow's."""
+"""This module maps PostgreSQL's column types to the types of Python and Arrow, and back."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
@@ -24,7 +24,8 @@ from pg_assoc.workflows.source import Group
 
 Sessions = Callable[[Budget], AbstractContextManager[Session]]
 
-# PostgreSQL's name, as CREATE TABLE prints it, and the types of Arrow and Python.
+# Each row has a type's name in PostgreSQL's catalog, its name in CREATE TABLE, its Arrow type and
+# its Python type.
 _ALIKE: tuple[tuple[str, str, pa.DataType | None, type], ...] = (
     ("int8", "bigint", pa.int64(), int),
     ("int4", "integer", pa.int32(), int),
@@ -45,18 +46,25 @@ _BY_NAME = {builtin(each[0])[0]: each[1:] for each in _ALIKE}
 
 @dataclass(frozen=True, eq=False)
 class ColumnType(ItemType):
-    """The type of a database's items. Once pickled it has no `sessions`, and Python stands in."""
+    """A `ColumnType` is the PostgreSQL type of items that were read from a database.
+
+    It uses `sessions` to ask the database which values are equal. Pickling drops `sessions`, and
+    the matching Python type then compares the values.
+    """
 
     type: Type
     sessions: Sessions | None
 
     @property
     def has_one_spelling(self) -> bool:
-        """Whether equal items always have the same label."""
+        """This property is true if equal items of this type always have the same label."""
         return self.type.has_one_spelling
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
-        """Map names to the labels that they equal, by asking the database where need be."""
+        """Map each item name that is not among the labels `seen` to a label of equal value.
+
+        The database compares the values when their text alone cannot decide.
+        """
         if self.type.is_plain_text or (self.type.is_enum and not self.type.has_own_cast):
             return {}
         if not (unmatched := seen.lacking(list(dict.fromkeys(names)), budget)):
@@ -76,12 +84,15 @@ class ColumnType(ItemType):
 
 
 def are_integers(type: Type | None, labels: Strings) -> bool:
-    """Return whether items of this type, with these labels, are to be shown as integers."""
+    """Return whether items have a PostgreSQL integer type, and all their labels are integers."""
     return bool(type and type.name in INTEGER_WIDTHS) and items.as_integers(labels) is not None
 
 
 def sql_type(item_type: ItemType | None) -> Type:
-    """Return the type that a summary records. A datetime may have a zone or not, so it is text."""
+    """Return the PostgreSQL type that a summary table records for items of the given type.
+
+    A Python datetime is recorded as text, because it may or may not have a time zone.
+    """
     if isinstance(item_type, ColumnType):
         return item_type.type
     own = item_type.kind if isinstance(item_type, PythonType) else str
@@ -90,7 +101,7 @@ def sql_type(item_type: ItemType | None) -> Type:
 
 
 def sql_column(field: pa.Field) -> Column:
-    """Return the column of a table that would hold the values of this field."""
+    """Return the PostgreSQL column that would hold the values of an Arrow field."""
     type = field.type
     if pa.types.is_decimal(type):
         return Column(field.name, "numeric", Type(NUMERIC))
@@ -105,7 +116,11 @@ def sql_column(field: pa.Field) -> Column:
 def labelled_groups(
     columns: Sequence[Column], spellings: Sequence[Group], session: Session
 ) -> tuple[list[Group], pa.Table]:
-    """Return the groups as text that no setting changes, and as typed columns of Arrow's."""
+    """Return the groups' values both as text labels and as an Arrow table of typed columns.
+
+    `spellings` holds each group's values as the connection printed them. A value whose type has an
+    Arrow equivalent is converted to a label that no session setting changes.
+    """
     labels, arrays = [], []
     for place, column in enumerate(columns):
         texts = [group[place] for group in spellings]
@@ -113,7 +128,8 @@ def labelled_groups(
         if arrow_type:
             texts = labelling.of_nullable(texts, column.type, session)
         array = pa.array(texts, pa.string())
-        with suppress(pa.ArrowInvalid):  # Such as the date infinity.
+        # The column stays text if Arrow cannot hold a value, such as the date infinity.
+        with suppress(pa.ArrowInvalid):
             array = array.cast(arrow_type or pa.string())
         labels.append(texts)
         arrays.append(arrow.decimals(texts) if column.type.name == NUMERIC else array)

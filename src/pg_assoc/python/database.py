@@ -1,4 +1,7 @@
-"""Any PostgreSQL, from outside: nothing is installed there, and no special right is needed."""
+"""This module reads baskets and rules from a PostgreSQL database, and writes rules to it.
+
+It works as an ordinary client. The server needs no extension, and the role needs no special right.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -62,9 +65,10 @@ def connect(
 
 
 class Database:
-    """A PostgreSQL database to read baskets from, and to keep rules in. `connect` makes one.
+    """A `Database` is a connection to PostgreSQL that reads baskets, and reads and writes rules.
 
-    Each method is one short transaction. Names follow SQL's rules, as in the SQL functions.
+    `connect` returns one. Each method runs one short transaction. The names of tables and columns
+    follow SQL's rules, as in the SQL functions.
 
     Example:
         >>> with pg_assoc.connect() as db:
@@ -73,7 +77,7 @@ class Database:
     """
 
     def __init__(self, connect: Callable[[], connection.Connection], limits: Limits) -> None:
-        limits.budget()  # A bad limit is refused at once.
+        limits.budget()  # Making a budget checks the limits, so a bad one fails at once.
         self._connector, self._limits = connection.Connector(connect), limits
 
     @public
@@ -93,7 +97,7 @@ class Database:
         time_col: str | None = None,
         value_col: str | None = None,
     ) -> Baskets:
-        """Read a table, a view or a query once, to ask many questions of it.
+        """Read a table, a view or a query as baskets, which can then be mined many times.
 
         Prepared baskets need neither `tid` nor `item`.
 
@@ -148,7 +152,7 @@ class Database:
         taxonomy: str | None = None,
         group_cols: str | Sequence[str] | None = None,
     ) -> Rules:
-        """Read a table or view of rules, with what its summary says of them.
+        """Read a table or view of rules, with its summary's record of how they were mined.
 
         Args:
             table: The table or view.
@@ -173,8 +177,8 @@ class Database:
         """Write rules and their summary, or replace an earlier result, as assoc_rules does.
 
         Args:
-            rules: The rules, from any baskets. Items are written as they are, and not by any names
-                shown.
+            rules: The rules, from any baskets. The original items are written, even if `named` gave
+                them display names.
             table: The name of the table.
             schema: The schema of the table. By default, it is the current one.
 
@@ -187,9 +191,10 @@ class Database:
             raise BadArgument(
                 f"expected Rules, got {type(rules).__name__}", "Only rules are written."
             )
-        budget, names = self._limits.unbounded(), (_text("table", table), _text("schema", schema))
+        budget = self._limits.unbounded()
+        table, schema = _text("table", table), _text("schema", schema)
         with self._session(budget) as session, budget.step("writing"):
-            writer = database_rules.write(rules._rule_set, rules._groups, *names, session)
+            writer = database_rules.write(rules._rule_set, rules._groups, table, schema, session)
         columns = {"output_schema": [writer.schema], "output_table": [writer.name]}
         return Result(pa.table({**columns, "total_rules": pa.array([len(rules)], pa.int32())}))
 
@@ -202,12 +207,15 @@ class Database:
         self._connector.close()
 
     def _check_writable(self, baskets: Baskets, table: str) -> None:
-        """Raise what `write` would, as far as that can be told before mining."""
+        """Raise any error that writing rules to `table` would raise and that is known up front."""
         with self._session(self._limits.unbounded()) as session:
             database_rules.writer_for(baskets._record, baskets._groups, table, None, session)
 
     def _session(self, budget: Budget) -> AbstractContextManager[Client]:
-        """Run one transaction. Baskets and rules may ask for one even after `close`."""
+        """Return a context manager that runs one transaction.
+
+        It works even after `close`, because baskets and rules may still need the database.
+        """
         return self._connector.session(budget)
 
     def __enter__(self) -> Self:
@@ -218,6 +226,7 @@ class Database:
 
 
 def _text(name: str, given: Any) -> Any:
+    """Return the argument `name` unchanged. Raise unless it is None or text with no NUL."""
     if given is not None and not (isinstance(given, str) and "\0" not in given):
         raise BadArgument(
             f"{name} must be text, got {given!r}", "Give it as it would stand in SQL."

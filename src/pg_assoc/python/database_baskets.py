@@ -1,4 +1,4 @@
-"""Reads a relation into baskets that can be asked many questions."""
+"""This module reads a database's table, view or query into `Baskets`."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -33,7 +33,11 @@ _ESTIMATE = """SELECT reltuples::pg_catalog.int8 FROM pg_catalog.pg_class
 
 
 def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
-    """Read the table or query that the options name, in any `layout` but that of a file's lines."""
+    """Read the table or query that the options name, and return its baskets.
+
+    The `layout` option may be "rows", "one-hot" or "attributes". The layout "baskets" is only for
+    files.
+    """
     budget, refusals = limits.budget(), list[AssocError]()
     remedies = MUST_FIT if any(map(options.get, DETAIL_OPTIONS)) else FEWER_ITEMS
     with sessions(budget) as session, budget.step("reading", remedies):
@@ -78,6 +82,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
 def _read_relation(
     sessions: Sessions, option: str, name: str, budget: Budget
 ) -> tuple[Pairs, str, list[int]]:
+    """Read a taxonomy or item values. Return the pairs, the relation's name and the OIDs read."""
     with sessions(budget) as session:
         relation = names.relation(name, option, session)
         oids = names.reached_from([relation.oid], "v", session)
@@ -85,13 +90,17 @@ def _read_relation(
 
 
 def _as_items(options: Options, refusals: list[AssocError], session: Session) -> Options:
-    """Return the options for a query that gives a wide table's rows their items.
+    """Return options whose input is a query that turns a wide table's columns into items.
 
-    `refusals` gets each error that the query may raise.
+    Each error that the query may raise is appended to `refusals`, so that the caller can recognize
+    it in the database's message.
     """
 
     def raising(error: AssocError) -> str:
-        """Stock SQL raises an error only by failing, here with the message as its bad input."""
+        """Return a SQL expression that fails with the error's message in its own.
+
+        Plain SQL cannot raise an error, so the expression casts the message to an integer.
+        """
         refusals.append(error)
         return f"pg_catalog.concat({literal(error.message)})::integer::pg_catalog.text"
 
@@ -115,8 +124,12 @@ def _as_items(options: Options, refusals: list[AssocError], session: Session) ->
 
 
 class _Keys(Keys):
+    """A `_Keys` asks the database to label ids and groups, rank groups and parse intervals."""
+
     def __init__(self, source: RelationSource, sessions: Sessions) -> None:
-        self._ids, self._groups, self._sessions = source.ids, source.groups, sessions
+        self._ids = source.ids
+        self._groups = source.groups
+        self._sessions = sessions
 
     def id_labels(self, keys: Strings, budget: Budget) -> Strings:
         with self._sessions(budget) as session:

@@ -1,4 +1,4 @@
-"""Reads rules from a database's tables, and writes them there."""
+"""This module reads rules from a database's tables, and writes rules to them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -62,8 +62,13 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Rules:
 
 
 def _full_record(described: RulesRelation, rules: RuleSet, sessions: Sessions) -> Record:
-    """Return the record with all that a backend would look up later, such as the taxonomy."""
-    record, type, taxonomy = described.record, described.item_type(), None
+    """Return the record of how stored rules were mined, with their taxonomy and item type.
+
+    The SQL functions look these up when they need them. A Python caller reads them at once.
+    """
+    record = described.record
+    type = described.item_type()
+    taxonomy = None
     if edges := described.taxonomy_relation():
         taxonomy = read_pairs("taxonomy", edges)
         record = replace(record, arguments={**record.arguments, "taxonomy": edges.lasting_name})
@@ -81,7 +86,11 @@ def _full_record(described: RulesRelation, rules: RuleSet, sessions: Sessions) -
 
 
 def _is_intact(described: RulesRelation, summary: Summary, rules: RuleSet) -> bool:
-    """Return whether the summary vouches for these rules, which a view may have picked from its."""
+    """Return whether the rules match their summary, with no sign that they were edited.
+
+    A view may show only some of a table's rules, so the fingerprint is compared only when the table
+    itself was read.
+    """
     if not (summary.rules_fingerprint and described.record.counts_empty_baskets):
         return False
     was_edited = (
@@ -102,7 +111,7 @@ def _explained(
     options: Options,
     budget: Budget,
 ) -> Iterable[Batch]:
-    """Have the database explain a rule of the table, as it holds that now."""
+    """Explain why a rule is or is not in a rules table, from the database's current contents."""
     if not isinstance(baskets, str | None):
         raise BadArgument("stored rules take a query as their baskets", "Pass its text.")
     with sessions(budget) as session:
@@ -112,7 +121,7 @@ def _explained(
 def writer_for(
     record: Record, groups: GroupTable, table: str, schema: str | None, session: Client
 ) -> RulesWriter:
-    """Return a writer of rules with this record and these groups, or raise what it would."""
+    """Return a writer for a rules table. Raise if the rules could not be written there."""
     return RulesWriter(
         schema=schema,
         table=table,

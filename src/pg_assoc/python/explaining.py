@@ -1,4 +1,8 @@
-"""Explains a rule by baskets in this process, and by the record of the call that mined."""
+"""This module explains why a rule is or is not among rules that were mined in Python.
+
+It counts the rule again on baskets in this process, and compares the counts with the recorded
+options of the call that mined the rules.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -18,15 +22,17 @@ from pg_assoc.workflows.results import Batch
 from pg_assoc.workflows.rules import COUNTED, RuleSet
 from pg_assoc.workflows.source import Options, Source
 
-# explain(shown, groups, baskets, options, budget) explains the rule that the options name, for a
-# caller who holds the rules `shown` and has passed `baskets`.
+# explain(shown, groups, baskets, options, budget) explains the rule that the options name.
+# `shown` is the rules that the caller holds, and `baskets` is what the caller passed, if anything.
 Explain = Callable[[RuleSet, GroupTable, Any, Options, Budget], Iterable[Batch]]
 
 
 def explainer(whole: RuleSet | None = None, mined_from: BaseBaskets | None = None) -> Explain:
-    """Return the way to explain some of the rules `whole`, which were `mined_from` those baskets.
+    """Return a function that explains why a rule is or is not in a mining result.
 
-    Rules that were pickled or saved have neither, so they must be whole, and be given baskets.
+    `whole` is the complete result, of which the caller may hold only a part. `mined_from` is the
+    baskets that it was mined from. Pickled or saved rules have neither. They can be explained only
+    if they are complete, and counted again only if the caller passes the baskets.
     """
 
     def explain(
@@ -46,7 +52,10 @@ def explainer(whole: RuleSet | None = None, mined_from: BaseBaskets | None = Non
 
 
 class _HeldCall(assoc_explain.EarlierCall):
-    """A call whose rules are all in memory. Only those that are `shown` are the caller's."""
+    """A `_HeldCall` describes an earlier mining call whose rules are all in memory.
+
+    `whole` is the call's complete result, and `shown` is the part of it that the caller holds.
+    """
 
     counted_empty_baskets = True
 
@@ -58,7 +67,10 @@ class _HeldCall(assoc_explain.EarlierCall):
         baskets: BaseBaskets | None,
         budget: Budget,
     ) -> None:
-        self._shown, self._groups, self._baskets, self._budget = shown, groups, baskets, budget
+        self._shown = shown
+        self._groups = groups
+        self._baskets = baskets
+        self._budget = budget
         function = arguments.as_a_method(assoc_mine.FUNCTION)
         recorded = shown.record.search_options()
         self.options = function.checked({name: recorded.get(name) for name in function.arguments})

@@ -1,4 +1,4 @@
-"""The ways in from a file: baskets from a table of rows, and rules that were saved."""
+"""This module reads baskets from CSV and Parquet files, and loads rules that were saved."""
 
 import os
 import re
@@ -74,7 +74,7 @@ def read(
         group_cols: The columns whose groups are mined apart. Each result starts with them.
         time_col: The column that orders a customer's purchases, for `sequences` and `next`.
         value_col: The column of what each row is worth, for `bundles`.
-        split: The text that parts the items within one cell.
+        split: The text that separates the items within one cell.
         encoding: The encoding of the text.
         separator: The character between cells, or "tab" or "space". By default, it is detected.
         skip: How many lines to leave out at the start.
@@ -125,7 +125,7 @@ def load(
     from pg_assoc.python import rules_file
 
     limits = Limits(memory_limit, max_rules, threads)
-    limits.budget()  # A bad limit is refused at once.
+    limits.budget()  # Making a budget checks the limits, so a bad one fails at once.
     rules, groups, names = rules_file.read(File(Path(path)).checked_path(), limits.unbounded())
     return Rules(rules, groups, limits, names=names)
 
@@ -187,12 +187,16 @@ def baskets_of(
 
 
 def pairs_of(option: str, file: File, budget: Budget) -> list[tuple[Any, ...]]:
-    """Read a taxonomy or item values. The header is required, or a row could be lost unseen."""
+    """Read a file of (item, parent) or (item, value) pairs, for a taxonomy or item values.
+
+    The file must have a header. Otherwise its first pair could be taken for one, and silently lost.
+    """
     table = file.table(["item", SIDE_COLUMNS[option]], budget)
     return arguments.rows_of(option, Cleaned(table))
 
 
 def _of_lines(file: File, has_names: bool, limits: Limits, budget: Budget) -> Baskets:
+    """Read a text file that has one basket on each line."""
     if has_names or file.is_parquet:
         raise BadArgument(
             f"{budget.option('layout')} baskets is for a text file with no columns",
@@ -206,9 +210,11 @@ def _of_lines(file: File, has_names: bool, limits: Limits, budget: Budget) -> Ba
 
 
 def tell_of_lookalikes(baskets: Baskets, budget: Budget, named: Collection[str] = ()) -> Baskets:
-    """Tell of items such as Tea and tea, since only their author knows whether they are one.
+    """Warn of items that differ only in case, spaces or encoding, and return the baskets.
 
-    With `named`, it tells only if one of those names is such a lookalike. It returns the baskets.
+    Items such as Tea and tea are kept apart, because only the data's author knows whether they are
+    the same. `named` lists further names, such as a taxonomy's. If it is given, warn only if one of
+    those names is not an item and has a lookalike.
     """
     labels = baskets._kept.items.labels
     others = labels.lacking(list(named), budget)
@@ -221,6 +227,7 @@ def tell_of_lookalikes(baskets: Baskets, budget: Budget, named: Collection[str] 
 
 
 def _require_item_names(table: Table, file: File, budget: Budget) -> None:
+    """Raise if the header of a one-hot file looks like a row of data, such as 0,1,1."""
     if (
         all(re.fullmatch(r"(?i)true|false|[01]|", name) for name in table.names)
         and len(table.names) > 2

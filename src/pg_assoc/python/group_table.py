@@ -1,4 +1,4 @@
-"""The group columns of some baskets or rules, with the types that their caller knows them by."""
+"""This module holds the group columns of baskets or rules, in the caller's own types."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,14 +11,18 @@ from pg_assoc.workflows.rules import RuleSet
 
 
 class GroupTable(NamedTuple):
-    """`values` has a row for each group. `declared` has the columns of a database, if any."""
+    """A `GroupTable` holds the values of the columns that baskets or rules are grouped by.
+
+    `values` has a row for each group. `declared` has the columns' definitions if they were read
+    from a database, and is None otherwise.
+    """
 
     values: pa.Table = pa.table({})
     declared: tuple[Any, ...] | None = None
 
     @property
     def names(self) -> list[str]:
-        """The names of the group columns."""
+        """This property lists the names of the group columns."""
         return list(self.values.column_names)
 
     def are_named(self, names: Sequence[Any]) -> bool:
@@ -26,7 +30,11 @@ class GroupTable(NamedTuple):
         return [*map(folded, self.names)] == [folded(str(name)) for name in names]
 
     def only_group(self, rules: RuleSet, method: str) -> int:
-        """Return the number of the one group that the rules belong to, or refuse the `method`."""
+        """Return the number of the one group that the rules belong to.
+
+        Raise if the rules span several groups, and name `method` in the error. The method "explain"
+        also refuses grouped rules that are empty.
+        """
         present = rules.groups_present()
         if len(present) > 1 or (self.names and not present and method == "explain"):
             raise BadArgument(
@@ -36,9 +44,11 @@ class GroupTable(NamedTuple):
         return present[0] if present else 0
 
     def pools(self, of_baskets: "GroupTable", strata_cols: Sequence[Any] = ()) -> bool:
-        """Return whether rules with these groups meet the baskets of all groups alike.
+        """Return whether the baskets' groups must be merged before rules are applied to them.
 
-        They do if they have no groups of their own. Otherwise the baskets must have the same.
+        `self` holds the rules' groups, and `of_baskets` the baskets'. Grouped baskets are merged if
+        the rules have no groups and there are no `strata_cols`. If there are either, raise unless
+        the baskets are grouped by the rules' group columns followed by `strata_cols`.
         """
         needed = [*self.names, *map(str, strata_cols)]
         if needed and not of_baskets.are_named(needed):

@@ -1,4 +1,4 @@
-"""The names that a result shows in place of its items' labels."""
+"""This module works out the display names that a result shows in place of item labels."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -18,7 +18,11 @@ _HINT = "Give the item first and its name second, and nothing else."
 
 
 def shown_names(given: Any, labels: Collection[str], budget: Budget) -> dict[str, str]:
-    """Return what to show for each of these labels that has a name. No two are shown alike."""
+    """Return a mapping from item labels to unique display names, for the items that have one.
+
+    `given` is the caller's mapping, frame or file of names. Items that share a name get their
+    labels appended, as in `MILK (7)`.
+    """
     name_of: dict[str, str] = {}
     for item, name in _pairs(given, budget):
         if is_null(item) or is_null(name) or not (text := label(name).strip()):
@@ -37,7 +41,7 @@ def shown_names(given: Any, labels: Collection[str], budget: Budget) -> dict[str
         if item in labels
     }
     for item, name in shown.items():
-        # A name may itself look like MILK (7).
+        # Another item's own name may be MILK (7), so append the label until the name is unique.
         while name != name_of[item] and name in uses:
             name = shown[item] = f"{name} ({item})"
     if labels and not shown:
@@ -47,7 +51,7 @@ def shown_names(given: Any, labels: Collection[str], budget: Budget) -> dict[str
 
 def _pairs(given: Any, budget: Budget) -> Iterable[tuple[Any, Any]]:
     if isinstance(given, str | PathLike):
-        # A header reads as one more pair, which names no item. So a file may have one or not.
+        # The header is optional: it is read as one more pair, which matches no item.
         return _rows(Cleaned(File(Path(given), no_header=True).table([], budget)))
     if (table := table_of(given)) is not None:
         return _rows(table)

@@ -1,4 +1,4 @@
-"""The types of the public functions' keywords, and the error for a keyword that they lack."""
+"""This module defines the types of the public keywords, and the error for an unknown keyword."""
 
 import inspect
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -12,10 +12,10 @@ from pg_assoc.core.errors import BadArgument
 
 
 class Frame(Protocol):
-    """A table of pandas, polars, Arrow or DuckDB."""
+    """A `Frame` is any table that exports an Arrow stream: pandas, polars, Arrow or DuckDB."""
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any:
-        """Return the rows as a stream of Arrow's."""
+        """Return the table's rows as an Arrow C stream."""
 
 
 Algorithm: TypeAlias = Literal[
@@ -27,7 +27,7 @@ Layout: TypeAlias = Literal["rows", "baskets", "one-hot", "attributes"]
 ColumnName: TypeAlias = Hashable
 ColumnNames: TypeAlias = Hashable | Sequence[Hashable]
 ItemList: TypeAlias = Iterable[Any]
-# Text names a table or view, which is only for baskets from a database.
+# A string names a table or view, and is allowed only if the baskets came from a database.
 ItemPairs: TypeAlias = Mapping[Any, Any] | Iterable[Any] | Frame | str
 Amount: TypeAlias = float | Decimal
 Span: TypeAlias = str | float | timedelta
@@ -37,11 +37,11 @@ _GIVEN_WHEN_READ = ("group_cols", "time_col", "value_col")
 
 
 class UnknownKeyword(BadArgument, TypeError):
-    """A function was passed a keyword that it does not take."""
+    """This error is raised when a function is passed a keyword that it does not take."""
 
 
 def public(function: Function) -> Function:
-    """Make a function answer an unknown keyword with advice on what was meant."""
+    """Wrap a function so that an unknown keyword raises an error that suggests the right one."""
     known = [name for name in inspect.signature(function).parameters if name != "self"]
 
     @wraps(function)
@@ -65,5 +65,8 @@ def _advice(name: str, known: list[str]) -> str:
 
 
 def given(variables: Mapping[str, Any]) -> dict[str, Any]:
-    """Return a function's arguments, from the `locals()` of its first statement."""
+    """Return a method's arguments by name, without `self`.
+
+    Pass `locals()` from the method's first statement, before any other variable is set.
+    """
     return {name: value for name, value in variables.items() if name != "self"}

@@ -1,4 +1,4 @@
-"""The limits of a Python call, and how it speaks to its caller."""
+"""This module holds a Python call's limits, and reports its warnings and steps to the caller."""
 
 import logging
 import sys
@@ -16,7 +16,10 @@ _log = logging.getLogger("pg_assoc")
 
 @dataclass(frozen=True)
 class Limits:
-    """The limits as a caller gave them. None stands for the default."""
+    """`Limits` holds the caller's limits on memory, result rows and threads, and `verbose`.
+
+    A limit that is None takes its default.
+    """
 
     memory_limit: str | None = None
     max_rules: int | None = None
@@ -39,7 +42,7 @@ class Limits:
 
 
 class PythonBudget(Budget):
-    """A budget that speaks to its caller through warnings and the log."""
+    """A `PythonBudget` enforces a call's limits, and reports through `warnings` and `logging`."""
 
     def __init__(self, given: Limits) -> None:
         super().__init__(
@@ -50,11 +53,11 @@ class PythonBudget(Budget):
         self._is_verbose = OPTIONS["verbose"].checked(given.verbose)
 
     def term(self, word: str) -> str:
-        """Return Python's word for one of SQL's."""
+        """Return the Python word for a SQL word in a message: None for NULL, or else `tid`."""
         return "None" if word == "NULL" else self.option("tid")
 
     def log(self, message: str) -> None:
-        """Log a step, and with `verbose` print it too."""
+        """Log a step's message, and also print it to standard error if `verbose` is set."""
         _log.info("%s", message)
         if self._is_verbose:
             print(message, file=sys.stderr)

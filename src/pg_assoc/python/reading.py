@@ -1,4 +1,4 @@
-"""The ways in from a frame, and from Python's own lists and mappings."""
+"""This module reads baskets from data frames, and from Python's lists and mappings."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -42,7 +42,7 @@ def baskets(
     max_rules: int | None = None,
     threads: int | None = None,
 ) -> Baskets:
-    """Read a frame or a list of baskets once, to ask many questions of it.
+    """Read a frame or a list of baskets into `Baskets`, which can then be mined many times.
 
     Args:
         data: A pandas, polars or Arrow frame, a dict of columns, a list of records, a list of
@@ -71,7 +71,8 @@ def baskets(
         >>> pg_assoc.baskets(people, attributes=True, bins=2).itemsets(0.5, kind="closed")[0].items
         ['age=(,40)', 'city=Oslo']
     """
-    limits, layout = Limits(memory_limit, max_rules, threads), layout_of(one_hot, attributes)
+    limits = Limits(memory_limit, max_rules, threads)
+    layout = layout_of(one_hot, attributes)
     shape = Shape(layout, tid, item, columns, group_cols, time_col, value_col, bins)
     wanted = shape._replace(columns=None).names()
     if one_hot and _is_a_list_of_rows(data):
@@ -86,12 +87,14 @@ def baskets(
                 "For a file, use pg_assoc.read. A list of baskets takes no column names, and has no"
                 " times or values: for those, make a frame with a row for each item.",
             )
-        table, shape = Columns.of({"baskets": _sized(data)}), shape._replace(item="baskets")
+        table = Columns.of({"baskets": _sized(data)})
+        shape = shape._replace(item="baskets")
         if isinstance(data, Mapping):
             table = Columns.of({"ids": list(data), "baskets": list(data.values())})
             shape = shape._replace(tid="ids")
     budget = limits.budget()
-    return of_table(*shape.applied_to(table, reference_frame(bins_from), budget), limits, budget)
+    table, roles = shape.applied_to(table, reference_frame(bins_from), budget)
+    return of_table(table, roles, limits, budget)
 
 
 @public
@@ -123,7 +126,7 @@ def mine(
     max_rules: int | None = None,
     verbose: bool = False,
 ) -> Rules:
-    """Find the rules of two columns, as `baskets(...).rules(...)` does.
+    """Find association rules in columns of ids and items, as `baskets(...).rules(...)` does.
 
     Args:
         tids: Each row's basket. It may be None if the items are whole baskets.
@@ -177,5 +180,6 @@ def _is_a_list_of_rows(data: Any) -> bool:
 
 
 def _sized(values: Iterable[Any]) -> Any:
+    """Return a sequence or an array unchanged, and any other iterable as a list."""
     is_column = isinstance(values, Sequence) or hasattr(values, "dtype") or hasattr(values, "type")
     return values if is_column else list(values)

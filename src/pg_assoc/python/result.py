@@ -1,4 +1,4 @@
-"""A table of answers, as a Python caller sees it."""
+"""This module holds `Result`, the table that the Python interface returns."""
 
 import html
 from collections import namedtuple
@@ -25,11 +25,13 @@ if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
 
-_ROWS_SHOWN, _ROWS_PER_STEP, _ROWS_PER_SAVE = 10, 2**14, 2**18
+_ROWS_SHOWN = 10
+_ROWS_PER_STEP = 2**14
+_ROWS_PER_SAVE = 2**18
 
 
 class Result:
-    """A table of answers, which has a length and iterates as named tuples.
+    """A `Result` is a table of rows, which has a length and iterates as named tuples.
 
     `result[3]` is a row. `result["lift"]` or `result.lift` is a column, as a NumPy array. A slice,
     a mask or a list of row numbers gives a result of just those rows.
@@ -47,7 +49,7 @@ class Result:
 
     @property
     def columns(self) -> list[str]:
-        """The names of the columns, which are there even if no row is."""
+        """This property lists the names of the columns, even if the result has no rows."""
         return self._column_names()
 
     def to_arrow(self) -> pa.Table:
@@ -60,7 +62,9 @@ class Result:
         return self._as_arrow()
 
     def to_pandas(self) -> "pd.DataFrame":
-        """Return the rows as a pandas frame. A list of items is a tuple, so it can be grouped by.
+        """Return the rows as a pandas frame.
+
+        Each list of items becomes a tuple, so that pandas can group by it.
 
         Example:
             >>> rules = pg_assoc.baskets([["tea", "jam"], ["tea"]]).rules(0.5)
@@ -185,7 +189,11 @@ class Result:
         return values
 
     def _as_arrow(self, as_views: bool = False) -> pa.Table:
-        """Return the rows. polars need not copy text that comes `as_views`, where that is cheap."""
+        """Return the rows as an Arrow table.
+
+        `as_views` asks for text as Arrow string views, which polars need not copy. A subclass
+        honours it where views are cheap to make.
+        """
         return self._table
 
     def _as_pandas(self) -> "pd.DataFrame":
@@ -198,7 +206,10 @@ class Result:
         return {}
 
     def _tables(self, rows: int) -> Iterator[pa.Table]:
-        """Yield the result in tables of so many rows. An empty result yields one empty table."""
+        """Yield the result as Arrow tables of at most `rows` rows each.
+
+        An empty result yields one empty table.
+        """
         return (self._table.slice(first, rows) for first in range(0, len(self) or 1, rows))
 
     def _first_rows(self) -> list[list[str]]:
@@ -212,7 +223,10 @@ class Result:
 def pandas_frame(
     columns: Sequence[str], plain: pa.Table, as_tuples: Mapping[str, NDArray[Any]]
 ) -> "pd.DataFrame":
-    """Return a frame of these columns, each of which is either in `plain` or in `as_tuples`."""
+    """Return a pandas frame that has the named columns, in order.
+
+    A column comes from `as_tuples` if it is there, and otherwise from the Arrow table `plain`.
+    """
     import pandas as pd
 
     frame = plain.to_pandas(integer_object_nulls=True)
@@ -222,16 +236,19 @@ def pandas_frame(
 
 
 def shown(value: Any) -> str:
-    """Return a value as text on one line, with nothing that a terminal would obey."""
+    """Format a value as one line of text, with control characters escaped for a terminal."""
     if isinstance(value, list):
-        return (" > " if value and isinstance(value[0], list) else ", ").join(map(shown, value))
-    text = f"{value:.4g}" if isinstance(value, float) else "" if value is None else str(value)
+        separator = " > " if value and isinstance(value[0], list) else ", "
+        return separator.join(map(shown, value))
+    if value is None:
+        return ""
+    text = f"{value:.4g}" if isinstance(value, float) else str(value)
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 @cache
 def _row_type(columns: tuple[str, ...]) -> Any:
-    """Return a named tuple with these fields. Pickle rebuilds its rows through `_row`."""
+    """Return a named tuple class with these fields. Pickle rebuilds its rows through `_row`."""
     plain = namedtuple("Row", columns, rename=True)  # type: ignore[misc]
     return type(
         "Row", (plain,), {"__slots__": (), "__reduce__": lambda row: (_row, (columns, (*row,)))}

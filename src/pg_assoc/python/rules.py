@@ -1,4 +1,4 @@
-"""Rules as a Python caller sees them, and what can be done with them."""
+"""This module holds `Rules`, whose methods apply, test, explain and report on mined rules."""
 
 from collections.abc import Sequence
 from os import PathLike
@@ -48,15 +48,15 @@ from pg_assoc.workflows.kept import KeptSource
 from pg_assoc.workflows.options import OPTIONS
 from pg_assoc.workflows.rules import COUNTED, MEASURES, RuleSet
 
-# Below this, assoc_p_value gives 0.
+# A p-value whose base-10 logarithm is below this is returned as 0, to match assoc_p_value.
 _LEAST_LOG_P = -307
 
 
 class Rules(BaseRules):
-    """A result whose rows are rules, which can be applied to baskets, tested and reported on.
+    """`Rules` is a table of association rules that can be applied, tested and reported on.
 
     The columns are any group columns, and then ruleid, pre, post, count, support, confidence, lift
-    and conviction. Some of the rows, such as `rules[rules.lift > 2]`, are rules too.
+    and conviction. A selection of rows, such as `rules[rules.lift > 2]`, is a `Rules` too.
 
     Example:
         >>> rules = pg_assoc.baskets([["tea", "jam"], ["tea"]]).rules(0.5)
@@ -95,7 +95,9 @@ class Rules(BaseRules):
         """
         rules, options, budget = self._asked(assoc_recommend.FUNCTION, given(locals()), RANKING)
         self._groups.only_group(rules, "recommend")
-        edges, held, type = options["taxonomy"] or [], options["basket"], rules.record.item_type
+        edges = options["taxonomy"] or []
+        held = options["basket"]
+        type = rules.record.item_type
         names = [*names_given({}, edges, ()), *held]
         aliases = type.aliases(rules.labels, names, budget) if type else {}
         rules.record.check_taxonomy(edges, aliases, budget)
@@ -225,7 +227,7 @@ class Rules(BaseRules):
         threads: int | None = None,
         verbose: bool = False,
     ) -> Result:
-        """Count how often a hidden item would have been offered, as assoc_backtest does.
+        """Count how often the rules recommend an item hidden from a basket, as assoc_backtest does.
 
         Args:
             baskets: Baskets that the rules were not mined from.
@@ -255,7 +257,7 @@ class Rules(BaseRules):
         threads: int | None = None,
         verbose: bool = False,
     ) -> Result:
-        """Return what the first rule that fits each basket says, as assoc_predict does.
+        """Predict an item for each basket from the first rule that fits, as assoc_predict does.
 
         Args:
             baskets: The baskets to apply the rules to.
@@ -277,13 +279,14 @@ class Rules(BaseRules):
     def explain(
         self, pre: ItemList, post: ItemList, baskets: BaseBaskets | str | None = None
     ) -> Result:
-        """Say why a rule is or is not among these, as assoc_explain does.
+        """Say why a given rule is or is not among the mined rules, as assoc_explain does.
 
         Args:
             pre: The rule's left side.
             post: The rule's right side.
-            baskets: What the rules were mined from, if they no longer know it. Pickled or loaded
-                rules take the baskets, and stored ones that came from a query take its text.
+            baskets: The input that the rules were mined from, if they no longer hold it. Pass the
+                baskets for pickled or loaded rules. Pass the query's text for rules in a database
+                that were mined from a query.
 
         Example:
             >>> baskets = pg_assoc.baskets([["tea", "jam"], ["tea", "jam"], ["tea"], ["egg"]])
@@ -347,7 +350,9 @@ class Rules(BaseRules):
             ['jam']
         """
         self._rule_set.require(COUNTED)
-        order, most, budget = _measure(order_by), _positive("k", k), self._limits.unbounded()
+        order = _measure(order_by)
+        most = _positive("k", k)
+        budget = self._limits.unbounded()
         return self._take(ranking.best_first(self._rule_set, order, most, budget))
 
     @overload
@@ -372,7 +377,7 @@ class Rules(BaseRules):
         order_by: OrderBy = "leverage",
         title: str | None = None,
     ) -> InlinePage | str:
-        """Make the page of `pg-assoc report`, which works offline.
+        """Make an offline HTML page for exploring the rules, as `pg-assoc report` does.
 
         With a path, it writes the page and returns a sentence on the rules shown. Without one, it
         returns the page for a notebook to show.
@@ -392,11 +397,9 @@ class Rules(BaseRules):
         from pg_assoc.report.page import render
 
         self._rule_set.require(MEASURES)
-        order, most, budget = (
-            _measure(order_by),
-            _positive("limit", limit),
-            self._limits.unbounded(),
-        )
+        order = _measure(order_by)
+        most = _positive("limit", limit)
+        budget = self._limits.unbounded()
         rules = self._shown.with_record(name="rules" if path is None else Path(path).stem)
         best = ranking.shortlists(rules, order, most, budget)
         content = Content(rules.record, self._groups.names, best, order, title)
@@ -409,7 +412,10 @@ class Rules(BaseRules):
     def _asked(
         self, function: Function, options: dict[str, Any], measures: Sequence[str] = ()
     ) -> tuple[RuleSet, dict[str, Any], Budget]:
-        """Return the rules to apply, which must have these measures, and the checked options."""
+        """Check a method's options, and return the rules to apply, the options and a budget.
+
+        Raise if the rules lack any of the `measures`.
+        """
         self._rule_set.require(measures)
         budget = self._limits.taken_from(options).budget()
         budget.remedies = "Apply fewer rules at a time"
@@ -423,8 +429,9 @@ class Rules(BaseRules):
     def _applied(
         self, workflow: ModuleType, options: dict[str, Any], measures: Sequence[str] = ()
     ) -> Result:
-        """Run a workflow on these rules and on the baskets among the options."""
-        baskets, strata = require_baskets(options.pop("baskets")), options.get("strata_cols", ())
+        """Run a workflow that applies these rules to the baskets in `options["baskets"]`."""
+        baskets = require_baskets(options.pop("baskets"))
+        strata = options.get("strata_cols", ())
         is_pooled = "group_col" not in options and self._groups.pools(baskets._groups, strata)
         rules, checked, budget = self._asked(workflow.FUNCTION, options, measures)
         source = KeptSource(baskets._kept, checked, budget, is_pooled, rules.record.item_type)

@@ -1,8 +1,10 @@
-"""Rules in a Parquet file: their usual columns, and their record in the file's metadata.
+"""This module defines how rules are stored in a Parquet file, and reads such files.
 
-This is a stored format: every later release must read it. The metadata has the key `pg_assoc`,
-whose value is the JSON object that `metadata` makes. It names no table or query, because a file
-travels, and because whoever wrote a file could otherwise have a database run their view.
+The file has the rules' usual columns. Its metadata records how the rules were mined, under the key
+`pg_assoc`, as the JSON object that `metadata` makes. Every later release must read this format.
+
+The metadata names no table or query. One reason is that a file is passed around. The other is that
+the file's author could otherwise make a reader's database run the author's view.
 """
 
 import json
@@ -36,7 +38,7 @@ from pg_assoc.workflows.source import Group
 
 _KEY, _FORMAT_VERSION = "pg_assoc", 1
 _NAMING_RELATIONS = (*INPUT, "input_query", "group_cols", *SIDE_COLUMNS)
-# These fields of a record are JSON as they are. Each has the types that it may hold.
+# These fields of a record go into JSON unconverted. Each maps to the types that it may hold.
 _PLAIN_FIELDS: dict[str, Any] = {
     "total_baskets": int | None,
     "total_rules": int | None,
@@ -44,7 +46,7 @@ _PLAIN_FIELDS: dict[str, Any] = {
     "counts_empty_baskets": bool,
     "has_integer_items": bool,
 }
-# A subclass comes before its base.
+# The first match names an item's type, so a subclass must come before its base.
 _KINDS: dict[str, tuple[type, ...]] = {
     "bool": (bool, np.bool_),
     "int": (int, np.integer),
@@ -60,7 +62,7 @@ _KINDS: dict[str, tuple[type, ...]] = {
 
 
 def metadata(rules: RuleSet, names: Mapping[str, str] | None, budget: Budget) -> dict[str, str]:
-    """Return the metadata for a file of these rules, whose items are shown by any `names`."""
+    """Return the Parquet metadata that records how rules were mined, and any display `names`."""
     record = rules.record
     described = {
         "format_version": _FORMAT_VERSION,
@@ -78,7 +80,7 @@ def metadata(rules: RuleSet, names: Mapping[str, str] | None, budget: Budget) ->
 
 
 def read(path: Path, budget: Budget) -> tuple[RuleSet, GroupTable, dict[str, str] | None]:
-    """Return the rules in a file, their groups, and any names that their items were saved by."""
+    """Read a Parquet file of rules. Return the rules, their groups and any display names."""
     from pyarrow import parquet
 
     hint = "Load a .parquet file that rules.save() or pg-assoc mine wrote, as it was written."
@@ -103,10 +105,15 @@ def read(path: Path, budget: Budget) -> tuple[RuleSet, GroupTable, dict[str, str
 
 
 def _can_vouch(rules: RuleSet) -> bool:
+    """Return whether rules are unedited, and have the measures that a fingerprint needs."""
     return rules.record.is_intact and set(COUNTED) <= set(rules.measure_names)
 
 
 def _without_relations(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Return a call's arguments without those that name a table, a column or a query.
+
+    A taxonomy or item values that the call used are listed under `UNRECORDED` instead.
+    """
     kept = {name: value for name, value in arguments.items() if name not in _NAMING_RELATIONS}
     named = [*arguments, *arguments.get(UNRECORDED, ())]
     lost = [option for option in SIDE_COLUMNS if option in named]
@@ -114,6 +121,7 @@ def _without_relations(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _described(item_type: ItemType | None) -> dict[str, Any]:
+    """Return the items' type as a JSON object for the file's metadata."""
     if isinstance(item_type, ColumnType):
         return {"sql": item_type.type._asdict()}
     kind, is_trimmed = item_type if isinstance(item_type, PythonType) else PythonType(str)
@@ -122,8 +130,9 @@ def _described(item_type: ItemType | None) -> dict[str, Any]:
 
 
 def _record(described: dict[str, Any]) -> Record:
-    """Return the record in a file's metadata. Raise ValueError for one that we did not write."""
-    arguments, typed = stored_arguments(described["arguments"]), described["item_type"]
+    """Return the `Record` in a file's metadata. Raise ValueError if its fields are malformed."""
+    arguments = stored_arguments(described["arguments"])
+    typed = described["item_type"]
     if arguments is None or not all(isinstance(described[n], t) for n, t in _PLAIN_FIELDS.items()):
         raise ValueError("its record was edited")
     item_type: ItemType
@@ -150,6 +159,7 @@ def _pairs(parsed: Any) -> list[tuple[str, Any]]:
 def _rules(
     table: pa.Table, record: Record, names: Mapping[str, str], budget: Budget
 ) -> tuple[RuleSet, GroupTable]:
+    """Convert a file's table to rules and their groups, turning display names back into labels."""
     leading = table.column_names[: table.column_names.index("ruleid")]
     group_of_rule, group_values, groups = _groups(table.select(leading), budget)
     label_of = {name: label for label, name in names.items()}
@@ -177,7 +187,7 @@ def _rules(
 
 
 def _groups(columns: pa.Table, budget: Budget) -> tuple[Ints, list[Group], pa.Table]:
-    """Return each row's group, then each group's values as text and as they are."""
+    """Return each row's group number, the groups' values as text, and the same as a typed table."""
     coders = [ArrayCoder(field.type, field.name, budget) for field in columns.schema]
     coder = FrameGroupCoder(coders, columns.column_names, budget)
     codes = np.zeros(columns.num_rows, np.int32)

@@ -1,4 +1,4 @@
-"""Which columns of a frame or a file play which role, and the baskets that they then make."""
+"""This module finds which columns of a frame or file hold ids and items, and reads the baskets."""
 
 from numbers import Real
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from pg_assoc.workflows.record import Record
 
 
 class Shape(NamedTuple):
-    """The layout of a table, and the column or columns that a caller gave each role."""
+    """A `Shape` holds a table's layout, and the caller's columns for ids, items and other roles."""
 
     layout: str = "rows"
     tid: Any = None
@@ -38,7 +38,7 @@ class Shape(NamedTuple):
         return [name for role in roles for name in arguments.names(role)]
 
     def checked_bins(self, has_bins_from: bool, budget: Budget) -> int:
-        """Return the most bins. Raise if bins are asked for where there are no attributes."""
+        """Return the most bins for an attribute. Raise if bins were given with another layout."""
         bins: int = OPTIONS["bins"].checked(self.bins)
         if self.layout != "attributes" and (has_bins_from or bins != OPTIONS["bins"].default):
             raise BadArgument(
@@ -48,7 +48,10 @@ class Shape(NamedTuple):
         return bins
 
     def require_items(self, budget: Budget, present: str = "") -> None:
-        """Raise unless it is clear where the items are. `present` lists the table's columns."""
+        """Raise unless the layout and the named columns say where the table's items are.
+
+        `present` is a sentence that lists the table's columns, and is added to the error's hint.
+        """
         named = len(arguments.names(self.item))
         if named == 1 and self.layout == "rows" and self.columns is None:
             return
@@ -63,7 +66,10 @@ class Shape(NamedTuple):
     def applied_to(
         self, table: Table, bins_from: Table | None, budget: Budget
     ) -> tuple[Table, Roles]:
-        """Return the table as baskets are read from it, and the places of the roles there."""
+        """Return the table to read baskets from, and the positions of its columns by role.
+
+        A one-hot or attribute table is wrapped, so that it gains a column with each row's items.
+        """
 
         def places(argument: str, given: Any) -> list[int]:
             option = budget.option(argument)
@@ -92,7 +98,7 @@ class Shape(NamedTuple):
 
 
 def layout_of(one_hot: bool, attributes: bool) -> str:
-    """Return the layout that these two keywords stand for."""
+    """Return the name of the table layout that the keywords `one_hot` and `attributes` select."""
     for name, value in (("one_hot", one_hot), ("attributes", attributes)):
         if not isinstance(value, bool):
             raise BadArgument(f"{name} must be True or False, got {value!r}", "Pass a boolean.")
@@ -104,7 +110,7 @@ def layout_of(one_hot: bool, attributes: bool) -> str:
 
 
 def reference_frame(bins_from: Any) -> Table | None:
-    """Return the frame to take the bins from as a table, or None if there is none."""
+    """Return the `bins_from` frame as a `Table`, or None if the caller gave no such frame."""
     table = None if bins_from is None else table_of(bins_from, [])
     if table is None and bins_from is not None:
         raise BadArgument(
@@ -118,7 +124,7 @@ def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Bask
     """Read a table as baskets."""
     kept, groups = reading.read(table, roles, budget)
     assert isinstance(kept.item_type, PythonType)
-    # Floats count too, since pandas makes floats of integers beside a gap.
+    # Floats count too, since pandas turns an integer column with a missing value into floats.
     is_numbers = issubclass(kept.item_type.kind, Real)
     are_integers = is_numbers and items.as_integers(kept.items.labels) is not None
     record = Record(item_type=kept.item_type, has_integer_items=are_integers)
