@@ -1,1 +1,1 @@
-"""The pg-assoc command, which runs on the client."""
+"""This package holds the pg-assoc command, which runs outside the database server."""

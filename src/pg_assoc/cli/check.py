@@ -1,4 +1,4 @@
-"""Say what is installed, what is wrong and how to mend it."""
+"""`pg-assoc check` reports what is installed in a database, what is wrong and how to fix it."""
 
 import argparse
 import os
@@ -17,7 +17,8 @@ from pg_assoc.cli.permissions import refuse_if_others_can_write
 from pg_assoc.core.errors import AssocError
 from pg_assoc.version import VERSION
 
-# It writes nothing and every role can read its input, so it runs for anyone and on a standby.
+# This trial call writes nothing and reads a public catalog, so it runs for any role, and on a
+# standby.
 _TRIAL = sql.SQL("SELECT count(*) FROM {}.assoc_mine(1, 1, 'oid', 'amname', 'pg_catalog.pg_am')")
 
 
@@ -32,6 +33,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _report(check: Callable[[], str]) -> bool:
+    """Run one check, print its outcome, and return whether it passed."""
     try:
         print(f"ok       {check()}")
     except AssocError as error:
@@ -41,6 +43,7 @@ def _report(check: Callable[[], str]) -> bool:
 
 
 def _checks(connection: Connection) -> Iterator[Callable[[], str]]:
+    """Yield each check as a function that returns what it found, or raises AssocError."""
     yield partial(_server, connection)
     installations = database.installations(connection)
     if not installations:

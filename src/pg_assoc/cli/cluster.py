@@ -1,4 +1,4 @@
-"""One data directory and its postmaster, on a private socket with no TCP."""
+"""This module runs a PostgreSQL server on one data directory, with a private socket and no TCP."""
 
 import os
 import pwd
@@ -19,14 +19,16 @@ _START_SECONDS = 60
 
 class Cluster:
     def __init__(self, programs: Path, folder: Path, settings: Mapping[str, object]) -> None:
-        self.programs, self.folder, self.settings = programs, folder, dict(settings)
+        self.programs = programs
+        self.folder = folder
+        self.settings = dict(settings)
         self.data, self.log = folder / "data", folder / "log"
         self.dsn = make_conninfo(host=str(folder), port=5432, user="postgres", dbname="postgres")
         self._postmaster: subprocess.Popen[bytes] | None = None
-        # The socket trusts whoever reaches it, so only its owner may enter.
+        # The server trusts whoever reaches its socket, so only the owner may enter the folder.
         folder.mkdir(mode=0o700)
         self._process: dict[str, Any] = {"cwd": folder, "env": {"PATH": os.defpath, "LC_ALL": "C"}}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             nobody = pwd.getpwnam("nobody")
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
             self._process |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
@@ -36,12 +38,12 @@ class Cluster:
         self._run("initdb", "--username=postgres", "--auth=trust", "--no-sync", locale)
 
     def follow(self, primary: "Cluster") -> None:
-        """Makes this a streaming standby, in place of initialize()."""
+        """Set up this cluster as a streaming standby of `primary`, in place of `initialize`."""
         options = ("--write-recovery-conf", "--checkpoint=fast", "--no-sync")
         self._run("pg_basebackup", f"--dbname={primary.dsn}", *options)
 
     def start(self) -> None:
-        """Returns once it takes connections, after recovery if it was killed."""
+        """Start the server, and wait until it accepts connections, after any crash recovery."""
         settings = {"listen_addresses": "", "unix_socket_directories": f'"{self.folder}"'}
         options = [f"--{name}={value}" for name, value in (settings | self.settings).items()]
         with self.log.open("ab") as log:
@@ -50,7 +52,7 @@ class Cluster:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C at a psql prompt is not for the server
+                start_new_session=True,  # Ctrl-C at a psql prompt must not reach the server.
                 **self._process,
             )
         self.wait_until_ready()
@@ -69,7 +71,7 @@ class Cluster:
         self._end(signal.SIGINT)
 
     def kill(self) -> None:
-        """Ends every process at once, with no checkpoint, as a crash would."""
+        """End all the server's processes at once, with no checkpoint, as a crash would."""
         self._end(signal.SIGQUIT)
 
     def _end(self, how: signal.Signals) -> None:

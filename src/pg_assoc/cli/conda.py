@@ -1,4 +1,4 @@
-"""PostgreSQL with PL/Python from conda-forge: downloaded once, then linked out of a cache."""
+"""This module downloads PostgreSQL with PL/Python from conda-forge, and caches it for reuse."""
 
 import asyncio
 import os
@@ -16,7 +16,7 @@ from pg_assoc.core.errors import AssocError
 
 VERSIONS = (14, 15, 16, 17, 18)
 PYTHON = "3.13"
-# With what they import in turn, these are the standard modules that we and NumPy load.
+# Importing these loads all the standard modules that pg_assoc and NumPy use.
 _STANDARD_MODULES = (
     "contextvars, ctypes, dataclasses, datetime, decimal, fractions, importlib.util, json, pickle,"
     " platform, signal, sysconfig, textwrap, threading, typing"
@@ -33,7 +33,10 @@ def locked_cache() -> Iterator[Path]:
 
 
 def copy_into_cache(folder: Path, entry: Path) -> None:
-    """An interrupted copy must not pass for a whole one."""
+    """Copy a folder to the cache as `entry`.
+
+    The copy is renamed into place at the end, so an interrupted copy cannot pass for a whole one.
+    """
     draft = entry.with_name("draft")
     shutil.rmtree(draft, ignore_errors=True)
     shutil.copytree(folder, draft)
@@ -41,18 +44,21 @@ def copy_into_cache(folder: Path, entry: Path) -> None:
 
 
 def link_postgres(version: int, prefix: Path) -> None:
-    """Gives a server programs of its own, because installing an extension writes among them."""
+    """Install PostgreSQL under `prefix` by linking it from the cache, downloading it if needed.
+
+    Each server gets its own installation, because installing an extension writes files there.
+    """
     with locked_cache() as cache:
         try:
             asyncio.run(_link(version, prefix, cache))
-        except Exception as error:  # py-rattler's errors have no common base
+        except Exception as error:  # py-rattler's errors have no common base class.
             raise AssocError(
                 f"could not get PostgreSQL {version} from conda-forge",
                 f"The first run needs a network. To start afresh, remove {cache}.",
                 str(error),
             ) from error
-    # The package's bytecode is stale once unpacked, and a server that may not write would compile
-    # it anew for each connection: 200 ms. Importing it once saves that.
+    # Python's bytecode is stale once it is unpacked. A server that may not write there would spend
+    # 200 ms compiling it for each connection. Importing the modules once saves fresh bytecode.
     subprocess.run([prefix / "bin/python", "-I", "-c", f"import {_STANDARD_MODULES}"], check=True)
 
 

@@ -1,4 +1,4 @@
-"""Connects, and reads what a database holds of pg_assoc."""
+"""This module connects to a database, and finds the installations of pg_assoc in it."""
 
 import ast
 import re
@@ -35,7 +35,10 @@ class Installation:
 
 
 def connect(dsn: str | None) -> Connection:
-    """It prepares no statement, which a pooler would pass on to its next client."""
+    """Open a connection in autocommit mode that never prepares a statement.
+
+    A connection pooler would pass a prepared statement on to its next client.
+    """
     return psycopg.connect(
         dsn or "", autocommit=True, client_encoding="utf8", prepare_threshold=None
     )
@@ -43,7 +46,10 @@ def connect(dsn: str | None) -> Connection:
 
 @contextmanager
 def administering(dsn: str | None) -> Iterator[Connection]:
-    """One transaction, so that behind a pooler it keeps to one backend and leaves nothing there."""
+    """Yield a connection that is inside one transaction, with a safe search path.
+
+    Behind a connection pooler, one transaction stays on one backend and leaves no state there.
+    """
     with connect(dsn) as connection, connection.transaction():
         # We act as a superuser, so no user's object may stand in for a built-in one.
         connection.execute("SET LOCAL search_path = pg_catalog, pg_temp")
@@ -59,7 +65,10 @@ def require_superuser(connection: Connection, action: str) -> None:
 
 
 def installations(connection: Connection) -> list[Installation]:
-    """The extension first, if there is one, then each schema that a plain migration filled."""
+    """Return the installations of pg_assoc in the database.
+
+    The extension comes first, if there is one. Each schema that a plain migration filled follows.
+    """
     found = []
     for schema, body, extension_version in connection.execute(_INSTALLATIONS):
         if written_in := re.search(r"^library, version = (.+)$", body, re.MULTILINE):

@@ -1,4 +1,4 @@
-"""Takes one of our own scripts apart into the objects that it creates."""
+"""This module splits a pg_assoc SQL script into the definitions of the objects it creates."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,10 @@ _PARAMETERS = re.compile(r"\((.*?)\)\s*(?:RETURNS|LANGUAGE|\()", re.DOTALL)
 
 @dataclass(frozen=True)
 class Definition:
-    """`parameters` are a routine's, without their defaults."""
+    """A `Definition` is the CREATE statement of one function, aggregate, type or domain.
+
+    `parameters` holds the parameters of a function or an aggregate, without their defaults.
+    """
 
     kind: str
     name: str
@@ -23,24 +26,24 @@ class Definition:
 
     @property
     def reference(self) -> str:
-        """As ALTER and DROP take it."""
+        """The reference is the object's name and any parameters, as ALTER and DROP take them."""
         listed = f"({', '.join(self.parameters)})" if self.is_routine else ""
         return f"@schema@.{self.name}{listed}"
 
     @property
     def types(self) -> dict[str, str]:
-        """By name, for a function whose parameters all have one."""
+        """This mapping gives each parameter's type by its name. Every parameter must be named."""
         return dict(parameter.rsplit(" ", 1) for parameter in self.parameters)
 
     @property
     def by_types(self) -> str:
-        """As regprocedure takes it."""
+        """This signature has the function's name and parameter types, as regprocedure reads it."""
         types = (re.sub(r"^(INOUT )?\S+ ", "", each) for each in self.parameters)
         return f"@schema@.{self.name}({', '.join(types)})"
 
 
 def definitions(script: str) -> dict[str, Definition]:
-    """By reference, in the script's order."""
+    """Return the objects that a SQL script creates, in order, keyed by their `reference`."""
     found = (
         _definition(match[1], match[2], match[0].strip()) for match in _STATEMENT.finditer(script)
     )

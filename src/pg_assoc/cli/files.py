@@ -1,4 +1,4 @@
-"""Changes to files that a running server sees whole or not at all."""
+"""This module replaces files and links atomically, so a running server never sees half a change."""
 
 import uuid
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Place the Python code on the database host, then create or upgrade the extension."""
+"""`pg-assoc install` places the server's code, and creates or upgrades the extension."""
 
 import argparse
 import re
@@ -74,8 +74,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _install(connection: Connection, args: argparse.Namespace) -> str | None:
+    """Place the files and create or upgrade the extension. Return the message to print, if any."""
     present = next(iter(database.installations(connection)), None)
-    schema = args.schema if args.schema is not None else present.schema if present else "public"
+    default_schema = present.schema if present else "public"
+    schema = default_schema if args.schema is None else args.schema
     share_dir = args.share_dir
     if not args.files_only:
         _refuse_conflict(present, schema)
@@ -137,7 +139,10 @@ def _place_files(
 def _stage(
     root: Path, lib_dir: Path, python: Interpreter, wheels: Path | None, share_dir: Path | None
 ) -> None:
-    """No server reads these files yet. Whatever installs them should byte-compile them."""
+    """Write the library and any extension scripts under `root`, to be made into a package.
+
+    No server reads these files yet. Whatever installs the package should byte-compile them.
+    """
     library.write(Path(f"{root}{lib_dir}", VERSION), python, wheels)
     if share_dir:
         folder = Path(f"{root}{share_dir.absolute()}", "extension")
@@ -162,6 +167,7 @@ def _write_extension(folder: Path, lib_dir: Path) -> None:
 def _create_or_upgrade(
     connection: Connection, present: Installation | None, schema: str, lib_dir: Path
 ) -> str:
+    """Create or upgrade the extension, and return a phrase that says what was done."""
     quoted = script.quoted_schema(schema)
     if present is None:
         connection.execute(script.prerequisites(quoted))

@@ -1,4 +1,4 @@
-"""The Python that will run the code: the server's, or one known only by its version."""
+"""This module inspects the server's Python interpreter, and byte-compiles code for it."""
 
 import compileall
 import os
@@ -14,7 +14,8 @@ from pg_assoc.core.errors import AssocError
 OLDEST = (3, 11)
 _THE_CLIENT = "pg-assoc mine --dsn and pg_assoc.connect need nothing on the server."
 
-# Made inside a transaction that is rolled back. The bytes are a hash-checked .pyc (PEP 552).
+# These functions are created inside a transaction that is rolled back.
+# pg_temp.bytecode returns the bytes of a hash-checked .pyc file (PEP 552).
 _PROBES = """
 CREATE EXTENSION IF NOT EXISTS plpython3u;
 CREATE FUNCTION pg_temp.python(OUT major int, OUT minor int, OUT uid bigint) AS $$
@@ -35,6 +36,11 @@ $$ LANGUAGE plpython3u;
 
 @dataclass(frozen=True)
 class Interpreter:
+    """An `Interpreter` is the Python that will run pg_assoc inside the database server.
+
+    If it has a `connection`, it can run code in the server. Otherwise only its version is known.
+    """
+
     major: int
     minor: int
     uid: int = 0
@@ -52,7 +58,11 @@ class Interpreter:
 
     @classmethod
     def of_server(cls, connection: Connection) -> "Interpreter":
-        """Valid until the caller's transaction ends, which should be by rollback."""
+        """Return the Python interpreter of the server behind a connection.
+
+        The result is valid until the caller's transaction ends. The caller should roll that
+        transaction back, because this method creates functions in it.
+        """
         require_plpython(connection)
         connection.execute(_PROBES)
         [(major, minor, uid)] = connection.execute("SELECT * FROM pg_temp.python()")
@@ -67,7 +77,11 @@ class Interpreter:
             )
 
     def byte_compile(self, folder: Path) -> None:
-        """The server cannot write __pycache__, so each connection would compile all it imports."""
+        """Compile the Python files in a folder to bytecode for the server's version of Python.
+
+        The server cannot write __pycache__, so each connection would otherwise compile all that it
+        imports.
+        """
         for source in folder.rglob("*.py"):
             name = f"{source.stem}.cpython-{self.major}{self.minor}.pyc"
             compiled = source.parent / "__pycache__" / name

@@ -1,4 +1,4 @@
-"""Places the Python code where the server loads it from.
+"""This module places the Python code and NumPy in the library folder that the server loads from.
 
 LIBRARY/X.Y.Z/current -> build-DIGEST     switched in one step
 LIBRARY/X.Y.Z/build-DIGEST/pg_assoc/      never changed, so a call in progress is safe
@@ -31,7 +31,10 @@ _CLIENT_ONLY = ("cli", "files", "frames", "python", "report", "spark", "sql")
 
 
 def checked_path(library: Path) -> Path:
-    """In a database whose locale is C, the server's Python can open only ASCII paths."""
+    """Return the library folder's absolute path, or raise if that path is not ASCII.
+
+    In a database whose locale is C, the server's Python can open only ASCII paths.
+    """
     library = library.absolute()
     if not str(library).isascii():
         raise AssocError(
@@ -42,11 +45,12 @@ def checked_path(library: Path) -> Path:
 
 
 def place(library: Path, python: Interpreter, wheels: Path | None) -> None:
+    """Install the code and NumPy in the library folder, once its permissions are found safe."""
     trusted_users = (os.geteuid(), python.uid)
     refuse_if_others_can_write(library, trusted_users)
     home = library / VERSION
     home.mkdir(parents=True, exist_ok=True)
-    # Again: in a sticky directory, someone else may have created it first.
+    # Check again, because in a sticky directory someone else may have created the folder first.
     refuse_if_others_can_write(library, trusted_users)
     python.require_readable(home)
     with (home / ".lock").open("w") as lock:
@@ -60,7 +64,10 @@ def write(
     wheels: Path | None,
     prepare: Callable[[Path], None] = lambda folder: None,
 ) -> None:
-    """Each folder is prepared before the server is pointed to it."""
+    """Write NumPy and the server's code under `home`, and point the `current` link at the code.
+
+    `prepare` is called on both folders before the link is switched.
+    """
     home.mkdir(parents=True, exist_ok=True)
     numpy = numpy_folder(home.parent, python)
     if not numpy.exists():
@@ -82,7 +89,11 @@ def numpy_folder(library: Path, python: object) -> Path:
 
 @contextmanager
 def _staged(folder: Path) -> Iterator[Path]:
-    """Beside its final place: a file moved from /tmp would keep that folder's SELinux label."""
+    """Yield a draft path to fill, and then rename it to `folder`.
+
+    The draft is beside its final place, because a file moved from /tmp would keep the SELinux label
+    of /tmp.
+    """
     with TemporaryDirectory(prefix=".draft-", dir=folder.parent) as scratch:
         draft = Path(scratch, folder.name)
         yield draft
@@ -110,11 +121,15 @@ def _write_tree(root: Path, contents: dict[Path, bytes]) -> None:
 
 
 def _fetch_numpy(target: Path, python: Interpreter, wheels: Path | None) -> None:
-    """Pip only downloads, so none of its settings on where to install, such as `user`, apply."""
+    """Download the NumPy wheel for the server's Python, and unpack it into `target`.
+
+    pip only downloads the wheel, so none of its settings on where to install, such as `user`,
+    apply.
+    """
     folder, requirement = target.parent, f"numpy=={NUMPY_MAJOR}.*"
     command = [sys.executable, "-P", "-m", "pip", "download", "--quiet", f"--dest={folder}"]
     command += ["--only-binary=:all:", f"--python-version={python}"]
-    # pip would hold Requires-Python against its own Python. The wheel's tag is check enough.
+    # pip would compare Requires-Python with its own Python's version. The wheel's tag is enough.
     command += ["--ignore-requires-python"]
     if wheels:
         command += ["--no-index", f"--find-links={wheels.absolute().as_uri()}"]

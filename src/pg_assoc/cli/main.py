@@ -8,8 +8,8 @@ from importlib import import_module
 from pg_assoc.core.errors import AssocError
 from pg_assoc.version import VERSION
 
-# Each has a module with add_arguments(parser) and run(args). Only the one that is called is
-# imported: the others are slow to load, and those for a database host need its system calls.
+# Each command has a module with add_arguments(parser) and run(args). Only the called command's
+# module is imported. The others are slow to load, and some need a database host's system calls.
 _COMMANDS = {
     "mine": "Find the rules of a file, a table or a query.",
     "report": "Write one offline HTML page to explore a rules table.",
@@ -22,7 +22,7 @@ _COMMANDS = {
 
 
 class _WithoutPandas:
-    """Arrow imports pandas wherever it finds it, which takes 0.4 s."""
+    """This import hook makes pandas look absent, since Arrow would spend 0.4 s importing it."""
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         if name == "pandas":
@@ -30,7 +30,7 @@ class _WithoutPandas:
 
 
 def command() -> int:
-    """For a process of its own."""
+    """Run pg-assoc as a process of its own, with pandas blocked, and return the exit status."""
     sys.meta_path.insert(0, _WithoutPandas())
     return main()
 

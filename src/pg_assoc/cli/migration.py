@@ -1,4 +1,4 @@
-"""Print the same objects as plain SQL, for Flyway, sqitch or psql -f."""
+"""`pg-assoc migration` prints the extension's objects as plain SQL, for Flyway, sqitch or psql."""
 
 import argparse
 from pathlib import Path

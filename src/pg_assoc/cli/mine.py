@@ -1,4 +1,4 @@
-"""pg-assoc mine: the rules of a file, a table or a query."""
+"""`pg-assoc mine` finds the association rules in a file, a table or a query."""
 
 import argparse
 import sys
@@ -36,8 +36,14 @@ _FORMATS = (".csv", ".parquet", ".html")
 def run(args: argparse.Namespace) -> int:
     _check_input_and_output(args)
     options = _search_options(args)
-    given = args.memory_limit, args.max_rules, args.threads, args.verbose
-    limits, said = CommandLimits(*given, reads_a_file=bool(args.file)), []
+    limits = CommandLimits(
+        memory_limit=args.memory_limit,
+        max_rules=args.max_rules,
+        threads=args.threads,
+        verbose=args.verbose,
+        reads_a_file=bool(args.file),
+    )
+    said = []
     with limits.progress as progress, ExitStack() as stack:
         db = None
         if args.into or not args.file:
@@ -69,9 +75,9 @@ def _check_input_and_output(args: argparse.Namespace) -> None:
     if [args.file, args.table, args.query].count(None) != 2:
         raise BadArgument("expected one input", "Give a file, --table or --query.")
     misplaced = [flag(name) for name in FOR_A_FILE if getattr(args, name) is not None]
-    if not args.file and (
-        misplaced := misplaced + ["--layout baskets"] * (args.layout == "baskets")
-    ):
+    if args.layout == "baskets":
+        misplaced.append("--layout baskets")
+    if misplaced and not args.file:
         raise BadArgument(f"{misplaced[0]} is only for a file", "Shape the rows in a --query.")
     if args.title and not (args.output and args.output.suffix.lower() == ".html"):
         raise BadArgument("--title is only for a report", "Give -o a name that ends in .html.")
@@ -91,7 +97,10 @@ def _check_input_and_output(args: argparse.Namespace) -> None:
 
 
 def _search_options(args: argparse.Namespace) -> dict[str, Any]:
-    """Checked, so that a slip does not wait for the input to be read."""
+    """Return the search options from the command line, with defaults if no threshold is given.
+
+    The options are checked here, so that a mistake is reported before the input is read.
+    """
     options = {name: getattr(args, name) for name in SEARCH_OPTIONS}
     is_open = all(options[name] is None for name in ("support", "min_count", "top_k"))
     if is_open:
@@ -115,7 +124,11 @@ def _file(args: argparse.Namespace, path: Path) -> File:
 
 
 def _sides_in_files(args: argparse.Namespace, limits: CommandLimits) -> dict[str, Any]:
-    """Beside a table, a name that is no file's is left for the database to read."""
+    """Read the files that --taxonomy and --item-values name, and return their pairs by option.
+
+    If the input is in a database, a name that matches no file is left for the database to read as a
+    table.
+    """
     names = {option: getattr(args, option) for option in SIDE_COLUMNS}
     return {
         option: files.pairs_of(option, _file(args, Path(name)), limits.budget())
@@ -160,6 +173,7 @@ def _of_database(args: argparse.Namespace, db: "Database") -> Baskets:
 
 
 def _saved(rules: Rules, path: Path, order_by: OrderBy, title: str | None) -> str:
+    """Write the rules to a data file or an HTML report, and return a sentence that says so."""
     if path.suffix.lower() == ".html":
         return f"Wrote {path}. {rules.report(path, order_by=order_by, title=title)}"
     rules.save(path)
@@ -167,9 +181,10 @@ def _saved(rules: Rules, path: Path, order_by: OrderBy, title: str | None) -> st
 
 
 def _printed(rules: Rules, options: dict[str, Any]) -> str:
-    """What top_k kept is in order already."""
+    """Print the best rules, and return a sentence that says which rules those are."""
     most = max(options["top_k"] or 0, _RULES_PRINTED)
     best = rules
+    # Rules that top_k kept are already in order, so they are ranked only if there are too many.
     if not options["top_k"] or len(rules) > most:
         best = rules.best(most, options["order_by"])[:most]
         best = best[best._rule_set.group_of_rule.argsort(kind="stable")]

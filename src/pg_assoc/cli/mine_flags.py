@@ -1,4 +1,7 @@
-"""The flags of pg-assoc mine. Those of the search come from the SQL function's declaration."""
+"""This module declares the command-line flags of `pg-assoc mine`.
+
+The flags for the search are generated from the declaration of the SQL function assoc_mine.
+"""
 
 import argparse
 import csv
@@ -15,7 +18,7 @@ FOR_A_FILE = ("encoding", "separator", "skip", "no_header", "split")
 
 
 def flag(name: str) -> str:
-    """Return what the command takes in place of this keyword of Python's."""
+    """Return the command-line flag for a Python keyword, such as --top-k for `top_k`."""
     word = name.replace("_", "-")
     return f"--layout {word}" if word in LAYOUTS else f"--{word}"
 
@@ -54,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "regclass": {"metavar": "FILE_OR_TABLE"},
     }
     for option in map(OPTIONS.__getitem__, SEARCH_OPTIONS):
-        default = f" (default: {option.default})" * bool(option.default)
+        default = f" (default: {option.default})" if option.default else ""
         add(
             flag(option.name),
             default=option.default,
@@ -75,11 +78,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def file_columns(given: list[str] | None) -> list[str] | None:
+    """Return the column names in a repeated flag's comma-separated values, or None if unset."""
     return None if given is None else [name for each in given for name in _listed(each)]
 
 
 def _listed(text: str) -> list[str]:
-    """Parted by commas. One that holds a comma stands in double quotes."""
+    """Split a flag's text at commas. A value that contains a comma must be in double quotes."""
     return [cell.strip() for row in csv.reader([text], skipinitialspace=True) for cell in row]
 
 

@@ -1,4 +1,7 @@
-"""Whoever can write the library directory can run code as the database server."""
+"""This module checks that no untrusted user can write to the library directory.
+
+Whoever can write there can run code as the database server.
+"""
 
 import os
 import shlex
@@ -11,7 +14,11 @@ from pg_assoc.core.errors import AssocError
 
 
 def refuse_if_others_can_write(library: Path, trusted_users: Collection[int]) -> None:
-    """Checks the directory, all in it and all above it, by its given and by its real path."""
+    """Raise if anyone but root and the trusted users could change the library directory.
+
+    The check covers the directory, everything in it and every directory above it. It follows both
+    the given path and the path with symbolic links resolved.
+    """
     real = library.resolve()
     for path in {library, real, *real.rglob("*")}:
         _check(path, trusted_users, sticky_is_enough=False)
@@ -42,7 +49,7 @@ def _check(path: Path, trusted_users: Collection[int], sticky_is_enough: bool) -
 
 @contextmanager
 def umask_for_server() -> Iterator[None]:
-    """The server can read what is created meanwhile, and only we can write it."""
+    """Set the umask for a block, so the server can read new files and only we can write them."""
     before = os.umask(0o022)
     try:
         yield

@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL with PL/Python, for the sandbox, the tests and the benchmarks."""
+"""This module runs a throwaway PostgreSQL with PL/Python, for the sandbox, tests and benchmarks."""
 
 import shutil
 import subprocess
@@ -16,7 +16,9 @@ from pg_assoc.core.errors import AssocError
 
 
 class PrivateServer(Cluster):
-    """Running once made, with the extension in its `postgres` database unless `install` is false.
+    """A `PrivateServer` is a temporary PostgreSQL server that starts when it is constructed.
+
+    Its `postgres` database has the extension, unless `install` is false.
 
         with PrivateServer(17, {"work_mem": "64MB"}) as server:
             psycopg.connect(server.dsn)
@@ -36,7 +38,8 @@ class PrivateServer(Cluster):
         self.root.chmod(0o711)
         self.library = self.root / "library"
         self._clusters: list[Cluster] = []
-        # Its input also ends if we are killed, and a postmaster stops once its directory is gone.
+        # The sweeper removes the directory when its input ends, even if this process is killed.
+        # A postmaster stops by itself once its directory is gone.
         self._sweeper = subprocess.Popen(
             ["sh", "-c", 'read -r line; rm -rf "$0"', self.root],
             stdin=subprocess.PIPE,
@@ -55,7 +58,7 @@ class PrivateServer(Cluster):
 
     @umask_for_server()
     def install(self) -> None:
-        """Runs pg-assoc install, with the NumPy that an earlier server's install fetched."""
+        """Run `pg-assoc install` on this server, reusing any NumPy that an earlier run cached."""
         numpy = numpy_folder(self.library, conda.PYTHON)
         with conda.locked_cache() as cache:
             cached = cache / f"numpy-python{conda.PYTHON}"
@@ -71,7 +74,7 @@ class PrivateServer(Cluster):
                 conda.copy_into_cache(numpy, cached)
 
     def standby(self) -> Cluster:
-        """A running streaming standby, which ends with this server."""
+        """Start and return a streaming standby, which is stopped when this server is closed."""
         standby = Cluster(self.programs, self.root / f"standby{len(self._clusters)}", self.settings)
         self._clusters.append(standby)
         standby.follow(self)

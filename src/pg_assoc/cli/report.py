@@ -1,4 +1,4 @@
-"""Write one offline HTML page to explore a rules table."""
+"""`pg-assoc report` writes one offline HTML page for exploring a rules table."""
 
 import argparse
 import sys
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         raise BadArgument(f"expected a --limit of 1 or more, got {args.limit}")
     require_writable(args.output)
     with connect(args.dsn or "") as connection:
-        # One snapshot, so that the record and the totals describe the rules that are shown.
+        # All queries share one snapshot, so the record and the totals describe the rules shown.
         connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
         connection.read_only = True
         with session_on(connection, Budget()) as session:
@@ -78,8 +78,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _record(relation: Relation) -> Record:
-    """Return what is known of the rules. A page can do without their summary and taxonomy."""
-    session, record, taxonomy = relation.session, Record(), None
+    """Return the record of how a table's rules were mined, as far as it can be read.
+
+    An unreadable summary or taxonomy is not an error, because the report can do without them.
+    """
+    session = relation.session
+    record = Record()
+    taxonomy = None
     with suppress(AssocError, QueryFailed), session.recoverable():
         record = with_summaries(relation, record_of)
         if name := record.arguments.get("taxonomy"):

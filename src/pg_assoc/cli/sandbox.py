@@ -1,4 +1,4 @@
-"""Open psql on a private PostgreSQL with the extension and a sample shop."""
+"""`pg-assoc sandbox` opens psql on a private PostgreSQL with the extension and a sample shop."""
 
 import argparse
 import signal
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run_psql(command: list[str]) -> int:
-    # Ctrl-C reaches us too, but it only asks psql to cancel a query.
+    # Ctrl-C reaches this process too. It is ignored, since it only asks psql to cancel a query.
     before = signal.signal(signal.SIGINT, lambda *_: None)
     try:
         return subprocess.call(command)

@@ -1,4 +1,8 @@
-"""Renders sql/ and the declared functions as the one script of the extension and the migration."""
+"""This module generates the SQL script that both the extension and the plain migration run.
+
+The script joins the hand-written files in sql/ with a row type and a CREATE FUNCTION statement for
+each declared function.
+"""
 
 import re
 from importlib.resources import files
@@ -13,10 +17,11 @@ from pg_assoc.version import VERSION
 from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.functions import FUNCTIONS, MADE_IN_SQL, declared
 
-# A default or a SQL body is checked as it is created, so what it uses comes first.
+# PostgreSQL checks a default or a SQL body on creation, so the files that those use come first.
 _FIRST = ("_assoc_load.sql",)
 
-# In JSON a bound relation is a number, unlike a name to look up, and an interval is seconds.
+# These expressions convert arguments for JSON. A regclass becomes its OID, which tells it apart
+# from a name that is still to be looked up. An interval becomes seconds.
 _AS_JSON = {
     "regclass": "{}::pg_catalog.int8",
     "interval": "pg_catalog.date_part('epoch', {})",
@@ -36,12 +41,12 @@ $$;
 
 
 def source(*path: str) -> str:
-    """A file under sql/."""
+    """Return the text of a file under sql/."""
     return files("pg_assoc.sql").joinpath(*path).read_text("utf-8")
 
 
 def released_versions() -> list[str]:
-    """The earlier releases, each of which has its template in sql/released."""
+    """Return the versions of the earlier releases, whose scripts are saved in sql/released."""
     saved = (
         each.name.removesuffix(".sql") for each in (files("pg_assoc.sql") / "released").iterdir()
     )
@@ -49,7 +54,7 @@ def released_versions() -> list[str]:
 
 
 def template(version: str = VERSION) -> str:
-    """The statements that create every object, with @schema@ and @library@ still to be filled."""
+    """Return the SQL that creates a version's objects, with @schema@ and @library@ unfilled."""
     if version != VERSION:
         return source("released", f"{version}.sql")
     present = {each.name for each in files("pg_assoc.sql").iterdir() if each.name.endswith(".sql")}
@@ -63,12 +68,16 @@ def template(version: str = VERSION) -> str:
 
 
 def filled(statements: str, schema: str, library: Path) -> str:
-    """`schema` is SQL, already quoted."""
+    """Replace @schema@ and @library@ in SQL statements. `schema` must already be quoted."""
     return statements.replace("@library@", _python_literal(library)).replace("@schema@", schema)
 
 
 def quoted_schema(name: str) -> str:
-    """The name lands inside function bodies, so PostgreSQL's rule for extensions applies."""
+    """Return a schema's name as a quoted identifier, or raise if the name is not safe to use.
+
+    The name is pasted into function bodies, so PostgreSQL's rule for an extension's schema applies:
+    no quote, dollar sign or backslash.
+    """
     if re.search(r"""["$'\\]""", name) or not name.isprintable() or not 0 < len(name.encode()) < 64:
         raise AssocError(
             f"cannot install in a schema named {name!r}",
@@ -78,7 +87,10 @@ def quoted_schema(name: str) -> str:
 
 
 def prerequisites(schema: str) -> str:
-    """Creates PL/Python and the schema where they are missing. `schema` is SQL, already quoted."""
+    """Return SQL that creates PL/Python and the schema, if they are missing.
+
+    `schema` must already be quoted.
+    """
     guard = "" if schema.isascii() else _ONLY_IN_UTF8
     return f"""{guard}CREATE EXTENSION IF NOT EXISTS plpython3u;
 
@@ -94,12 +106,15 @@ $$;
 
 
 def _python_literal(path: Path) -> str:
-    """Escapes whatever SQL, psql, Flyway or CREATE EXTENSION might read as more than text."""
+    """Return a path as a Python string literal that is safe inside a SQL script.
+
+    Any character that SQL, psql, Flyway or CREATE EXTENSION might interpret is escaped.
+    """
     return '"' + re.sub(r"[^A-Za-z0-9/._ -]", lambda c: f"\\x{ord(c[0]):02x}", str(path)) + '"'
 
 
 def _set(settings: dict[str, str]) -> str:
-    """Each element of a list is quoted apart."""
+    """Return a function's SET clauses. Each element of a list setting is quoted separately."""
     return "\n".join(
         f"SET {name} = {', '.join(map(sql.quote, value.split(', ')))}"
         for name, value in settings.items()
@@ -114,7 +129,11 @@ def _row_type(function: Function) -> str:
 
 
 def _function(name: str, function: Function) -> str:
-    """It returns a set even for one row, or `SELECT (f()).*` would call it once for each column."""
+    """Return the CREATE FUNCTION statement for a declared function.
+
+    The SQL function returns a set even if it has only one row. Otherwise `SELECT (f()).*` would
+    call it once for each column.
+    """
     pairs = (
         f"'{argument}', {_AS_JSON.get(function.sql_type(argument), '{}').format(f'${number}')}"
         for number, argument in enumerate(function.arguments, 1)

@@ -1,15 +1,17 @@
-"""A generated sample shop, the same on every run. No real person or sale is in it.
+"""This module generates the tables of a sample shop, which are the same on every run.
+
+No real person or sale is in them.
 
     sales(order_id, product, store, sold_on, customer_id, quantity)   10,000 orders, 2025 Q1 and Q2
     products(product, category, price)
     categories(item, parent)                  product -> category -> department
     customers(customer_id, age, income, region, bought_pc)
 
-An order starts as a few products drawn at random, the cheaper the likelier. On top of that:
+An order starts as a few random products, and cheaper ones are likelier. These patterns are added:
 - each rule of PLANTED_RULES, some for just one store or one quarter;
 - PLANTED_CATEGORY_RULE, spread over so many products that it is strong only with the taxonomy;
 - PLANTED_SUBSTITUTES, of which an order seldom has both;
-- PLANTED_SEASON, two products that sell well in one month, each apart from the other;
+- PLANTED_SEASON, two products that sell well in one month, independently of each other;
 - PLANTED_SEQUELS, which a customer tends to buy in the order after another product;
 - customers whose age is in PC_AGES and income in PC_INCOMES mostly bought a PC, and few others did.
 """
@@ -29,7 +31,7 @@ STORES = ("Airport", "Downtown", "Harbour", "Riverside")
 REGIONS = ("east", "north", "south", "west")
 FIRST_DAY, DAYS = date(2025, 1, 1), 181
 
-# Department, category, product, price.
+# The catalogue gives each price by department, category and product.
 _CATALOGUE: dict[str, dict[str, dict[str, float]]] = {
     "food": {
         "bakery": {"bagels": 3.2, "baguette": 1.8, "rye bread": 2.9, "white bread": 2.1},
@@ -58,7 +60,11 @@ _PRICES = {name: price for prices in _CATEGORIES.values() for name, price in pri
 
 @dataclass(frozen=True)
 class PlantedRule:
-    """`pre` is put in a `share` of orders, and `post` follows with about this `confidence`."""
+    """A `PlantedRule` is an association that is deliberately put into the sample shop's orders.
+
+    The products `pre` are added to a `share` of the orders. An order that has them also gets the
+    products `post`, with a probability of about `confidence`.
+    """
 
     pre: tuple[str, ...]
     post: tuple[str, ...]
@@ -102,7 +108,7 @@ _Row = tuple[object, ...]
 
 
 def load(connection: Connection) -> None:
-    """Creates and fills the four tables in the current schema."""
+    """Create and fill the sample shop's four tables in the current schema."""
     random = Random(1)
     with connection.transaction():
         connection.execute(_TABLES)
@@ -151,7 +157,8 @@ def _sales(random: Random) -> Iterator[_Row]:
 
 
 def _basket(random: Random, store: str, month: int) -> set[str]:
-    weights, quarter = [1 / (price + 5) for price in _PRICES.values()], (month + 2) // 3
+    weights = [1 / (price + 5) for price in _PRICES.values()]
+    quarter = (month + 2) // 3
     basket = set(random.choices(list(_PRICES), weights, k=random.randint(1, 4)))
     if random.random() < 0.2 and basket.isdisjoint(PLANTED_SUBSTITUTES):
         basket.add(random.choice(PLANTED_SUBSTITUTES))

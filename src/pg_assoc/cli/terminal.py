@@ -1,4 +1,4 @@
-"""What pg-assoc mine shows: its notices, its progress, and a table of rules."""
+"""This module prints the notices, the progress bar and the table of rules of `pg-assoc mine`."""
 
 import sys
 import threading
@@ -13,16 +13,21 @@ from pg_assoc.python.result import shown
 from pg_assoc.python.rules import Rules
 
 _SECONDS_BEFORE_A_BAR = 0.5
-# Where the output goes to a file or a pipe, no line is folded.
+# Output to a file or a pipe uses this width, so that no line is folded.
 _UNFOLDED_WIDTH = 10_000
 
 
 class Progress:
-    """A bar on a terminal, for work that takes a while. It shows the `budget`, or else `stage`."""
+    """`Progress` shows a progress bar on a terminal, once the work has taken half a second.
+
+    The bar shows the current step of `budget`. If there is no budget, it shows the text in `stage`.
+    """
 
     def __init__(self) -> None:
         self.budget: Budget | None = None
-        self.stage, self._began, self._live = "starting", time.monotonic(), list[Any]()
+        self.stage = "starting"
+        self._began = time.monotonic()
+        self._live: list[Any] = []
         self._timer = threading.Timer(_SECONDS_BEFORE_A_BAR, self._show)
 
     def __enter__(self) -> Self:
@@ -65,6 +70,8 @@ class Progress:
 
 @dataclass(frozen=True)
 class CommandLimits(Limits):
+    """These limits of `pg-assoc mine` also connect each new budget to the progress bar."""
+
     progress: Progress = field(default_factory=Progress, kw_only=True)
     reads_a_file: bool = field(default=True, kw_only=True)
 
@@ -74,6 +81,8 @@ class CommandLimits(Limits):
 
 
 class _CommandBudget(PythonBudget):
+    """This budget prints its notices to standard error, and names options by their flags."""
+
     def __init__(self, limits: CommandLimits) -> None:
         super().__init__(limits)
         self._reads_a_file = limits.reads_a_file

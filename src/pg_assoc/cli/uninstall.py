@@ -1,4 +1,7 @@
-"""Remove the functions from a database. Result tables stay, and nothing cascades."""
+"""`pg-assoc uninstall` removes the functions from a database.
+
+Result tables stay, and nothing is dropped by cascade.
+"""
 
 import argparse
 
@@ -42,7 +45,11 @@ def _drop(connection: Connection, found: Installation) -> None:
 
 
 def _undoing(found: Installation) -> str:
-    """Nothing records a migration's objects, so they are listed from its script."""
+    """Return the SQL that drops the objects of a plain migration.
+
+    The database does not record which objects a migration created, so they are listed from its
+    script.
+    """
     upgrade.require_known(found.version)
     created = list(definitions(script.template(found.version)).values())
     routines = [each.reference for each in created if each.is_routine]

@@ -1,8 +1,9 @@
-"""Writes the upgrade from a release, by comparing its saved script with today's.
+"""This module generates the upgrade from a release, by comparing its saved script with today's.
 
-A routine whose parameters are the same is replaced in place, so its grants and dependents stay. A
-function whose parameters differ is a new one to PostgreSQL. The old one steps aside under another
-name, hands over its rights, and is dropped unless something depends on it.
+A routine whose parameters are the same is replaced in place, so its grants and dependents stay.
+
+A function whose parameters differ is a new one to PostgreSQL. The old function is renamed, and its
+grants are copied to the new one. It is then dropped, unless something depends on it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,8 +14,9 @@ from pg_assoc.cli.definitions import Definition, definitions
 from pg_assoc.core.errors import AssocError
 from pg_assoc.version import VERSION
 
-# pg_restore, and every refresh from PostgreSQL 17, leave no schema on the path. A name that only
-# one relation has still means that one.
+# This expression converts an old function's text argument to a regclass. pg_restore leaves no
+# schema on the search path, and so does every refresh of a materialized view from PostgreSQL 17.
+# The name is then still found if only one relation has it.
 _AS_RELATION = """COALESCE(to_regclass({0}), (
             SELECT min(oid) FROM pg_class
             WHERE ARRAY[relname::text] = parse_ident({0}) AND relkind IN ('r', 'p', 'v', 'm', 'f')
@@ -24,9 +26,10 @@ _AS_RELATION = """COALESCE(to_regclass({0}), (
 
 
 def statements(version: str, schema: str, library: Path) -> str:
-    """From that version to this one; from this one, they only move the library.
+    """Return the SQL that upgrades an installation from `version` to the current version.
 
-    `schema` is SQL, already quoted.
+    If `version` is the current one, the SQL only points the functions at the `library` folder.
+    `schema` must already be quoted.
     """
     return script.filled("\n".join(_steps(version)), schema, library)
 
@@ -40,6 +43,7 @@ def require_known(version: str) -> None:
 
 
 def kept_name(function: str, version: str) -> str:
+    """Return the name that an upgrade gives to a replaced function of an earlier version."""
     return f"@schema@.{function}_{version.replace('.', '_')}"
 
 
@@ -65,7 +69,7 @@ def _steps(version: str) -> Iterator[str]:
         ):
             replacing = new.statement.replace(f"CREATE {new.kind}", f"CREATE OR REPLACE {new.kind}")
             yield f"{replacing}\n"
-    # Whoever could make a call before can use what is new, and nobody else.
+    # The new functions are granted only to the roles that could make a call before the upgrade.
     yield from _for_each(
         "hand_over_rights.sql",
         [(kept.get(name, "@schema@._assoc_load"), new.by_types) for name, new in added.items()],
@@ -76,6 +80,7 @@ def _steps(version: str) -> Iterator[str]:
 
 
 def _for_each(file_name: str, pairs: list[tuple[str, str]]) -> Iterable[str]:
+    """Return the script from sql/upgrade with the pairs filled in, or nothing if there are none."""
     rows = ",".join(
         f"\n        ($text${first}$text$, $text${second}$text$)" for first, second in pairs
     )
@@ -83,7 +88,7 @@ def _for_each(file_name: str, pairs: list[tuple[str, str]]) -> Iterable[str]:
 
 
 def _call(new: Definition, old: Definition) -> str:
-    """Of the new function, on the old one's arguments."""
+    """Return a SQL call of the new function that passes on the old function's arguments."""
     arguments = []
     for number, (name, type) in enumerate(old.types.items(), 1):
         is_now_bound = new.types[name] == "pg_catalog.regclass" != type
