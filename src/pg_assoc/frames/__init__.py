@@ -1,1 +1,1 @@
-"""Columns in memory, from Python, NumPy or Arrow: their values as items, and results as Arrow."""
+"""This package reads Python, NumPy and Arrow columns as baskets, and returns Arrow results."""

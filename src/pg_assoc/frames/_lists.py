@@ -1,4 +1,9 @@
-"""Lays out chosen lists as Arrow holds them. List i begins at the value starts[i]."""
+"""This kernel copies chosen lists of strings or values into the buffers of an Arrow list array.
+
+The input lists lie end to end, and list i runs from the entry `starts[i]` to `starts[i + 1]`.
+`chosen` holds the number of the list to copy into each output row. A first pass measures the
+output, so that each buffer is allocated once, and a second pass fills it.
+"""
 
 from typing import Any
 
@@ -15,7 +20,11 @@ def spread_text(
     chosen: cy.const[cy.int][::1],
     meter: Meter,
 ) -> tuple[Any, Any, Any]:
-    """Where each list starts among the strings, where each string starts, and their bytes."""
+    """Copy the chosen lists of strings end to end, and return Arrow's three buffers for them.
+
+    The buffers hold the offset of each list among the strings, the offset of each string among the
+    bytes, and the bytes. Input string i is `data[bounds[i]:bounds[i + 1]]`.
+    """
     list_starts = Buffer(meter, 4 * (chosen.shape[0] + 1))
     at = cy.cast(cy.p_int, list_starts.block.data)
     size: cy.longlong = 0
@@ -48,7 +57,10 @@ def spread_values(
     chosen: cy.const[cy.int][::1],
     meter: Meter,
 ) -> tuple[Any, Any]:
-    """Return where each chosen list starts, and their values, which have `width` bytes each."""
+    """Copy the chosen lists of fixed-width values end to end.
+
+    Each value has `width` bytes. Return the offset of each copied list, and the values' bytes.
+    """
     list_starts = Buffer(meter, 8 * (chosen.shape[0] + 1))
     at = cy.cast(cy.p_longlong, list_starts.block.data)
     source = first_byte(values)

@@ -1,4 +1,4 @@
-"""Between Arrow's arrays and the core's."""
+"""These helpers reshape Arrow arrays, and convert them to and from the core's arrays."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,22 +30,27 @@ def is_text(type: pa.DataType) -> bool:
 
 
 def element_type(type: pa.DataType) -> pa.DataType:
-    """Through lists of any depth."""
+    """Return the innermost type of a list type of any depth, or any other type unchanged."""
     return element_type(type.value_type) if is_list(type) else type
 
 
 def decoded(array: pa.Array) -> pa.Array:
+    """Return a dictionary-encoded array as plain values, or any other array unchanged."""
     if not pa.types.is_dictionary(array.type):
         return array
     return _takeable(array.dictionary).take(array.indices)
 
 
 def only(array: pa.Array, kept: pa.Array) -> pa.Array:
+    """Return the rows of an array for which the mask `kept` is true."""
     return _takeable(array).filter(kept)
 
 
 def _takeable(array: pa.Array) -> pa.Array:
-    """Arrow cannot pick rows from views, in which polars keeps its text."""
+    """Return the array with any string or binary views cast to a type that Arrow can filter.
+
+    polars keeps its text in views, and Arrow cannot pick rows from them.
+    """
     return array.cast(_without_views(array.type))
 
 
@@ -58,13 +63,13 @@ def _without_views(type: pa.DataType) -> pa.DataType:
 
 
 def concatenated(*pieces: pa.Array | str) -> pa.Array:
-    """Of large strings."""
+    """Join arrays of large strings row by row. A plain string is repeated in every row."""
     typed = (pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*pieces, ""))
     return pc.binary_join_element_wise(*typed)
 
 
 def strings(array: pa.Array) -> Strings:
-    """The bytes of each value: a string, a binary value, or one of a fixed width."""
+    """Return the bytes of each value in an array of text, binary or fixed-width values."""
     if not (is_text(array.type) or array.type in (pa.binary(), pa.large_binary())):
         width, data = array.type.byte_width, np.frombuffer(array.buffers()[1] or b"", np.uint8)
         return Strings.fixed_width(data[array.offset * width :][: len(array) * width], width)
@@ -77,12 +82,13 @@ def strings(array: pa.Array) -> Strings:
 
 
 def labels(values: pa.Array) -> pa.Array:
-    """As SQL labels them. There is no null among them."""
+    """Return the text that SQL would give each value as an item. No value may be null."""
     kind = values.type
     if pa.types.is_floating(kind):
         values = pa.array(map(float_label, values.to_numpy()), pa.string())
     elif pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        moments, is_utc = values.to_numpy(zero_copy_only=False), bool(getattr(kind, "tz", None))
+        moments = values.to_numpy(zero_copy_only=False)
+        is_utc = bool(getattr(kind, "tz", None))
         values = pa.array((moment_label(moment, is_utc) for moment in moments), pa.string())
     elif pa.types.is_interval(kind):
         values = pa.array(map(nanoseconds_label, nanoseconds(values)), pa.string())
@@ -92,7 +98,7 @@ def labels(values: pa.Array) -> pa.Array:
 
 
 def justified(intervals: pa.Array) -> NDArray[np.void]:
-    """Return intervals with whole days taken out of their clocks, and months out of their days.
+    """Return intervals in a normal form, where 24 hours become a day and 30 days become a month.
 
     Equal intervals, such as 1 day and 24 hours, then have the same bytes.
     """
@@ -100,38 +106,41 @@ def justified(intervals: pa.Array) -> NDArray[np.void]:
     spans = np.empty_like(given)
     days, rest = np.divmod(given["nanoseconds"], NANOSECONDS_PER_DAY)
     days += 30 * given["months"].astype(np.int64) + given["days"]
-    # All the parts of a negative interval are negative.
+    # No part of a negative interval may be positive, but `divmod` leaves a positive remainder.
     borrows = (days < 0) & (rest > 0)
-    days, spans["nanoseconds"] = days + borrows, rest - borrows * NANOSECONDS_PER_DAY
-    # The days take up what the months have no room for.
+    days = np.where(borrows, days + 1, days)
+    spans["nanoseconds"] = np.where(borrows, rest - NANOSECONDS_PER_DAY, rest)
+    # The months field has only 32 bits, so any excess stays in the days.
     spans["months"] = (np.sign(days) * (abs(days) // 30)).clip(-(2**31), 2**31 - 1)
     spans["days"] = days - 30 * spans["months"].astype(np.int64)
     return spans
 
 
 def nanoseconds(intervals: pa.Array) -> list[int]:
-    """Return the length of each interval, with 24 hours in a day and 30 days in a month."""
+    """Return each interval's length in nanoseconds, with 24 hours a day and 30 days a month."""
     parts = justified(intervals).tolist()
     return [(30 * months + days) * NANOSECONDS_PER_DAY + rest for months, days, rest in parts]
 
 
 def decimals(labels: Sequence[str | None]) -> pa.Array:
-    """Return the numbers with these labels, as floats if no decimal type holds them all."""
+    """Parse texts as an array of decimals, or of floats if no decimal type holds them all."""
     numbers = [None if text is None else Decimal(text) for text in labels]
     present = [number for number in numbers if number is not None]
     if all(number.is_finite() for number in present):
-        with suppress(pa.ArrowInvalid):  # They need more than 76 digits.
+        with suppress(pa.ArrowInvalid):  # Arrow's decimals hold at most 76 digits.
             return pa.array(numbers, None if present else pa.decimal128(1))
     return pa.array(labels, pa.string()).cast(pa.float64())
 
 
 def texts(values: Strings) -> pa.Array:
+    """Return the core's `Strings` as an Arrow array of large strings."""
     ends = values.bounds - values.gap * np.arange(len(values) + 1)
     data = np.delete(values.data, values.bounds[1:-1] - 1) if values.gap else values.data
     return pa.LargeStringArray.from_buffers(len(values), pa.py_buffer(ends), pa.py_buffer(data))
 
 
 def packed(batch: pa.RecordBatch) -> bytes:
+    """Serialize a record batch as a compressed Arrow IPC stream."""
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, batch.schema, options=_COMPRESSED) as writer:
         writer.write_batch(batch)
@@ -139,4 +148,5 @@ def packed(batch: pa.RecordBatch) -> bytes:
 
 
 def unpacked(data: Any) -> pa.RecordBatch:
+    """Return the record batch in the bytes that `packed` made."""
     return pa.ipc.open_stream(pa.py_buffer(data)).read_next_batch()

@@ -1,4 +1,8 @@
-"""Refuses lists that only look like baskets: a matrix's rows, and printed lists cut into pieces."""
+"""These checks refuse lists that look like baskets but do not hold items.
+
+One kind is the rows of a one-hot matrix, such as [0, 1, 0]. The other is a printed list, such as
+"['a', 'b']", that was split at its commas.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,21 +16,26 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 from pg_assoc.frames.labels import is_null, label
 
-_ROWS_SAMPLED, _CELLS_SAMPLED = 200, 50_000
+_ROWS_SAMPLED = 200
+_CELLS_SAMPLED = 50_000
 # With fewer rows, a repeated 0 may be chance.
 _TELLING_ROWS = 4
 _NO = frozenset(("0", "0.0", "false", "f", "no", "n", "?"))
 _FLAGS = _NO | {"1", "1.0", "true", "t", "yes", "y", "x"}
 
-# The first and last piece of ['a', 'b'], {a,b}, ("a", "b") or frozenset({'a', 'b'}).
+# These match the first and last piece of ['a', 'b'], {a,b}, ("a", "b") or frozenset({'a', 'b'}).
 _OPENS, _CLOSES = r"^(c|array|frozenset)?[\[{(]", r"[\]})]$"
 
 
 class MatrixCheck:
-    """Looks at the first lists of a column, which may come in several batches."""
+    """A check that refuses a column of lists if its first rows look like those of a matrix.
+
+    The rows may arrive in several batches. Call `add` for each batch, and then `finish`.
+    """
 
     def __init__(self, budget: Budget) -> None:
-        self._budget, self._is_done = budget, False
+        self._budget = budget
+        self._is_done = False
         self._rows: list[list[str | None]] = []
 
     def add(self, lists: pa.Array) -> None:
@@ -47,7 +56,7 @@ class MatrixCheck:
 
 
 def _cells(values: pa.Array) -> list[str | None]:
-    """Return the labels of a list's values, or nothing if no matrix holds values of their type."""
+    """Return the labels of a list's values, or [] unless they are numbers, booleans or text."""
     type = values.type.value_type if pa.types.is_dictionary(values.type) else values.type
     is_plain = pa.types.is_integer(type) or pa.types.is_floating(type) or pa.types.is_boolean(type)
     cells: list[Any] = values.to_pylist() if is_plain or arrow.is_text(type) else []
@@ -55,9 +64,10 @@ def _cells(values: pa.Array) -> list[str | None]:
 
 
 def is_a_matrix(rows: Sequence[Sequence[str | None]]) -> bool:
-    """Return whether rows of one length say yes, no or how many, and do not name items.
+    """Return whether rows of cells look like a matrix of flags or counts, not lists of items.
 
-    A basket has no reason to repeat an item such as 0. The first row may be a header.
+    A matrix's rows all have one length, and they repeat cells such as 0. A basket has no reason to
+    repeat an item. The first row may be a header.
     """
     if len(set(map(len, rows))) != 1:
         return False
@@ -86,10 +96,14 @@ def matrix_error(row: Sequence[str | None], remedy: str) -> BadArgument:
 
 
 def refuse_printed_lists(lists: pa.Array) -> None:
-    """Refuse lists of trimmed text that were cut out of a printed list, with its brackets."""
+    """Raise an error if a list was made by splitting a printed list, such as "['a', 'b']".
+
+    The sign is a bracket that opens in the first piece and closes in the last. The pieces must
+    already be trimmed of spaces.
+    """
     lists = lists.filter(pc.greater(pc.list_value_length(lists), 1))
     firsts = pc.list_element(lists, 0)
-    # An item with both of its brackets, such as (20-30], opens nothing.
+    # An item that closes its own bracket, such as (20-30], does not start a printed list.
     opens, closes = (pc.count_substring_regex(firsts, each) for each in (r"[\[{(]", r"[\]})]"))
     is_open = pc.and_(pc.match_substring_regex(firsts, _OPENS), pc.greater(opens, closes))
     for pieces in lists.filter(is_open).to_pylist():

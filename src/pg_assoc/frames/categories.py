@@ -1,4 +1,8 @@
-"""The order of an ordered category, whose chunks may each list only some of its values."""
+"""This module works out the order of the values in an ordered categorical column.
+
+Each chunk of the column has its own dictionary, which may list only some of the values. Neighbours
+in a dictionary become an edge of a graph, and a topological sort of the graph gives the order.
+"""
 
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -15,7 +19,10 @@ _BYTES_PER_CATEGORY = 400
 
 
 class CategoryOrder:
-    """Each chunk's dictionary says which value comes before which. `coder` codes the column."""
+    """The order of a categorical column's values, merged from the dictionaries of its chunks.
+
+    `coder` must be the coder that codes the column's rows.
+    """
 
     def __init__(self, coder: ArrayCoder, budget: Budget) -> None:
         self._coder, self._budget = coder, budget
@@ -25,7 +32,8 @@ class CategoryOrder:
     def add(self, dictionary: pa.Array) -> None:
         if self._last is not None and dictionary.equals(self._last):
             return
-        self._last, known = dictionary, len(self._earlier)
+        self._last = dictionary
+        known = len(self._earlier)
         codes = self._coder.encode_or_null(dictionary)
         in_order = dict.fromkeys(codes[codes >= 0].tolist())
         for code in self._budget.each(in_order):
@@ -35,7 +43,10 @@ class CategoryOrder:
         self._budget.charge(_BYTES_PER_CATEGORY * (len(self._earlier) - known))
 
     def ranks(self, labels: Strings) -> Ints:
-        """Return each code's place in the one order that fits all the chunks."""
+        """Return the rank of each value code in the one order that fits all the chunks.
+
+        Raise an error if the chunks contradict each other, or leave two values unordered.
+        """
         sorter = TopologicalSorter(self._earlier)
         try:
             sorter.prepare()

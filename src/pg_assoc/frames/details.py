@@ -1,4 +1,4 @@
-"""The columns of a frame that give each row a time or a value."""
+"""This module reads the columns of a frame that give each row a time or a value."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -24,24 +24,33 @@ _TICKS = {"s": Fraction(1), "ms": Fraction(1, 1000), "us": MICROSECOND, "ns": MI
 
 
 class DetailCoder:
-    """Codes the times and the values of some rows. `types` goes by option."""
+    """A coder that collects each row's time and value as integer codes.
+
+    `types` maps the option that names a column, "time_col" or "value_col", to its Arrow type.
+    """
 
     def __init__(self, types: Mapping[str, pa.DataType], budget: Budget) -> None:
-        self._budget, self.collector = budget, DetailCollector(types, budget)
+        self._budget = budget
+        self.collector = DetailCollector(types, budget)
         self._coders = {option: ArrayCoder(type, option, budget) for option, type in types.items()}
         is_ordered = getattr(types.get("time_col"), "ordered", False)
         self._order = CategoryOrder(self._coders["time_col"], budget) if is_ordered else None
 
     def add(self, arrays: Sequence[pa.Array], rows: Ints | slice) -> None:
-        """Take a batch's columns, and the `rows` of it that its items came from."""
+        """Code a batch's time and value columns. `rows` gives the row that each item came from."""
         for (option, coder), array in zip(self._coders.items(), arrays, strict=True):
             if self._order and option == "time_col":
                 self._order.add(array.dictionary)
             self.collector.add(option, coder.encode_or_null(array)[rows])
 
     def finish(self, time_kind: type | None) -> Details:
-        """Return the details. `time_kind` is the times' type, if they had to become labels."""
-        budget, timeline, amounts = self._budget, None, None
+        """Return the times and values of all the rows that were added.
+
+        `time_kind` is the original Python type of the times, if they were converted to text.
+        """
+        budget = self._budget
+        timeline = None
+        amounts = None
         if coder := self._coders.get("value_col"):
             amounts = Amounts.of(
                 coder.labels(coder.finish()).each_text(budget), "value_col", budget
@@ -60,7 +69,10 @@ class DetailCoder:
 
 
 def _in_order(ranks: Ints, values: Values, distinct: Strings, budget: Budget) -> Timeline:
-    """Return times in a given order. They can be subtracted only if their values agree with it."""
+    """Return a timeline that puts the distinct times in the order given by `ranks`.
+
+    The timeline can measure the gap between two times only if their natural order is the same.
+    """
     with suppress(BadArgument):
         own = _timeline(values, distinct, budget)
         if np.array_equal(own.rank_of, ranks):
@@ -69,6 +81,7 @@ def _in_order(ranks: Ints, values: Values, distinct: Strings, budget: Budget) ->
 
 
 def _timeline(values: Values, distinct: Strings, budget: Budget) -> Timeline:
+    """Return a timeline that puts the distinct times in the natural order of their type."""
     type = values.type
     if pa.types.is_interval(type):
         nanoseconds = np.array(arrow.nanoseconds(values.array(distinct)), object)
@@ -88,4 +101,5 @@ def _timeline(values: Values, distinct: Strings, budget: Budget) -> Timeline:
 
 
 def _byte_ranks(labels: Strings, budget: Budget) -> Ints:
+    """Return the rank of each label when the labels are sorted by their bytes."""
     return np.argsort(labels.byte_order(budget)).astype(np.int32)

@@ -1,4 +1,4 @@
-"""A result's items as its caller wants them: as integers, by name, or in tuples for pandas."""
+"""These functions convert a result's items to integers, display names or tuples for pandas."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -31,7 +31,7 @@ def leaves(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def renamed(column: pa.ChunkedArray, names: Mapping[str, str]) -> pa.ChunkedArray:
-    """Return a column of items, or of lists of them, with each label replaced by any name."""
+    """Return a column of items or item lists, with each label in `names` replaced by its name."""
 
     def rename(items: pa.Array) -> pa.Array:
         coded = items.cast(pa.string()).dictionary_encode()
@@ -43,6 +43,7 @@ def renamed(column: pa.ChunkedArray, names: Mapping[str, str]) -> pa.ChunkedArra
 
 
 def _with_leaves(array: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """Apply `change` to the innermost values of an array, and keep any lists around them."""
     if not arrow.is_list(array.type):
         return change(array)
     starts = starts_of(pc.list_value_length(array).to_numpy())
@@ -50,7 +51,7 @@ def _with_leaves(array: pa.Array, change: Callable[[pa.Array], pa.Array]) -> pa.
 
 
 def as_objects(column: pa.ChunkedArray) -> NDArray[Any]:
-    """Return a column as Python objects, in which a list is a tuple. Equal items are one object."""
+    """Return a column as Python objects, with lists as tuples. Equal items are one object."""
     if arrow.is_list(column.type):
         lengths = pc.list_value_length(column).to_numpy()
         return tuples(as_objects(pc.list_flatten(column)), starts_of(lengths, np.int64))
@@ -61,7 +62,7 @@ def as_objects(column: pa.ChunkedArray) -> NDArray[Any]:
 
 
 def tuples(objects: NDArray[Any], starts: NDArray[Any]) -> NDArray[Any]:
-    """Return a tuple of the objects from each start to the next."""
+    """Return an array whose entry i is the tuple of `objects[starts[i]:starts[i + 1]]`."""
     lengths = np.diff(starts)
     made = np.empty(len(lengths), object)
     made.fill(())

@@ -1,4 +1,4 @@
-"""The columns that say which basket, and which group, a row belongs to."""
+"""This module encodes the columns that say which basket and which group a row belongs to."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -19,15 +19,18 @@ from pg_assoc.workflows.source import BYTES_PER_GROUP, Group
 
 
 class FrameKeys(Keys):
+    """A converter from a frame's id columns to one byte key per row, and from keys to labels."""
+
     def __init__(self, columns: Sequence[Values]) -> None:
         self._columns = columns
 
     def of(self, arrays: Sequence[pa.Array], budget: Budget) -> Strings:
+        """Return each row's basket key, which joins the bytes of its id columns."""
         pairs = zip(self._columns, arrays, strict=True)
         return Strings.zipped([column.as_bytes(array) for column, array in pairs], budget)
 
     def id_labels(self, keys: Strings, budget: Budget) -> Strings:
-        """Several columns read as PostgreSQL prints a row."""
+        """Return each basket key as text. An id of several columns prints as a PostgreSQL row."""
         parts = list(zip(self._columns, keys.unzipped(len(self._columns), budget), strict=True))
         if len(parts) == 1:
             return self._columns[0].labels(keys)
@@ -49,11 +52,15 @@ class FrameKeys(Keys):
 
 
 class FrameGroupCoder:
-    """A null is a value here too."""
+    """A coder that numbers each distinct combination of values in a frame's group columns.
+
+    A null counts as a value, so rows with a null form groups too.
+    """
 
     def __init__(self, coders: Sequence[ArrayCoder], names: Sequence[str], budget: Budget) -> None:
         self._coders, self._names = coders, names
-        self._budget, self._combinations = budget, Coder(budget)
+        self._budget = budget
+        self._combinations = Coder(budget)
 
     def encode(self, arrays: Sequence[pa.Array]) -> Ints:
         pairs = zip(self._coders, arrays, strict=True)
@@ -64,16 +71,18 @@ class FrameGroupCoder:
         return groups
 
     def finish(self, kinds: Sequence[type | None]) -> tuple[Ints, list[Group], pa.Table]:
-        """Return each code's group, numbered in the columns' order, then their labels and values.
+        """Sort the groups by their columns' values, and number them in that order.
 
-        `kinds` has, for each column that had to become labels, the type of its values.
+        Return the group number of each code, each group's labels, and a table of the groups'
+        values. `kinds` gives the original Python type of each column that was converted to text.
         """
         if not self._coders:
             return ONE_GROUP, [()], pa.table({})
         codes = self._combinations.finish().data.view(np.int32).reshape(-1, len(self._coders))
         arrays, labels = [], []
         for coder, kind, column in zip(self._coders, kinds, codes.T, strict=True):
-            distinct, at = coder.finish(), pa.array(column, mask=column < 0)
+            distinct = coder.finish()
+            at = pa.array(column, mask=column < 0)
             arrays.append(_as_numbers(coder.array(distinct), kind).take(at))
             labels.append(arrow.texts(coder.labels(distinct)).take(at).to_pylist())
         keys = pa.table({str(n): _sortable(each) for n, each in enumerate(arrays)})
@@ -86,7 +95,7 @@ class FrameGroupCoder:
 
 
 def _sortable(values: pa.Array) -> pa.Array:
-    """Return values in the same order, of a type that Arrow can sort."""
+    """Return sort keys for the values, of a type that Arrow can sort."""
     if not pa.types.is_interval(values.type):
         return getattr(values, "storage", values)
     lengths = zip(arrow.nanoseconds(values), values.is_valid().to_pylist(), strict=True)
@@ -94,7 +103,7 @@ def _sortable(values: pa.Array) -> pa.Array:
 
 
 def _as_numbers(values: pa.Array, kind: type | None) -> pa.Array:
-    """Turn the labels of Python's numbers back into numbers, and leave any other values alone."""
+    """Convert text back to numbers if `kind` is a numeric type. Leave other values unchanged."""
     if kind in (Decimal, Number, int, np.int64):
         return arrow.decimals(values.to_pylist())
     return values.cast(pa.float64()) if kind in (Real, np.float64) else values

@@ -1,4 +1,4 @@
-"""Python's values as items: which are NULL, and the text that PostgreSQL would give the others."""
+"""These functions decide which Python values are NULL, and print the rest as PostgreSQL would."""
 
 from collections.abc import Collection
 from datetime import date, time, timedelta
@@ -11,12 +11,13 @@ from pg_assoc.frames.times import interval_label, moment_label, time_label
 
 
 def is_null(value: Any) -> bool:
-    """None, or a value that does not equal itself: NaN, NaT and pandas' NA."""
+    """Return whether a value is None or differs from itself, as NaN, NaT and pandas' NA do."""
     same = value == value
     return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
 def label(value: Any) -> str:
+    """Return the text that stands for a Python value as an item, in PostgreSQL's spelling."""
     if isinstance(value, str):
         return str(value)
     if isinstance(value, bool | np.bool_):
@@ -46,7 +47,11 @@ def float_label(value: float | np.floating[Any]) -> str:
 
 
 def values_of(column: Any) -> Collection[Any]:
-    """Iterating over an Arrow array gives its scalars, of which a null is not None."""
+    """Return a column's values as a Python list.
+
+    The column's own conversion is preferred, because iterating over an Arrow array gives Arrow
+    scalars, and a null scalar is not None.
+    """
     dtype = getattr(column, "dtype", None)
     is_time = isinstance(dtype, np.dtype) and dtype.kind in "Mm"
     if is_time and not isinstance(column, np.ma.MaskedArray):

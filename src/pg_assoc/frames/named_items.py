@@ -1,4 +1,7 @@
-"""Reads the names that a caller gave as values of the items' type, as the SQL functions do."""
+"""This module matches the item names in a caller's options to the items of a frame.
+
+As in the SQL functions, a name is parsed as a value of the items' type. So "1.50" finds 1.5.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
@@ -18,12 +21,12 @@ _TRUTHS |= dict.fromkeys(("f", "false", "n", "no", "off", "0"), False)
 
 
 def _moment(text: str) -> datetime:
-    """With no connection to take a zone from, a time that names none is in UTC."""
+    """Parse an ISO timestamp. Assume UTC if it has no zone, since no connection supplies one."""
     moment = datetime.fromisoformat(text)
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-# A subclass comes before its base.
+# The first matching type is used, so a subclass must come before its base.
 _READERS: tuple[tuple[type | tuple[type, ...], Callable[[str], Hashable]], ...] = (
     ((bool, np.bool_), lambda text: _TRUTHS[text.lower()]),
     (np.timedelta64, str),
@@ -39,9 +42,10 @@ _READERS: tuple[tuple[type | tuple[type, ...], Callable[[str], Hashable]], ...] 
 
 
 class PythonType(NamedTuple):
-    """`kind` is the type of the items. A name that is no such value is mere text.
+    """The Python type of a frame's items, which decides how a caller's item names are parsed.
 
-    If the items' text `is_trimmed`, as a file's is, names are trimmed too.
+    A name that cannot be parsed as a `kind` is compared as plain text. `is_trimmed` says that the
+    spaces around the items were dropped, as in a file. Names are then trimmed too.
     """
 
     kind: type
@@ -52,14 +56,18 @@ class PythonType(NamedTuple):
         return self.kind not in (Decimal, float)
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
+        """Map each name that is not among the labels `seen` to an equal label or earlier name."""
         if self.is_trimmed and self.kind is str:
             return _trimmed(seen, names, budget)
         read = next((reader for kinds, reader in _READERS if issubclass(self.kind, kinds)), None)
-        unmatched = dict.fromkeys(seen.lacking(list(dict.fromkeys(names)), budget) if read else ())
+        if read is None:
+            return {}
+        unmatched = dict.fromkeys(seen.lacking(list(dict.fromkeys(names)), budget))
+        if not unmatched:
+            return {}
         first_of: dict[Hashable, str] = {}
         aliases = {}
-        for text in budget.each(chain(seen.texts(budget), unmatched) if unmatched else ()):
-            assert read
+        for text in budget.each(chain(seen.texts(budget), unmatched)):
             with suppress(ArithmeticError, KeyError, TypeError, ValueError):
                 first = first_of.setdefault(read(text.strip()), text)
                 if first != text and text in unmatched:
@@ -68,5 +76,6 @@ class PythonType(NamedTuple):
 
 
 def _trimmed(seen: Strings, names: Iterable[str], budget: Budget) -> dict[str, str]:
+    """Map each name that has spaces around it, and is not in `seen`, to its trimmed text."""
     padded = [name for name in budget.each(dict.fromkeys(names)) if name != name.strip()]
     return {name: name.strip() for name in seen.lacking(padded, budget) if name.strip()}

@@ -1,4 +1,4 @@
-"""A column as Python, NumPy, pandas or polars holds it, turned into Arrow."""
+"""This module converts a Python, NumPy, pandas or polars column to an Arrow array."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -19,25 +19,29 @@ from pg_assoc.frames.labels import is_null, label, values_of
 from pg_assoc.frames.periods import Period
 
 _BASKET_TYPES = (list, tuple, set, frozenset, np.ndarray)
-# Where Arrow infers one of these from Python's objects, it has changed no value.
+# Arrow's conversion of Python objects is trusted only for these types, where it changes no value.
 _INFERRED_AS_IS = (pa.null(), pa.bool_(), pa.int64(), pa.string())
 _FAILURES = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
 
 class Converted(NamedTuple):
-    """`kind` is the type of the values, where they had to become their labels."""
+    """A column that has been converted to Arrow.
+
+    If the values had to be converted to text, `kind` is their original Python type.
+    """
 
     values: pa.Array | pa.ChunkedArray
     kind: type | None = None
 
 
 def converted(column: Any, name: str) -> Converted:
+    """Convert a column from any supported library to Arrow. `name` is used in error messages."""
     if isinstance(column, pa.Array | pa.ChunkedArray):
         return Converted(column)
     dtype = getattr(column, "dtype", None)
-    if hasattr(dtype, "categories") and hasattr(dtype, "ordered"):  # pandas' own.
+    if hasattr(dtype, "categories") and hasattr(dtype, "ordered"):  # This is a pandas category.
         return _categorical(getattr(column, "array", column), name)
-    if hasattr(dtype, "fill_value"):  # pandas' sparse arrays.
+    if hasattr(dtype, "fill_value"):  # This is a pandas sparse array.
         column = np.asarray(column)
     if str(dtype).startswith("period"):
         return Converted(_of_objects(values_of(column), name).values, Period)
@@ -60,13 +64,16 @@ def _categorical(column: Any, name: str) -> Converted:
 
 
 def _of_objects(values: Collection[Any], name: str) -> Converted:
-    """Values of mixed types are equal when their labels are, as they would be in a file."""
+    """Convert Python objects to an Arrow array, as text labels if no Arrow type keeps them intact.
+
+    Values of mixed types are then equal when their labels are, as they would be in a file.
+    """
     types = set(map(type, values))
     if any(issubclass(each, _BASKET_TYPES) for each in types):
         return _of_baskets(values, name)
     code_of: dict[Any, int] = defaultdict(count().__next__)
-    # Python finds some values equal that have different labels: True and 1, or the two times at
-    # which the clocks show the same when they go back.
+    # The key includes the type and the UTC offset, because some values with different labels are
+    # equal in Python. Examples are True and 1, and a local time that repeats when clocks go back.
     keys: Iterable[tuple[Any, ...]] = ((value, type(value)) for value in values)
     if any(issubclass(each, datetime | time) for each in types):
         keys = ((value, type(value), _offset(value)) for value in values)
@@ -97,7 +104,7 @@ def _offset(value: Any) -> timedelta | None:
 
 
 def _common_kind(kinds: set[type]) -> type:
-    """Return the one type of some values, the kind of number that they all are, or else text."""
+    """Return the one type that stands for a set of types: their only one, a number type, or str."""
     if len(kinds) == 1:
         return next(iter(kinds))
     if kinds and kinds <= {int, np.int64, Decimal}:
@@ -106,7 +113,10 @@ def _common_kind(kinds: set[type]) -> type:
 
 
 def _least_spellings(distinct: list[Any], codes: Ints, values: Collection[Any]) -> list[Any]:
-    """The decimals 1.0 and 1.00 are one value, which goes by its least label."""
+    """Replace each decimal in `distinct` with the equal value whose label sorts first.
+
+    The decimals 1.0 and 1.00 are one value, so they need one label.
+    """
     for code, value in zip(codes.tolist(), values, strict=True):
         if isinstance(distinct[code], Decimal):
             distinct[code] = min(distinct[code], value, key=label)
@@ -114,6 +124,7 @@ def _least_spellings(distinct: list[Any], codes: Ints, values: Collection[Any]) 
 
 
 def _of_baskets(values: Collection[Any], name: str) -> Converted:
+    """Convert a column of Python collections, each of them a basket, to an Arrow list array."""
     baskets: list[Sequence[Any]] = []
     for value in values:
         if not (isinstance(value, _BASKET_TYPES) or is_null(value)):

@@ -1,4 +1,4 @@
-"""A table with a column for each item, seen as one with a list of items in each row."""
+"""This module turns a table with a column for each item into one list of items per row."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -15,16 +15,18 @@ from pg_assoc.frames.tables import Table
 from pg_assoc.workflows.functions.assoc_one_hot import NO, YES, not_one_hot
 
 _CELLS_PER_BATCH = 2**23
-# From so many rows up, a column in which no number repeats is no quantity.
+# With at least this many rows, a column in which no number repeats is an id and not a quantity.
 _TELLING_ROWS = 20
 
 
 class OneHot(Table):
-    """A table with a column for each item, read as one with a list of items in each row.
+    """A view of a one-hot table that adds a last column, which lists the items in each row.
 
-    Its columns are the table's, followed by the lists. Unless they `are_named`, the item `columns`
-    are whatever was left, so one that looks like an id is refused. It counts the `unfilled_rows`,
-    in which every item's cell is null.
+    `columns` holds the positions of the item columns. If `are_named` is false, the user did not
+    choose them, so a column that looks like an id is refused.
+
+    Reading sets two attributes. `unfilled_rows` counts the rows in which every item's cell is null.
+    `has_said_no` is true once a cell has marked an item as absent, with a value such as 0.
     """
 
     makes_lists = True
@@ -32,28 +34,34 @@ class OneHot(Table):
     def __init__(
         self, table: Table, columns: Sequence[int], are_named: bool, budget: Budget
     ) -> None:
-        self._table, self._columns, self._are_named = table, columns, are_named
+        self._table = table
+        self._columns = columns
+        self._are_named = are_named
         self._options = (
             budget.option("tid"),
             budget.option("columns"),
             f"give {budget.option('attributes')}",
         )
-        self.names, self.lists_at = [*table.names, "items"], len(table.names)
+        self.names = [*table.names, "items"]
+        self.lists_at = len(table.names)
         self._items = pa.array([table.names[place] for place in columns], pa.string())
         self.kinds, self.is_trimmed = table.kinds, table.is_trimmed
-        self.has_said_no, self.unfilled_rows = False, 0
+        self.has_said_no = False
+        self.unfilled_rows = 0
         if not columns:
             raise BadArgument("there is no column of items", "Give a column for each item.")
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
-        """The first of the places is that of the lists."""
-        step, others = max(_CELLS_PER_BATCH // len(self._columns), 1), len(places) - 1
+        """Yield batches of the columns at `places`. The first must be the column of item lists."""
+        step = max(_CELLS_PER_BATCH // len(self._columns), 1)
+        others = len(places) - 1
         is_checked = self._are_named
         for arrays in self._table.batches([*places[1:], *self._columns]):
             if not is_checked and len(arrays[0]):
                 self._refuse_an_id(arrays[others:])
                 is_checked = True
-            for first in range(0, len(arrays[0]) or 1, step):
+            # An empty batch is passed on too, because it gives the columns' types.
+            for first in range(0, max(len(arrays[0]), 1), step):
                 some = [array.slice(first, step) for array in arrays]
                 yield [self._lists(some[others:]), *some[:others]]
 
@@ -65,6 +73,7 @@ class OneHot(Table):
         return pa.ListArray.from_arrays(starts_of(held.sum(axis=1)), items)
 
     def _holds(self, cells: pa.Array, name: str) -> Mask:
+        """Return a mask of the rows that hold an item, given the cells of the item's column."""
         if arrow.is_text(cells.type):
             cells = cells.cast(pa.large_string()).dictionary_encode()
         if pa.types.is_dictionary(cells.type):
@@ -73,6 +82,7 @@ class OneHot(Table):
         return self._says(cells, name)
 
     def _says(self, values: pa.Array, name: str) -> Mask:
+        """Return a mask of the values that mean yes. Refuse any that mean neither yes nor no."""
         type = values.type
         if arrow.is_text(type):
             values = values.cast(pa.large_string())

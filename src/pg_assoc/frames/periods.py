@@ -1,6 +1,6 @@
-"""pandas' periods in Arrow and Parquet, where each is a bare count of periods since 1970.
+"""This module labels pandas periods, which Arrow and Parquet store as counts since 1970.
 
-They are labelled here as pandas prints them, because whoever reads the file may not have pandas.
+The labels are those that pandas prints. They are made here because the reader may not have pandas.
 """
 
 import json
@@ -12,21 +12,35 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Longs
 
 _EXTENSION = "pandas.period"
-# NumPy's unit for each of pandas' frequencies, by its old names too.
+# This maps each pandas frequency, under its current and its older name, to NumPy's unit.
 _UNITS = {
-    **{"Y": "Y", "A": "Y", "M": "M", "D": "D", "h": "h", "H": "h", "min": "m", "T": "m"},
-    **{"s": "s", "S": "s", "ms": "ms", "L": "ms", "us": "us", "U": "us", "ns": "ns", "N": "ns"},
+    "Y": "Y",
+    "A": "Y",
+    "M": "M",
+    "D": "D",
+    "h": "h",
+    "H": "h",
+    "min": "m",
+    "T": "m",
+    "s": "s",
+    "S": "s",
+    "ms": "ms",
+    "L": "ms",
+    "us": "us",
+    "U": "us",
+    "ns": "ns",
+    "N": "ns",
 }
 _WEEKDAYS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
 
 
 class Period:
-    """The kind of a column of the labels of periods, whose byte order is their order in time."""
+    """A marker type for a column of period labels, whose byte order is their order in time."""
 
 
 def frequency_of(field: pa.Field) -> str | None:
     """Return the frequency of a column of periods, or None for any other column."""
-    # Arrow knows the type once pandas has told it. Until then it leaves the field's metadata.
+    # Arrow knows the type only once pandas has registered it. Until then it is in the metadata.
     if getattr(field.type, "extension_name", None) == _EXTENSION:
         return str(json.loads(field.type.__arrow_ext_serialize__())["freq"])
     metadata = field.metadata or {}

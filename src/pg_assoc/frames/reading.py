@@ -1,4 +1,4 @@
-"""Reads a table into baskets that can be asked many questions."""
+"""This module reads a table once, into coded rows that are kept for later questions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
@@ -27,7 +27,10 @@ from pg_assoc.workflows.kept import KeptInput
 
 
 class Roles(NamedTuple):
-    """Places among a table's columns. With no `ids`, each row is a basket."""
+    """The positions of a table's item, basket id, group, time and value columns.
+
+    With no `ids`, each row is a basket. `details` maps "time_col" and "value_col" to positions.
+    """
 
     item: int
     ids: Sequence[int] = ()
@@ -36,7 +39,7 @@ class Roles(NamedTuple):
 
 
 def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Table]:
-    """And a row of values for each group."""
+    """Read a table, and return its coded rows and a table with each group's values."""
     with budget.step("reading", MUST_FIT if roles.details else FEWER_ITEMS):
         batches = table.batches([roles.item, *roles.ids, *roles.groups, *roles.details.values()])
         first = next(batches)
@@ -53,19 +56,33 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         items = Items(coding.items.labels(coding.items.finish()))
         group_of, group_values, groups = coding.groups.finish([*map(table.kinds.get, roles.groups)])
     item_type = PythonType(table.kinds.get(roles.item) or coding.items.kind, table.is_trimmed)
-    group_cols, size = groups.column_names, budget.memory.used
-    return KeptInput(
-        rows, items, item_type, coding.keys, group_cols, group_of, group_values, size, details
-    ), groups
+    kept = KeptInput(
+        rows=rows,
+        items=items,
+        item_type=item_type,
+        keys=coding.keys,
+        group_cols=groups.column_names,
+        group_of=group_of,
+        group_values=group_values,
+        size=budget.memory.used,
+        details=details,
+    )
+    return kept, groups
 
 
 class _Coding:
-    """A batch has the item column, then the id's, the groups' and the details'."""
+    """The coders that turn a table's Arrow batches into rows of basket keys and integer codes.
+
+    Each batch must have the item column first, then the id columns, then the group columns, and
+    last the time and value columns.
+    """
 
     def __init__(
         self, types: Sequence[pa.DataType], names: Sequence[str], roles: Roles, budget: Budget
     ) -> None:
-        self._budget, self._numbers_rows, self.rows_read = budget, not roles.ids, 0
+        self._budget = budget
+        self._numbers_rows = not roles.ids
+        self.rows_read = 0
         item_type, item_name = arrow.element_type(types[0]), names[roles.item]
         if self._numbers_rows and not (arrow.is_list(types[0]) or pa.types.is_null(types[0])):
             raise BadArgument(
@@ -95,11 +112,16 @@ class _Coding:
         self.details = DetailCoder(dict(of_details), budget)
 
     def batches(self, batches: Iterable[list[pa.Array]], are_made: bool) -> Iterator[RowBatch]:
+        """Yield each batch as coded rows, leaving out any row whose item or id is null.
+
+        `are_made` says that the table built its item lists itself, so they need no matrix check.
+        """
         matrix_check = MatrixCheck(self._budget)
         for arrays in self._budget.each(batches):
             if not are_made:
                 matrix_check.add(arrays[0])
-            first, self.rows_read = self.rows_read + 1, self.rows_read + len(arrays[0])
+            first = self.rows_read + 1
+            self.rows_read += len(arrays[0])
             if self._numbers_rows:
                 arrays.insert(1, pa.array(np.arange(first, self.rows_read + 1)))
             tests = [test for test in map(are_present, arrays[: self._ids_end]) if test is not None]
@@ -110,7 +132,8 @@ class _Coding:
         matrix_check.finish()
 
     def _coded(self, arrays: list[pa.Array]) -> RowBatch:
-        items, keys = arrays[0], self.keys.of(arrays[1 : self._ids_end], self._budget)
+        items = arrays[0]
+        keys = self.keys.of(arrays[1 : self._ids_end], self._budget)
         groups = arrays[self._ids_end : self._groups_end]
         rows: Ints | slice = slice(None)
         if arrow.is_list(items.type):
@@ -122,14 +145,19 @@ class _Coding:
         return RowBatch(keys, codes, self.groups.encode(groups)[rows] if groups else None)
 
     def _unnested(self, items: pa.Array) -> tuple[Ints, Ints]:
-        """The row and the code of each element. An empty list has one, of NO_ITEM."""
-        rows, is_empty = np.arange(len(items), dtype=np.int32), np.ones(len(items), np.bool_)
+        """Flatten a column of item lists, and return each item's row number and each item's code.
+
+        An empty list gives one entry with the code NO_ITEM, so that it still counts as a basket.
+        """
+        rows = np.arange(len(items), dtype=np.int32)
+        is_empty = np.ones(len(items), np.bool_)
         while arrow.is_list(items.type):
             rows = np.repeat(rows, pc.list_value_length(items).fill_null(0).to_numpy())
             items = items.flatten()
         is_empty[rows] = False
         if (present := are_present(items)) is not None:
-            rows, items = rows[present.to_numpy(zero_copy_only=False)], arrow.only(items, present)
+            rows = rows[present.to_numpy(zero_copy_only=False)]
+            items = arrow.only(items, present)
         empty = np.flatnonzero(is_empty).astype(np.int32)
         codes = np.append(self.items.encode(items), np.full(len(empty), NO_ITEM, np.int32))
         return np.append(rows, empty), codes

@@ -1,4 +1,4 @@
-"""Results as Arrow tables."""
+"""This module turns the results of workflows into Arrow tables."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
@@ -15,8 +15,12 @@ from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.results import Batch, Column, EventLists, TextLists
 
 ARROW_TYPES = {
-    **{"int4": pa.int32(), "int8": pa.int64(), "float8": pa.float64(), "text": pa.string()},
-    **{"text[]": pa.list_(pa.string()), "jsonb": pa.list_(pa.list_(pa.string()))},
+    "int4": pa.int32(),
+    "int8": pa.int64(),
+    "float8": pa.float64(),
+    "text": pa.string(),
+    "text[]": pa.list_(pa.string()),
+    "jsonb": pa.list_(pa.list_(pa.string())),
 }
 _INTEGER_TYPES = {
     "text": pa.int64(),
@@ -29,7 +33,10 @@ _BYTES_PER_CHUNK = 2**31 - 1
 
 
 class TableMaker:
-    """Turns a function's batches into a table. A numeric has `scale` digits after the point."""
+    """A callable that turns the batches of a function's result into one Arrow table.
+
+    A column of SQL type numeric gets `scale` digits after the decimal point.
+    """
 
     def __init__(
         self, function: Function, budget: Budget, has_integer_items: bool = False, scale: int = 0
@@ -39,7 +46,7 @@ class TableMaker:
         self._of_integers = function.item_columns if has_integer_items else []
         fields |= {name: _INTEGER_TYPES[function.columns[name]] for name in self._of_integers}
         self._schema, self._budget = pa.schema(fields), budget
-        # All the batches of a call share their labels.
+        # All the batches of a call share their labels, so the labels are parsed only once.
         self._as_integers = lru_cache(1)(items.as_integers)
 
     def __call__(self, batches: Iterable[Batch]) -> pa.Table:
@@ -76,13 +83,13 @@ class TableMaker:
 
 
 def numbers(values: Any, type: pa.DataType | None = None) -> pa.Array:
-    """NaN is null."""
+    """Return numbers as an Arrow array, with each NaN turned into a null."""
     has_no_nan = isinstance(values, np.ndarray) and not np.isnan(values.min(initial=0))
     return pa.array(values, type, from_pandas=not has_no_nan)
 
 
 def led_by(groups: pa.Table, group_of_row: Ints, table: pa.Table) -> pa.Table:
-    """With each row's group values in front."""
+    """Return `table` with the group columns in front, filled with each row's group values."""
     for place, name in enumerate(groups.column_names):
         table = table.add_column(place, name, groups[place].take(group_of_row))
     return table
@@ -91,9 +98,10 @@ def led_by(groups: pa.Table, group_of_row: Ints, table: pa.Table) -> pa.Table:
 def text_lists(
     labels: Strings, lists: Lists, columns: Sequence[Ints], budget: Budget, as_views: bool = False
 ) -> list[pa.ChunkedArray]:
-    """In each column, row i is the labels of the list that its entry i names.
+    """Return an Arrow column of label lists for each array of list numbers in `columns`.
 
-    polars would turn the text into views, and then copy none that comes `as_views`.
+    Row i of a result holds the labels of the items in `lists[column[i]]`. With `as_views`, the text
+    is stored as string views. polars takes those as they are, but would copy any other text.
     """
     type = pa.large_list(pa.string_view()) if as_views else ARROW_TYPES["text[]"]
     entries = Lists(lists.starts - lists.starts[0], np.ascontiguousarray(lists.entries))
@@ -107,8 +115,12 @@ def text_lists(
 def integer_lists(
     integers: Longs, lists: Lists, columns: Sequence[Ints], budget: Budget
 ) -> list[pa.ChunkedArray]:
-    """Return what `text_lists` does, with these integers in place of the labels."""
-    starts, words = lists.starts - lists.starts[0], integers[lists.entries].view(np.uint8)
+    """Return an Arrow column of integer lists for each array of list numbers in `columns`.
+
+    Row i of a result holds the entry in `integers` of each item in `lists[column[i]]`.
+    """
+    starts = lists.starts - lists.starts[0]
+    words = integers[lists.entries].view(np.uint8)
     longest = int(lists.lengths.max(initial=0))
     step = max(min(_BYTES_PER_CHUNK // (longest + 1), _ROWS_PER_CHUNK), 1)
 
@@ -126,7 +138,7 @@ def _in_chunks(
     type: pa.DataType,
     budget: Budget,
 ) -> list[pa.ChunkedArray]:
-    """Make each column a chunk of `step` rows at a time, on several threads."""
+    """Build Arrow columns on several threads, by calling `make` on each chunk of `step` rows."""
     runs = [np.ascontiguousarray(c[n : n + step]) for c in columns for n in range(0, len(c), step)]
 
     def chunks(first: int, end: int) -> list[pa.Array]:
@@ -139,6 +151,7 @@ def _in_chunks(
 
 
 def _of_text(text: Strings, starts: Ints, chosen: Ints, budget: Budget) -> pa.Array:
+    """Return the chosen lists of strings as an Arrow list array, copying their text."""
     list_starts, bounds, data = _lists.spread_text(text.data, text.bounds, starts, chosen, budget)
     texts = pa.StringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data))
     return pa.ListArray.from_arrays(list_starts, texts)
@@ -149,6 +162,7 @@ def _views(text: Strings) -> pa.Array:
 
 
 def _of_views(views: pa.Array, starts: Ints, chosen: Ints, budget: Budget) -> pa.Array:
+    """Return the chosen lists of string views as an Arrow list array that shares their text."""
     _, words, *data = views.buffers()
     list_starts, spread = _lists.spread_values(
         np.frombuffer(words or b"", np.uint8), 16, starts, chosen, budget

@@ -1,4 +1,4 @@
-"""The distinct values of an attribute, as numbers or times that can be cut into ranges."""
+"""This module reads an attribute's distinct values as numbers or times that can be binned."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from pg_assoc.frames import arrow
 from pg_assoc.frames.times import nanoseconds_label
 
-# A number that starts with a needless zero, such as 007, is a code.
+# A number that starts with a needless zero, such as 007, is an identifier and is not binned.
 _NUMBER = r"^[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$|^-?Infinity$"
 _NO_VALUE = r"(?i)^(na|n/a|#n/a|nan|null|none|\?|-)$"
 _DIGITS_OF_A_FLOAT = 15
@@ -23,7 +23,10 @@ _TIME_TYPES = (pa.date32(), pa.timestamp("us"), pa.timestamp("us", "UTC"))
 
 
 class Scale(NamedTuple):
-    """Values that NumPy can order, the `name` of their type, and the label of each by its place."""
+    """An attribute's distinct values, in a form that NumPy can sort and cut into bins.
+
+    `name` names their type, such as "number". `label(i)` returns the text of `values[i]`.
+    """
 
     name: str
     values: NDArray[Any]
@@ -31,10 +34,10 @@ class Scale(NamedTuple):
 
 
 def scale_of(values: pa.Array, kind: type | None, is_typed_text: bool) -> Scale | None:
-    """Return the scale of some distinct values, or None if they are not to be binned.
+    """Return a column's distinct values as a sortable scale, or None if they cannot be binned.
 
-    `kind` is the type of values that had to become labels. With `is_typed_text`, the values are a
-    file's cells, and may spell numbers or ISO dates.
+    `kind` is the original Python type of values that were converted to text. With `is_typed_text`,
+    the values are a text file's cells, which may spell numbers or ISO dates.
     """
     type = values.type
     if pa.types.is_integer(type) or pa.types.is_floating(type) or pa.types.is_decimal(type):
@@ -53,11 +56,12 @@ def scale_of(values: pa.Array, kind: type | None, is_typed_text: bool) -> Scale 
 
 
 def are_placeholders(texts: pa.Array) -> pa.Array:
-    """Return which of a file's cells are words for a missing value, such as NA."""
+    """Return a mask of the texts that are words for a missing value, such as NA."""
     return pc.match_substring_regex(texts, _NO_VALUE)
 
 
 def _of_text(texts: pa.Array) -> Scale | None:
+    """Return a scale if the texts are all numbers or all ISO dates or timestamps, or else None."""
     if not len(texts):
         return None
     if pc.all(pc.match_substring_regex(texts, _NUMBER)).as_py():
@@ -72,7 +76,7 @@ def _of_text(texts: pa.Array) -> Scale | None:
 
 def _numbers(values: NDArray[Any]) -> Scale:
     def label(place: int) -> str:
-        # A float counts as the decimal that it prints as.
+        # Going through `str` gives a float's short printed form, not its exact binary value.
         number = Decimal(str(values[place]))
         text = f"{number:f}" if number else "0"
         return text.rstrip("0").removesuffix(".") if "." in text else text

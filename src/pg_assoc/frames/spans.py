@@ -1,8 +1,8 @@
-"""Reads the text of an interval as PostgreSQL does, for a host that has no server to ask.
+"""This module parses the text of an interval as PostgreSQL does, for use without a server.
 
-The forms are those of its manual, under "Interval Input": numbers with units, such as
-'1 month 2 days 03:00', and ISO 8601, such as 'P1M2DT3H'. Lengths are as PostgreSQL compares them,
-with 24 hours in a day and 30 days in a month.
+It accepts the forms under "Interval Input" in PostgreSQL's manual: numbers with units, such as
+'1 month 2 days 03:00', and ISO 8601, such as 'P1M2DT3H'. A day has 24 hours and a month has 30
+days, as they do when PostgreSQL compares intervals.
 """
 
 import math
@@ -12,8 +12,12 @@ from fractions import Fraction
 from pg_assoc.core.baskets.time_texts import MICROSECOND, SECONDS_PER_DAY
 
 _SECOND = 10**6
-_MINUTE, _HOUR, _DAY = 60 * _SECOND, 3600 * _SECOND, SECONDS_PER_DAY * _SECOND
-_WEEK, _MONTH, _YEAR = 7 * _DAY, 30 * _DAY, 360 * _DAY
+_MINUTE = 60 * _SECOND
+_HOUR = 3600 * _SECOND
+_DAY = SECONDS_PER_DAY * _SECOND
+_WEEK = 7 * _DAY
+_MONTH = 30 * _DAY
+_YEAR = 360 * _DAY
 _NAMES = {
     1: "us usec usecs usecond useconds microsecond microseconds",
     1000: "ms msec msecs msecond mseconds millisecond milliseconds",
@@ -42,15 +46,17 @@ _FIELD = re.compile(
     re.VERBOSE | re.ASCII,
 )
 
-# Some numbers, each by the length of its unit in microseconds.
+# Each part of an interval is a pair: a unit's length in microseconds, and a number of those units.
 _Parts = list[tuple[int, Fraction]]
 
 
 def seconds_of(interval: str) -> Fraction | None:
-    """Return the length of an interval, or None if the text is no interval."""
-    text, sign = interval.strip().lower(), 1
+    """Return the length of an interval in seconds, or None if the text is not an interval."""
+    text = interval.strip().lower()
+    sign = 1
     if text.endswith(" ago"):
-        text, sign = text.removesuffix(" ago"), -1
+        text = text.removesuffix(" ago")
+        sign = -1
     parts = _iso_parts(interval) if interval.startswith("P") else _worded_parts(text)
     if parts is None:
         return None
@@ -58,7 +64,11 @@ def seconds_of(interval: str) -> Fraction | None:
 
 
 def _microseconds(unit: int, number: Fraction) -> int:
-    """Round years to whole months, and any other unit to microseconds with a half going to 0."""
+    """Return the length of `number` units in whole microseconds.
+
+    Years and longer units are rounded to whole months. Any other unit is rounded to the nearest
+    microsecond, and a half is rounded toward zero.
+    """
     if unit >= _YEAR:
         return round(number * unit / _MONTH) * _MONTH
     size = math.ceil(abs(number) * unit - Fraction(1, 2))
@@ -66,7 +76,9 @@ def _microseconds(unit: int, number: Fraction) -> int:
 
 
 def _worded_parts(text: str) -> _Parts | None:
-    fields, end = [], 0
+    """Parse an interval such as '1 month 2 days 03:00' into parts, or return None if invalid."""
+    fields = []
+    end = 0
     while field := _FIELD.match(text, end):
         fields.append(field)
         end = field.end()
@@ -85,11 +97,16 @@ def _worded_parts(text: str) -> _Parts | None:
 
 
 def _parts_of(field: re.Match[str], implied: int | None) -> _Parts | None:
-    """Return a part for each unit that the field takes up, since no unit may come twice."""
+    """Return the (unit, number) pairs in one field of an interval, or None if it is invalid.
+
+    A number with no unit takes the unit `implied`. A clock time or a fraction of a second also gets
+    zero milliseconds and microseconds, so that the caller refuses a second use of those units.
+    """
     smaller = [(1000, Fraction(0)), (1, Fraction(0))]
     if clock := field["clock"]:
         numbers = [*map(Fraction, clock.split(":"))]
         if len(numbers) == 2:
+            # Two numbers are hours and minutes, or minutes and seconds if there is a fraction.
             numbers.insert(0 if "." in clock else 2, Fraction(0))
         if numbers[1] >= 60 or numbers[2] >= 61:
             return None
@@ -112,7 +129,10 @@ def _iso_parts(text: str) -> _Parts | None:
 
 
 def _iso_half(text: str, units: dict[str, int], separator: str, compact: str) -> _Parts | None:
-    """Read the date or the time of an ISO interval: 1Y2M3D, 0001-02-03 or 00010203."""
+    """Parse the date half or the time half of an ISO interval, or return None if it is invalid.
+
+    A half has one of three forms, such as 1Y2M3D, 0001-02-03 or 00010203.
+    """
     lettered = rf"(-?{_NUMBER})([{''.join(units)}])"
     if re.fullmatch(f"(?:{lettered})*", text):
         return [(units[letter], Fraction(number)) for number, letter in re.findall(lettered, text)]

@@ -1,4 +1,4 @@
-"""Any kind of table, as named columns that come in batches of Arrow arrays."""
+"""This module gives every kind of table one interface: named columns, read as Arrow batches."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Protocol
@@ -15,46 +15,63 @@ ROWS_PER_BATCH = 2**17
 
 
 class Table(Protocol):
-    """`kinds` has, by place, the type of the values of a column that had to become labels.
+    """A table with named columns, which are read in batches of Arrow arrays.
 
-    A table `is_trimmed` if the spaces around its text have been dropped.
+    A column's "place" is its position in `names`. `kinds` maps the place of each column that was
+    converted to text to the original Python type of its values. `is_trimmed` says that the spaces
+    around the table's text have been dropped.
     """
 
     names: Sequence[str]
     kinds: Mapping[int, type | None] = {}
     is_trimmed: bool = False
-    # Whether its cells come from a text file, where numbers and dates are text too.
+    # This is true if the cells come from a text file, where numbers and dates are text too.
     is_text: bool = False
-    # Whether it makes its lists of items itself, so that they cannot be a matrix's rows.
+    # This is true if the table builds its own item lists, which then cannot be a matrix's rows.
     makes_lists: bool = False
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
-        """Of the columns at these places. There is at least one batch, to tell their types."""
+        """Yield the columns at the positions `places`, a batch of rows at a time.
+
+        There is always at least one batch, even if empty, so that the caller learns the types.
+        """
 
     def place_of(self, name: Any, argument: str) -> int:
-        """A name that no column has exactly matches whatever its letter case and spaces."""
+        """Return the position of the column with this name, or raise an error about `argument`.
+
+        If no column has exactly this name, letter case and surrounding spaces are ignored.
+        """
         wanted = label(name)
-        places = [place for place, own in enumerate(self.names) if own == wanted] or [
-            place for place, own in enumerate(self.names) if folded(own) == folded(wanted)
-        ]
-        if len(places) != 1:
-            problem = (
-                f'{len(places)} columns are named "{wanted}"' if places else f'no column "{wanted}"'
+        places = [place for place, own in enumerate(self.names) if own == wanted]
+        if not places:
+            places = [
+                place for place, own in enumerate(self.names) if folded(own) == folded(wanted)
+            ]
+        if not places:
+            raise BadArgument(
+                f'{argument}: no column "{wanted}"', f"The columns are {listed(self.names, 20)}."
             )
-            hint = "Rename all but one." if places else f"The columns are {listed(self.names, 20)}."
-            raise BadArgument(f"{argument}: {problem}", hint)
+        if len(places) > 1:
+            raise BadArgument(
+                f'{argument}: {len(places)} columns are named "{wanted}"', "Rename all but one."
+            )
         return places[0]
 
 
 def folded(name: str) -> str:
+    """Return a column name without its letter case or surrounding spaces, for loose matching."""
     return name.strip().casefold()
 
 
 class Columns(Table):
-    """Only the columns that are read are converted, so the others may hold anything."""
+    """A table whose columns are in memory, where `column_at(i)` returns column i.
+
+    Only the columns that are read are converted to Arrow, so the others may hold anything.
+    """
 
     def __init__(self, names: Sequence[Any], column_at: Callable[[int], Any]) -> None:
-        self.names, self._column_at = list(map(label, names)), column_at
+        self.names = list(map(label, names))
+        self._column_at = column_at
         self.kinds: dict[int, type | None] = {}
 
     @classmethod
@@ -79,10 +96,11 @@ class Columns(Table):
 
 
 class Stream(Table):
-    """Arrow's batches, which can be read once."""
+    """A table over a stream of Arrow record batches, which can be read only once."""
 
     def __init__(self, reader: pa.RecordBatchReader) -> None:
-        self._reader, self.names = reader, reader.schema.names
+        self._reader = reader
+        self.names = reader.schema.names
         self.kinds = kinds_in(reader.schema)
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
@@ -95,22 +113,24 @@ class Stream(Table):
 
 
 def kinds_in(schema: pa.Schema) -> dict[int, type | None]:
-    """Return, by place, the kinds of the columns that a `Stream` turns into labels."""
+    """Map the position of each column of pandas periods, which is read as text, to `Period`."""
     return {n: periods.Period for n, field in enumerate(schema) if periods.frequency_of(field)}
 
 
 def _readable(array: pa.Array, field: pa.Field) -> pa.Array:
+    """Return a column of pandas periods as their labels, or any other column unchanged."""
     frequency = periods.frequency_of(field)
     return periods.labelled(array, frequency) if frequency else array
 
 
 def table_of(data: Any, wanted: Sequence[Any] | None = None) -> Table | None:
-    """None if it has no columns.
+    """Wrap a frame, Arrow data or a list of records as a `Table`, or return None for other data.
 
-    A mapping or a matrix is a table only to a caller that has `wanted` names, even if none. A
-    pandas index counts as a column if its name is among them.
+    `wanted` holds the column names that the caller will ask for. A mapping or a NumPy matrix counts
+    as a table only if `wanted` is given, even as an empty list. A pandas index counts as a column
+    if its name is in `wanted`.
     """
-    if hasattr(data, "collect_schema"):  # polars, lazy or not.
+    if hasattr(data, "collect_schema"):  # This is a polars frame, lazy or not.
         frame = data.lazy().collect()
         return Columns(frame.columns, frame.to_series)
     if hasattr(data, "iloc") and data.ndim == 2:
@@ -122,7 +142,9 @@ def table_of(data: Any, wanted: Sequence[Any] | None = None) -> Table | None:
         data = pa.Table.from_batches([data])
     if isinstance(data, pa.Table | pa.RecordBatchReader):
         return Stream(data.to_reader() if isinstance(data, pa.Table) else data)
-    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema") | hasattr(data, "columns"):
+    if hasattr(data, "__arrow_c_stream__") and (
+        hasattr(data, "schema") or hasattr(data, "columns")
+    ):
         return Stream(pa.RecordBatchReader.from_stream(data))
     if isinstance(data, Mapping) and wanted is not None:
         return Columns.of(data)

@@ -1,4 +1,7 @@
-"""Arrow's values as bytes that are equal exactly when the values are, and back again."""
+"""This module converts Arrow values to bytes and back, so that the core can compare them.
+
+Two values of a column have equal bytes exactly when the values are equal.
+"""
 
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -29,10 +32,14 @@ _KINDS = (
 
 
 class Values:
-    """For the values of one column. `type` is theirs, not that of a dictionary of them."""
+    """A converter between one column's Arrow values, their bytes and their text labels.
+
+    If the column is dictionary-encoded, the attribute `type` is the type of the decoded values.
+    """
 
     def __init__(self, type: pa.DataType, name: str, budget: Budget) -> None:
-        self.type, self._budget = type.value_type if pa.types.is_dictionary(type) else type, budget
+        self.type = type.value_type if pa.types.is_dictionary(type) else type
+        self._budget = budget
         self._stored_as = getattr(self.type, "storage_type", self.type)
         if pa.types.is_nested(self._stored_as):
             raise BadArgument(
@@ -48,22 +55,23 @@ class Values:
 
     @property
     def kind(self) -> type:
-        """The Python type that a name is read as."""
+        """The Python type of the column's values, which decides how an item's name is parsed."""
         return next((kind for is_kind, kind in _KINDS if is_kind(self.type)), str)
 
     def as_bytes(self, values: pa.Array) -> Strings:
-        """None of them is null."""
+        """Return each value as bytes that are equal when the values are. No value may be null."""
         if pa.types.is_dictionary(values.type):
             return self.as_bytes(values.dictionary).take(_indexes(values), self._budget)
         stored = getattr(values, "storage", values).cast(self._stored_as)
         if pa.types.is_floating(self.type):
-            return Strings.of_rows(stored.to_numpy(zero_copy_only=False) + 0)  # From -0 to 0.
+            # Adding 0 turns -0 into 0, which is equal but has other bytes.
+            return Strings.of_rows(stored.to_numpy(zero_copy_only=False) + 0)
         if pa.types.is_interval(self.type):
             return Strings.of_rows(arrow.justified(stored))
         return arrow.strings(stored)
 
     def array(self, values: Strings) -> pa.Array:
-        """The reverse of `as_bytes`, for strings that lie end to end."""
+        """Rebuild an Arrow array from bytes that `as_bytes` made. They must lie end to end."""
         buffers = [pa.py_buffer(values.data)]
         if self._stored_as in (pa.large_string(), pa.large_binary()):
             buffers.insert(0, pa.py_buffer(values.bounds))
@@ -73,6 +81,7 @@ class Values:
         return stored.cast(self.type) if pa.types.is_boolean(self.type) else stored
 
     def labels(self, values: Strings) -> Strings:
+        """Return the text label of each value, given the bytes that `as_bytes` made for it."""
         if self._stored_as == pa.large_string():
             return values
         array = self.array(values)
@@ -82,12 +91,14 @@ class Values:
 
 
 class ArrayCoder(Values):
+    """A coder that gives each distinct value of an Arrow column an integer code."""
+
     def __init__(self, type: pa.DataType, name: str, budget: Budget) -> None:
         super().__init__(type, name, budget)
         self._coder = Coder(budget)
 
     def encode(self, values: pa.Array) -> Ints:
-        """None of them is null."""
+        """Return the integer code of each value. No value may be null."""
         if not pa.types.is_dictionary(values.type) or len(values.dictionary) > 4 * len(values):
             return self._coder.encode(self.as_bytes(values))
         indexes = _indexes(values)
@@ -96,7 +107,7 @@ class ArrayCoder(Values):
         return codes[place_of][indexes] if len(codes) else codes
 
     def encode_or_null(self, values: pa.Array) -> Ints:
-        """A null is -1."""
+        """Return the integer code of each value, or -1 for a null or NaN."""
         if (present := are_present(values)) is None:
             return self.encode(values)
         codes = np.full(len(values), -1, np.int32)
@@ -104,12 +115,12 @@ class ArrayCoder(Values):
         return codes
 
     def finish(self) -> Strings:
-        """The values' bytes, by code. The coder is spent."""
+        """Return the distinct values' bytes in order of code. The coder cannot be used again."""
         return self._coder.finish()
 
 
 def are_present(values: pa.Array) -> pa.Array | None:
-    """Which are neither null nor NaN, or None if all are."""
+    """Return a mask of the values that are neither null nor NaN, or None if none is missing."""
     if pa.types.is_dictionary(values.type):
         of_words = are_present(values.dictionary)
         if of_words is not None:
