@@ -1,1 +1,1 @@
-"""Reads CSV and Parquet files as tables, and writes results to them."""
+"""This package reads CSV and Parquet files as tables, and writes results to such files."""

@@ -1,4 +1,4 @@
-"""A file's cells as people type them: spaces around one are dropped, and an empty one is null."""
+"""This module cleans a file's cells: it trims their spaces, and makes empty cells null."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
@@ -15,21 +15,27 @@ _TOTAL = r"(?i)^((grand |sub)?totals?|sum):?$"
 
 
 def holds(cells: pa.Array, *characters: bytes) -> bool:
-    """Any of them. It may be wrong only by saying yes, for a slice of a longer array."""
+    """Return whether any of these characters occurs in an array of text.
+
+    The array's whole buffer is searched. For a slice of a longer array, the answer can therefore be
+    a false yes, but never a false no.
+    """
     data = (cells.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
     return any(each in data for each in characters)
 
 
 def have_line_breaks(cells: pa.Array) -> pa.Array:
-    """Return which cells have text on more than one line."""
+    """Return a mask of the cells that have text on more than one line."""
     return pc.match_substring_regex(cells, r"\S\s*[\r\n]\s*\S")
 
 
 def cleaned(cells: pa.Array) -> pa.Array:
+    """Return the cells with their text trimmed and empty text made null, inside lists too."""
     if arrow.is_list(cells.type):
         starts = pc.cumulative_sum(pa.concat_arrays([pa.array([0]), _lengths(cells)]))
         return pa.LargeListArray.from_arrays(starts, cleaned(cells.flatten()), mask=cells.is_null())
-    if getattr(cells.type, "ordered", False):  # Its dictionary holds its order.
+    # An ordered category stays encoded, because its dictionary holds its order.
+    if getattr(cells.type, "ordered", False):
         words = cleaned(cells.dictionary)
         indexes = pc.if_else(words.is_valid().take(cells.indices), cells.indices, None)
         return pa.DictionaryArray.from_arrays(indexes, words, ordered=True)
@@ -44,7 +50,7 @@ def cleaned(cells: pa.Array) -> pa.Array:
 
 
 def lookalikes(labels: pa.Array) -> list[str]:
-    """Those that differ from another only in letter case, spaces, or how an accent is encoded."""
+    """Return the labels that differ from another only in case, spacing or Unicode encoding."""
     keys = pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(labels, "NFKC")), r"\s+", " ")
     counted = pc.value_counts(keys)
     shared = counted.field("values").filter(pc.greater(counted.field("counts"), 1))
@@ -57,17 +63,26 @@ def _lengths(lists: pa.Array) -> pa.Array:
 
 
 class Cleaned(Table):
-    """With `split`, each cell of the column at that place is a list, parted by that text.
+    """A view of a table that cleans its cells, drops its blank rows, and counts faulty rows.
 
-    It counts the blank rows, and of the others those with a gap at a place that is `needed`. Of
-    the rest, it counts those with a gap in the column `of_times`. It drops and counts a row that
-    says Total in a column `of_totals`.
+    Set these attributes before reading. Each refers to columns by position.
+
+    - `split` maps a column to the separator at which its cells are split into lists.
+    - `needed` lists the columns in which every row should have a value.
+    - `of_totals` lists the columns in which a word such as Total marks a row to drop.
+    - `of_times` is the time column, if there is one.
+
+    Reading counts the dropped rows in `blank_rows` and `totals`. Among the rows that are left,
+    `rows_with_a_gap` counts those that lack a needed value. `rows_with_no_time` counts those that
+    have every needed value but no time.
     """
 
     is_trimmed = True
 
     def __init__(self, table: Table) -> None:
-        self._table, self.names, self.kinds = table, table.names, table.kinds
+        self._table = table
+        self.names = table.names
+        self.kinds = table.kinds
         self.is_text = table.is_text
         self.split: Mapping[int, str] = {}
         self.needed: Sequence[int] = ()
@@ -102,5 +117,6 @@ class Cleaned(Table):
 
 
 def _rows_with_a_gap(columns: Sequence[pa.Array]) -> int:
+    """Count the rows that have a null or NaN in any of these columns."""
     tests = [test for test in map(are_present, columns) if test is not None]
     return int(reduce(pc.and_, tests).false_count) if tests else 0

@@ -1,4 +1,4 @@
-"""A file to read, whatever its format."""
+"""This module opens an input file with the reader for its format, text or Parquet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _CHARACTERS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 @dataclass(frozen=True)
 class File:
-    """A file, and how to read it if it is text."""
+    """The path of an input file, with the settings for reading it if it is a text file."""
 
     path: Path
     encoding: str = "utf-8"
@@ -28,7 +28,7 @@ class File:
     no_header: bool = False
 
     def table(self, wanted: Sequence[Any], budget: Budget) -> Table:
-        """`wanted` are names that its header has."""
+        """Open the file as a table. A text file's header is found by the column names `wanted`."""
         if self.is_parquet:
             return ParquetFile(self.checked_path(), budget)
         return HeadedFile(self.text(budget), list(map(label, wanted)), not self.no_header)
@@ -57,5 +57,5 @@ class File:
 
 
 def character(given: str | None) -> str | None:
-    """Return the character with this name, such as "tab", or else the text as it is."""
-    return given and _CHARACTERS.get(given, given)
+    """Return the character that a name such as "tab" stands for, or other text unchanged."""
+    return _CHARACTERS.get(given, given) if given else given

@@ -1,4 +1,9 @@
-"""A text file with a header, as a table. Arrow reads the rows, but for those of another length."""
+"""This module reads a separated text file with a header, such as a CSV file, as a table.
+
+The header is looked for among the first lines, since titles may stand above it. Arrow then parses
+the rows that have the usual number of cells. Any other row is set aside, parsed by Python's `csv`
+module, and padded or cut to the header's width. Every cell is read as text.
+"""
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
@@ -19,16 +24,24 @@ from pg_assoc.frames.tables import Table, folded
 
 
 class HeadedFile(Table):
-    """The header is the first row that has the `wanted` names or, if none is wanted, that is full.
+    """A separated text file, read as a table whose columns are named by its header.
 
-    With no header at all, the columns are named 1, 2 and so on. `may_have_lines` has the places of
-    the columns whose cells are known to have several lines.
+    The header is the first row that has all the `wanted` names. If no name is wanted, it is the
+    first row that names every column. If `has_header` is false, the columns are named 1, 2 and so
+    on.
+
+    Set `may_have_lines` to the positions of any columns whose cells are meant to span lines.
+    `titles` counts the non-blank rows above the header, and `repeated_headers` counts the later
+    copies of the header that were dropped.
     """
 
     is_text = True
 
     def __init__(self, file: TextFile, wanted: Sequence[str], has_header: bool) -> None:
-        self._file, self._has_header, self.titles, self.repeated_headers = file, has_header, 0, 0
+        self._file = file
+        self._has_header = has_header
+        self.titles = 0
+        self.repeated_headers = 0
         self.may_have_lines: Collection[int] = ()
         self._has_warned = False
         rows = [(row, line) for row, line in file.first_rows if _filled(row)]
@@ -40,9 +53,10 @@ class HeadedFile(Table):
         if has_header:
             self.titles = self._header_among([_filled(row) for row, _ in rows], wanted, widest)
             header, lines = rows[self.titles]
-            self.names, self._lines_above = _filled(header), file.skip + lines
+            self.names = _filled(header)
+            self._lines_above = file.skip + lines
             self._as_written = header
-        below = rows[self.titles + has_header :]
+        below = rows[self.titles + 1 :] if has_header else rows
         self._width = max(mode([len(row) for row, _ in below] or [0]), len(self.names))
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
@@ -59,6 +73,7 @@ class HeadedFile(Table):
             yield self._without_headers([_unquoted(columns[place]) for place in places], places)
 
     def _refuse_stray_quotes(self, columns: list[pa.Array], read: Sequence[int]) -> None:
+        """Raise an error if stray quotes clearly merged rows into a cell. Warn once if unsure."""
         for place in range(len(columns)):
             is_read = place in read and place not in self.may_have_lines
             for cell, is_certain in suspects(columns, place, is_read, self._file.separator):
@@ -70,12 +85,13 @@ class HeadedFile(Table):
                     self._has_warned = True
 
     def _header_among(self, rows: list[list[str]], wanted: Sequence[str], widest: int) -> int:
+        """Return the index of the header among the first rows, or raise an error if none fits."""
         names = set(map(folded, wanted))
         for number, row in enumerate(rows):
             # pandas leaves the first column unnamed.
             if names <= set(map(folded, row)) and (names or (len(row) == widest and all(row[1:]))):
                 return number
-        # The likeliest, for the message that says which column it lacks.
+        # No row fits, so the error shows the likeliest header and says which columns it lacks.
         likeliest = max(
             rows, key=lambda row: (len(names & set(map(folded, row))), len(row) == widest)
         )
@@ -88,7 +104,9 @@ class HeadedFile(Table):
         )
 
     def _columns(self) -> Iterator[list[pa.Array]]:
-        file, odd = self._file, deque[str]()
+        """Parse the rows below the header, and yield each batch of them as columns of text."""
+        file = self._file
+        odd = deque[str]()
         names = list(map(str, range(self._width)))
 
         def set_aside(row: Any) -> str:
@@ -118,12 +136,16 @@ class HeadedFile(Table):
         except UnicodeError as error:
             raise file.undecodable(error) from None
         except (pa.ArrowInvalid, OSError) as error:
-            file.require_closed_quotes()  # It also finds what cannot be decoded.
+            file.require_closed_quotes()  # This also reports text that cannot be decoded.
             if "Empty CSV" not in str(error):
                 raise BadArgument(f"cannot read {file.path}: {error}", "Check the file.") from None
         yield from self._evened(odd)
 
     def _evened(self, texts: deque[str]) -> Iterator[list[pa.Array]]:
+        """Empty a queue of unparsed rows, and yield them as one batch of the header's width.
+
+        Short rows are padded with empty cells. A long row is refused unless its extras are blank.
+        """
         rows = [row for _ in range(len(texts)) for row in self._file.parsed(texts.popleft())]
         width = len(self.names)
         for row in rows:
@@ -142,7 +164,7 @@ class HeadedFile(Table):
             )
 
     def _without_headers(self, columns: list[pa.Array], places: Sequence[int]) -> list[pa.Array]:
-        """Files that were joined end to end repeat their header."""
+        """Drop and count the rows that repeat the header, as in files that were concatenated."""
         names = [self.names[place] for place in places]
         if not (self._has_header and len(places) > 1):
             return columns
@@ -158,7 +180,7 @@ class HeadedFile(Table):
 
 
 def _filled(row: list[str]) -> list[str]:
-    """Up to the last cell that is not blank."""
+    """Return a row's cells, trimmed of spaces, up to the last cell that is not blank."""
     cells = [cell.strip() for cell in row]
     while cells and not cells[-1]:
         cells.pop()
@@ -166,7 +188,10 @@ def _filled(row: list[str]) -> list[str]:
 
 
 def _unquoted(cells: pa.Array) -> pa.Array:
-    """After a space, Arrow takes quotes for part of the text."""
+    """Remove the quotes from each quoted cell that starts with spaces.
+
+    Arrow treats a quote that follows a space as part of the text.
+    """
     if not (
         holds(cells, b'"')
         and pc.starts_with(cells, ' "').true_count + pc.starts_with(cells, "  ").true_count
@@ -177,7 +202,7 @@ def _unquoted(cells: pa.Array) -> pa.Array:
 
 
 def _ahead(batches: Iterator[list[pa.Array]]) -> Iterator[list[pa.Array]]:
-    """Parses the next batch while the caller codes this one."""
+    """Yield each batch, while a second thread already parses the next one."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(next, batches, None)
         while (batch := coming.result()) is not None:

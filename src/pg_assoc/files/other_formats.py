@@ -1,4 +1,4 @@
-"""Refuses files in other formats, such as Weka's and SPMF's, whose markup would pass for items."""
+"""This module refuses formats such as Weka's and SPMF's, whose markup would be read as items."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pg_assoc.core.errors import BadArgument
 
-_LINES_SAMPLED, _MOST_COMMENTS = 100, 10_000
+_LINES_SAMPLED = 100
+_MOST_COMMENTS = 10_000
 _ARFF = re.compile(r"(?i)@(relation|attribute)\s|@data$")
 _SPMF_NAMES = re.compile(r"@(CONVERTED_FROM_|ITEM=)")
 _SPMF_SEQUENCE = re.compile(r"((<\d+>|\d+(\[\d+\])?|-1)\s+)+-2(\s+SUtility:\d+)?")
@@ -15,7 +16,7 @@ _SPMF_UTILITIES = re.compile(r"\d+( \d+)*:-?[\d.]+:-?[\d.]+( -?[\d.]+)*")
 
 
 def refuse_other_formats(lines: Iterable[str], path: Path) -> None:
-    """Refuse a file whose first lines, after any comments, show it to be in another format."""
+    """Raise an error if a file's first lines, after any comments, are ARFF, SPMF or Markdown."""
     stripped = (line.strip() for line in islice(lines, _MOST_COMMENTS))
     filled = (line for line in stripped if line and not line.startswith(("%", "#")))
     sample = list(islice(filled, _LINES_SAMPLED))
@@ -34,7 +35,7 @@ def refuse_other_formats(lines: Iterable[str], path: Path) -> None:
             f"{path} is in SPMF's format for sequences, where -1 ends an event and -2 a sequence",
             "Rewrite it with a row for each item, which names its sequence and its time.",
         )
-    # With no space, such a line could be a time of day.
+    # Some row must have a space, because a line such as 12:30:45 could be a time of day.
     if any(" " in row for row in rows) and all(map(_SPMF_UTILITIES.fullmatch, rows)):
         raise BadArgument(
             f"{path} is in SPMF's format for utilities, where values follow the items",

@@ -1,4 +1,4 @@
-"""A Parquet file as a table. Only the columns that are asked for are read."""
+"""This module reads a Parquet file as a table, loading only the columns that are asked for."""
 
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,8 @@ class ParquetFile(Table):
             self._file = parquet.ParquetFile(path, coerce_int96_timestamp_unit="us")
         except pa.ArrowInvalid as error:
             raise BadArgument(f"cannot read {path}: {error}", "Check the file.") from None
-        self._path, self._schema = path, self._file.schema_arrow
+        self._path = path
+        self._schema = self._file.schema_arrow
         self.names, self.kinds = self._schema.names, kinds_in(self._schema)
         budget.rows_expected = self._file.metadata.num_rows
 
@@ -38,7 +39,8 @@ class ParquetFile(Table):
 
         Arrow keeps the order only for text, and only in a dictionary page.
         """
-        metadata, name = self._file.metadata, self.names[place]
+        metadata = self._file.metadata
+        name = self.names[place]
         stored = (metadata.metadata or {}).get(b"ARROW:schema")
         written = pa.ipc.read_schema(pa.py_buffer(b64decode(stored))) if stored else pa.schema([])
         if not any(f.name == name and getattr(f.type, "ordered", False) for f in written):

@@ -1,4 +1,4 @@
-"""Writes a file so that an older one of that name stays until the new one is whole."""
+"""This module writes a file through a draft, so an old file stays until the new one is whole."""
 
 import os
 import secrets
@@ -14,8 +14,9 @@ _HINT = "Name a file in a directory that you can write in."
 
 
 def require_writable(path: Path) -> None:
-    """Refuse a path that `replacing` could not write."""
-    old, folder = _status(path), Path(os.path.realpath(path)).parent
+    """Raise an error unless a regular file can be created or replaced at this path."""
+    old = _status(path)
+    folder = Path(os.path.realpath(path)).parent
     is_closed = old is not None and not (stat.S_ISREG(old.st_mode) and os.access(path, os.W_OK))
     if is_closed or not os.access(folder, os.W_OK):
         raise BadArgument(f"cannot write {path}", _HINT)
@@ -23,11 +24,14 @@ def require_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft to write, which then replaces `path` and keeps its owner, group and mode."""
+    """Yield the path of a draft file, which replaces `path` if the block ends without an error.
+
+    The new file keeps the old file's owner, group and mode.
+    """
     require_writable(path)
     path = path.resolve()
     old = _status(path)
-    # The name is short, because that of `path` may be as long as a name can be.
+    # The draft's name does not extend the target's, which may already be as long as is allowed.
     draft = path.with_name(f".pg_assoc-{secrets.token_hex(8)}.part")
     draft.touch(0o600 if old else 0o666, exist_ok=False)
     try:
@@ -35,11 +39,11 @@ def replacing(path: Path) -> Iterator[Path]:
         if old is None:
             draft.replace(path)
         elif _gave_owner(draft, old):
-            shutil.copystat(path, draft)  # The mode, and any access control list.
+            shutil.copystat(path, draft)  # This copies the mode and any access control list.
             os.utime(draft)
             draft.replace(path)
         else:
-            # Only root can give a file away, so someone else's file is filled where it is.
+            # Only root can give a file away, so someone else's file is overwritten in place.
             shutil.copyfile(draft, path)
     finally:
         draft.unlink(missing_ok=True)
@@ -50,7 +54,7 @@ def _status(path: Path) -> os.stat_result | None:
         return path.stat()
     except FileNotFoundError:
         return None
-    except OSError as error:  # Such as a loop of links.
+    except OSError as error:  # One cause is a loop of symbolic links.
         raise BadArgument(f"cannot write {path}: {error.strerror}", _HINT) from None
 
 

@@ -1,4 +1,4 @@
-"""Writes a result to a CSV or Parquet file."""
+"""This module writes a result to a CSV or Parquet file."""
 
 import json
 import os
@@ -18,8 +18,8 @@ from pg_assoc.files.replacing import replacing
 from pg_assoc.frames import arrow
 from pg_assoc.frames.labels import label
 
-# A spreadsheet takes a cell that starts so for a formula. One that splits lines at semicolons or
-# tabs ignores our quotes, and so may start a cell after those.
+# A spreadsheet treats a cell that starts with =, +, - or @ as a formula. A spreadsheet that splits
+# lines at semicolons or tabs ignores our quotes, so a cell may also start after those characters.
 _FORMULA = r'(^|[;\t\r\n])((?:[^\S\t\r\n]|")*[=+\-@])'
 _ROWS_PER_TASK = 2**14
 _NUMBER = r"^[-+]?[0-9.]+$"
@@ -29,7 +29,10 @@ _FORMULA_IN_JSON = re.compile(r";(?=[\s\\\"]*[=+\-@])")
 def save(
     tables: Iterable[pa.Table], path: str | os.PathLike[str], metadata: Callable[[], dict[str, str]]
 ) -> None:
-    """Write the pieces of one table, of which there is at least one. Parquet gets `metadata`."""
+    """Write the pieces of one table to a CSV or Parquet file, as the path's suffix says.
+
+    There must be at least one piece. Only a Parquet file stores the result of `metadata`.
+    """
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".parquet"):
         raise BadArgument(f"cannot tell how to write {path}", "End its name in .csv or .parquet.")
@@ -51,7 +54,7 @@ def _write_parquet(tables: Iterator[pa.Table], metadata: dict[str, str], file: I
 
 
 def _write_csv(tables: Iterator[pa.Table], file: IO[bytes]) -> None:
-    """Most of the time goes into printing numbers, which threads can share."""
+    """Write tables as one CSV file. Several threads print the numbers, which is the slow part."""
 
     def lines(table: pa.Table, has_header: bool = False) -> pa.Buffer:
         sink = pa.BufferOutputStream()
@@ -72,6 +75,7 @@ def _as_cells(table: pa.Table) -> pa.Table:
 
 
 def _cells(values: pa.Array) -> pa.Array:
+    """Convert a column for CSV: lists to JSON, bytes and UUIDs to labels, and text made safe."""
     if arrow.is_list(values.type):
         return _json_arrays(values)
     if arrow.is_text(values.type):
@@ -81,7 +85,7 @@ def _cells(values: pa.Array) -> pa.Array:
         or pa.types.is_large_binary(values.type)
         or values.type == pa.uuid()
     ):
-        return pa.array([each and label(each) for each in values.to_pylist()], pa.string())
+        return pa.array([label(each) if each else each for each in values.to_pylist()], pa.string())
     return values
 
 
@@ -96,11 +100,18 @@ def _json_arrays(values: pa.Array) -> pa.Array:
 
 
 def _as_text(values: pa.Array) -> pa.Array:
-    """An apostrophe keeps text from being a formula. A signed number needs none."""
+    """Put an apostrophe before any text that a spreadsheet would run as a formula.
+
+    A signed number is harmless, so it is left unchanged.
+    """
     guarded = pc.replace_substring_regex(values, _FORMULA, r"\1'\2")
     return pc.if_else(pc.match_substring_regex(values, _NUMBER), values, guarded)
 
 
 def _as_json(item: str | int) -> str:
-    """An array starts with a bracket, so only a semicolon within it could start a formula."""
+    """Return an item as JSON, with any semicolon that could start a spreadsheet formula escaped.
+
+    The item goes into an array, whose cell starts with a bracket. So a formula could start only
+    after a semicolon inside the cell.
+    """
     return _FORMULA_IN_JSON.sub(r"\\u003b", json.dumps(item, ensure_ascii=False))

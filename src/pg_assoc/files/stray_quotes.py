@@ -1,6 +1,7 @@
-"""Tells a cell of several lines from the rows that lie between two stray quotes.
+"""This module finds CSV cells in which two stray quotes have swallowed the rows between them.
 
-Both are sound CSV. But where rows were swallowed, the cell's lines hold those rows' separators.
+Such a cell is valid CSV, just like a cell that is meant to have several lines. The difference is
+that the lines of swallowed rows still hold those rows' separators.
 """
 
 import re
@@ -13,7 +14,10 @@ from pg_assoc.files.cells import have_line_breaks, holds
 
 
 class Suspect(NamedTuple):
-    """A cell that may have swallowed rows. It `is_certain` if it has no other likely reading."""
+    """A CSV cell that may have swallowed rows because of stray quotes.
+
+    `is_certain` is true if the cell has no other likely explanation.
+    """
 
     cell: str
     is_certain: bool
@@ -22,14 +26,16 @@ class Suspect(NamedTuple):
 def suspects(
     columns: Sequence[pa.Array], place: int, is_read: bool, separator: str
 ) -> Iterator[Suspect]:
-    """Yield the cells of the column at this place that may have swallowed rows.
+    """Yield the cells of `columns[place]` that may have swallowed rows because of stray quotes.
 
-    Ids and items seldom have line breaks, so little is asked of a column that `is_read`. Notes and
-    addresses often do, so any other column's lines must look just like rows.
+    `is_read` says that the column holds data to mine, such as ids or items. Those seldom have line
+    breaks, so one separator in the cell is enough evidence. Other columns may hold notes or
+    addresses, which often have line breaks, so their lines must have as many separators as rows do.
     """
     if not holds(columns[place], b"\n", b"\r"):
         return
-    width, are_broken = len(columns), have_line_breaks(columns[place])
+    width = len(columns)
+    are_broken = have_line_breaks(columns[place])
     # Prose has a space after its commas, and a row seldom does.
     bare_separator = re.compile(f"{re.escape(separator)}(?! )")
     for cell in columns[place].filter(are_broken).to_pylist():

@@ -1,4 +1,4 @@
-"""A file of separated text, as rows of cells."""
+"""This module reads a separated text file, such as CSV, as rows of cells."""
 
 import codecs
 import csv
@@ -18,20 +18,24 @@ from pg_assoc.files.other_formats import refuse_other_formats
 
 SEPARATORS = (",", ";", "\t", "|")
 LONGEST_ROW = 2**20
-_LINES_SAMPLED, _CHARACTERS_SAMPLED = 100, 2**15
+_LINES_SAMPLED = 100
+_CHARACTERS_SAMPLED = 2**15
 _QUOTING = 'Within quotes, write a quote twice: "7"" plate".'
 
 
 class TextFile:
-    """`skip` lines are left out at its start.
+    """A separated text file, such as CSV, that can be read as rows of cells.
 
-    `first_rows` has the rows of its first lines, each with the number of the line that ends it.
+    The first `skip` lines are ignored. If `separator` is None, it is detected. `first_rows` holds a
+    sample of the first rows, each with the number of its last line, counted after those skipped.
     """
 
     def __init__(
         self, path: Path, encoding: str, separator: str | None, skip: int, budget: Budget
     ) -> None:
-        self.path, self.skip, self.budget = path, skip, budget
+        self.path = path
+        self.skip = skip
+        self.budget = budget
         try:
             self.encoding = codecs.lookup(encoding).name
         except LookupError:
@@ -48,7 +52,7 @@ class TextFile:
                 "Leave it out to have it detected.",
             )
         self._is_checked = False
-        # The module has one limit for the whole process, so it is only ever raised.
+        # The `csv` module has one limit for the whole process, so we never lower it.
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
         self.first_rows = list(self._numbered(sample))
 
@@ -58,7 +62,7 @@ class TextFile:
         return stream
 
     def parsed(self, text: str) -> list[list[str]]:
-        """Return the rows in some of the file's text."""
+        """Split a piece of the file's text into rows of cells."""
         return [row for row, _ in self._numbered([text])]
 
     def rows(self, strict: bool = False) -> Iterator[list[str]]:
@@ -68,6 +72,7 @@ class TextFile:
     def _numbered(
         self, lines: Iterable[str], strict: bool = False
     ) -> Iterator[tuple[list[str], int]]:
+        """Parse lines, and yield each row of cells with the number of the line that ends it."""
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
         ended = 0
         try:
@@ -96,9 +101,15 @@ class TextFile:
         )
 
     def require_closed_quotes(self) -> None:
-        """For a file with a cell of several lines. An open quote would swallow rows just so."""
+        """Raise an error if a quote anywhere in the file is left open.
+
+        Call this on finding a cell of several lines, since an open quote makes such a cell out of
+        the rows after it. Once the file has passed, it is not read again.
+        """
         if not self._is_checked:
-            self._is_checked = all(True for _ in self.budget.each(self.rows(strict=True)))
+            for _ in self.budget.each(self.rows(strict=True)):
+                pass
+            self._is_checked = True
 
     def undecodable(self, error: Exception) -> BadArgument:
         return BadArgument(
@@ -114,16 +125,22 @@ class TextFile:
                 yield islice(file, self.skip, None)
         except UnicodeError as error:
             raise self.undecodable(error) from None
-        except OSError as error:  # Such as a damaged gzip stream.
+        except OSError as error:  # One cause is a damaged gzip stream.
             raise BadArgument(f"cannot read {self.path}: {error}", "Check the file.") from None
 
     def _detected(self, sample: list[str]) -> str:
-        """CleverCSV, because DuckDB and Python misjudge files that are ragged or have a title."""
-        # One long cell would otherwise be all that is seen.
+        """Return the separator that a sample of the file's lines seems to use.
+
+        CleverCSV chooses among several candidates, because DuckDB and Python's `csv` module
+        misjudge files that are ragged or have a title.
+        """
+        # Very long lines are left out, because one of them would fill the whole sample.
         lines = [line for line in sample if len(line) < _CHARACTERS_SAMPLED] or sample
         text = "".join(lines)[:_CHARACTERS_SAMPLED]
-        present = [separator for separator in SEPARATORS if separator in text] or [SEPARATORS[0]]
-        if len(present) == 1:  # Which saves an import of 150 ms.
+        present = [separator for separator in SEPARATORS if separator in text]
+        if not present:
+            return SEPARATORS[0]
+        if len(present) == 1:  # Returning here saves the 150 ms that importing CleverCSV takes.
             return present[0]
         from clevercsv import Detector
 
