@@ -1,4 +1,4 @@
-"""The compiled half of the budget: counters, the stop check, and memory that is accounted for."""
+"""This is the compiled half of the budget: its counters, its stop check and its memory."""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -16,8 +16,17 @@ STRIDE = cy.declare(cy.longlong, 1 << 24)
 
 
 def vector_paths() -> tuple[str, ...]:
-    """The ways to AND and count that this processor has, the fastest last."""
+    """Return the names of this processor's ways to AND bitmaps and count bits, the fastest last."""
     return ("portable", "avx2", "avx512")[: native.best_vector_path() + 1]
+
+
+def share_heap_among_threads() -> None:
+    """Make the process's threads allocate from its main heap.
+
+    By default glibc gives each thread a heap of its own, and `return_memory_to_system` cannot give
+    back the free end of such a heap, which may be 64 MB.
+    """
+    native.keep_one_heap()
 
 
 def return_memory_to_system() -> None:
@@ -25,7 +34,7 @@ def return_memory_to_system() -> None:
 
 
 class Quota:
-    """An amount that any thread may spend from. Overspending raises `refusal()`."""
+    """A quota is an amount that any thread may spend from. Overspending raises `refusal()`."""
 
     def __init__(self, limit: cy.longlong, refusal: Callable[[], Exception]) -> None:
         self.limit, self.used, self.refusal = limit, 0, refusal
@@ -46,7 +55,11 @@ class Quota:
 @cy.no_gc_clear
 @cy.cclass
 class Meter:
-    """Calls `check_in` now and then, but only on the thread that made it."""
+    """A meter lets a kernel be stopped, and counts the kernel's memory against a quota.
+
+    Loops call `tick`. That calls `check_in` about every POLL_MS, but only on the thread that made
+    the meter. On any thread, it raises once `stopped` is set.
+    """
 
     def __init__(self, memory: Quota) -> None:
         self.memory = memory
@@ -55,7 +68,7 @@ class Meter:
         self.vector_path = native.best_vector_path()
 
     def check_in(self) -> None:
-        """Raises to end the work."""
+        """Raise if the work must end. A subclass decides when that is."""
 
     def check(self) -> cy.int:
         return self.tick()
@@ -89,7 +102,7 @@ class Meter:
 @cy.no_gc_clear
 @cy.cclass
 class Buffer:
-    """Bytes that can grow, until `array` hands them to NumPy."""
+    """A buffer holds bytes that count against the memory limit. It can grow until NumPy gets it."""
 
     def __init__(self, meter: Meter, size: cy.longlong = 0) -> None:
         self.meter = meter
@@ -130,7 +143,7 @@ class Buffer:
 @cy.no_gc_clear
 @cy.cclass
 class Stack:
-    """Scratch space for a recursion: push blocks, and pop them or set `depth` back."""
+    """A stack lends scratch memory to a recursion. Push blocks, then pop them or lower `depth`."""
 
     def __init__(self, meter: Meter) -> None:
         self.meter, self.blocks = meter, Buffer(meter)

@@ -67,6 +67,12 @@ static inline char *block_resize(char *old, long long old_size, long long size) 
     return NULL;
 }
 
+static inline void keep_one_heap(void) {
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 static inline void trim_heap(void) {
 #ifdef __GLIBC__
     malloc_trim(0);

@@ -5,6 +5,7 @@ cdef extern from "native.h" nogil:
     long long atomic_read(long long *place)
     long long coarse_ms()
     char *block_resize(char *old, long long old_size, long long size)
+    void keep_one_heap()
     void trim_heap()
     unsigned long long zero_bits(const unsigned char *bytes)
     int best_vector_path()

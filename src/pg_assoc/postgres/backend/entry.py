@@ -1,4 +1,4 @@
-"""Where _assoc_enter arrives: checks the arguments, and runs the function that they are for."""
+"""Every SQL function enters Python here, where its arguments are checked and it is run."""
 
 import gc
 import json
@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from pg_assoc.core.errors import AssocError, BadArgument
-from pg_assoc.core.runtime._memory import return_memory_to_system
+from pg_assoc.core.runtime._memory import return_memory_to_system, share_heap_among_threads
 from pg_assoc.postgres.backend import dispatch, rows
 from pg_assoc.postgres.backend.session import Backend
 from pg_assoc.postgres.backend.usage import help_text
@@ -19,8 +19,12 @@ from pg_assoc.workflows.options import OPTIONS
 
 
 def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | None, str | None]]:
-    """Yield each answer, which is mostly the name of a cursor, and last any problem to raise."""
+    """Run a SQL function, and yield its answers and then any problem for SQL to raise.
+
+    An answer is usually the name of a cursor that holds some rows of the result.
+    """
     problem = None
+    share_heap_among_threads()
     try:
         for answer in _answers(function, json.loads(arguments, parse_float=Decimal), schema):
             yield answer, None
@@ -34,7 +38,7 @@ def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | Non
 
 
 def as_problem(error: Exception) -> str:
-    """Return what _assoc_raise takes. PostgreSQL's own errors keep their code and their words."""
+    """Return an error as JSON for _assoc_raise. PostgreSQL's own keep their code and words."""
     sqlstate, message, detail, hint = "XX000", f"internal error in pg_assoc: {error!r}", None, None
     if isinstance(error, AssocError | QueryFailed):
         sqlstate = sqlstate_of(error) if isinstance(error, AssocError) else error.sqlstate
@@ -69,7 +73,10 @@ def _raising(error: AssocError, schema: str) -> str:
 
 
 def _typed(name: str, value: Any) -> Any:
-    """JSON has NaN and Infinity as strings, and whole numbers as integers."""
+    """Convert an argument from JSON to its declared type.
+
+    JSON has NaN and Infinity as strings, and whole numbers as integers.
+    """
     sql_type = OPTIONS[name].sql_type
     if value is None:
         return None
