@@ -1,1 +1,1 @@
-"""From baskets to the frequent itemsets: a file for each algorithm, over one tree."""
+"""This package holds what the miners share: the itemset tree, bitmaps and counting."""

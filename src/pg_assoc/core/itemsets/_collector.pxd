@@ -12,10 +12,14 @@ cdef class Collector(NodeList):
     cdef int settle(self) except -1 nogil
 
 cdef inline int room_after(Collector out, int room, int item) noexcept nogil:
-    """How many more items may follow `item`, where `room` could before it."""
+    """Return how many more items an itemset may take after `item` is added to it.
+
+    `room` is how many items the itemset could take before.
+    """
     return room - 1 if item >= out.first_required else min(room, out.max_free) - 1
 
 cdef inline bint may_join(Collector out, int item, int lower) noexcept nogil:
+    """Return whether `item` and the lower rank `lower` may be in the same itemset."""
     cdef int place
     if out.has_conflicts:
         for place in range(out.conflict_starts[item], out.conflict_starts[item + 1]):
@@ -24,10 +28,11 @@ cdef inline bint may_join(Collector out, int item, int lower) noexcept nogil:
     return True
 
 cdef inline int visit(Collector out, int size) except -1 nogil:
-    """A depth-first miner calls this at each itemset that it extends."""
+    """Check the search's limits before a depth-first miner extends an itemset of `size` items."""
     if size > out.deepest:
         out.reach(size)
-    # The nodes since the last visit extend the itemset that was visited then.
+    # The nodes added since the last visit extend the itemset of that visit, so `bytes_each`
+    # still holds their cost.
     out.owed += (out.nodes.size - out.weighed) // sizeof(Node) * out.bytes_each
     out.weighed = out.nodes.size
     out.bytes_each = out.bytes_per_itemset + out.bytes_per_item * (size + 1)

@@ -1,4 +1,4 @@
-"""What every miner writes to and asks: the bounds of the search stand here once."""
+"""This kernel defines `Collector`, the base class of the miners of frequent itemsets."""
 
 from typing import Any
 
@@ -7,6 +7,8 @@ from cython.cimports.pg_assoc.core.runtime._memory import Meter
 
 
 class Collector:
+    """A collector stores the itemsets that a miner finds, and holds the limits of the search."""
+
     def __init__(self, search: Any, meter: Meter) -> None:
         super().__init__(search.baskets, search.counts, meter)
         self.min_count, self.max_size = search.min_count, search.max_size
@@ -16,14 +18,17 @@ class Collector:
             self.conflict_starts, self.conflicts = search.conflicts.starts, search.conflicts.items
 
     def spend_from(self, answer: Quota, search: Any) -> None:
-        """The threads of a search share `answer`: the bytes that its itemsets will come to need."""
-        self.answer, self.keeps_nodes = answer, search.trial is None
-        self.bytes_per_itemset, self.bytes_per_item = (
-            search.bytes_per_itemset,
-            search.bytes_per_item,
-        )
+        """Set the quota that is charged for the memory that the found itemsets will come to need.
+
+        All the threads of a search share the one quota, `answer`.
+        """
+        self.answer = answer
+        self.keeps_nodes = search.trial is None
+        self.bytes_per_itemset = search.bytes_per_itemset
+        self.bytes_per_item = search.bytes_per_item
 
     def settle(self) -> cy.int:
+        """Charge the quota for the itemsets found so far. In a trial, also discard their nodes."""
         self.answer.spend(self.owed)
         self.owed = 0
         if not self.keeps_nodes:
@@ -31,7 +36,8 @@ class Collector:
         return 0
 
     def reach(self, size: cy.int) -> cy.int:
-        # Every subset of a frequent itemset is one too, and half of them keep its first item.
+        """Refuse the search if the subsets of a frequent itemset of `size` items cannot fit."""
+        # Every subset of a frequent itemset is frequent too, and half of them keep its first item.
         subsets = cy.cast(cy.longlong, 1) << min(size - 1, 40)
         if self.answer is None or self.keeps_nodes:
             self.require_room(subsets)

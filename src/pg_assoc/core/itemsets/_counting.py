@@ -1,7 +1,7 @@
-"""Counts given itemsets: it walks their prefix tree, with a bitmap AND at each step.
+"""This kernel counts given itemsets by walking their prefix tree, with a bitmap AND at each step.
 
-Each first item is counted over just the baskets that hold it, a block at a time, so that the
-bitmaps stay small.
+The itemsets that start with the same item are counted over only the baskets that hold that item.
+Those baskets are taken a block at a time, so that the bitmaps stay small.
 """
 
 from typing import Any
@@ -19,7 +19,10 @@ BLOCK_BITS = cy.declare(cy.int, 1 << 23)
 @cy.final
 @cy.cclass
 class Counter:
-    """Adds to `counts` at each marked node below the first level. Ancestors must be marked too."""
+    """A counter adds to `counts` the number of baskets that hold each marked itemset of a tree.
+
+    Single items are not counted. Every ancestor of a marked node must be marked too.
+    """
 
     meter: Meter
     trie: Trie
@@ -38,6 +41,7 @@ class Counter:
         self.slot_of = self.items + self.projector.ranks
 
     def count(self, first: cy.int, end: cy.int) -> None:
+        """Count the marked itemsets whose highest rank is in range(first, end)."""
         with cy.nogil:
             for rank in range(first, end):
                 if self.marked[rank + 1]:
@@ -59,7 +63,7 @@ class Counter:
             self.bitmaps = self.projector.bitmaps(block, below, self.items, length)
             self.words = words_for(block.length)
             self.count_children(rank + 1, cy.NULL)
-            pop(self.projector.stack, 1)  # The bitmaps.
+            pop(self.projector.stack, 1)  # This frees the bitmaps.
             baskets = IdList(baskets.ids + block.length, baskets.length - block.length)
         return 0
 
@@ -67,6 +71,7 @@ class Counter:
     @cy.nogil
     @cy.exceptval(-1)
     def note_items(self, parent: cy.int) -> cy.int:
+        """Add the item of each marked node below `parent` to the items that need a bitmap."""
         self.meter.tick()
         for node in range(self.trie.first_child[parent], self.trie.first_child[parent + 1]):
             if self.marked[node]:
@@ -79,6 +84,11 @@ class Counter:
     @cy.nogil
     @cy.exceptval(-1)
     def count_children(self, parent: cy.int, holding_parent: cy.p_ulonglong) -> cy.int:
+        """Count the marked itemsets below `parent` in the current block of baskets.
+
+        `holding_parent` is the bitmap of the baskets that hold the parent, or NULL if all of them
+        do.
+        """
         self.meter.tick()
         both = cy.cast(cy.p_ulonglong, self.projector.stack.push(8 * self.words))
         for node in range(self.trie.first_child[parent], self.trie.first_child[parent + 1]):

@@ -1,4 +1,4 @@
-"""Counts pairs straight from ranked baskets."""
+"""This kernel counts pairs of items straight from the ranked baskets."""
 
 from typing import Any
 
@@ -12,12 +12,13 @@ from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 
 def pairs_in(branches: Any) -> int:
+    """Return the number of pairs of ranks whose higher rank is in the range `branches`."""
     return _row(branches.stop) - _row(branches.start)
 
 
 @cy.cclass
 class _PairCounter:
-    """Counts the pairs whose higher rank is among the `branches`."""
+    """This base class scans baskets to count the pairs whose higher rank is among `branches`."""
 
     meter: Meter
     ranks: cy.int
@@ -43,14 +44,14 @@ class _PairCounter:
     @cy.nogil
     @cy.exceptval(-1)
     def count(self, item: cy.int, lower: cy.p_const_int, length: cy.int) -> cy.int:
-        """Counts the pairs of `item` with each of the lower ranks of its basket."""
+        """Count the pair of `item` with each of the `lower` ranks in its basket."""
         return 0
 
 
 @cy.final
 @cy.cclass
 class PairTable(_PairCounter):
-    """A counter for every pair, in a triangle."""
+    """This triangular table holds a count for every pair of items."""
 
     counts: cy.int[::1]
 
@@ -68,6 +69,7 @@ class PairTable(_PairCounter):
         return 0
 
     def emit(self, out: Collector) -> None:
+        """Add the frequent pairs that the search allows to the collector `out`."""
         for item in range(self.first, self.end):
             self.meter.tick()
             row = _row(item) - _row(self.first)
@@ -78,7 +80,10 @@ class PairTable(_PairCounter):
 @cy.final
 @cy.cclass
 class BucketFilter(_PairCounter):
-    """Counts pairs by their hash (Park, Chen and Yu 1995). A rare bucket has no frequent pair."""
+    """This filter counts pairs of items in hash buckets (Park, Chen and Yu 1995).
+
+    A bucket whose count stays below the minimum holds no frequent pair.
+    """
 
     counts: cy.int[::1]
     min_count: cy.int
@@ -94,6 +99,7 @@ class BucketFilter(_PairCounter):
     def count(self, item: cy.int, lower: cy.p_const_int, length: cy.int) -> cy.int:
         for index in range(length):
             bucket = self.bucket(_key(item, lower[index]))
+            # Adding the comparison stops the count at `min_count` without a branch.
             bucket[0] += bucket[0] < self.min_count
         return 0
 
@@ -108,7 +114,7 @@ class BucketFilter(_PairCounter):
 @cy.final
 @cy.cclass
 class FilteredPairs(_PairCounter):
-    """A counter for each pair whose bucket was frequent."""
+    """This hash table holds a count for each pair of items whose hash bucket was frequent."""
 
     buckets: BucketFilter
     pairs: Dictionary
@@ -132,6 +138,7 @@ class FilteredPairs(_PairCounter):
         return 0
 
     def emit(self, out: Collector) -> None:
+        """Add the frequent pairs that the search allows to the collector `out`."""
         keys = cy.cast(cy.p_ulonglong, self.pairs.data.block.data)
         counts = cy.cast(cy.p_int, self.counts.block.data)
         for pair in range(self.pairs.size):
@@ -143,6 +150,7 @@ class FilteredPairs(_PairCounter):
 @cy.cfunc
 @cy.inline
 def _offer(out: Collector, item: cy.int, lower: cy.int, count: cy.int) -> cy.int:
+    """Add a pair to the collector `out`, if the pair is frequent and the search allows it."""
     if (
         count >= out.min_count
         and room_after(out, out.max_size, item)
@@ -157,6 +165,7 @@ def _offer(out: Collector, item: cy.int, lower: cy.int, count: cy.int) -> cy.int
 @cy.nogil
 @cy.exceptval(check=False)
 def _row(item: cy.longlong) -> cy.longlong:
+    """Return the position where the row of `item` starts in a triangular table of pairs."""
     return item * (item - 1) // 2
 
 

@@ -10,5 +10,8 @@ cdef class Subsets:
     cdef long long offset[33]
 
 cdef inline int *subsets_of(Subsets subsets, int node, int size) noexcept nogil:
-    """Entry j is the node of this itemset without the j-th item of its path."""
+    """Return the nodes of the subsets that have one item fewer than the itemset at `node`.
+
+    Entry j is the subset that lacks the j-th item on the path from the root.
+    """
     return &subsets.nodes[subsets.offset[size] + <long long> node * size]

@@ -1,7 +1,10 @@
-"""A table of each itemset's subsets that are one item short, so that rules need no hashing.
+"""This kernel builds a table that leads from each itemset to its subsets with one item fewer.
 
-To leave an item out of a node is to leave it out of the parent, and then add the last item again.
-So each level follows from the one above, with one search among siblings for each entry.
+The table lets rules be made without hashing.
+
+To leave an item out of a node, leave it out of the node's parent and then add the node's last item
+again. So each level of the table follows from the level above, with one search among siblings for
+each entry.
 """
 
 from collections.abc import Sequence
@@ -22,6 +25,10 @@ class Subsets:
         self.nodes = Buffer(meter, 4 * total).array(np.int32)
 
     def fill(self, size: cy.int, first: cy.int, end: cy.int) -> None:
+        """Fill in the subsets of the nodes in range(first, end), which each have `size` items.
+
+        The table must already be filled for the itemsets that have one item fewer.
+        """
         with cy.nogil:
             for node in range(first, end):
                 if node & 4095 == 0:
@@ -35,7 +42,11 @@ class Subsets:
     def clear_absorbed(
         self, size: cy.int, first: cy.int, end: cy.int, maximal: cy.bint, kept: cy.uchar[::1]
     ) -> None:
-        """Unmarks the subsets that these itemsets show not to be closed, or not maximal."""
+        """Clear `kept` for each subset that a node in range(first, end) proves not to be closed.
+
+        A subset is not closed if it has the same count as its superset. If `maximal` is true, every
+        subset with one item fewer is cleared, since none of them is maximal.
+        """
         for node in range(first, end):
             if node & 4095 == 0:
                 self.meter.tick()

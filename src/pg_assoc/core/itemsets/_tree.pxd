@@ -3,7 +3,7 @@ from pg_assoc.core.runtime._memory cimport Buffer, Meter, extend
 from pg_assoc.core.runtime._sorting cimport Sorter
 
 cdef enum:
-    # What `build` takes for each node, beside the node.
+    # `NodeList.build` needs this many bytes for each node, besides the node itself.
     BYTES_TO_BUILD = 28
     NODES_PER_CHECK = 65536
 
@@ -24,6 +24,7 @@ cdef class NodeList(Sorter):
     cdef int require_room(self, long long count) except -1 nogil
 
 cdef inline int add_node(NodeList nodes, int parent, int item, int count) except -1 nogil:
+    """Append a node to a node list, and return the new node's number."""
     cdef long long number = nodes.nodes.size // sizeof(Node)
     if number % NODES_PER_CHECK == NODES_PER_CHECK - 1:
         nodes.require_room(number)
@@ -32,7 +33,7 @@ cdef inline int add_node(NodeList nodes, int parent, int item, int count) except
     return number
 
 cdef inline int child(Trie trie, int node, int item) noexcept nogil:
-    """The node of one more item, or -1."""
+    """Return the child of `node` that adds `item`, or -1 if the tree has no such child."""
     if node == 0:
         return item + 1
     cdef int first = trie.first_child[node], left = trie.first_child[node + 1] - first, half
@@ -45,7 +46,7 @@ cdef inline int child(Trie trie, int node, int item) noexcept nogil:
     return first if trie.item[first] == item else -1
 
 cdef inline int read_path(Trie trie, int node, int *items) noexcept nogil:
-    """Writes the node's items, last first, and returns how many."""
+    """Write the node's items to `items`, from the node up to the root, and return their number."""
     cdef int size = 0
     while node:
         items[size] = trie.item[node]

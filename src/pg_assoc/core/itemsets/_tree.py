@@ -1,4 +1,4 @@
-"""Builds and reads the prefix tree that `Itemsets` describes."""
+"""This kernel builds and reads the prefix tree of itemsets that `Itemsets` describes."""
 
 from typing import Any
 
@@ -11,6 +11,8 @@ BYTES_PER_ITEMSET = cy.sizeof(Node) + BYTES_TO_BUILD
 
 
 class Trie:
+    """A trie is a typed view of the arrays of an `Itemsets` tree, for the kernels to read."""
+
     def __init__(self, itemsets: Any) -> None:
         self.parent, self.item = itemsets.parent, itemsets.item
         self.count, self.first_child = itemsets.count, itemsets.first_child
@@ -18,7 +20,10 @@ class Trie:
     def lists(
         self, nodes: cy.const[cy.int][::1], code_of: cy.const[cy.int][::1], meter: Meter
     ) -> tuple[Any, Any]:
-        """The starts and items of these nodes' itemsets, as rising codes."""
+        """Return the itemsets at `nodes` as lists of rising codes.
+
+        The result is two arrays: where each list starts, and the codes.
+        """
         starts = Buffer(meter, 4 * (nodes.shape[0] + 1)).array(np.int32)
         ends: cy.int[::1] = starts
         ends[0] = 0
@@ -39,7 +44,7 @@ class Trie:
         return starts, out.array(np.int32)
 
     def mark_paths(self, marked: cy.uchar[::1], ranks: cy.uchar[::1], meter: Meter) -> None:
-        """Marks the ancestors of marked nodes, and every rank on the way."""
+        """Mark the ancestors of each marked node, and mark in `ranks` every item on those paths."""
         for node in range(marked.shape[0] - 1, 0, -1):
             if node & 0xFFFFF == 0:
                 meter.tick()
@@ -48,7 +53,10 @@ class Trie:
 
 
 class NodeList:
-    """Nodes in any order. It starts with the root as node 0, and with rank r as node r + 1."""
+    """A node list gathers the nodes of an itemset tree in any order, until `build` sorts them.
+
+    A new list holds the root as node 0, and the item of rank r as node r + 1.
+    """
 
     def __init__(self, baskets: cy.int, counts: cy.const[cy.int][::1], meter: Meter) -> None:
         super().__init__(meter)
@@ -70,7 +78,10 @@ class NodeList:
             raise LimitExceeded("more than 2 billion itemsets", "Raise support.")
 
     def require_room(self, count: cy.longlong) -> cy.int:
-        """Nodes that could never be built into a tree are refused before they fill the memory."""
+        """Raise LimitExceeded if `count` nodes could never be built into a tree.
+
+        The check refuses such a search before its nodes fill the memory.
+        """
         if count * (cy.sizeof(Node) + BYTES_TO_BUILD) > self.meter.memory.limit:
             self.meter.memory.refuse()
         if count + NODES_PER_CHECK >= 2147483646:
@@ -78,7 +89,7 @@ class NodeList:
         return 0
 
     def absorb(self, other: NodeList) -> None:
-        """Takes the nodes of a list that started like this one."""
+        """Move the nodes of `other` into this list. Both must start with the same single items."""
         shift: cy.int = len(self) - self.seeded
         nodes = cy.cast(cy.pointer[Node], other.nodes.block.data)
         for number in range(self.seeded, other.nodes.size // cy.sizeof(Node)):
@@ -90,9 +101,12 @@ class NodeList:
         other.nodes = Buffer(self.meter)
 
     def add_trie(self, trie: Trie, kept: Any, skipped_from: cy.int, counted: cy.bint) -> None:
-        """Adds the kept nodes whose parents are kept, less any rank from `skipped_from` up.
+        """Copy into this list each `kept` node of `trie` whose ancestors are all kept too.
 
-        When all are kept and nothing was added before, the nodes keep their numbers.
+        If `kept` is None, every node is kept. Ranks from `skipped_from` up are left out of each
+        itemset. The copies keep their counts only if `counted` is true.
+
+        The nodes keep their numbers if all are copied whole and nothing was added before.
         """
         keep: cy.const[cy.uchar][::1] = kept
         size = trie.item.shape[0]
@@ -112,7 +126,7 @@ class NodeList:
                 added_as[node] = add_node(self, parent, item, trie.count[node] if counted else -1)
 
     def add_lists(self, starts: cy.const[cy.int][::1], ranks: cy.const[cy.int][::1]) -> Any:
-        """Adds itemsets, each given as rising ranks and not yet counted. Returns their nodes."""
+        """Add uncounted itemsets, each given as a list of rising ranks, and return their nodes."""
         found = Buffer(self.meter, 4 * (starts.shape[0] - 1)).array(np.int32)
         nodes: cy.int[::1] = found
         for index in range(nodes.shape[0]):
@@ -124,9 +138,10 @@ class NodeList:
         return found
 
     def build(self) -> tuple[Any, ...]:
-        """The arrays of `Itemsets`, then where each node of this list went.
+        """Sort the nodes into a breadth-first tree, and return that tree's arrays.
 
-        Goes breadth first. Nodes for one itemset merge, and keep their highest count.
+        The four arrays of `Itemsets` come first. A fifth gives the new number of each node of this
+        list, which is left empty. Nodes for the same itemset merge, and keep their highest count.
         """
         size: cy.longlong = len(self)
         nodes = cy.cast(cy.pointer[Node], self.nodes.block.data)
@@ -174,4 +189,10 @@ class NodeList:
                 current += 1
             first_child[made] = made
         self.nodes = Buffer(self.meter)
-        return (*[array[:made] for array in arrays[:3]], arrays[3][: made + 1], arrays[4][:size])
+        return (
+            arrays[0][:made],
+            arrays[1][:made],
+            arrays[2][:made],
+            arrays[3][: made + 1],
+            arrays[4][:size],
+        )

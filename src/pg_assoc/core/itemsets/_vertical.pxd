@@ -2,12 +2,13 @@ cimport cython
 from pg_assoc.core.runtime._memory cimport Meter, Stack
 from pg_assoc.core.runtime._sorting cimport NumberSet
 
-# Some baskets, each named by where it starts among the ranked baskets.
+# An IdList names some baskets, each by the position where it starts among the ranked baskets.
 cdef struct IdList:
     const int *ids
     int length
 
-# The frequent items of some baskets, rising, and how many entries were read to find them.
+# A Tally holds the items that are frequent in some baskets, in rising order, and their counts.
+# `scanned` is the number of entries that were read to find them.
 cdef struct Tally:
     int *items
     int *counts
@@ -33,5 +34,8 @@ cdef class Projector:
     cdef IdList *id_lists(self, IdList baskets, int below, Tally tally) except NULL nogil
 
 cdef inline long long words_for(long long baskets) noexcept nogil:
-    """A long bitmap is padded to whole cache lines."""
+    """Return the number of 64-bit words in a bitmap over this many baskets.
+
+    A long bitmap is padded to whole cache lines.
+    """
     return (baskets + 63) // 64 if baskets <= 256 else (baskets + 511) // 512 * 8

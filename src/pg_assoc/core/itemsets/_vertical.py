@@ -1,7 +1,7 @@
-"""Turns baskets on their side: for each item, the baskets that hold it, as ids or as a bitmap.
+"""This kernel lists the baskets that hold each item, either as ids or as a bitmap.
 
-Only dense data gets bitmaps over all baskets. Otherwise a `Projector` makes them for the baskets
-of one item at a time, so that sparse data never becomes a dense matrix.
+Only dense data gets bitmaps over all baskets. For other data, a `Projector` makes bitmaps over the
+baskets of one item at a time, so that sparse data never becomes a dense matrix.
 """
 
 from typing import Any
@@ -14,6 +14,7 @@ from cython.cimports.pg_assoc.core.runtime._sorting import add_number, drain, op
 from cython.cimports.pg_assoc.core.runtime.native import prefetch
 from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
+# A scan prefetches the basket that is this many places ahead.
 AHEAD = cy.declare(cy.int, 12)
 
 
@@ -29,6 +30,7 @@ def fill_bitmaps(
     first_word: cy.longlong,
     end_word: cy.longlong,
 ) -> None:
+    """Fill the words in range(first_word, end_word) of each rank's bitmap over the baskets."""
     starts: cy.const[cy.int][::1] = baskets.starts
     items: cy.const[cy.int][::1] = baskets.items
     # The first entry takes the items of rank -1, which saves a branch.
@@ -50,7 +52,10 @@ def fill_bitmaps(
 def index(
     ranked: cy.const[cy.int][::1], ranks: cy.int, first_indexed: cy.int, meter: Meter
 ) -> tuple[Any, Any]:
-    """The starts and ids of the id lists. Those of ranks below `first_indexed` are empty."""
+    """Return a list of basket ids for each rank, in two arrays: starts and ids.
+
+    The lists of the ranks below `first_indexed` are empty.
+    """
     starts = Buffer(meter, 4 * (ranks + 3)).filled(0).array(np.int32)
     places: cy.int[::1] = starts
     with cy.nogil:
@@ -77,9 +82,10 @@ def index(
 
 
 class Projector:
-    """One thread's view of the id lists. It reads only the ranks `below` a bound.
+    """A projector lets one thread count and index the items within a chosen set of baskets.
 
-    What it returns lives on `stack`, which the caller unwinds.
+    Each scan reads only the ranks below its argument `below`. The results are allocated on `stack`,
+    which the caller must unwind.
     """
 
     def __init__(self, id_lists: Any, meter: Meter) -> None:
@@ -93,12 +99,14 @@ class Projector:
         open_set(cy.address(self.found), self.ranks, self.stack)
 
     def holding(self, item: cy.int) -> IdList:
+        """Return the ids of the baskets that hold `item`."""
         first = self.id_starts[item]
         return IdList(self.ids + first, self.id_starts[item + 1] - first)
 
     def tally(
         self, baskets: IdList, below: cy.int, min_count: cy.int, out: cy.pointer[Tally]
     ) -> cy.int:
+        """Write to `out` the items that are frequent in `baskets`, with their counts."""
         seen, ranked = self.seen, self.ranked
         frequent: cy.int = 0
         scanned: cy.longlong = 0
@@ -121,6 +129,7 @@ class Projector:
         out.length = drain(cy.address(self.found), out.items)
         for index in range(frequent):
             out.counts[index] = seen[out.items[index]]
+        # After a short scan, a second scan resets the counts faster than clearing them all.
         if below < 32 * scanned:
             memset(seen, 0, 4 * below)
             return 0
@@ -134,7 +143,7 @@ class Projector:
     def bitmaps(
         self, baskets: IdList, below: cy.int, items: cy.p_const_int, length: cy.int
     ) -> cy.p_ulonglong:
-        """A bitmap over `baskets` for each of `items`, one after another."""
+        """Return a bitmap over `baskets` for each of `items`, stored one after another."""
         slot_of, ranked, words = self.slot_of, self.ranked, words_for(baskets.length)
         bitmaps = cy.cast(cy.p_ulonglong, self.stack.push(8 * words * length))
         # Slot 0 takes every other item, which saves a branch.
@@ -162,7 +171,11 @@ class Projector:
         return bitmaps
 
     def id_lists(self, baskets: IdList, below: cy.int, tally: Tally) -> cy.pointer[IdList]:
-        """Occurrence deliver: one scan hands each basket to the lists of its tallied items."""
+        """Return, for each item of `tally`, the ids of the `baskets` that hold the item.
+
+        One scan adds each basket to the lists of all its items. The technique is known as
+        occurrence deliver.
+        """
         slot_of, ranked = self.slot_of, self.ranked
         lists = cy.cast(cy.pointer[IdList], self.stack.push(cy.sizeof(IdList) * tally.length))
         total: cy.longlong = 0

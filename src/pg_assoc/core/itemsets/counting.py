@@ -1,4 +1,7 @@
-"""The one counter of given itemsets, for Apriori, the strategies in passes and constraints."""
+"""This module counts how many baskets hold each of some given itemsets.
+
+Apriori, the algorithms that work in passes and the searches with item constraints all use it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +19,10 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 class CountItemsets(NamedTuple):
-    """By node, how many baskets hold each `wanted` itemset of two or more items."""
+    """This pass counts the baskets that hold each `wanted` itemset of two or more items.
+
+    Both `wanted` and the resulting counts have an entry for each node of the tree `itemsets`.
+    """
 
     itemsets: Itemsets
     wanted: Mask
@@ -43,7 +49,7 @@ class CountItemsets(NamedTuple):
                 for _ in range(budget.threads_for(len(id_lists.ranked)))
             ]
             budget.share(counters, search.branches)
-            del part, id_lists, counters  # Before the next part is read.
+            del part, id_lists, counters  # This frees memory before the next part is read.
         return counts
 
     def on(self, part: Lists, budget: Budget) -> Ints:
@@ -56,7 +62,7 @@ class CountItemsets(NamedTuple):
 def count_uncounted(
     itemsets: Itemsets, baskets: CodedBaskets, search: Search, budget: Budget
 ) -> int:
-    """Fills in the missing counts, and returns how many there were."""
+    """Count the tree's uncounted itemsets in place, and return how many of them there were."""
     wanted = np.equal(itemsets.count, UNCOUNTED, out=budget.array(len(itemsets), np.bool_))
     if wanted.any():
         counts = baskets.run(CountItemsets(itemsets, wanted, search), budget)

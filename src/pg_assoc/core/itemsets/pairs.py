@@ -1,8 +1,9 @@
-"""The frequent pairs, counted straight from the baskets.
+"""This module finds the frequent pairs of items by counting them straight from the baskets.
 
-As candidates in the tree, all pairs of frequent items would outgrow the baskets. They are counted
-in a triangular table or, where that would not fit, by the hash-based technique of Park, Chen and Yu
-1995: a first pass counts pairs by their hash, and a second only those whose bucket was frequent.
+All pairs of frequent items would outgrow the baskets if they were candidates in the itemset tree.
+So the pairs are counted in a triangular table. Where that table would not fit, the hash-based
+technique of Park, Chen and Yu 1995 takes over. Its first pass counts pairs by their hash, and its
+second counts only the pairs whose hash bucket was frequent.
 """
 
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 def frequent_pairs(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
+    """Return a tree of the frequent items and the frequent pairs, with their counts."""
     budget.note(f"size 2: {pairs_in(search.branches)} candidates")
     pairs = baskets.run(CountPairs(search, baskets.part_count), budget)
     is_guess = count_uncounted(pairs, baskets, search, budget)
@@ -28,13 +30,20 @@ def frequent_pairs(baskets: CodedBaskets, search: Search, budget: Budget) -> Ite
 
 
 class CountPairs(NamedTuple):
-    """Parts on several machines cannot share a table, so each gives candidates, as in partition."""
+    """This pass finds the frequent pairs of items, and returns them as an itemset tree.
+
+    Parts of the baskets that are on different machines cannot share a table of counts. Each such
+    part gives its own frequent pairs as uncounted candidates, as in the partition algorithm.
+    """
 
     search: Search
     part_count: int
 
     def over(self, parts: Sequence[Lists], budget: Budget) -> Itemsets:
-        """Where the counters do not fit, it takes half of the branches at a time, and so on."""
+        """Return the pairs that are frequent in `parts`, as an itemset tree.
+
+        If the counters do not fit in memory, the range of branches is halved until they do.
+        """
         is_whole = len(parts) == self.part_count
         search = self.search if is_whole else self.search.in_part_of(len(parts[0]))
         nodes, pending = Collector(search, budget), [search.branches]
@@ -43,7 +52,8 @@ class CountPairs(NamedTuple):
             try:
                 counter = _counted(parts, branches, search, budget)
             except LimitExceeded as refusal:
-                if refusal.is_certain or not (half := len(branches) // 2):
+                half = len(branches) // 2
+                if refusal.is_certain or not half:
                     raise
                 pending += [branches[half:], branches[:half]]
             else:
@@ -59,7 +69,10 @@ class CountPairs(NamedTuple):
 def _counted(
     parts: Sequence[Lists], branches: range, search: Search, budget: Budget
 ) -> PairTable | FilteredPairs:
-    """Takes one pass, or two when a table of all pairs would not fit."""
+    """Count the pairs whose higher rank is among `branches`, and return the filled counter.
+
+    Counting takes one pass over the parts, or two when a table of all pairs would not fit.
+    """
 
     def fill(counter: PairTable | BucketFilter | FilteredPairs) -> None:
         for part in parts:

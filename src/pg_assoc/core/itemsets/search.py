@@ -1,4 +1,4 @@
-"""What a miner is asked for: the frequent items by rank, and the bounds on their combinations."""
+"""This module defines `Search`, which tells a miner what itemsets to look for."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -15,14 +15,25 @@ NO_LIMIT = 2**30
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """Ranks go by falling count and then by code, except that required items come last.
+    """A search holds the frequent items, in order of rank, and the limits on their itemsets.
 
-    Only itemsets with a rank from `first_required` up are wanted, with at most `max_free` other
-    items. `conflicts` lists, for each rank, the lower ranks that may not share an itemset with it.
-    `code_of` gives the catalog's codes, and `rank_of` goes by the baskets' item numbers.
+    Items are ranked by falling count and then by code, except that required items come last. An
+    itemset is wanted only if it has a required item.
 
-    The two sizes say what the caller will need to hold an itemset. A `trial` keeps no itemset, and
-    only spends those bytes from its quota.
+    Attributes:
+        baskets: The number of baskets.
+        min_count: The number of baskets that must hold an itemset for it to be frequent.
+        code_of: The catalog's code for each rank.
+        rank_of: The rank for each of the baskets' item numbers, or -1 for an unused item.
+        counts: The number of baskets that hold each rank.
+        max_size: The most items that an itemset may have.
+        first_required: The lowest rank of a required item. At 0, any item will do.
+        max_free: The most items that an itemset may have besides its required ones.
+        conflicts: For each rank, the lower ranks that may not share an itemset with it.
+        bytes_per_itemset: The memory that the caller will need to hold each itemset.
+        bytes_per_item: The further memory that the caller will need for each item of an itemset.
+        trial: A quota that makes the search a trial. A trial keeps no itemset, and only spends
+            from this quota the bytes that its itemsets would need.
     """
 
     baskets: int
@@ -49,48 +60,75 @@ class Search:
         max_free: int = NO_LIMIT,
         ancestors: Lists | None = None,
     ) -> Self:
-        """`numbers` are the items to use, rising, and `required` has an entry for each of them."""
-        keys, first_required = -baskets.counts[numbers], 0
+        """Rank the given items of the baskets, and return a search for their frequent itemsets.
+
+        `numbers` are the item numbers to use, in rising order. `required` has an entry for each of
+        them. `ancestors` lists each code's ancestors in a taxonomy, which may not share an itemset
+        with that item.
+        """
+        keys = -baskets.counts[numbers]
+        first_required = 0
         if required is not None:
-            keys += required * (baskets.total + 1)
+            # No count exceeds the number of baskets, so the required items sort last.
+            keys += np.where(required, baskets.total + 1, 0)
             first_required = len(numbers) - int(required.sum())
         by_rank = numbers[np.argsort(keys, kind="stable")]
         rank_of = np.full(len(baskets.counts), -1, np.int32)
         rank_of[by_rank] = np.arange(len(by_rank), dtype=np.int32)
-        code_of, conflicts = baskets.codes_of(by_rank), None
+        code_of = baskets.codes_of(by_rank)
+        conflicts = None
         if ancestors is not None:
             above = ancestors.take(code_of)
             conflicts = _conflicts(Lists(above.starts, rank_of[baskets.numbers_of(above.items)]))
-        counts = baskets.counts[by_rank].astype(np.int32)
-        bounds = max_size, first_required, max_free, conflicts
-        return cls(baskets.total, min_count, code_of, rank_of, counts, *bounds)
+        return cls(
+            baskets=baskets.total,
+            min_count=min_count,
+            code_of=code_of,
+            rank_of=rank_of,
+            counts=baskets.counts[by_rank].astype(np.int32),
+            max_size=max_size,
+            first_required=first_required,
+            max_free=max_free,
+            conflicts=conflicts,
+        )
 
     def in_part_of(self, size: int) -> "Search":
-        """For a part of so many baskets. What falls short in every part falls short overall."""
+        """Return this search with its minimum count scaled down to a part of `size` baskets.
+
+        An itemset that falls short of the scaled count in every part is not frequent overall.
+        """
         return replace(self, min_count=(self.min_count - 1) * size // self.baskets + 1)
 
     @property
     def least_evidence(self) -> int:
-        """Below this count in a part, chance alone makes long itemsets look frequent."""
+        """Return the lowest count in one part at which an itemset may be guessed to be frequent.
+
+        Below this count, chance alone makes long itemsets look frequent.
+        """
         return min(5, self.min_count)
 
     @property
     def ranks(self) -> int:
+        """Return the number of ranked items."""
         return len(self.code_of)
 
     @property
     def branches(self) -> range:
-        """The ranks that a wanted itemset can have as its highest."""
+        """Return the ranks that a wanted itemset can have as its highest rank."""
         return range(self.first_required, self.ranks)
 
     @property
     def density(self) -> float:
-        """The share of the baskets that a frequent item is in, on average."""
+        """Return the share of the baskets that hold a frequent item, averaged over those items."""
         return int(self.counts.sum()) / max(self.baskets * self.ranks, 1)
 
 
 def _conflicts(ancestors_by_rank: Lists) -> Lists:
-    ranks, above = len(ancestors_by_rank), ancestors_by_rank.items
+    """Return, for each rank, the lower ranks that are its ancestors or its descendants."""
+    ranks = len(ancestors_by_rank)
+    above = ancestors_by_rank.items
     items = np.repeat(np.arange(ranks, dtype=np.int32), ancestors_by_rank.lengths)
-    higher, lower = np.maximum(items, above)[above >= 0], np.minimum(items, above)[above >= 0]
+    is_ranked = above >= 0
+    higher = np.maximum(items, above)[is_ranked]
+    lower = np.minimum(items, above)[is_ranked]
     return Lists(starts_of(np.bincount(higher, minlength=ranks)), lower[np.argsort(higher)])

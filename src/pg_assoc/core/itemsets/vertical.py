@@ -1,4 +1,4 @@
-"""The forms of the baskets that the kernels read."""
+"""This module turns baskets into what the kernels read: ranked rows, id lists and bitmaps."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -15,12 +15,19 @@ from pg_assoc.core.runtime.budget import Budget
 # From this density up, bitmaps over all baskets take less room than the rows, and are faster.
 _DENSE = 1 / 8
 _HIGH_SUPPORT = 0.005
-# Rough costs: ANDing one word, putting one entry on an id list, and counting one pair from those.
-_NS_PER_WORD, _NS_PER_LISTED, _NS_PER_PAIR = 0.1, 11, 0.5
+# These are the rough costs, in nanoseconds, of ANDing one word of a bitmap, of putting one entry
+# on an id list, and of counting one pair from id lists.
+_NS_PER_WORD = 0.1
+_NS_PER_LISTED = 11
+_NS_PER_PAIR = 0.5
 
 
 def is_dense(search: Search) -> bool:
-    """At a high support most of the work is on pairs, where few items make bitmaps pay sooner."""
+    """Return whether bitmaps over all the baskets are likely to be faster than id lists.
+
+    At a high support, most of the work is on pairs. If the items are also few, bitmaps then pay off
+    at a lower density.
+    """
     density, ranks = search.density, search.ranks
     if density >= _DENSE:
         return True
@@ -34,17 +41,21 @@ def is_dense(search: Search) -> bool:
 def ranked(
     baskets: Lists, search: Search, budget: Budget, least_length: int = 2, only: Mask | None = None
 ) -> Ints:
-    """The baskets that can still hold a wanted itemset, as rising ranks, each with an end mark.
+    """Return the baskets that can still hold a wanted itemset, as one array of ranks.
 
-    This is transaction reduction: it drops the items that are infrequent, or not among `only`,
-    and then the baskets that have fewer than `least_length` left.
+    Each basket's ranks rise, and are followed by the end mark `search.ranks`.
+
+    This step is known as transaction reduction. It first drops the items that are infrequent, or
+    not in the mask `only`. It then drops the baskets that have no required item, or fewer than
+    `least_length` items.
     """
     rank_of = search.rank_of
     if only is not None:
         rank_of = np.where(np.append(only, False)[rank_of], rank_of, -1)
 
     def rank(first: int, end: int) -> Ints:
-        part, top = baskets.slice(first, end), search.first_required
+        part = baskets.slice(first, end)
+        top = search.first_required
         ranks: Ints = _baskets.rank(part, rank_of, search.ranks, least_length, top, budget)
         return ranks
 
@@ -54,7 +65,11 @@ def ranked(
 
 @dataclass(frozen=True, eq=False)
 class IdLists:
-    """For each of the search's branches, where its baskets start in `ranked`."""
+    """An index lists, for each item, the baskets that hold the item.
+
+    A basket's id is the position where it starts in the array `ranked`. The ids for rank r are
+    ids[starts[r]:starts[r + 1]]. Only the ranks among the search's branches are indexed.
+    """
 
     ranked: Ints
     starts: Ints
@@ -66,9 +81,10 @@ class IdLists:
 
 
 def bitmaps(baskets: Lists, search: Search, budget: Budget) -> NDArray[np.uint64]:
-    """A row of bits for each rank."""
+    """Return a bitmap for each rank, with a bit set for each basket that holds the item."""
     words = _vertical.bitmap_words(len(baskets))
     space = budget.array(search.ranks * words + 8, np.uint64)
+    # The eight spare words let the bitmaps start on a 64-byte cache line.
     aligned = space[-space.ctypes.data % 64 // 8 :][: search.ranks * words]
     rows = aligned.reshape(search.ranks, words)
     fill = partial(_vertical.fill_bitmaps, baskets, search.rank_of, rows, budget)
