@@ -1,1 +1,1 @@
-"""The algorithms that find frequent itemsets. Each returns the same prefix tree."""
+"""This package holds the algorithms that find frequent itemsets. Each returns the same tree."""

@@ -1,6 +1,6 @@
-"""Apriori's candidate generation, `apriori-gen` in the paper, on the prefix tree.
+"""This kernel generates Apriori's candidates on the prefix tree: `apriori-gen` in the paper.
 
-Itemsets that differ only in their last item are siblings there, so the join needs no search.
+Itemsets that differ only in their last item are siblings in the tree, so the join needs no search.
 """
 
 from typing import Any
@@ -14,7 +14,10 @@ from cython.cimports.pg_assoc.core.runtime._memory import Meter
 @cy.final
 @cy.cclass
 class Candidates(Collector):
-    """A copy of a tree, and the itemsets it lacks although all their subsets are `large` in it."""
+    """This node list holds a copy of an itemset tree, and the new candidates that extend it.
+
+    A candidate is an itemset that the tree lacks although all its subsets are marked as `large`.
+    """
 
     trie: Trie
     large: cy.const[cy.uchar][::1]
@@ -26,9 +29,10 @@ class Candidates(Collector):
         self.add_trie(trie, None, search.ranks, True)
 
     def join_step(self, first: cy.int, end: cy.int, enough: cy.longlong) -> int:
-        """Joins each of these itemsets with those that differ from it only in the last item.
+        """Add candidates by joining each large node in range(first, end) with its large siblings.
 
-        Pauses once it has `enough` candidates. Returns the itemset to go on from, or `end`.
+        Siblings are itemsets that differ only in their last item. The join stops early once it has
+        `enough` candidates. Return the node to resume from, or `end` if none is left.
         """
         items = cy.declare(cy.int[33])
         with cy.nogil:
@@ -62,10 +66,13 @@ class Candidates(Collector):
     @cy.nogil
     @cy.exceptval(check=False)
     def prune_step(self, items: cy.p_int, size: cy.int) -> cy.bint:
-        """Whether the subsets one item short are all large. The join has seen to two of them."""
+        """Return whether all of a candidate's subsets with one item fewer are large (frequent).
+
+        The join has already checked two of those subsets.
+        """
         for left_out in range(2, size):
             if left_out == size - 1 and items[size - 2] < self.first_required:
-                continue  # It has no required item, so it was never searched for.
+                continue  # This subset has no required item, so it was never searched for.
             node: cy.int = 0
             for place in range(size - 1, -1, -1):
                 if place != left_out and node >= 0:

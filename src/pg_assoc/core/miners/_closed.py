@@ -1,11 +1,15 @@
-"""Closed and maximal itemsets, mined directly on bitmaps.
+"""This kernel mines closed and maximal itemsets directly, on bitmaps.
 
-It is the prefix-preserving closure extension of LCM (Uno, Kiyomi and Arimura 2004), with the
-look-ahead of MAFIA (Burdick, Calimlim and Gehrke 2001) for maximal itemsets.
+The method is the prefix-preserving closure extension of LCM (Uno, Kiyomi and Arimura 2004). For
+maximal itemsets, it adds the look-ahead of MAFIA (Burdick, Calimlim and Gehrke 2001).
 
-At each itemset an item is `open` (it may still join) or `done` (its own branch covers every
-itemset with it). An open item in all of the itemset's baskets joins at once. A done item in all of
-them means that another branch has this closure, so the branch ends. Nothing found is looked up.
+The itemset being extended is called the head. Each other item is either open or done. An open item
+may still join the head. A done item has a branch of its own, which covers every itemset with that
+item.
+
+An open item that is in all of the head's baskets joins at once. If a done item is in all of them,
+another branch has the same closure, so this branch ends. The search therefore never has to look up
+the itemsets that it has already found.
 """
 
 from typing import Any
@@ -20,7 +24,8 @@ from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 from pg_assoc.core.errors import LimitExceeded
 
-# `count` is that of the item with the itemset that the bitmap was made under.
+# A column's bitmap marks the baskets that hold both its item and the head that it was made for.
+# `count` is the number of those baskets.
 Column = cy.struct(bitmap=cy.p_ulonglong, item=cy.int, count=cy.int)
 MOST_NESTING = cy.declare(cy.int, 4000)
 
@@ -28,6 +33,8 @@ MOST_NESTING = cy.declare(cy.int, 4000)
 @cy.final
 @cy.cclass
 class ClosedMiner:
+    """This miner finds closed or maximal itemsets on one thread, from bitmaps or from id lists."""
+
     meter: Meter
     stack: Stack
     projector: Projector
@@ -54,7 +61,11 @@ class ClosedMiner:
         self.head = cy.cast(cy.p_int, self.stack.push(4 * self.counts.shape[0]))
 
     def mine(self, first: cy.int, end: cy.int) -> tuple[Any, Any, Any]:
-        """The starts, ranks and counts of the itemsets whose highest rank is in this range."""
+        """Return the closed or maximal itemsets whose highest rank is in range(first, end).
+
+        The result is three arrays: where each itemset starts, the itemsets' ranks, and their
+        counts.
+        """
         self.found_counts, self.found_items = Buffer(self.meter), Buffer(self.meter)
         self.found_ends = Buffer(self.meter, 4).filled(0)
         with cy.nogil:
@@ -70,6 +81,7 @@ class ClosedMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def start_dense(self, rank: cy.int) -> cy.int:
+        """Mine the branch of `rank`, using the bitmaps over all baskets."""
         ranks = self.counts.shape[0]
         columns = cy.cast(cy.pointer[Column], self.stack.push(cy.sizeof(Column) * ranks))
         for other in range(ranks):
@@ -83,6 +95,7 @@ class ClosedMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def start_sparse(self, rank: cy.int) -> cy.int:
+        """Mine the branch of `rank`, using bitmaps over only the baskets that hold that item."""
         baskets, ranks = self.projector.holding(rank), self.projector.ranks
         tally = cy.declare(Tally)
         self.projector.tally(baskets, ranks, self.min_count, cy.address(tally))
@@ -96,14 +109,18 @@ class ClosedMiner:
             own += item < rank
         self.extend(columns, own, tally.length, 0)
         pop(self.stack, 1)
-        pop(self.projector.stack, 2)  # The tally and the bitmaps.
+        pop(self.projector.stack, 2)  # This frees the tally and the bitmaps.
         return 0
 
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
     def extend(self, columns: cy.pointer[Column], own: cy.int, end: cy.int, size: cy.int) -> cy.int:
-        """Adds columns[own] to the head. The columns before it are open, those after it done."""
+        """Add the item of columns[own] to the current itemset, and mine the branch that results.
+
+        The columns before `own` are open, so their items may still join. Those after it are done,
+        which means that other branches cover them.
+        """
         self.meter.tick()
         bitmap, count, words = columns[own].bitmap, columns[own].count, self.words
         for other in range(own + 1, end):
@@ -117,7 +134,7 @@ class ClosedMiner:
         both = cy.cast(cy.p_ulonglong, self.stack.push(8 * words * (own + 1)))
         steps: cy.longlong = 0
         for other in range(own):
-            # An insertion may move every open column.
+            # An insertion may move every open column, so those count as steps of work too.
             steps = paced(self.meter, steps + words + opened)
             shared = and_count(self.meter.vector_path, both, bitmap, columns[other].bitmap, words)
             if shared == count:
@@ -144,6 +161,7 @@ class ClosedMiner:
     def branch(
         self, columns: cy.pointer[Column], opened: cy.int, done: cy.int, size: cy.int
     ) -> cy.int:
+        """Extend the current itemset by each open column in turn, starting with the rarest."""
         self.nesting += 1
         if self.nesting > MOST_NESTING:
             _refuse()
@@ -164,7 +182,11 @@ class ClosedMiner:
         size: cy.int,
         scratch: cy.p_ulonglong,
     ) -> cy.bint:
-        """If the head with every open item is frequent, nothing else here can be maximal."""
+        """Return whether the current itemset is still frequent with all the open items added.
+
+        If so, no other itemset in this branch can be maximal. The combined itemset is then
+        recorded, unless it is too long or a done item can extend it.
+        """
         path, words = self.meter.vector_path, self.words
         for own in range(opened - 1, -1, -1):
             head.count = and_count(path, scratch, head.bitmap, columns[own].bitmap, words)
@@ -184,6 +206,7 @@ class ClosedMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def emit(self, size: cy.int, count: cy.int) -> cy.int:
+        """Record the first `size` items of the current itemset as a result, with their count."""
         memcpy(extend(self.found_items, 4 * size), self.head, 4 * size)
         if self.found_items.size >> 33:
             _refuse()
@@ -197,6 +220,7 @@ class ClosedMiner:
 @cy.nogil
 @cy.exceptval(check=False)
 def _covers(wide: cy.p_ulonglong, narrow: cy.p_ulonglong, words: cy.longlong) -> cy.bint:
+    """Return whether every bit that is set in the bitmap `narrow` is also set in `wide`."""
     word: cy.longlong = 0
     while word < words and not narrow[word] & ~wide[word]:
         word += 1
@@ -208,7 +232,11 @@ def _covers(wide: cy.p_ulonglong, narrow: cy.p_ulonglong, words: cy.longlong) ->
 @cy.nogil
 @cy.exceptval(check=False)
 def _insert_by_count(columns: cy.pointer[Column], length: cy.int, column: Column) -> cy.void:
-    """Keeps the rarest last. Taken first, it has the most open items and the fewest baskets."""
+    """Insert a column into `columns`, keeping them in order of falling count.
+
+    The rarest column is last, and is extended first. So the column with the fewest baskets is the
+    one that has the most open items.
+    """
     while length and columns[length - 1].count < column.count:
         columns[length] = columns[length - 1]
         length -= 1

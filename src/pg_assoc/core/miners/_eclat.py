@@ -1,7 +1,7 @@
-"""Eclat: depth first, by intersecting the baskets of one itemset with those of its siblings.
+"""This kernel runs Eclat depth first, intersecting each itemset's baskets with its siblings'.
 
-A sparse branch stays on id lists. It changes to bitmaps, over just its own baskets, as soon as
-intersecting every pair of those costs less than scanning the baskets again.
+A sparse branch starts on id lists. It changes to bitmaps over only its own baskets as soon as
+intersecting every pair of bitmaps costs less than scanning the baskets again.
 """
 
 from typing import Any
@@ -13,7 +13,8 @@ from cython.cimports.pg_assoc.core.itemsets._vertical import IdList, Projector, 
 from cython.cimports.pg_assoc.core.runtime._memory import Meter, Stack
 from cython.cimports.pg_assoc.core.runtime.native import and_count
 
-# Itemsets that differ only in their last item. Their nodes and bitmaps are consecutive.
+# Siblings are itemsets that differ only in their last item. Their nodes are consecutive, and so
+# are their bitmaps.
 Siblings = cy.struct(
     first_node=cy.int,
     items=cy.p_int,
@@ -26,12 +27,14 @@ Siblings = cy.struct(
 
 @cy.cclass
 class _Eclat(Collector):
+    """This base class holds the recursion on bitmaps that both Eclat miners share."""
+
     @cy.cfunc
     @cy.final
     @cy.nogil
     @cy.exceptval(-1)
     def intersect(self, siblings: cy.pointer[Siblings], which: cy.int, stack: Stack) -> cy.int:
-        """Extends one of the siblings by each sibling before it."""
+        """Extend the itemset `which` of `siblings` by each sibling before it, and recurse."""
         item, words = siblings.items[which], siblings.words
         room = room_after(self, siblings.room, item)
         if room <= 0:
@@ -75,6 +78,8 @@ class _Eclat(Collector):
 @cy.final
 @cy.cclass
 class DenseEclat(_Eclat):
+    """This Eclat miner works on bitmaps over all the baskets."""
+
     bitmaps: cy.ulonglong[:, ::1]
     singles: Siblings
 
@@ -96,6 +101,8 @@ class DenseEclat(_Eclat):
 @cy.final
 @cy.cclass
 class SparseEclat(_Eclat):
+    """This Eclat miner starts on id lists, and changes to bitmaps where they are cheaper."""
+
     projector: Projector
     path: cy.int[32]
 
@@ -114,7 +121,10 @@ class SparseEclat(_Eclat):
     def deliver(
         self, node: cy.int, item: cy.int, baskets: IdList, size: cy.int, room: cy.int
     ) -> cy.int:
-        """Extends the itemset that ends in `item`, from a scan of its baskets."""
+        """Scan the baskets of the itemset at `node` for its frequent extensions, and recurse.
+
+        The itemset has `size` items, and ends in `item`.
+        """
         room = room_after(self, room, item)
         if room <= 0 or baskets.length < self.min_count:
             return 0
@@ -144,7 +154,11 @@ class SparseEclat(_Eclat):
     @cy.nogil
     @cy.exceptval(-1)
     def add_children(self, node: cy.int, tally: cy.pointer[Tally], size: cy.int) -> cy.int:
-        """Keeps the items that may join the whole path, and returns the first one's node."""
+        """Add a child of `node` for each item of `tally`, and return the first child's number.
+
+        An item that conflicts with any item of the node's itemset gets no child, and is removed
+        from `tally`.
+        """
         kept: cy.int = 0
         first_node: cy.int = 0
         for index in range(tally.length):
@@ -164,7 +178,10 @@ class SparseEclat(_Eclat):
 @cy.nogil
 @cy.exceptval(check=False)
 def _bitmaps_are_cheaper(baskets: IdList, tally: Tally) -> cy.bint:
-    """Both costs are in nanoseconds, roughly."""
+    """Return whether intersecting bitmaps of the tallied items costs less than more scans.
+
+    Both costs are rough estimates in nanoseconds.
+    """
     deliveries: cy.double = 0
     for index in range(tally.length):
         deliveries += tally.counts[index]

@@ -1,8 +1,8 @@
-"""The FP-tree and its recursion. fpgrowth.py describes the method.
+"""This kernel builds FP-trees and mines them recursively. fpgrowth.py describes the method.
 
-A tree numbers its own frequent items from 0, the most frequent first, and a path holds them in
-that order. While a tree is built, a hash table finds a node's child; afterwards only the links to
-parents and the header table's links are used.
+Each tree numbers its own frequent items from 0, the most frequent first, and a path holds them in
+that order. While a tree is being built, a hash table finds a node's child. Afterwards only the
+links to parents and the header table's links are used.
 """
 
 from typing import Any
@@ -30,7 +30,7 @@ Tree = cy.struct(
 @cy.final
 @cy.cclass
 class RootTree:
-    """The FP-tree of all baskets, which the threads share."""
+    """This is the FP-tree of all the baskets, which the mining threads share."""
 
     stack: Stack
     tree: Tree
@@ -76,7 +76,10 @@ class FpGrowth(Collector):
     def grow(
         self, tree: cy.pointer[Tree], entry: cy.int, node: cy.int, size: cy.int, room: cy.int
     ) -> cy.int:
-        """Extends the itemset at `node`, which ends in the item of this header entry."""
+        """Find the frequent extensions of the itemset at `node` from an FP-tree, and recurse.
+
+        The itemset ends in the item that is at `entry` in the tree's header table.
+        """
         room = room_after(self, room, tree.header[entry].item)
         if room <= 0 or entry == 0:
             return 0
@@ -100,7 +103,11 @@ class FpGrowth(Collector):
     def conditional_tree(
         self, tree: cy.pointer[Tree], entry: cy.int, out: cy.pointer[Tree], with_nodes: cy.bint
     ) -> cy.int:
-        """The tree of an entry's conditional pattern base: the paths that lead to its nodes."""
+        """Build in `out` the FP-tree of the paths that lead to the nodes of one header entry.
+
+        Those paths are the entry's conditional pattern base. Only the header table is built if
+        `with_nodes` is false, or if fewer than two items are frequent.
+        """
         nodes = tree.nodes
         counts = cy.cast(cy.p_int, self.stack.push(12 * entry))
         new_entry, path = counts + entry, counts + 2 * entry
@@ -139,13 +146,14 @@ class FpGrowth(Collector):
             above = nodes[leaf].parent
             while above:
                 path[length] = new_entry[nodes[above].entry]
+                # Adding the comparison skips a dropped item without a branch.
                 length += path[length] >= 0
                 above = nodes[above].parent
             node: cy.int = 0
             for step in range(length - 1, -1, -1):
                 node = _descend(out, node, path[step], nodes[leaf].count)
             leaf = nodes[leaf].next_of_item
-        pop(self.stack, 1)  # The table of children, which only building needs.
+        pop(self.stack, 1)  # The table of children is needed only while the tree is built.
         return 0
 
     @cy.cfunc
@@ -154,7 +162,10 @@ class FpGrowth(Collector):
     def single_path(
         self, path: cy.pointer[HeaderEntry], last: cy.int, node: cy.int, size: cy.int, room: cy.int
     ) -> cy.int:
-        """On a single path, every combination has the count of its deepest item."""
+        """Extend the itemset at `node` by every combination of the items before path[last].
+
+        In an FP-tree that is a single path, every combination has the count of its deepest item.
+        """
         room = room_after(self, room, path[last].item)
         if room <= 0:
             return 0
@@ -175,6 +186,7 @@ class FpGrowth(Collector):
     @cy.nogil
     @cy.exceptval(-1)
     def add_entries(self, node: cy.int, header: cy.pointer[HeaderEntry], length: cy.int) -> cy.int:
+        """Add a child of `node` for each header entry, and return the first child's number."""
         first_node: cy.int = 0
         for entry in range(length):
             first_node = add_node(self, node, header[entry].item, header[entry].count) - entry
@@ -185,7 +197,10 @@ class FpGrowth(Collector):
 @cy.nogil
 @cy.exceptval(-1)
 def _plant(tree: cy.pointer[Tree], most_nodes: cy.longlong, stack: Stack) -> cy.int:
-    """Starts an empty tree. The table of children is left on top of the stack."""
+    """Start an empty FP-tree with room for `most_nodes` nodes.
+
+    The hash table that finds a node's children is left on top of the stack.
+    """
     tree.nodes = cy.cast(cy.pointer[TreeNode], stack.push(cy.sizeof(TreeNode) * (most_nodes + 1)))
     tree.size, tree.is_single_path, tree.shift = 1, True, 62
     slots: cy.longlong = 4
@@ -205,7 +220,10 @@ def _plant(tree: cy.pointer[Tree], most_nodes: cy.longlong, stack: Stack) -> cy.
 @cy.nogil
 @cy.exceptval(check=False)
 def _descend(tree: cy.pointer[Tree], parent: cy.int, entry: cy.int, count: cy.int) -> cy.int:
-    """Adds `count` to the parent's child for this entry, which it makes if there is none."""
+    """Add `count` to the child of `parent` for `entry`, and return that child.
+
+    The child is created if it does not exist.
+    """
     slot = scramble(cy.cast(cy.ulonglong, parent) << 32 | entry) >> tree.shift
     node = tree.children[slot]
     while node and (tree.nodes[node].parent != parent or tree.nodes[node].entry != entry):

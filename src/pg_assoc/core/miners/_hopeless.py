@@ -1,4 +1,4 @@
-"""The scan behind a greedy search for a long itemset."""
+"""This kernel scans baskets for the greedy search for a long frequent itemset."""
 
 from typing import Any
 
@@ -15,9 +15,9 @@ def narrow(
     counts: cy.int[::1],
     meter: Meter,
 ) -> int:
-    """Moves the `chosen` baskets that hold `rank` to the front, and returns how many they are.
+    """Move the `chosen` baskets that hold `rank` to the front, and return how many there are.
 
-    Adds their items to `counts`, where rank r is at r + 1.
+    The items of those baskets are added to `counts`, where rank r is at position r + 1.
     """
     starts: cy.const[cy.int][::1] = baskets.starts
     items: cy.const[cy.int][::1] = baskets.items

@@ -1,4 +1,8 @@
-"""Tree projection. A projection is a list of basket ids, read through its node's extensions."""
+"""This kernel mines itemsets by tree projection. treeprojection.py describes the method.
+
+A node's projection is stored as a list of basket ids. A scan of those baskets skips the items that
+do not extend the node.
+"""
 
 from typing import Any
 
@@ -21,7 +25,10 @@ class TreeProjection(Collector):
         self.projector = Projector(id_lists, meter)
 
     def mine(self, first: cy.int, end: cy.int) -> None:
-        """The root's matrix is counted a row at a time, so that threads can share it."""
+        """Mine the frequent itemsets whose highest rank is in range(first, end).
+
+        The root's matrix of pairs is counted a row at a time, so that threads can share the work.
+        """
         row = cy.declare(Tally)
         with cy.nogil:
             for rank in range(end - 1, first - 1, -1):
@@ -36,7 +43,11 @@ class TreeProjection(Collector):
     def extend(
         self, node: cy.int, item: cy.int, baskets: IdList, row: Tally, size: cy.int, room: cy.int
     ) -> cy.int:
-        """Grows the itemset that ends in `item`, from its `row` of the parent's matrix."""
+        """Add the frequent extensions of the itemset at `node`, and recurse.
+
+        The itemset ends in `item`. `row` is its row of the parent's matrix of pairs, which holds
+        the count of each extension.
+        """
         room = room_after(self, room, item)
         if room <= 0:
             return 0
@@ -66,7 +77,10 @@ class TreeProjection(Collector):
     @cy.nogil
     @cy.exceptval(-1)
     def count_pairs(self, baskets: IdList, extensions: Tally, matrix: cy.p_int) -> cy.int:
-        """`matrix` has room after its cells for one projected basket."""
+        """Count every pair of `extensions` in `baskets`, into the triangular `matrix`.
+
+        `matrix` must have room after its cells for one projected basket.
+        """
         cells, slot_of = _row(extensions.length), self.projector.slot_of
         steps: cy.longlong = 0
         for higher in range(1, extensions.length):
@@ -80,6 +94,7 @@ class TreeProjection(Collector):
             length: cy.int = 0
             while entry[0] <= last:
                 projected[length] = slot_of[entry[0]] - 1
+                # Adding the comparison skips an item that is no extension without a branch.
                 length += projected[length] >= 0
                 entry += 1
             steps = paced(
@@ -100,4 +115,5 @@ class TreeProjection(Collector):
 @cy.nogil
 @cy.exceptval(check=False)
 def _row(slot: cy.longlong) -> cy.longlong:
+    """Return the position where the row of `slot` starts in a triangular matrix."""
     return slot * (slot - 1) // 2

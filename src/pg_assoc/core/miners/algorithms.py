@@ -1,4 +1,4 @@
-"""Chooses an algorithm and runs it. Each gives the same tree."""
+"""This module chooses a mining algorithm and runs it. Every algorithm gives the same tree."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,11 +27,16 @@ IN_MEMORY = {
     "treeprojection": treeprojection,
 }
 IN_PASSES = {"partition": partition, "sampling": sampling, "dic": dic}
-# Sampling needs a sample, and DIC places to start from, even when everything would fit.
+# Sampling needs one part as its sample, and DIC starts candidates between parts. So both need
+# several parts even when all the baskets would fit in memory.
 LEAST_PARTS = {"partition": 1, "sampling": 4, "dic": 4}
 
 
 def choose(algorithm: str, baskets: CodedBaskets, search: Search, budget: Budget) -> str:
+    """Return the name of the algorithm to run, picking one if `algorithm` is "auto".
+
+    Raise LimitExceeded if the named algorithm needs the baskets in memory and they do not fit.
+    """
     parts = baskets.part_count
     if algorithm in IN_MEMORY and parts > 1:
         refusal = budget.refusal(
@@ -53,7 +58,10 @@ def frequent_itemsets(
     budget: Budget,
     proofs: Sequence[Proof] = (),
 ) -> Itemsets:
-    """`proofs` are the caller's own ways to tell that the search is hopeless."""
+    """Mine the baskets with the named algorithm, and return the tree of their frequent itemsets.
+
+    `proofs` are the caller's own tests for refusing early a search whose answer would be too large.
+    """
     chosen = choose(algorithm, baskets, search, budget)
     budget.reached = (
         f", with {baskets.total} baskets and {search.ranks} items"
@@ -81,15 +89,17 @@ def frequent_itemsets(
 
 
 def _count_by_auto(search: Search, budget: Budget, whole: CodedBaskets, lent: Budget) -> None:
+    """Mine with the fastest algorithm, keeping no itemsets, and refuse if the answer cannot fit."""
     answer = Quota(budget.memory.limit, lambda: budget.out_of_memory().as_certain())
     mine = IN_MEMORY[choose("auto", whole, search, lent)]
     whole.run_on_part(0, MineWith(mine, replace(search, trial=answer)), lent)
 
 
 def _in_passes(algorithm: str, baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
-    """These algorithms save passes by holding more candidates than turn out to be frequent.
+    """Run partition, sampling or DIC, and fall back on Apriori if the candidates do not fit.
 
-    Where those do not fit, Apriori takes over: it needs more passes, but little room.
+    These algorithms save passes by holding more candidates than turn out to be frequent. Apriori
+    needs more passes, but little memory.
     """
     try:
         return IN_PASSES[algorithm](baskets, search, budget)
@@ -97,8 +107,9 @@ def _in_passes(algorithm: str, baskets: CodedBaskets, search: Search, budget: Bu
         if refusal.is_certain or (algorithm == "partition" and baskets.part_count == 1):
             raise
     if are_parts_large_enough(baskets, search):
-        # What a part holds four standard deviations above its share is all but surely frequent.
-        # If even that does not fit, this refuses at once.
+        # An itemset is almost surely frequent if its count in one part is four standard deviations
+        # above that part's share of the minimum. If even those itemsets do not fit, mining them
+        # refuses the search at once.
         share = search.in_part_of(baskets.part_sizes[0]).min_count
         surely_frequent = replace(search, min_count=int(share + 4 * share**0.5))
         baskets.run_on_part(0, MineWith(eclat, surely_frequent), budget)

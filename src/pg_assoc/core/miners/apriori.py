@@ -1,8 +1,11 @@
-"""Apriori (Agrawal and Srikant 1994, "Fast algorithms for mining association rules").
+"""This module finds frequent itemsets with Apriori, one itemset size at a time.
 
-Support is anti-monotone: no itemset is more frequent than its subsets. So the search goes one size
-at a time. It joins the frequent ("large") itemsets of size k that differ only in their last item,
-prunes the candidates that have an infrequent subset, and counts the rest in one pass.
+The source is Agrawal and Srikant 1994, "Fast algorithms for mining association rules".
+
+Support is anti-monotone: no itemset is more frequent than its subsets. So each size can be built
+from the size before. The search joins the frequent ("large") itemsets of size k that differ only in
+their last item. It prunes the candidates that have an infrequent subset, and counts the rest in one
+pass.
 
 >>> from pg_assoc.core.miners.textbook import ALL_ELECTRONICS, mined
 >>> mined(apriori, ALL_ELECTRONICS, min_count=2, size=3)
@@ -22,12 +25,16 @@ from pg_assoc.core.miners._apriori import Candidates
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
-# What it takes to add a candidate to the tree, to count it, and to take it out again.
+# It takes this much memory to add a candidate to the tree, count it, and take it out again.
 _BYTES_PER_NODE = 64
 
 
 class WithCandidates(NamedTuple):
-    """A tree with new, uncounted candidates. `went_to` has each old node's new number."""
+    """This result of a join step holds an itemset tree with new, uncounted candidates.
+
+    `went_to` gives the new number of each node of the old tree. `joined` is the number of
+    candidates before pruning. `left_to_join` is the range of old nodes that the step did not reach.
+    """
 
     itemsets: Itemsets
     went_to: Ints
@@ -40,12 +47,16 @@ def apriori(baskets: Lists, search: Search, budget: Budget) -> Itemsets:
 
 
 def size_by_size(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
-    """A size takes several passes if its candidates do not fit."""
-    itemsets, size = frequent_pairs(baskets, search, budget), 2
+    """Return the frequent itemsets, found by Apriori's passes over baskets in any number of parts.
+
+    Each itemset size takes one pass, or several if its candidates do not fit in memory together.
+    """
+    itemsets = frequent_pairs(baskets, search, budget)
+    size = 2
     while to_join := dict(itemsets.sizes()).get(size):
         size += 1
         while to_join:
-            # Each pass copies the tree, so it must be worth a share of that.
+            # Each pass copies the tree, so it takes on enough candidates to be worth the copy.
             room = max(budget.free_memory // _BYTES_PER_NODE - len(itemsets), len(itemsets) // 4)
             large = itemsets.at_least(search.min_count, budget)
             itemsets, _, joined, to_join = join_and_prune(
@@ -65,11 +76,14 @@ def join_and_prune(
     among: range | None = None,
     enough: int = UNLIMITED,
 ) -> WithCandidates:
-    """Adds the itemsets of size 3 and up whose subsets are all `large`: the negative border.
+    """Return the tree with a candidate for each missing itemset whose subsets are all `large`.
 
-    It joins only the nodes `among` some, and pauses once it has `enough` candidates.
+    These candidates are known as the negative border. Only those of three or more items are added.
+    If `among` is given, only the nodes in that range are joined. The join stops early once it has
+    `enough` candidates.
     """
-    among = among or range(search.ranks + 1, len(itemsets))
+    if not among:
+        among = range(search.ranks + 1, len(itemsets))
     candidates = Candidates(search, itemsets.trie, large.view(np.uint8), budget)
     left = range(candidates.join_step(among.start, among.stop, enough), among.stop)
     *arrays, went_to = candidates.build()

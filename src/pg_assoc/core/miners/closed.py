@@ -1,8 +1,9 @@
-"""Closed and maximal itemsets.
+"""This module finds the closed itemsets or the maximal itemsets of some baskets.
 
-An itemset is closed if no superset has the same count, and maximal if no superset is frequent.
-Where the baskets are in one part, the kernel finds them without the other frequent itemsets, which
-may be far too many. Otherwise they are filtered from those.
+An itemset is closed if no superset has the same count, and maximal if no superset is frequent. When
+the baskets are in one part, a kernel finds these itemsets directly. It skips the other frequent
+itemsets, which may be far too many. Otherwise all the frequent itemsets are mined and then
+filtered.
 
 >>> from pg_assoc.core.miners.textbook import ALL_ELECTRONICS, example, spelled
 >>> _, baskets, search = example(ALL_ELECTRONICS, min_count=2)
@@ -27,15 +28,19 @@ from pg_assoc.core.miners.algorithms import IN_PASSES, frequent_itemsets
 from pg_assoc.core.runtime.arrays import Ints, Lists
 from pg_assoc.core.runtime.budget import Budget
 
-# Itemsets as the kernel gives them: their starts, their ranks and their counts.
+# The kernel returns itemsets as three arrays: their starts, their ranks and their counts.
 Piece = tuple[Ints, Ints, Ints]
 
 
 def condensed(
     baskets: CodedBaskets, search: Search, algorithm: str, is_maximal: bool, budget: Budget
 ) -> Iterator[tuple[Lists, Ints]]:
-    """Mines at once, then yields the itemsets a chunk at a time: rising codes, and counts."""
-    # The kernel knows nothing of a taxonomy's conflicts.
+    """Mine the closed itemsets, or the maximal ones, and return an iterator over chunks of them.
+
+    The mining is done before this function returns. A chunk holds some itemsets as lists of rising
+    codes, and their counts.
+    """
+    # The kernel cannot keep an item apart from its ancestors in a taxonomy.
     if baskets.part_count > 1 or algorithm in IN_PASSES or search.conflicts:
         return _by_filter(baskets, search, algorithm, is_maximal, budget)
     return _in_code_order(
@@ -44,6 +49,8 @@ def condensed(
 
 
 class MineClosed(NamedTuple):
+    """This task mines the closed or maximal itemsets directly from one part of the baskets."""
+
     search: Search
     is_maximal: bool
 
@@ -62,6 +69,7 @@ class MineClosed(NamedTuple):
 def _in_code_order(
     pieces: list[Piece], search: Search, budget: Budget
 ) -> Iterator[tuple[Lists, Ints]]:
+    """Yield the kernel's itemsets in chunks, as lists of rising codes with their counts."""
     for starts, ranks, counts in pieces:
         for first in budget.each(range(0, len(counts), ITEMSETS_PER_CHUNK)):
             chunk = Lists(starts, ranks).slice(first, first + ITEMSETS_PER_CHUNK)
@@ -73,7 +81,11 @@ def _in_code_order(
 def _by_filter(
     baskets: CodedBaskets, search: Search, algorithm: str, is_maximal: bool, budget: Budget
 ) -> Iterator[tuple[Lists, Ints]]:
-    """An itemset is judged by its supersets of one more item, so those are mined too."""
+    """Mine all the frequent itemsets, and return the closed or maximal ones in chunks.
+
+    An itemset is judged by its supersets with one more item. So the search goes one size past the
+    caller's limit.
+    """
     wider = replace(search, max_size=search.max_size + 1)
     itemsets = frequent_itemsets(algorithm, baskets, wider, budget)
     itemsets = with_all_subsets(itemsets, baskets, wider, budget)

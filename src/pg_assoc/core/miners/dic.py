@@ -1,8 +1,10 @@
-"""Dynamic itemset counting (Brin, Motwani, Ullman and Tsur 1997).
+"""This module finds frequent itemsets by dynamic itemset counting (DIC).
 
-Apriori starts counting a candidate only when a pass begins. Here the parts are read round and
-round, and a candidate starts at the first part where all its subsets look frequent so far. It is
-finished once it has seen every basket.
+The source is Brin, Motwani, Ullman and Tsur 1997.
+
+Apriori starts counting a candidate only when a pass begins. DIC reads the parts of the baskets in a
+cycle, and starts counting a candidate at the first part where all its subsets look frequent so far.
+A candidate is finished once it has been counted on every basket.
 
 >>> from pg_assoc.core.miners.textbook import ALL_ELECTRONICS, mined_in_parts
 >>> mined_in_parts(dic, ALL_ELECTRONICS, min_count=2, size=3)
@@ -24,8 +26,10 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 def dic(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
-    known, total = frequent_pairs(baskets, search, budget), baskets.total
-    # By node, how many baskets it has been counted on.
+    """Return the tree of frequent itemsets, found by dynamic itemset counting."""
+    known = frequent_pairs(baskets, search, budget)
+    total = baskets.total
+    # For each node, `seen` holds the number of baskets that it has been counted on.
     seen = budget.array(len(known), np.int32)
     seen[:] = total
     for parts_read, number in enumerate(cycle(range(baskets.part_count))):
@@ -46,6 +50,7 @@ def dic(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
 
 
 def _moved(values: Ints, went_to: Ints, length: int, budget: Budget) -> Ints:
+    """Return an array of `length` zeros, with each values[i] placed at the position went_to[i]."""
     moved = budget.array(length, np.int32, zeroed=True)
     for first in budget.each(range(0, len(values), 2**20)):
         moved[went_to[first : first + 2**20]] = values[first : first + 2**20]

@@ -1,11 +1,13 @@
-"""Eclat (Zaki 2000, "Scalable algorithms for association mining"): mining in the vertical format.
+"""This module finds frequent itemsets with Eclat, which mines in the vertical format.
 
-Each item has the set of baskets that hold it, and an itemset's count is the size of an
-intersection. The search goes depth first, so it holds only the sets along one path.
+The source is Zaki 2000, "Scalable algorithms for association mining".
 
-Dense data gets a bitmap for each item. On sparse data each item's own baskets are scanned, and
-bitmaps are made over just those. That keeps them short, which is what diffsets are for, so there
-are no diffsets.
+Each item has the set of baskets that hold it, and an itemset's count is the size of an intersection
+of those sets. The search goes depth first, so it holds only the sets along one path.
+
+Dense data gets a bitmap for each item. On sparse data, each item's own baskets are scanned, and
+bitmaps are made over only those baskets. That keeps the bitmaps short. Diffsets serve the same
+purpose, so they are not used.
 
 >>> from pg_assoc.core.miners.textbook import ALL_ELECTRONICS, mined
 >>> mined(eclat, ALL_ELECTRONICS, min_count=2, size=2)

@@ -1,8 +1,11 @@
-"""FP-growth (Han, Pei and Yin 2000, "Mining frequent patterns without candidate generation").
+"""This module finds frequent itemsets with FP-growth.
+
+The source is Han, Pei and Yin 2000, "Mining frequent patterns without candidate generation".
 
 The baskets go into a prefix tree, most frequent item first, so that common prefixes are stored
-once. The paths above an item's nodes are its conditional pattern base. That becomes a smaller tree,
-which is mined in the same way. On a tree that is a single path, every combination is frequent.
+once. The paths above an item's nodes are its conditional pattern base. Those paths become a smaller
+tree, which is mined in the same way. In a tree that is a single path, every combination of items is
+frequent.
 
 >>> from pg_assoc.core.miners.textbook import FP_TREE, mined
 >>> mined(fpgrowth, FP_TREE, min_count=3, size=3)
@@ -24,9 +27,17 @@ from pg_assoc.core.miners._fpgrowth import FpGrowth, RootTree
 from pg_assoc.core.runtime.arrays import Lists
 from pg_assoc.core.runtime.budget import Budget
 
-_SAMPLE, _SMALL_TREE = 1024, 0.15
-_NS_PER_BIT, _NS_PER_TREE_ITEMSET, _NS_PER_TREE_ROW = 0.003, 60, 10
-_TREE_BYTES_PER_ROW, _BYTES_PER_NODE = 40, 15
+# The choice of an algorithm looks at this many baskets.
+_SAMPLE = 1024
+# An FP-tree is small if it has at most this many nodes for each entry of the ranked baskets.
+_SMALL_TREE = 0.15
+# These are the rough costs, in nanoseconds, of one bit of Eclat's bitmaps, of one itemset in
+# FP-growth, and of adding one row to the FP-tree.
+_NS_PER_BIT = 0.003
+_NS_PER_TREE_ITEMSET = 60
+_NS_PER_TREE_ROW = 10
+_TREE_BYTES_PER_ROW = 40
+_BYTES_PER_NODE = 15
 
 
 def fpgrowth(baskets: Lists, search: Search, budget: Budget) -> Itemsets:
@@ -36,10 +47,11 @@ def fpgrowth(baskets: Lists, search: Search, budget: Budget) -> Itemsets:
 
 
 class BeatsEclat(NamedTuple):
-    """Whether FP-growth would, judged on a sample.
+    """This task uses a sample of the baskets to predict whether FP-growth is faster than Eclat.
 
-    Eclat pays for each itemset by the length of a bitmap. FP-growth pays a flat price, if the
-    baskets share enough prefixes, but it first builds its tree, on one thread.
+    Eclat's cost for each itemset grows with the length of a bitmap. FP-growth's cost for each
+    itemset is constant, if the baskets share enough prefixes. But FP-growth must first build its
+    tree, on one thread. So it wins only if there are enough itemsets to repay that work.
     """
 
     search: Search
@@ -60,6 +72,7 @@ class BeatsEclat(NamedTuple):
             return False
         break_even = rows * _NS_PER_TREE_ROW * budget.threads / saved_per_itemset
         miner = DenseEclat(small, bitmaps(sample, small, budget), budget)
+        # The sample runs out of this allowance if it has more itemsets than the break-even number.
         try:
             with budget.allowing(int(break_even) * _BYTES_PER_NODE):
                 miner.mine(search.first_required, search.ranks)

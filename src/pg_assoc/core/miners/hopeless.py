@@ -1,7 +1,7 @@
-"""Refuses a search as soon as one itemset proves that its answer cannot fit.
+"""This module refuses a search as soon as one itemset proves that the answer cannot fit.
 
-Every subset of a frequent itemset is frequent, so 40 items that go together mean a trillion
-itemsets. A greedy search finds such items in a few scans, whichever algorithm is at work.
+Every subset of a frequent itemset is frequent, so 40 items that occur together mean a trillion
+itemsets. A greedy search finds such items in a few scans, whichever algorithm is running.
 """
 
 import math
@@ -20,28 +20,38 @@ from pg_assoc.core.miners._hopeless import narrow
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask
 from pg_assoc.core.runtime.budget import Budget
 
-# A search that ends sooner pays nothing for the test. It takes some tens of ns for each row.
-_PATIENCE_SECONDS, _PATIENCE_PER_ROW = 0.25, 1e-7
-_LONGEST_BASKETS, _MOST_STEPS = 4, 40
-# Subsets of up to this size are enough to pass any limit.
+# The test takes some tens of nanoseconds for each row. It starts only after this wait, so that a
+# quick search pays nothing for it.
+_PATIENCE_SECONDS = 0.25
+_PATIENCE_PER_ROW = 1e-7
+_LONGEST_BASKETS = 4
+_MOST_STEPS = 40
+# Subsets of up to this size are numerous enough to exceed any limit.
 LARGEST_COUNTED = 40
 
 
 class Chain(NamedTuple):
-    """Ever longer frequent itemsets, each within the next: the first `sizes[i]` of the `ranks`."""
+    """A chain is a series of ever longer frequent itemsets, each contained in the next.
+
+    Itemset i consists of the first `sizes[i]` of the `ranks`, and is in `counts[i]` baskets.
+    """
 
     ranks: list[int]
     sizes: list[int]
     counts: list[int]
 
 
-# The refusal that a chain calls for, if any.
+# A proof returns a refusal if a chain shows that the answer is too large, and otherwise None.
 Proof = Callable[[Chain], LimitExceeded | None]
 
 
 def refusing_early(
     baskets: CodedBaskets, search: Search, proofs: Sequence[Proof], budget: Budget
 ) -> AbstractContextManager[None]:
+    """Return a context that interrupts a slow search once, and refuses it if it is hopeless.
+
+    A search is hopeless if its itemsets cannot fit in memory, or if one of `proofs` refuses it.
+    """
     by_memory: Proof = partial(_too_many_itemsets, search, budget.memory.limit, budget)
     test = partial(_refuse_if_hopeless, baskets, search, [by_memory, *proofs], budget)
     patience = _PATIENCE_SECONDS + _PATIENCE_PER_ROW * baskets.counts.sum()
@@ -51,6 +61,11 @@ def refusing_early(
 def _refuse_if_hopeless(
     baskets: CodedBaskets, search: Search, proofs: Sequence[Proof], budget: Budget
 ) -> None:
+    """Raise LimitExceeded if a chain of frequent itemsets proves that the answer is too large.
+
+    The chains are found in the first part of the baskets, and then counted in all the parts.
+    """
+
     def refusal(chain: Chain) -> LimitExceeded | None:
         return next(filter(None, (proof(chain) for proof in proofs)), None)
 
@@ -66,15 +81,23 @@ def _refuse_if_hopeless(
 def _too_many_itemsets(
     search: Search, memory: int, budget: Budget, chain: Chain
 ) -> LimitExceeded | None:
-    """A chain starts with a required item, if there are any, and a wanted subset keeps that."""
-    fixed = int(search.first_required > 0)
+    """Return a refusal if the subsets of the chain's longest itemset exceed `memory`, else None.
+
+    If the search has required items, the chain starts with one. Only the subsets that keep that
+    item are counted.
+    """
+    fixed = 1 if search.first_required > 0 else 0
     largest = min(search.max_size, search.max_free + 1, LARGEST_COUNTED) - fixed
     subsets = sum(math.comb(chain.sizes[-1] - fixed, size) for size in range(largest + 1))
     return budget.out_of_memory() if subsets * BYTES_PER_ITEMSET > memory else None
 
 
 class FindChains(NamedTuple):
-    """One among all the items, for dense data, and one within each of the longest baskets."""
+    """This task searches one part of the baskets greedily for chains of long frequent itemsets.
+
+    One search goes over all the items, which suits dense data. One more goes over the items of each
+    of the longest baskets.
+    """
 
     search: Search
 
@@ -83,7 +106,8 @@ class FindChains(NamedTuple):
         usable = np.ones(search.ranks, np.bool_)
         if search.conflicts is not None:
             usable[search.conflicts.items] = False
-        choices, lengths = [usable], part.lengths
+        choices = [usable]
+        lengths = part.lengths
         for _ in range(min(_LONGEST_BASKETS, len(part))):
             longest = int(lengths.argmax())
             lengths[longest] = 0
@@ -92,11 +116,20 @@ class FindChains(NamedTuple):
         return [chain for chain in chains if chain.sizes]
 
     def _greedy(self, part: Lists, allowed: Mask, budget: Budget) -> Chain:
-        """Takes the commonest item, and with it all that are in each of the baskets left."""
-        search, chain = self.search, Chain([], [], [])
+        """Build a chain of frequent itemsets by adding the commonest `allowed` item at each step.
+
+        Each step keeps only the baskets that hold the new item. It then adds every other allowed
+        item that is in all of those baskets.
+        """
+        search = self.search
+        chain = Chain(ranks=[], sizes=[], counts=[])
         holding = np.arange(len(part), dtype=np.int32)
-        counts = search.counts * (np.arange(search.ranks) >= search.first_required)
-        while len(chain.sizes) < _MOST_STEPS and (counts := counts * allowed).any():
+        # The chain must start with a required item.
+        counts = np.where(np.arange(search.ranks) >= search.first_required, search.counts, 0)
+        while len(chain.sizes) < _MOST_STEPS:
+            counts = np.where(allowed, counts, 0)
+            if not counts.any():
+                break
             rank = int(counts.argmax())
             holding, counts = _narrowed(part, search, holding, rank, budget)
             if len(holding) < search.min_count:
@@ -114,7 +147,7 @@ class FindChains(NamedTuple):
 
 
 class CountChain(NamedTuple):
-    """The count of each of its itemsets."""
+    """This pass counts the baskets that hold each itemset of a chain."""
 
     search: Search
     chain: Chain
@@ -137,6 +170,10 @@ class CountChain(NamedTuple):
 def _narrowed(
     part: Lists, search: Search, holding: Ints, rank: int, budget: Budget
 ) -> tuple[Ints, Ints]:
-    """Those of the baskets that hold this rank too, and each rank's count among them."""
+    """Return the baskets among `holding` that contain `rank`, and each rank's count in them.
+
+    The array `holding` is overwritten.
+    """
     counts = np.zeros(search.ranks + 1, np.int32)
-    return holding[: narrow(part, search.rank_of, holding, rank, counts, budget)], counts[1:]
+    kept = narrow(part, search.rank_of, holding, rank, counts, budget)
+    return holding[:kept], counts[1:]

@@ -1,10 +1,13 @@
-"""Sampling (Toivonen 1996, "Sampling large databases for association rules").
+"""This module finds frequent itemsets by mining a sample and verifying the result.
 
-One part is mined at a lowered support, and a pass counts what it found together with the negative
-border: the itemsets that it lacks although it has all their subsets. If nothing on the border is
-frequent, nothing was missed. Otherwise the border moves out, and another pass follows.
+The source is Toivonen 1996, "Sampling large databases for association rules".
 
-The pairs are counted first, since the border would otherwise hold nearly every one of them.
+One part of the baskets is mined at a lowered support. A pass over all the baskets then counts the
+itemsets found, together with their negative border. The border consists of the itemsets that were
+not found although all their subsets were. If nothing on the border is frequent, nothing was missed.
+Otherwise the border moves outward, and another pass follows.
+
+The pairs are counted first, since the border would otherwise hold nearly every pair.
 
 >>> from pg_assoc.core.miners.textbook import ALL_ELECTRONICS, mined_in_parts
 >>> mined_in_parts(sampling, ALL_ELECTRONICS, min_count=2, size=3)
@@ -26,6 +29,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 def sampling(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
+    """Return the tree of frequent itemsets, guessed from one part and verified on all the parts."""
     known = frequent_pairs(baskets, search, budget)
     expected = search.in_part_of(baskets.part_sizes[0]).min_count
     lowered = max(int(expected - 2 * expected**0.5), search.least_evidence)
@@ -34,7 +38,7 @@ def sampling(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
     del guessed
     large = budget.array(len(known), np.bool_)
     large[:] = True
-    # Every frequent pair has been counted, so a guess at any other is wrong.
+    # Every frequent pair has been counted, so any other pair that the sample suggests is wrong.
     pairs_end = known.levels[min(3, len(known.levels) - 1)]
     large[:pairs_end] = known.count[:pairs_end] >= search.min_count
     known = known.only(large, search, budget)

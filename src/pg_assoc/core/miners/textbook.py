@@ -1,6 +1,6 @@
-"""The worked examples of Han and Kamber's "Data Mining", for the doctests of the algorithms.
+"""This module holds worked examples from Han and Kamber's "Data Mining", for the doctests.
 
-A basket is a word, and each of its characters is an item.
+Each basket is written as a word, and each character of the word is an item.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from pg_assoc.core.runtime.arrays import Ints, Lists
 from pg_assoc.core.runtime.budget import Budget
 
 ALL_ELECTRONICS = "125 24 23 124 13 23 13 1235 123"
-# The example of Han, Pei and Yin's paper.
+# This example comes from Han, Pei and Yin's paper on FP-growth.
 FP_TREE = "facdgimp abcflmo bfhjo bcksp afcelpmn"
 
 _CHARACTERS = 128
@@ -23,7 +23,7 @@ _CHARACTERS = 128
 def mined(
     algorithm: Callable[[Lists, Search, Budget], Itemsets], words: str, min_count: int, size: int
 ) -> dict[str, int]:
-    """The frequent itemsets of one size, with their counts."""
+    """Mine the baskets in `words`, and return each frequent itemset of `size` with its count."""
     (part,), _, search = example(words, min_count)
     return _of_size(algorithm(part, search, Budget()), search, size)
 
@@ -34,12 +34,13 @@ def mined_in_parts(
     min_count: int,
     size: int,
 ) -> dict[str, int]:
-    """The same, from three parts."""
+    """Mine `words` in three parts, and return each frequent itemset of `size` with its count."""
     _, baskets, search = example(words, min_count, parts=3)
     return _of_size(algorithm(baskets, search, Budget()), search, size)
 
 
 def example(words: str, min_count: int, parts: int = 1) -> tuple[list[Lists], CodedBaskets, Search]:
+    """Turn `words` into baskets, and return their parts, the coded baskets and a search of them."""
     codes = [word.encode() for word in words.split()]
     lists = [Lists.of(codes[first::parts]) for first in range(parts)]
     baskets = LocalBaskets.of(lists, _CHARACTERS, Budget())
@@ -48,6 +49,7 @@ def example(words: str, min_count: int, parts: int = 1) -> tuple[list[Lists], Co
 
 
 def spelled(lists: Lists, counts: Ints) -> dict[str, int]:
+    """Return a sorted dictionary from each itemset, spelled as a word, to its count."""
     words = (bytes(lists[index].tolist()).decode() for index in range(len(lists)))
     return dict(sorted(zip(words, counts.tolist(), strict=True)))
 

@@ -1,11 +1,11 @@
-"""The miner of frequent itemsets by tree projection.
+"""This module finds frequent itemsets by tree projection.
 
-Agarwal, Aggarwal and Prasad 2001, "A tree projection algorithm for generation of frequent item
-sets".
+The source is Agarwal, Aggarwal and Prasad 2001, "A tree projection algorithm for generation of
+frequent item sets". The code follows the paper's depth-first variant.
 
-Each node of the prefix tree has its projection: the baskets that hold its itemset, cut down to the
-items that extend it. One scan of those counts every pair of extensions in a triangular matrix,
-which settles the next two levels. This is the paper's depth-first variant.
+Each node of the prefix tree has a projection: the baskets that hold its itemset, cut down to the
+items that extend the itemset. One scan of the projection counts every pair of extensions in a
+triangular matrix, which settles the next two levels of the tree.
 
 >>> from pg_assoc.core.miners.textbook import ALL_ELECTRONICS, mined
 >>> mined(treeprojection, ALL_ELECTRONICS, min_count=2, size=3)

@@ -1,6 +1,7 @@
-"""A forced algorithm may need minutes to meet a limit that the fastest one meets in seconds.
+"""This module runs a quick trial to learn early whether a slow search will exceed a limit.
 
-So once it has run for a while, a trial beside it finds out whether it is going to.
+An algorithm that the caller names may need minutes to reach a limit that the fastest algorithm
+reaches in seconds. So once the search has run for a while, a trial interrupts it to find out.
 """
 
 from collections.abc import Callable
@@ -10,7 +11,8 @@ from pg_assoc.core.baskets.baskets import CodedBaskets, JoinParts, LocalBaskets
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.runtime.budget import Budget
 
-_PATIENCE_SECONDS, _BYTES_PER_ROW = 2, 96
+_PATIENCE_SECONDS = 2
+_BYTES_PER_ROW = 96
 
 
 def with_trial(
@@ -19,7 +21,12 @@ def with_trial(
     trial: Callable[[CodedBaskets, Budget], None],
     budget: Budget,
 ) -> AbstractContextManager[None]:
-    """`trial` gets the baskets in one part, and its own budget. It may refuse for certain."""
+    """Return a context that calls `trial` once if a slow algorithm is still running after a wait.
+
+    `trial` gets the baskets in one part, and a budget of its own. It ends the search if it raises a
+    LimitExceeded that is marked as certain. Any other LimitExceeded is ignored. The trial is
+    skipped if the baskets would take more than a third of the free memory.
+    """
 
     def run() -> None:
         room = budget.free_memory // 3
@@ -28,8 +35,8 @@ def with_trial(
         try:
             with budget.lending(room) as lent:
                 parts = [baskets.run(JoinParts(), lent)]
-                sizes, counts = [baskets.total], baskets.counts
-                trial(LocalBaskets(sizes, counts, parts, codes=baskets.codes), lent)
+                whole = LocalBaskets([baskets.total], baskets.counts, parts, codes=baskets.codes)
+                trial(whole, lent)
         except LimitExceeded as refusal:
             if refusal.is_certain:
                 raise
