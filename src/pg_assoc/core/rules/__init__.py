@@ -1,1 +1,1 @@
-"""From itemsets to rules."""
+"""This package turns frequent itemsets into association rules."""

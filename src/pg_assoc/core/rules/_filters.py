@@ -1,4 +1,4 @@
-"""One stage for each test that a rule may have to pass on its way to a sink."""
+"""This kernel holds the filters that a rule may have to pass on its way to a sink."""
 
 from typing import Any
 
@@ -12,6 +12,8 @@ from cython.cimports.pg_assoc.core.runtime.native import bit_count, int128
 
 @cy.cclass
 class _Filter(Sink):
+    """A filter is a sink that tests each rule, and hands those that pass to the sink `onward`."""
+
     subsets: Subsets
     trie: Trie
     onward: Sink
@@ -30,6 +32,8 @@ class _Filter(Sink):
 @cy.final
 @cy.cclass
 class MinLift(_Filter):
+    """This filter passes the rules whose lift is at least `least`."""
+
     least: cy.double
 
     def __init__(self, subsets: Subsets, onward: Sink, least: float) -> None:
@@ -40,7 +44,8 @@ class MinLift(_Filter):
     @cy.nogil
     @cy.exceptval(check=False)
     def pre_limit(self, count: cy.int) -> cy.double:
-        # Lift is at most N / n(X). The 1 is for rounding.
+        # Lift is at most the number of baskets over the left side's count. The added 1 allows for
+        # rounding.
         return min(self.onward.pre_limit(count), self.trie.count[0] / self.least + 1)
 
     @cy.cfunc
@@ -56,13 +61,16 @@ class MinLift(_Filter):
 @cy.final
 @cy.cclass
 class SumAtMost(_Filter):
-    """Bounds the sum of one side's values. Each number is 128 bits: a low and a high word."""
+    """This filter passes a rule if the item values on one side sum to no more than a bound.
+
+    `values` has a row for each rank, and a last row for the bound. Each row is a 128-bit number,
+    stored as a low word and a high word.
+    """
 
     values: cy.const[cy.ulonglong][:, ::1]
     on_right: cy.bint
 
     def __init__(self, subsets: Subsets, onward: Sink, values: Any, on_right: bool) -> None:
-        """`values` has a row for each rank, and then the bound."""
         super().__init__(subsets, onward)
         self.values, self.on_right = values, on_right
 
@@ -88,7 +96,7 @@ class SumAtMost(_Filter):
 @cy.final
 @cy.cclass
 class NonRedundant(_Filter):
-    """Drops a rule if part of its left side predicts the right side at least as well."""
+    """This filter drops a rule if a part of its left side gives at least the same confidence."""
 
     count: cy.longlong
     pre_count: cy.longlong
@@ -105,7 +113,11 @@ class NonRedundant(_Filter):
     @cy.nogil
     @cy.exceptval(-1)
     def is_beaten(self, split: Split, below: cy.int) -> cy.bint:
-        """Tries each way to leave out items at places below `below`, the shortest ways first."""
+        """Return whether a shorter left side gives at least the confidence of the rule under test.
+
+        Only the items at places below `below` are left out. Every way to leave out one item is
+        tried before the ways to leave out more.
+        """
         pre_size = split.size - bit_count(split.right)
         if pre_size == 1:
             return False
@@ -129,6 +141,7 @@ class NonRedundant(_Filter):
     @cy.nogil
     @cy.exceptval(check=False)
     def without(self, split: Split, place: cy.int, pre_size: cy.int) -> Split:
+        """Return the rule `split` with the left-side item at `place` in its itemset removed."""
         earlier = split.right & ((cy.cast(cy.uint, 1) << place) - 1)
         place_in_pre = place - bit_count(earlier)
         split.rule.whole = subsets_of(self.subsets, split.rule.whole, split.size)[place]

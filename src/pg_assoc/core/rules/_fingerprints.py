@@ -1,6 +1,7 @@
-"""Hashes that are stored in summary tables, so they must never change, nor vary by machine.
+"""This kernel computes the hashes behind the fingerprints of baskets and rules.
 
-A collection's hash is the sum of its members', which makes their order irrelevant.
+The hashes are stored in summary tables, so they must never change or vary by machine. A
+collection's hash is the sum of its members' hashes, which makes their order irrelevant.
 """
 
 from typing import Any
@@ -17,6 +18,7 @@ _SECOND_FACTOR = cy.declare(cy.ulonglong, 0x94D049BB133111EB)
 
 
 def of_strings(strings: Any, meter: Meter) -> Any:
+    """Return a 64-bit hash of each string."""
     data: cy.const[cy.uchar][::1] = strings.data
     bounds: cy.const[cy.longlong][::1] = strings.bounds
     gap: cy.int = strings.gap
@@ -33,7 +35,7 @@ def of_strings(strings: Any, meter: Meter) -> Any:
 
 
 def of_sets(lists: Any, members: cy.const[cy.ulonglong][::1], meter: Meter) -> Any:
-    """For each list, the sum of its members' hashes."""
+    """Return a hash of each list: the sum of the hashes that `members` gives for its items."""
     starts: cy.const[cy.int][::1] = lists.starts
     items: cy.const[cy.int][::1] = lists.items
     result = Buffer(meter, 8 * (starts.shape[0] - 1)).array(np.uint64)
@@ -49,6 +51,7 @@ def of_sets(lists: Any, members: cy.const[cy.ulonglong][::1], meter: Meter) -> A
 
 
 def of_all(sets: cy.const[cy.ulonglong][::1], salt: cy.ulonglong, meter: Meter) -> int:
+    """Return one hash for a collection, by mixing each hash in `sets` with `salt` and summing."""
     total: cy.ulonglong = 0
     for number in range(sets.shape[0]):
         if number & 65535 == 65535:
@@ -60,7 +63,10 @@ def of_all(sets: cy.const[cy.ulonglong][::1], salt: cy.ulonglong, meter: Meter) 
 def of_mined_rules(
     rules: Any, by_rank: cy.const[cy.ulonglong][::1], first_id: cy.longlong, meter: Meter
 ) -> int:
-    """What `of_stored_rules` gives once these rules are in a table."""
+    """Return the hash of mined rules, equal to what `of_stored_rules` gives for them in a table.
+
+    `by_rank` has the hash of each item. The rules' ids count from `first_id`.
+    """
     parent: cy.const[cy.int][::1] = rules.itemsets.parent
     item: cy.const[cy.int][::1] = rules.itemsets.item
     count: cy.const[cy.int][::1] = rules.itemsets.count
@@ -94,7 +100,7 @@ def of_stored_rules(
     confidence: cy.const[cy.double][::1],
     lift: cy.const[cy.double][::1],
 ) -> int:
-    """For one batch of rows."""
+    """Return the sum of the hashes of one batch of rows from a rules table."""
     total: cy.ulonglong = 0
     for row in range(ids.shape[0]):
         state = _named(ids[row], pre[row], post[row])
@@ -106,6 +112,7 @@ def of_stored_rules(
 @cy.inline
 @cy.exceptval(check=False)
 def _named(ruleid: cy.ulonglong, pre: cy.ulonglong, post: cy.ulonglong) -> cy.ulonglong:
+    """Return the hash of a rule's id and of the hashes of its two sides."""
     return _chained(_chained(_chained(0, ruleid), pre), post)
 
 
@@ -119,6 +126,7 @@ def _measured(
     confidence: cy.double,
     lift: cy.double,
 ) -> cy.ulonglong:
+    """Mix a rule's count and measures into the hash `state`, and return the new hash."""
     state = _chained(_chained(state, _bits(count)), _bits(support))
     return _chained(_chained(state, _bits(confidence)), _bits(lift))
 
@@ -136,7 +144,7 @@ def _bits(number: cy.double) -> cy.ulonglong:
 @cy.inline
 @cy.exceptval(check=False)
 def _chained(state: cy.ulonglong, value: cy.ulonglong) -> cy.ulonglong:
-    """One step of SplitMix64."""
+    """Mix `value` into the hash `state` by one step of SplitMix64, and return the new hash."""
     state += (value + 1) * _GOLDEN
     state = (state ^ (state >> 30)) * _FIRST_FACTOR
     state = (state ^ (state >> 27)) * _SECOND_FACTOR

@@ -1,8 +1,8 @@
-"""Splits each itemset into rules, by moving items from the left side to the right.
+"""This kernel splits each itemset into rules, by moving items from the left side to the right.
 
-It is `ap-genrules` of Agrawal and Srikant 1994, depth first, with the two sides as tree nodes.
-Each move can only lower the confidence. So an item that cannot move alone is never tried with
-others, and a right side that fails is not grown.
+The method is `ap-genrules` of Agrawal and Srikant 1994, run depth first, with the two sides held as
+tree nodes. A move can never raise the confidence. So an item that cannot move alone is never tried
+with others, and a right side that fails is not grown.
 """
 
 from typing import Any
@@ -15,7 +15,7 @@ from cython.cimports.pg_assoc.core.rules._sinks import Rule, Sink, Split
 from cython.cimports.pg_assoc.core.runtime._memory import Meter, Quota
 from cython.cimports.pg_assoc.core.runtime.native import bit_count, lowest_bit
 
-# Columns of `roles`.
+# These are the columns of `roles`.
 MAY_BE_LEFT = cy.declare(cy.int, 0)
 MAY_BE_RIGHT = cy.declare(cy.int, 1)
 INCLUDED = cy.declare(cy.int, 2)
@@ -24,6 +24,8 @@ INCLUDED = cy.declare(cy.int, 2)
 @cy.final
 @cy.cclass
 class Splitter:
+    """A splitter makes the confident rules of itemsets on one thread, and sends them to a sink."""
+
     meter: Meter
     trie: Trie
     subsets: Subsets
@@ -34,7 +36,7 @@ class Splitter:
     max_left: cy.int
     max_right: cy.int
     tried: cy.longlong
-    # The itemset in hand. A mask has a bit for each place on its path.
+    # These fields describe the itemset being split. A mask has a bit for each place on its path.
     items: cy.int[32]
     whole: cy.int
     size: cy.int
@@ -48,6 +50,7 @@ class Splitter:
         self.max_left, self.max_right = shape.max_left, shape.max_right
 
     def split(self, first: cy.int, end: cy.int) -> None:
+        """Send the rules of the itemsets at the nodes in range(first, end) to the sink."""
         self.size, next_level = 0, 1
         with cy.nogil:
             for node in range(first, end):
@@ -82,8 +85,12 @@ class Splitter:
     @cy.nogil
     @cy.exceptval(check=False)
     def most_pre_count(self, count: cy.int) -> cy.int:
-        """The largest n(X) for which the float8 division still reaches the confidence."""
-        reach: cy.double = count / self.confidence + 1  # Infinity at a confidence of 0.
+        """Return the highest count that the left side may have in a wanted rule with this `count`.
+
+        The rule's confidence, as a float8 division, must reach the minimum. The sink may set a
+        lower limit.
+        """
+        reach: cy.double = count / self.confidence + 1  # A confidence of 0 makes this infinite.
         bound = min(reach, self.sink.pre_limit(count), self.trie.count[0])
         most = cy.cast(cy.int, max(bound, 1))
         while confidence_of(count, most) < self.confidence:
@@ -96,11 +103,17 @@ class Splitter:
     def move(
         self, pre: cy.int, post: cy.int, moved: cy.int, right: cy.uint, movable: cy.uint
     ) -> cy.int:
-        """Moves one more item, from each of the `movable` places. All lie past those in `right`."""
+        """Make rules by moving each `movable` item in turn to the right side, and recurse.
+
+        `pre` and `post` are the nodes of the two sides so far. `right` is a mask of the places of
+        the `moved` items that are on the right already. Every place in the mask `movable` comes
+        after those.
+        """
         shorter = subsets_of(self.subsets, pre, self.size - moved) - moved
         confident: cy.uint = 0
         while movable:
             place = lowest_bit(movable)
+            # Shifting the comparison into the mask avoids a branch.
             confident |= (
                 cy.cast(cy.uint, self.trie.count[shorter[place]] <= self.pre_limit) << place
             )

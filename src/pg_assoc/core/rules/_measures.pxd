@@ -1,4 +1,5 @@
-# For a rule X -> Y: `both` baskets hold X and Y, `pre` hold X and `post` hold Y, of `total`.
+# These are the formulas for the measures of a rule X -> Y. Out of `total` baskets, `both` hold
+# X and Y, `pre` hold X, and `post` hold Y.
 # Each measure is one division, so it rounds as it does in SQL. 0/0 is NaN.
 
 cdef inline double support_of(double both, double total) noexcept nogil:
@@ -11,7 +12,10 @@ cdef inline double lift_of(double both, double pre, double post, double total) n
     return both * total / (pre * post)
 
 cdef inline double conviction_of(double both, double pre, double post, double total) noexcept nogil:
-    """Infinity for a rule that never fails, but 0 if Y is in every basket."""
+    """Return a rule's conviction.
+
+    Conviction is infinite for a rule that never fails, but 0 if the right side is in every basket.
+    """
     if pre and post == total:
         return 0
     return (total - post) * pre / (total * (pre - both))
@@ -19,5 +23,5 @@ cdef inline double conviction_of(double both, double pre, double post, double to
 cdef inline long long excess_of(
     long long both, long long pre, long long post, long long total
 ) noexcept nogil:
-    """Leverage times the square of `total`, which is a whole number."""
+    """Return a rule's leverage times the square of `total`. That product is a whole number."""
     return both * total - pre * post

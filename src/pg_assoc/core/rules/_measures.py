@@ -1,4 +1,7 @@
-"""Works out a measure for many rules. The formulas are in _measures.pxd, for all kernels."""
+"""This kernel computes measures, such as confidence and lift, for many rules at once.
+
+The formulas are in _measures.pxd, so that every kernel can use them.
+"""
 
 import cython as cy
 
@@ -13,7 +16,7 @@ def fill(
     total: cy.const[cy.int][:],
     out: cy.double[::1],
 ) -> None:
-    """Every array has an entry for each rule."""
+    """Write the measure `name` of each rule to `out`. Every array has an entry for each rule."""
     which: cy.int = NAMES.index(name)
     with cy.nogil:
         for rule in range(out.shape[0]):
@@ -31,6 +34,7 @@ def fill(
 
 
 def excess(both: cy.longlong, pre: cy.longlong, post: cy.longlong, total: cy.longlong) -> int:
+    """Return a rule's leverage times the square of `total`. That product is a whole number."""
     return excess_of(both, pre, post, total)
 
 
@@ -42,9 +46,11 @@ def fill_stored(
     first: cy.longlong,
     end: cy.longlong,
 ) -> None:
-    """For some mined rules, the count and a row of `out` for each of the first four NAMES.
+    """Write the count and the stored measures of the mined rules in range(first, end).
 
-    `counts` goes by node, and that of node 0 is the number of baskets.
+    The counts go to `both`. `out` has a row each for support, confidence, lift and conviction.
+    `counts` has an entry for each node of the itemset tree, and its entry 0 is the number of
+    baskets.
     """
     with cy.nogil:
         n = counts[0]

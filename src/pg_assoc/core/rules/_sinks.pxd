@@ -1,12 +1,13 @@
 from pg_assoc.core.runtime._sorting cimport Sorter
 
-# The nodes of the whole itemset, X and Y.
+# A rule X -> Y is three nodes of the itemset tree: the whole itemset, X and Y.
 cdef struct Rule:
     int whole
     int pre
     int post
 
-# Bit j of `right` is set when the j-th of the whole's `size` items is in Y.
+# A Split says how a rule divides the `size` items of its itemset. Bit j of `right` is set when
+# the j-th item is in Y.
 cdef struct Split:
     Rule rule
     int size

@@ -1,4 +1,4 @@
-"""Where rules go: all into an array, into a count, or into a list of the best."""
+"""This kernel holds the sinks, which receive rules and keep all, keep the best, or count them."""
 
 from typing import Any
 
@@ -18,8 +18,13 @@ BY_CONFIDENCE = cy.declare(cy.int, 2)
 
 
 class Sink:
+    """A sink receives each rule that is made from the itemsets. This base class discards them."""
+
     def pre_limit(self, count: cy.int) -> cy.double:
-        """No rule with this count is wanted if its left side is in more baskets than this."""
+        """Return a bound on the left side's count, for a rule whose own count is `count`.
+
+        The sink wants no such rule whose left side is in more baskets than the bound.
+        """
         return INFINITY
 
     def take(self, split: cy.pointer[Split]) -> cy.int:
@@ -28,6 +33,8 @@ class Sink:
 
 @cy.cclass
 class Count(Sink):
+    """This sink counts rules by charging them to a quota, and keeps none of them."""
+
     quota: Quota
     unspent: cy.int
 
@@ -46,6 +53,7 @@ class Count(Sink):
         return 0
 
     def flush(self) -> Any:
+        """Charge the quota for the rules that have not been charged yet."""
         self.quota.spend(self.unspent)
         self.unspent = 0
 
@@ -53,6 +61,8 @@ class Count(Sink):
 @cy.final
 @cy.cclass
 class Keep(Count):
+    """This sink keeps every rule, and charges each one to a quota."""
+
     rules: Buffer
 
     def __init__(self, quota: Quota, meter: Meter) -> None:
@@ -67,7 +77,7 @@ class Keep(Count):
         return Count.take(self, split)
 
     def flush(self) -> Any:
-        """The rules taken since the last flush, three nodes each."""
+        """Return the rules received since the last flush, as three nodes for each rule."""
         Count.flush(self)
         rules, self.rules = self.rules, Buffer(self.meter)
         return rules.array(np.int32)
@@ -76,7 +86,11 @@ class Keep(Count):
 @cy.final
 @cy.cclass
 class Best(Sink):
-    """Gathers rules, and now and then sorts them, keeps `k` and raises its floor to the last."""
+    """This sink keeps the `k` best rules by the measure `order_by`.
+
+    It gathers rules, and from time to time sorts them and keeps the first `k`. The last of those
+    sets a floor, and any later rule below the floor is dropped at once.
+    """
 
     trie: Trie
     code_of: cy.const[cy.int][::1]
@@ -95,21 +109,25 @@ class Best(Sink):
         self.rules, self.scores = Buffer(meter), Buffer(meter)
 
     def raise_floor(self, count: cy.int, pre_count: cy.int, post_count: cy.int) -> None:
-        """Tells it of a rule that k rules are known to equal or beat."""
+        """Set the score that new rules must reach, from the counts of a known rule.
+
+        At least `k` rules must be known to equal or beat that rule.
+        """
         self.has_floor, self.floor_count = True, count
         self.floor = self.score(count, pre_count, post_count)
 
     def add(self, nodes: cy.const[cy.int][:, ::1]) -> None:
+        """Offer this sink some more rules, given as a row of three nodes for each rule."""
         split = cy.declare(Split)
         for row in range(nodes.shape[0]):
             split.rule = Rule(nodes[row, 0], nodes[row, 1], nodes[row, 2])
             self.take(cy.address(split))
 
     def flush(self) -> None:
-        """The best are known only at the end."""
+        """Do nothing, because the best rules are known only at the end."""
 
     def finish(self) -> Any:
-        """The best rules, best first, three nodes each."""
+        """Return the best rules, best first, as three nodes for each rule."""
         self.cut()
         return self.rules.array(np.int32)
 
@@ -117,6 +135,7 @@ class Best(Sink):
     @cy.nogil
     @cy.exceptval(check=False)
     def score(self, count: cy.longlong, pre: cy.longlong, post: cy.longlong) -> cy.longlong:
+        """Return an integer that orders rules as the chosen measure does, from a rule's counts."""
         baskets = self.trie.count[0]
         if self.order == BY_LEVERAGE:
             return excess_of(count, pre, post, baskets)
@@ -126,7 +145,7 @@ class Best(Sink):
             measure = confidence_of(count, pre)
         else:
             measure = lift_of(count, pre, post, baskets)
-        # Positive doubles are in the order of their bits.
+        # Positive doubles sort in the same order as their bits do when read as integers.
         bits: cy.longlong = 0
         memcpy(cy.address(bits), cy.address(measure), 8)
         return bits
@@ -135,7 +154,8 @@ class Best(Sink):
     @cy.nogil
     @cy.exceptval(check=False)
     def pre_limit(self, count: cy.int) -> cy.double:
-        # Y is in `count` baskets at least, which bounds leverage and lift. The 1 is for rounding.
+        # The right side is in at least `count` baskets, which bounds leverage and lift. The added
+        # 1 allows for rounding.
         if not self.has_floor:
             return INFINITY
         if self.order == BY_LEVERAGE:
@@ -169,6 +189,10 @@ class Best(Sink):
     @cy.nogil
     @cy.exceptval(-1)
     def cut(self) -> cy.int:
+        """Sort the gathered rules and keep the best `k`.
+
+        If there are as many as `k`, the last one sets the floor that new rules must reach.
+        """
         length = self.scores.size // 8
         kept = min(length, self.k)
         rules = cy.cast(cy.pointer[Rule], self.rules.block.data)
@@ -196,6 +220,7 @@ class Best(Sink):
     @cy.nogil
     @cy.exceptval(check=False)
     def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        """Return whether rule `a` ranks before rule `b`, by score, then count, then sides."""
         scores = cy.cast(cy.p_longlong, self.scores.block.data)
         if scores[a] != scores[b]:
             return scores[a] > scores[b]
@@ -210,7 +235,11 @@ class Best(Sink):
     @cy.nogil
     @cy.exceptval(check=False)
     def side_before(self, a: cy.int, b: cy.int) -> cy.bint:
-        """Compares as sorted arrays of labels do. Codes are in the order of their labels."""
+        """Return whether the rule side at node `a` sorts before the side at node `b`.
+
+        The sides compare as sorted arrays of labels do, because codes are in the order of their
+        labels.
+        """
         code: cy.int = -1
         while True:
             a_next, b_next = self.code_after(a, code), self.code_after(b, code)
@@ -222,6 +251,7 @@ class Best(Sink):
     @cy.nogil
     @cy.exceptval(check=False)
     def code_after(self, node: cy.int, code: cy.int) -> cy.int:
+        """Return the lowest item code above `code` in the itemset at `node`, or else -1."""
         least: cy.int = -1
         while node:
             own = self.code_of[self.trie.item[node]]

@@ -1,15 +1,18 @@
-"""A short, ordered list of rules that tells some target items apart.
+"""This module builds a short, ordered list of rules that predicts a basket's target item.
 
-It is sequential covering (Clark and Niblett 1989) over mined rules. Each step takes the rule with
-the best m-estimate (Cestnik 1990) on the baskets that no earlier rule fits:
+The method is sequential covering (Clark and Niblett 1989) over mined rules. Each step takes the
+rule with the best m-estimate (Cestnik 1990) on the baskets that no earlier rule fits:
 
     (right + m * the target's share of those baskets) / (fitting + m)
 
-Here m is those baskets over the rules still to come, so a short list prefers broad rules. As in
-CBA (Liu, Hsu and Ma 1998), the list is then cut where it gets the most baskets right.
+Here `fitting` counts the baskets that hold the rule's left side, and `right` counts those that also
+hold its target. m is the number of remaining baskets divided by the number of rules still to come,
+so a short list prefers broad rules. As in CBA (Liu, Hsu and Ma 1998), the list is then cut where it
+gets the most baskets right.
 
-That spends a short list on the common target, though a few rules for a rare one may say it all. So
-a second list is made by how far each estimate is above the target's share, and the better one wins.
+That method spends a short list on the common target, although a few rules for a rare target may be
+all that is needed. So a second list ranks rules by their gain, which is how far the estimate is
+above the target's share. The better of the two lists wins.
 """
 
 from dataclasses import replace
@@ -26,12 +29,16 @@ from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, selected, starts_of, steps_of
 from pg_assoc.core.runtime.budget import Budget
 
-# The arrays by rule that NumPy makes along the way.
+# This allows for NumPy's temporary arrays, which have an entry for each rule.
 _WORKING_BYTES_PER_RULE = 80
 
 
 class RuleList(NamedTuple):
-    """The rules in order, and the code of the `default` target for a basket that none fits."""
+    """A rule list holds rules in the order in which they are tried, and a default prediction.
+
+    `default` is the code of the target for a basket that no rule fits. `baskets_right` is the
+    number of baskets whose target the list predicts correctly.
+    """
 
     rules: RuleNodes
     default: int
@@ -41,7 +48,11 @@ class RuleList(NamedTuple):
 def rule_list(
     baskets: CodedBaskets, question: Question, is_target: Mask, max_length: int, budget: Budget
 ) -> RuleList:
-    """`is_target` goes by code. There must be a basket."""
+    """Mine rules that predict the target items, and return a short, ordered list of the best.
+
+    `is_target` has an entry for each item code. `max_length` counts the default as one rule. There
+    must be at least one basket, and each basket must hold exactly one target.
+    """
     targets = np.flatnonzero(is_target).astype(np.int32)
     _require_one_target(baskets, baskets.numbers_of(targets), budget)
     named = {**question.named, "lhs_items": ~is_target, "rhs_items": is_target}
@@ -51,9 +62,12 @@ def rule_list(
 
     def covering(is_by_gain: bool) -> RuleList:
         rest = _Uncovered(baskets, space, rules, targets, budget)
-        chosen, right, best = list[int](), 0, RuleList(rules, -1, -1)
+        chosen: list[int] = []
+        right = 0
+        best = RuleList(rules, default=-1, baskets_right=-1)
         while True:
-            if (in_all := right + int(rest.of_target.max())) > best.baskets_right:
+            in_all = right + int(rest.of_target.max())
+            if in_all > best.baskets_right:
                 default = int(targets[rest.of_target.argmax()])
                 best = RuleList(replace(rules, nodes=rules.nodes[chosen]), default, in_all)
             to_come = max_length - 1 - len(chosen)
@@ -65,7 +79,7 @@ def rule_list(
 
     working_bytes = baskets.total + _WORKING_BYTES_PER_RULE * len(rules)
     with budget.holding(working_bytes), budget.step("choosing rules"):
-        lists = map(covering, (False, True))
+        lists = [covering(is_by_gain=False), covering(is_by_gain=True)]
         best = min(lists, key=lambda each: (-each.baskets_right, len(each.rules)))
     # The mined rules count against max_rules already, but the default may be one more than those.
     budget.rules.spend(max(len(best.rules) + 1 - len(rules), 0))
@@ -73,7 +87,10 @@ def rule_list(
 
 
 class _Uncovered:
-    """The baskets that no chosen rule fits, and what they count for each itemset and target."""
+    """This class tracks the baskets that no chosen rule fits, while a rule list is built.
+
+    It keeps the count of each itemset and each target among those baskets.
+    """
 
     def __init__(
         self,
@@ -83,8 +100,11 @@ class _Uncovered:
         targets: Ints,
         budget: Budget,
     ) -> None:
-        self._baskets, self._search, self._rules = baskets, space.search, rules
-        self._budget, self._targets = budget, baskets.numbers_of(targets)
+        self._baskets = baskets
+        self._search = space.search
+        self._rules = rules
+        self._budget = budget
+        self._targets = baskets.numbers_of(targets)
         self._is_left = [np.ones(size, np.bool_) for size in baskets.part_sizes]
         self._counts = budget.array(len(rules.itemsets), np.int32)
         self._counts[:] = rules.itemsets.count
@@ -96,8 +116,13 @@ class _Uncovered:
         self._live = np.arange(len(rules), dtype=np.int32)
 
     def best_rule(self, to_come: int, confidence: float, is_by_gain: bool) -> int | None:
-        """Among those that still have the confidence, and beat their target's share."""
-        is_live, leaders = np.empty(len(self._live), np.bool_), list[int]()
+        """Return the index of the best rule on the uncovered baskets, or None if no rule qualifies.
+
+        A rule qualifies if its confidence on those baskets still reaches `confidence`, and is above
+        its target's share of them.
+        """
+        is_live = np.empty(len(self._live), np.bool_)
+        leaders: list[int] = []
         for step in steps_of(len(self._live), self._budget):
             some = self._live[step]
             is_live[step] = self._counts[self._rules.nodes[some, 0]] > 0
@@ -110,12 +135,15 @@ class _Uncovered:
         return self._best_of(np.array(leaders, np.int32), to_come, confidence, is_by_gain)
 
     def _best_of(self, live: Ints, to_come: int, confidence: float, is_by_gain: bool) -> int | None:
-        nodes, total = self._rules.nodes, int(self.of_target.sum())
-        right, fitting = (self._counts[nodes[live, side]].astype(np.int64) for side in (0, 1))
+        """Return the qualifying rule among `live` with the best m-estimate or gain, or None."""
+        nodes = self._rules.nodes
+        total = int(self.of_target.sum())
+        right = self._counts[nodes[live, 0]].astype(np.int64)
+        fitting = self._counts[nodes[live, 1]].astype(np.int64)
         of_target = self.of_target[self._target_of[live]]
         excess = right * total - fitting * of_target
         is_useful = (excess > 0) & (right / fitting >= confidence)
-        # Each is scaled to one division of whole numbers, so that equal ones tie.
+        # Each estimate is one division of whole numbers, so that equal estimates tie exactly.
         above = excess if is_by_gain else right * to_come + of_target
         estimates = above / (fitting * to_come + total)
         if not is_useful.any():
@@ -124,8 +152,11 @@ class _Uncovered:
         return self._first_of(live[tied & (right == right[tied].max())])
 
     def cover(self, rule: int) -> int:
-        """Takes away the baskets that it fits, and returns how many of them it gets right."""
-        baskets, search, rules, budget = self._baskets, self._search, self._rules, self._budget
+        """Remove the baskets that a rule fits, and return how many of them the rule gets right."""
+        baskets = self._baskets
+        search = self._search
+        rules = self._rules
+        budget = self._budget
         right = int(self._counts[rules.nodes[rule, 0]])
         pre = baskets.numbers_of(rules.sides(rules.nodes[rule, 1:2], budget).items)
         wanted = np.zeros(len(rules.itemsets), np.bool_)
@@ -145,7 +176,7 @@ class _Uncovered:
         return right
 
     def _first_of(self, tied: Ints) -> int:
-        """The shortest, then the first in byte order."""
+        """Return the tied rule with the shortest left side. Byte order breaks any further tie."""
         sides = self._rules.sides(self._rules.nodes[tied, 1], self._budget)
         shortest = np.flatnonzero(sides.lengths == sides.lengths.min()).astype(np.int32)
         items = sides.take(shortest).items.reshape(len(shortest), -1)
@@ -154,7 +185,10 @@ class _Uncovered:
 
 
 class _Cover(NamedTuple):
-    """Which of the baskets left hold `pre`; their counts by node; and all their items."""
+    """This task finds the uncovered baskets of one part that hold a rule's left side, `pre`.
+
+    It returns a mask of those baskets, each itemset's count among them, and all their items.
+    """
 
     is_left: Mask
     pre: Ints
@@ -172,7 +206,7 @@ class _Cover(NamedTuple):
 
 
 class _CountTargets(NamedTuple):
-    """How many baskets hold none of the targets, and how many hold several."""
+    """This task counts the baskets of one part that hold no target, and those that hold several."""
 
     targets: Ints
 
@@ -194,7 +228,7 @@ def _require_one_target(baskets: CodedBaskets, targets: Ints, budget: Budget) ->
 
 
 def _held(baskets: Lists, items: Ints, budget: Budget) -> Ints:
-    """How many of these items each basket holds."""
+    """Return, for each basket, how many of `items` the basket holds."""
     held = np.empty(len(baskets), np.int32)
     for places, some in baskets.blocks(budget):
         reached = starts_of(np.isin(some.entries, items, kind="table"))

@@ -1,4 +1,7 @@
-"""Fingerprints of baskets and of rules, which depend on neither row order nor item codes."""
+"""This module computes fingerprints: hashes that identify a set of baskets or of rules.
+
+A fingerprint depends neither on the order of the rows nor on the items' codes.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -14,11 +17,15 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 def as_hex(total: int) -> str:
+    """Return the low 64 bits of a sum of hashes as 16 hexadecimal digits."""
     return f"{total % 2**64:016x}"
 
 
 class HashBaskets(NamedTuple):
-    """The sum of the baskets' hashes, and their number. `items` has a hash for each item number."""
+    """This pass returns the sum of the baskets' hashes, and the number of baskets hashed.
+
+    `items` has a hash for each item number.
+    """
 
     items: NDArray[np.uint64]
     salt: int
@@ -32,7 +39,7 @@ class HashBaskets(NamedTuple):
                 hashes = hashes[part.lengths > 0]
             total += _fingerprints.of_all(hashes, self.salt, budget)
             baskets += len(hashes)
-            del part, hashes  # Before the next part is read.
+            del part, hashes  # This frees memory before the next part is read.
         return total, baskets
 
     def combine(
@@ -42,9 +49,10 @@ class HashBaskets(NamedTuple):
 
 
 class Fingerprinter:
-    """Hashes an input, which it is shown one group after another.
+    """A fingerprinter hashes the baskets of an input, which it is given one group at a time.
 
-    A summary of format 1 knows of no empty basket, so `skips_empty` leaves those out.
+    `skips_empty` leaves out the empty baskets, because a summary table of format 1 does not count
+    them.
     """
 
     def __init__(
@@ -54,32 +62,48 @@ class Fingerprinter:
         budget: Budget,
         skips_empty: bool = False,
     ) -> None:
-        self._budget, self._items = budget, _fingerprints.of_strings(labels, budget)
+        self._budget = budget
+        self._items = _fingerprints.of_strings(labels, budget)
         values = Strings.of(f"{item}={value}" for item, value in budget.each(item_values))
         self._total: int = _fingerprints.of_all(_fingerprints.of_strings(values, budget), 0, budget)
-        self._skips_empty, self._groups, self.baskets = skips_empty, 0, 0
+        self._skips_empty = skips_empty
+        self._groups = 0
+        self.baskets = 0
 
     def add_group(self, baskets: CodedBaskets) -> None:
-        self._groups += not self._skips_empty or bool(baskets.counts.any())
+        """Add all the baskets of the next group to the fingerprint."""
+        if not self._skips_empty or baskets.counts.any():
+            self._groups += 1
         items = self._items if baskets.codes is None else self._items[baskets.codes]
         total, hashed = baskets.run(
             HashBaskets(items, self._groups, self._skips_empty), self._budget
         )
-        self._total, self.baskets = self._total + total, self.baskets + hashed
+        self._total += total
+        self.baskets += hashed
 
     def add_part(self, group: int, baskets: Lists) -> None:
-        """Take some baskets of a group. The groups are numbered from 0, and each has a basket."""
+        """Add some of the baskets of one group to the fingerprint.
+
+        The groups are numbered from 0, and each must have at least one basket.
+        """
         hashing = HashBaskets(self._items, group + 1, self._skips_empty)
         total, hashed = hashing.over([baskets], self._budget)
-        self._total, self.baskets = self._total + total, self.baskets + hashed
+        self._total += total
+        self.baskets += hashed
 
     def of_input(self) -> str:
+        """Return the fingerprint of the item values and of all the baskets added so far."""
         return as_hex(self._total)
 
 
 def of_mined_rules(groups: Iterable[RuleNodes], labels: Strings, budget: Budget) -> str:
-    """Return the fingerprint of each group's rules in turn, whose ids count from 1."""
-    items, total, ruleid = _fingerprints.of_strings(labels, budget), 0, 1
+    """Return one fingerprint for the mined rules of all the groups.
+
+    The rules' ids count from 1, and run on from one group to the next.
+    """
+    items = _fingerprints.of_strings(labels, budget)
+    total = 0
+    ruleid = 1
     for rules in budget.each(groups):
         total += _fingerprints.of_mined_rules(rules, items[rules.code_of], ruleid, budget)
         ruleid += len(rules)
@@ -89,9 +113,10 @@ def of_mined_rules(groups: Iterable[RuleNodes], labels: Strings, budget: Budget)
 def hash_of_stored_rules(
     ids: Ints, sides: Iterable[tuple[Lists, Strings]], numbers: Iterable[Floats], budget: Budget
 ) -> int:
-    """Hash some rows of a table. The sum over all its rows is the rules' fingerprint.
+    """Return the hash of some rows of a rules table.
 
-    `sides` are `pre` and `post`, and `numbers` are count, support, confidence and lift.
+    The sum of these hashes over the whole table is the rules' fingerprint. `sides` holds the
+    columns `pre` and `post`. `numbers` holds count, support, confidence and lift.
     """
     hashes = (
         _fingerprints.of_sets(lists, _fingerprints.of_strings(items, budget), budget)
@@ -109,9 +134,9 @@ def of_held_rules(
     numbers: Iterable[NDArray[Any]],
     budget: Budget,
 ) -> str:
-    """Return the fingerprint that these rules have once they are in a table.
+    """Return the fingerprint that some rules in memory will have once they are in a table.
 
-    `pre` and `post` are places among the `sides`, which list places among the `labels`.
+    `pre` and `post` are indexes into `sides`. Each side is a list of indexes into `labels`.
     """
     hashes = _fingerprints.of_sets(sides, _fingerprints.of_strings(labels, budget), budget)
     floats = (np.ascontiguousarray(each, np.float64) for each in numbers)

@@ -1,4 +1,8 @@
-"""From baskets to rules: mines the itemsets, then splits them through filters into a sink."""
+"""This module mines the frequent itemsets of some baskets, and splits them into rules.
+
+Each rule goes through a chain of filters into a sink. The sink keeps every rule, keeps the best
+rules, or only counts them.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -33,7 +37,11 @@ _WORTH_PACKING = 10_000
 
 @dataclass(frozen=True, eq=False)
 class RuleNodes:
-    """`nodes` has a row for each rule, in order of id: the nodes of the whole, of X and of Y."""
+    """This class holds mined rules as nodes of their itemset tree.
+
+    `nodes` has a row for each rule X => Y, in order of id. A row holds the nodes of the whole
+    itemset, of X and of Y. `code_of` gives the item code for each rank in the tree.
+    """
 
     itemsets: Itemsets
     code_of: Ints
@@ -44,6 +52,7 @@ class RuleNodes:
 
     @property
     def baskets(self) -> int:
+        """Return the number of baskets that the rules were mined from."""
         return int(self.itemsets.count[0])
 
     def counts(self, rules: slice = slice(None)) -> Counts:
@@ -51,16 +60,20 @@ class RuleNodes:
         return Counts.of(both, pre, post, self.baskets)
 
     def fill_measures(self, both: Ints, measures: Floats, budget: Budget) -> None:
-        """`both` gets the counts, and `measures` a row for each of STORED_MEASURES."""
+        """Write each rule's count to `both`, and its measures to `measures`.
+
+        `measures` has a row for each of STORED_MEASURES, and a column for each rule.
+        """
         fill = partial(_measures.fill_stored, self.nodes, self.itemsets.count, both, measures)
         budget.share([fill] * budget.threads_for(len(self) // 4), range(len(self)))
 
     def sides(self, nodes: Ints, budget: Budget) -> Lists:
+        """Return the items of the rule sides at `nodes`, each as a list of rising codes."""
         return self.itemsets.lists(np.ascontiguousarray(nodes), self.code_of, budget)
 
 
 class RuleSpace:
-    """The itemsets at one minimum count, ready to be split."""
+    """A rule space mines and holds the itemsets at one minimum count, ready to split into rules."""
 
     def __init__(
         self, baskets: CodedBaskets, question: Question, min_count: int, budget: Budget
@@ -70,7 +83,7 @@ class RuleSpace:
             search, self._shape = question.for_rules(baskets, min_count)
             self.search = with_room_for_subsets(search)
             keeps_all = not (question.top_k or question.non_redundant or question.filters())
-            proofs = [self._too_many_rules] * keeps_all
+            proofs = [self._too_many_rules] if keeps_all else []
             with with_trial(question.algorithm, baskets, self._count_commoner_rules, budget):
                 found = frequent_itemsets(question.algorithm, baskets, self.search, budget, proofs)
             self.itemsets = with_all_subsets(found, baskets, self.search, budget)
@@ -80,26 +93,33 @@ class RuleSpace:
         return self.rules(self._budget.joined(pieces, np.int32))
 
     def count_rules(self, quota: Quota) -> int:
+        """Return the number of rules without keeping them, and charge that number to `quota`."""
         before = quota.used
         self.split(partial(Count, quota, self._budget))
         return int(quota.used - before)
 
     def rules(self, nodes: Ints) -> RuleNodes:
-        itemsets, code_of = self.itemsets, self.search.code_of
+        """Return the rules that a sink gave as a flat array, with three nodes for each rule."""
+        itemsets = self.itemsets
         if len(itemsets) + len(nodes) < _WORTH_PACKING:
             tree = itemsets.parent, itemsets.item, itemsets.count, itemsets.first_child
             nodes, *arrays = _packed([nodes.reshape(-1), *tree], self._budget)
             itemsets = Itemsets(*arrays)
-        return RuleNodes(itemsets, code_of, nodes.reshape(-1, 3))
+        return RuleNodes(itemsets, self.search.code_of, nodes.reshape(-1, 3))
 
     def split(
         self, make_sink: Callable[[], SinkType], effort: Quota | None = None
     ) -> tuple[list[SinkType], list[Any]]:
-        """Returns each thread's sink, and what the sinks flushed, in the order of the itemsets."""
+        """Split the itemsets into rules, and send the rules that pass the filters to sinks.
+
+        Return each thread's sink, and what the sinks flushed, in the order of the itemsets.
+        `effort` limits the number of rules that may be tried.
+        """
         budget = self._budget
         with budget.step("making rules"):
             subsets = subset_table(self.itemsets, budget)
-            effort = effort or Quota(UNLIMITED, OverflowError)
+            if effort is None:
+                effort = Quota(UNLIMITED, OverflowError)
             sinks = [make_sink() for _ in range(budget.threads_for(8 * len(self.itemsets)))]
             splitters = [
                 Splitter(subsets, self._shape, self._filtered(sink, subsets), effort)
@@ -115,19 +135,27 @@ class RuleSpace:
             return sinks, budget.share(workers, nodes)
 
     def _too_many_rules(self, chain: Chain) -> LimitExceeded | None:
+        """Return a refusal if a chain of itemsets alone gives more than max_rules, else None."""
         least = rules_at_least(chain, self._shape, self.search.max_size)
         return self._budget.too_many_rules() if least > self._budget.rules.limit else None
 
     def _count_commoner_rules(self, baskets: CodedBaskets, lent: Budget) -> None:
-        """The rules at a higher support are among the answer, and are quick to count."""
-        budget, question = self._budget, replace(self._question, algorithm="auto")
+        """Count the rules at ever lower supports, and refuse the search if they exceed max_rules.
+
+        The rules at a higher support are part of the answer, and are quick to count.
+        """
+        budget = self._budget
+        question = replace(self._question, algorithm="auto")
         least = baskets.highest_pair_count
         while not question.top_k and (least := int(least * _STEP_DOWN)) > self.search.min_count:
             quota = Quota(budget.rules.limit, lambda: budget.too_many_rules().as_certain())
             RuleSpace(baskets, question, least, lent).count_rules(quota)
 
     def _filtered(self, sink: Sink, subsets: Subsets) -> Sink:
-        """The filter added last runs first, so the dearest is added first."""
+        """Return `sink` wrapped in the filters that the question asks for.
+
+        The filter that is added last runs first, so the most expensive one is added first.
+        """
         question = self._question
         if question.non_redundant:
             sink = _filters.NonRedundant(subsets, sink)
@@ -140,7 +168,7 @@ class RuleSpace:
 
 
 def _packed(arrays: list[Ints], budget: Budget) -> list[Ints]:
-    """Copy the arrays into one allocation.
+    """Copy the arrays into one allocation, and return a view of each copy.
 
     A call holds on to the rules of every group. Python's garbage collector visits each allocation,
     and cannot be cancelled while it does.

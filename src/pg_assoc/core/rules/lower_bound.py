@@ -1,4 +1,4 @@
-"""How many rules one chain of frequent itemsets is sure to give."""
+"""This module gives a lower bound on the number of rules, from one chain of frequent itemsets."""
 
 import math
 from itertools import combinations
@@ -8,7 +8,11 @@ from pg_assoc.core.rules.question import RuleShape
 
 
 def rules_at_least(chain: Chain, shape: RuleShape, max_size: int) -> int:
-    """If X => Y is confident, so is each rule with X on the left and the rest drawn from Y."""
+    """Return a number of rules that a chain of nested frequent itemsets is sure to give.
+
+    If X => Y is confident, then so is each rule that keeps X on the left and draws its other items
+    from Y.
+    """
     confident = {
         left: whole
         for (left, left_count), (whole, count) in combinations(
@@ -23,6 +27,10 @@ def rules_at_least(chain: Chain, shape: RuleShape, max_size: int) -> int:
 
 
 def _rules_between(left: int, whole: int, shape: RuleShape, max_size: int) -> int:
+    """Return how many rules within the size limits follow from one confident rule.
+
+    That rule has `whole` items, of which `left` are on its left side.
+    """
     free = whole - left
     return sum(
         math.comb(free, added) * math.comb(free - added, right)

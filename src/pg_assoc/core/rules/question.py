@@ -1,4 +1,4 @@
-"""A caller's options in terms of item codes, and what they mean for the search."""
+"""This module restates a caller's mining options in item codes, and plans the search from them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,16 +23,24 @@ def names_given(
     taxonomy: Iterable[tuple[str, str | None]],
     item_values: Iterable[tuple[str, object]],
 ) -> Iterator[str]:
-    """Every item that a call names. Of a category's spellings, the first becomes its label."""
+    """Yield the name of every item in a call's taxonomy, item values and options.
+
+    The order matters, because the first spelling of a category becomes its label.
+    """
     yield from sorted({name for edge in taxonomy for name in edge if name is not None})
     yield from (item for item, _ in item_values)
     for option in (*ITEM_OPTIONS, "targets"):
-        yield from (name for name in options.get(option) or () if name is not None)
+        if names := options.get(option):
+            yield from (name for name in names if name is not None)
 
 
 @dataclass(frozen=True, eq=False)
 class RuleShape:
-    """What makes a rule of an itemset. `roles` has a row for each rank: left, right, included."""
+    """A rule shape holds the conditions that a split of an itemset must meet to be a rule.
+
+    `max_left` and `max_right` limit the sizes of the sides. `roles` has a row of three flags for
+    each rank: the item may be on the left, may be on the right, and satisfies `include_items`.
+    """
 
     confidence: float
     max_left: int
@@ -42,6 +50,12 @@ class RuleShape:
 
 @dataclass(frozen=True, eq=False)
 class Question:
+    """A question holds the options of one request for itemsets or rules.
+
+    `named` maps each given option that lists items, such as `lhs_items`, to a mask over item codes.
+    `sums` holds the bounds on the sums of item values.
+    """
+
     catalog: Catalog
     support: float | None
     min_count: int | None = None
@@ -66,7 +80,10 @@ class Question:
         budget: Budget,
         item_values: Sequence[tuple[str, Number | None]] | None = None,
     ) -> Self:
-        """`options` are checked already."""
+        """Build a question from a caller's `options`, which must already be validated.
+
+        The caller is told of any named item that is not in the data.
+        """
         named = {}
         for option in ITEM_OPTIONS:
             if options.get(option) is not None:
@@ -76,20 +93,34 @@ class Question:
                     budget.tell(f"{option}: not in the data: {listed(unknown)}")
         sums = None
         if item_values is not None:
-            bounds = options["max_lhs_value"], options["min_rhs_value"]
-            sums = SumBounds(item_values, *bounds, catalog, budget)
+            sums = SumBounds(
+                item_values,
+                max_left=options["max_lhs_value"],
+                min_right=options["min_rhs_value"],
+                catalog=catalog,
+                budget=budget,
+            )
         plain = {name: options[name] for name in _PLAIN if options.get(name) is not None}
         return cls(catalog, options.get("support"), named=named, sums=sums, **plain)
 
     def least_count(self, baskets: int) -> int:
-        """What `support` and `min_count` together ask of an itemset, among so many baskets."""
+        """Return the lowest count that meets both `support` and `min_count`.
+
+        `baskets` is the number of baskets that the support is a share of.
+        """
         return max(min_count(self.support or 0, baskets), self.min_count or 1)
 
     def filters(self) -> list[str]:
-        """The options given that could remove every rule."""
-        return [*self.named, *["min_lift"] * bool(self.min_lift), *[_SUMS] * bool(self.sums)]
+        """Return the names of the given options that could filter out every rule."""
+        names = list(self.named)
+        if self.min_lift:
+            names.append("min_lift")
+        if self.sums:
+            names.append(_SUMS)
+        return names
 
     def without(self, filters: Sequence[str]) -> Self:
+        """Return a copy of this question with the named filters turned off."""
         return replace(
             self,
             named={option: mask for option, mask in self.named.items() if option not in filters},
@@ -98,13 +129,14 @@ class Question:
         )
 
     def candidates(self, baskets: CodedBaskets, least: int) -> Ints:
-        """The numbers of the frequent items that are not excluded."""
+        """Return the numbers of the items that are in at least `least` baskets and not excluded."""
         numbers = np.flatnonzero(baskets.counts >= least).astype(np.int32)
         if "exclude_items" in self.named:
             numbers = numbers[~self.named["exclude_items"][baskets.codes_of(numbers)]]
         return numbers
 
     def for_itemsets(self, baskets: CodedBaskets, least: int) -> Search:
+        """Return the search for this question's itemsets, at the minimum count `least`."""
         numbers = self.candidates(baskets, least)
         required = self._among("include_items", baskets.codes_of(numbers))
         return Search.of(
@@ -117,7 +149,12 @@ class Question:
         )
 
     def for_rules(self, baskets: CodedBaskets, least: int) -> tuple[Search, RuleShape]:
-        """A rule has an item in each of three roles, so the search starts from the rarest role."""
+        """Return the search for the itemsets behind this question's rules, and the rules' shape.
+
+        Every rule has an item that may be on the left, one that may be on the right, and one that
+        satisfies `include_items`. So the search requires an item from the rarest of these three
+        roles.
+        """
         numbers = self.candidates(baskets, least)
         codes = baskets.codes_of(numbers)
         max_size = min(self.max_itemset_size, self.max_lhs_size + self.max_rhs_size)
@@ -139,11 +176,17 @@ class Question:
         return search, RuleShape(self.confidence, max_left, max_right, by_rank)
 
     def roles(self, codes: Ints) -> Mask:
-        """Three rows: whether each item may be on the left, on the right, and is included."""
+        """Return three rows of flags that tell which roles each item of `codes` may play in a rule.
+
+        The rows say whether the item may be on the left, may be on the right, and satisfies
+        `include_items`.
+        """
         return np.array([self._among(option, codes) for option in ITEM_OPTIONS[:3]])
 
     def _among(self, option: str, codes: Ints) -> Mask:
+        """Return a mask of the `codes` that an option names, or all true if it was not given."""
         return self.named[option][codes] if option in self.named else np.ones(len(codes), np.bool_)
 
 
+# These fields of a question are copied unchanged from the options of the same name.
 _PLAIN = Question.__dataclass_fields__.keys() - {"catalog", "support", "named", "sums"}

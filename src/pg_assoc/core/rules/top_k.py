@@ -1,8 +1,9 @@
-"""The k best rules.
+"""This module finds the k best rules by a chosen measure.
 
-Leverage and support both bound a rule's count from below. So the search starts high and lowers
-its minimum count in rounds, while the k-th best rule so far raises the count that it must reach.
-It ends where the two meet. A round that turns out too large is tried again with a shorter step.
+A rule needs a high count to have a high leverage or support. So for those measures, the search
+starts at a high minimum count and lowers it in rounds. Meanwhile the k-th best rule so far raises
+the count that a better rule would need. The search ends where the two counts meet. A round that
+turns out too large is tried again with a shorter step.
 """
 
 import math
@@ -17,13 +18,20 @@ from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.budget import Budget
 
-_FIRST_STEP, _SHORTEST_STEP, _LONGEST_STEP = 0.98, 0.995, 0.5
-# With no support to go by, the search weighs at most this many times max_rules.
+# Each round multiplies the minimum count by a step, so a step closer to 1 is shorter.
+_FIRST_STEP = 0.98
+_SHORTEST_STEP = 0.995
+_LONGEST_STEP = 0.5
+# If the caller gives no support or minimum count, the number of rules tried is limited to this
+# multiple of max_rules, or of a million if that is more.
 _EFFORT = 100
 
 
 def best_rules(baskets: CodedBaskets, question: Question, least: int, budget: Budget) -> RuleNodes:
-    """`least` is the count that the caller asks for, or 1."""
+    """Return the question's `top_k` best rules by its measure `order_by`, best first.
+
+    `least` is the minimum count that the caller asks for, or 1 if there is none.
+    """
     if question.order_by in ("leverage", "support"):
         rules = _in_rounds(baskets, question, least, budget)
     else:
@@ -33,6 +41,7 @@ def best_rules(baskets: CodedBaskets, question: Question, least: int, budget: Bu
 
 
 def _in_rounds(baskets: CodedBaskets, question: Question, least: int, budget: Budget) -> RuleNodes:
+    """Return the best rules by leverage or support, lowering the minimum count in rounds."""
     effort = None
     if not (question.support or question.min_count):
         limit = _EFFORT * max(budget.rules.limit, 10**6)
@@ -40,7 +49,8 @@ def _in_rounds(baskets: CodedBaskets, question: Question, least: int, budget: Bu
         effort = Quota(limit, lambda: budget.refusal(message, "max_rules"))
     reached = max(baskets.highest_pair_count, least)
     rules = _best_at(RuleSpace(baskets, question, reached, budget), question, budget, effort)
-    rows, step = int(baskets.counts.sum()), _FIRST_STEP
+    rows = int(baskets.counts.sum())
+    step = _FIRST_STEP
     while reached > (needed := max(least, _count_to_enter(rules, question))):
         target = max(min(int(reached * step), reached - 1), needed)
         can_shorten = step < _SHORTEST_STEP and target < reached - 1
@@ -56,8 +66,10 @@ def _in_rounds(baskets: CodedBaskets, question: Question, least: int, budget: Bu
             step = math.sqrt(max(step, target / reached))
             continue
         growth = len(space.itemsets) / len(rules.itemsets)
-        step = max(step * step, _LONGEST_STEP) if growth < 2 else step
-        rules, reached = _best_at(space, question, budget, effort, rules), target
+        if growth < 2:
+            step = max(step * step, _LONGEST_STEP)
+        rules = _best_at(space, question, budget, effort, rules)
+        reached = target
         del space
     return rules
 
@@ -69,8 +81,14 @@ def _best_at(
     effort: Quota | None = None,
     earlier: RuleNodes | None = None,
 ) -> RuleNodes:
+    """Return the `top_k` best rules that the itemsets of `space` give.
+
+    `earlier` holds the best rules of an earlier round. If there are k of them, any rule that is
+    worse than the last is skipped.
+    """
     assert question.top_k
-    k, code_of = question.top_k, space.search.code_of
+    k = question.top_k
+    code_of = space.search.code_of
 
     def make_sink() -> Best:
         sink = Best(space.itemsets.trie, code_of, k, question.order_by, budget)
@@ -85,17 +103,19 @@ def _best_at(
 
 
 def _count_to_enter(rules: RuleNodes, question: Question) -> int:
-    """The least count with which a rule could still tie the last of the k best."""
+    """Return the lowest count with which a rule could still tie the last of the k best rules."""
     if len(rules) != question.top_k:
         return 1
     count, pre_count, post_count = _last_counts(rules)
     if question.order_by == "support":
         return count
-    # Each side is in at least c baskets, so leverage is at most c * (N - c).
+    # Each side of a rule with count c is in at least c of the N baskets. So the rule's leverage,
+    # scaled by N squared, is at most c * (N - c).
     total = rules.baskets
     leverage = excess(count, pre_count, post_count, total)
     return bisect_left(range(total // 2 + 1), leverage, key=lambda c: c * (total - c))
 
 
 def _last_counts(rules: RuleNodes) -> list[int]:
+    """Return the counts of the last rule's whole itemset, left side and right side."""
     return [int(count) for count in rules.itemsets.count[rules.nodes[-1]]]

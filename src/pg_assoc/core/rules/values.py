@@ -1,4 +1,4 @@
-"""Bounds on the sum of a side's item values, in exact decimal arithmetic."""
+"""This module bounds the sum of the item values on a rule's side, in exact decimal arithmetic."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,13 +14,20 @@ from pg_assoc.core.runtime.arrays import Ints, Mask
 from pg_assoc.core.runtime.budget import Budget
 
 Number = Decimal | float | int | str
-# No itemset is longer, so this many values of this size cannot overflow 128 bits.
-_LONGEST_SIDE, _LARGEST, _DIGITS = 31, 2**120, 36
+# No itemset has more than _LONGEST_SIDE items, so a sum of values up to _LARGEST fits in 128 bits.
+_LONGEST_SIDE = 31
+_LARGEST = 2**120
+_DIGITS = 36
 # Numbers are read with more places than can be kept, to see whether rounding changes them.
 _DIGITS_READ = 100
 
 
 class SumBounds:
+    """This class holds each item's value, and the bounds on the sums of a rule's values.
+
+    The left side's sum may be at most `max_left`. The right side's must be at least `min_right`.
+    """
+
     def __init__(
         self,
         values: Sequence[tuple[str, Number | None]],
@@ -29,31 +36,46 @@ class SumBounds:
         catalog: Catalog,
         budget: Budget,
     ) -> None:
-        self._labels, self._budget = catalog.labels, budget
+        self._labels = catalog.labels
+        self._budget = budget
         self.values: dict[int, set[Decimal]] = defaultdict(set)
         codes = catalog.find([item for item, _ in values], budget).tolist()
         for code, (_, value) in budget.each(zip(codes, values, strict=True)):
             if code >= 0 and value is not None and (number := _decimal(value)).is_finite():
                 self.values[code].add(number)
+        # Each key says whether the bound is on the right side.
         self.bounds = {False: max_left, True: min_right}
         self._has_told = False
 
     def possible_sides(self, codes: Ints, max_left: int, max_right: int) -> Mask:
-        """Whether each item could be on the left, and on the right, in the kindest company."""
+        """Return two masks over `codes`: the items that could be on the left, and on the right.
+
+        An item could be on a side if the side's bound holds when the other items have the most
+        favourable values. Here `max_left` and `max_right` are the most items that each side may
+        have.
+        """
         possible = np.ones((2, len(codes)), np.bool_)
         for on_right, (*values, bound) in self._as_upper_bounds(codes):
             others = min(max_right if on_right else max_left, _LONGEST_SIDE) - 1
             room = bound - others * min([0, *values])
-            possible[int(on_right)] = [value <= room for value in values]
+            side = 1 if on_right else 0
+            possible[side] = [value <= room for value in values]
         return possible
 
     def tables(self, codes: Ints) -> Iterator[tuple[NDArray[np.uint64], bool]]:
-        """For each bounded side, what the filter needs."""
+        """Yield a table for the sum filter of each bounded side, and whether it is the right side.
+
+        A table holds the value of each of `codes` and then the bound, as 128-bit integers.
+        """
         for on_right, numbers in self._as_upper_bounds(codes):
             yield in_128_bits(numbers), on_right
 
     def _as_upper_bounds(self, codes: Ints) -> Iterator[tuple[bool, list[int]]]:
-        """The values and then the bound, as integers. A lower bound has every sign turned."""
+        """Yield, for each bounded side, whether it is the right side and a list of integers.
+
+        The list holds the value of each of `codes` and then the bound. The right side's numbers are
+        negated, which turns its lower bound into an upper bound.
+        """
         values = [self._value(code) for code in self._budget.each(codes.tolist())]
         for on_right, bound in self.bounds.items():
             if bound is not None:
@@ -61,10 +83,15 @@ class SumBounds:
                 yield on_right, [-each for each in whole] if on_right else whole
 
     def _in_one_unit(self, numbers: list[Decimal]) -> list[int]:
-        """Keep the most decimal places that fit. A float's residue has too many for exact sums."""
+        """Scale decimal numbers to integers of one unit, keeping as many decimal places as fit.
+
+        A float's rounding error can have too many places for exact sums. The numbers are then
+        rounded, and the caller is told.
+        """
         budget = self._budget
         amounts = Amounts.of_numbers(numbers, "item_values", budget, _DIGITS_READ)
-        needed, largest = amounts.places_needed(budget), max(map(abs, amounts.units))
+        needed = amounts.places_needed(budget)
+        largest = max(map(abs, amounts.units))
         for scale in range(needed, min(needed, LEAST_PLACES) - 1, -1):
             if largest <= _LARGEST * 10 ** (amounts.scale - scale):
                 if scale < needed and not self._has_told:
@@ -79,6 +106,7 @@ class SumBounds:
         )
 
     def _value(self, code: int) -> Decimal:
+        """Return the value of the item `code`. Raise BadArgument if it has none, or several."""
         found = self.values.get(code, set())
         if len(found) != 1:
             what = f"the values {min(found)} and {max(found)}" if found else "no value"
@@ -90,7 +118,7 @@ class SumBounds:
 
 
 def _decimal(value: Number) -> Decimal:
-    """A float counts as the decimal that it prints as, so 0.1 and 0.2 make 0.3."""
+    """Convert a value to the Decimal that it prints as, so that the floats 0.1 and 0.2 make 0.3."""
     try:
         return Decimal(str(value))
     except InvalidOperation:
