@@ -1,1 +1,1 @@
-"""Rules that exist already, put to baskets: offers, recounts, significance and reasons."""
+"""This package applies existing rules to baskets, to recommend, recount, test and explain."""

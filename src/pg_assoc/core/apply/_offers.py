@@ -1,9 +1,10 @@
-"""Finds what to offer each basket, for a block of baskets at a time.
+"""This kernel finds the items that rules recommend to baskets, for a block of baskets at a time.
 
-Each item has a bit for each basket of the block. The rules are tried best first, each with one AND
-for each item on its left, so a basket's first k offers are its best, and in order.
+Each item has one bit for each basket of the block. Matching a rule against the whole block thus
+takes one AND for each item on the rule's left side. The rules are tried best first, so a basket's
+first k offers are its best ones, and they come in order.
 
-In a backtest a bit is a trial: a basket with one of its items hidden.
+In a backtest, a bit stands for a trial, which is a basket with one of its items hidden.
 """
 
 from typing import Any
@@ -21,7 +22,11 @@ Offer = cy.struct(basket=cy.int, rule=cy.int, label=cy.int)
 @cy.final
 @cy.cclass
 class Offerer:
-    """Sides list labels. `slot_of_label` and `slot_of_code` agree on which items are equal."""
+    """An offerer finds the best `k` offers that some rules make to each basket of a block.
+
+    Rules name their items by label, and baskets name theirs by code. `slot_of_label` and
+    `slot_of_code` map both to slots, so that equal items have the same slot.
+    """
 
     meter: Meter
     starts: cy.const[cy.int][::1]
@@ -31,9 +36,11 @@ class Offerer:
     slot_of_label: cy.const[cy.int][::1]
     slot_of_code: cy.const[cy.int][::1]
     k: cy.int
-    # By slot: the baskets that hold the item, and those that hold it or were offered it.
+    # Each slot has a row of bits in both arrays. `holds` marks the baskets that hold the item.
+    # `knows` marks the baskets that must not be offered it, since they hold it or were offered it.
     holds: cy.ulonglong[:, ::1]
     knows: cy.ulonglong[:, ::1]
+    # `wanting` marks the baskets with fewer than k offers, and `given` counts each one's offers.
     wanting: cy.ulonglong[8]
     given: cy.int[512]
     found: Buffer
@@ -50,7 +57,10 @@ class Offerer:
         self.knows = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
 
     def left_sides(self, best_first: cy.const[cy.int][::1]) -> Any:
-        """Each rule's left side as its length and its slots, for a block to read in a row."""
+        """Return the rules' left sides in one array, each as its length followed by its slots.
+
+        The sides are in the order of `best_first`, so that a block reads them sequentially.
+        """
         listed = Buffer(self.meter)
         for number in range(best_first.shape[0]):
             if number & 4095 == 0:
@@ -64,7 +74,10 @@ class Offerer:
         return listed.array(np.int32)
 
     def offers(self, baskets: Any, repeats_held: cy.bint, best_first: Any, left_sides: Any) -> Any:
-        """Rows of basket, rule and label, by basket, for at most BLOCK baskets."""
+        """Return the offers to at most BLOCK baskets, as rows of basket, rule and label.
+
+        The rows are sorted by basket.
+        """
         starts: cy.const[cy.int][::1] = baskets.starts
         codes: cy.const[cy.int][::1] = baskets.items
         size: cy.int = starts.shape[0] - 1
@@ -88,9 +101,11 @@ class Offerer:
     def trials(
         self, baskets: Any, ancestors: Any, first: cy.int, best_first: Any, left_sides: Any
     ) -> tuple[int, int]:
-        """Hides in turn each of BLOCK entries from the place `first`, unless it is a whole basket.
+        """Run a backtest trial for each of the BLOCK basket entries that start at position `first`.
 
-        Returns in how many trials that item was offered, and in how many any item was.
+        A trial hides one item of a basket, and makes offers to the rest of the basket. A basket of
+        one item gets no trial. Return the number of trials in which the hidden item was offered,
+        and the number in which any item was offered.
         """
         codes: cy.const[cy.int][::1] = baskets.items
         end: cy.int = min(first + BLOCK, baskets.starts[len(baskets)])
@@ -114,7 +129,8 @@ class Offerer:
                     _flip(self.wanting, place - first)
                     trials += 1
                 for place in range(starts[basket], starts[basket + 1]):
-                    _flip(own, place - first)  # Every trial but its own holds this item.
+                    # Every trial of the basket holds this item, except the trial that hides it.
+                    _flip(own, place - first)
                     self.hold(codes[place], own)
                     for edge in range(above_starts[codes[place]], above_starts[codes[place] + 1]):
                         self.hold(above[edge], own)
@@ -139,6 +155,7 @@ class Offerer:
     @cy.nogil
     @cy.exceptval(check=False)
     def hold(self, code: cy.int, bits: cy.p_ulonglong) -> cy.void:
+        """Record that the trials marked in `bits` hold the item with this code."""
         slot = self.slot_of_code[code]
         for word in range(8):
             self.holds[slot, word] |= bits[word]
@@ -148,7 +165,11 @@ class Offerer:
     def try_rules(
         self, wanting: cy.int, best_first: cy.const[cy.int][::1], left_sides: cy.const[cy.int][::1]
     ) -> cy.int:
-        """Fills `found` and `given`, for the bits of `self.wanting`, which number `wanting`."""
+        """Try the rules best first, until every basket has k offers or no rule is left.
+
+        The baskets are those marked in `self.wanting`, and `wanting` is their number. The offers
+        go into `self.found`, and each basket's number of offers into `self.given`.
+        """
         memset(self.given, 0, 4 * 512)
         self.found.size = 0
         left = first_int(left_sides)
@@ -167,7 +188,10 @@ class Offerer:
     @cy.nogil
     @cy.exceptval(-1)
     def try_rule(self, rule: cy.int, slots: cy.p_const_int, length: cy.int) -> cy.int:
-        """Returns how many baskets it filled."""
+        """Offer a rule's right side to the baskets that match the rule and still want offers.
+
+        `slots` lists the rule's left side. Return the number of baskets that got their k-th offer.
+        """
         matching = cy.declare(cy.ulonglong[8])
         for word in range(8):
             matching[word] = self.wanting[word]
@@ -203,11 +227,13 @@ class Offerer:
     @cy.nogil
     @cy.exceptval(check=False)
     def forget(self, slot: cy.int) -> cy.void:
+        """Clear the bits of an item's slot, ready for the next block."""
         memset(cy.address(self.holds[slot, 0]), 0, 64)
         memset(cy.address(self.knows[slot, 0]), 0, 64)
 
     @cy.cfunc
     def by_basket(self, size: cy.int) -> Any:
+        """Return the offers found, sorted by basket, and clear the offered items' bits."""
         places = cy.declare(cy.longlong[513])
         places[0] = 0
         for basket in range(size):
@@ -229,6 +255,6 @@ class Offerer:
 @cy.nogil
 @cy.exceptval(check=False)
 def _flip(bits: cy.p_ulonglong, bit: cy.int) -> cy.void:
-    """A bit outside the block is ignored."""
+    """Flip one bit of a block's bitmap. Do nothing if the bit lies outside the block."""
     if 0 <= bit < 512:
         bits[bit >> 6] ^= cy.cast(cy.ulonglong, 1) << (bit & 63)

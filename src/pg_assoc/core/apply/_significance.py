@@ -1,8 +1,12 @@
-"""Fisher's exact test on a table with the cells a (both), b, c and d (neither).
+"""This kernel computes Fisher's exact test on the 2x2 table of a rule.
 
-The tail is its first term times a sum of ratios. That term comes from the saddle-point form
-(C. Loader, 2000): the large parts of the nine factorials cancel on paper, where differences of
-lgamma would cancel in floating point and lose a digit for each digit of N.
+Of n baskets, x hold the rule's left side and y hold its right side. The table's cells count the
+baskets with both sides (a), only the left side (b), only the right side (c) and neither (d).
+
+A tail probability is computed as its first term times a sum of ratios. The first term comes from
+the saddle-point form (C. Loader, 2000), in which the large parts of the nine factorials cancel
+algebraically. With differences of lgamma they would cancel in floating point, which loses a digit
+for each digit of n.
 """
 
 from typing import Any
@@ -16,7 +20,7 @@ from pg_assoc.core.errors import BadArgument
 # The product of two cells must fit in 64 bits.
 MOST_BASKETS = cy.declare(cy.longlong, 1 << 32)
 NEGLIGIBLE = cy.declare(cy.double, 1e-17)
-# Logs of chances that differ by less than this share differ only by rounding.
+# Two log probabilities count as equal if they differ by less than this share, which is rounding.
 ROUNDING = cy.declare(cy.double, 1e-12)
 ALTERNATIVES = ("greater", "less", "two-sided")
 
@@ -24,6 +28,7 @@ ALTERNATIVES = ("greater", "less", "two-sided")
 def log10_p_value(
     count: cy.longlong, pre_count: cy.longlong, post_count: cy.longlong, baskets: cy.longlong
 ) -> float:
+    """Return log10 of the one-sided p-value of Fisher's test that a rule's count is high."""
     return _log10_p(count, pre_count, post_count, baskets)
 
 
@@ -36,6 +41,10 @@ def fill_log10_p_values(
     out: cy.double[::1],
     meter: Meter,
 ) -> None:
+    """Write log10 of each rule's p-value by Fisher's test into `out`.
+
+    `alternative` is "greater", "less" or "two-sided".
+    """
     which: cy.int = ALTERNATIVES.index(alternative)
     with cy.nogil:
         for rule in range(out.shape[0]):
@@ -50,7 +59,11 @@ def fill_log10_p_values(
 
 
 def add_stratum(rules: cy.const[cy.int][::1], counts: Any, sums: cy.double[:, ::1]) -> None:
-    """To the row of each of these rules: its count, and its mean and variance by chance."""
+    """Add the counts of some rules in one stratum to those rules' rows of `sums`.
+
+    A row sums the rule's count, and the mean and the variance that the count would have if the
+    rule's sides were independent.
+    """
     both: cy.const[cy.int][:] = counts.both
     pre: cy.const[cy.int][:] = counts.pre
     post: cy.const[cy.int][:] = counts.post
@@ -65,7 +78,7 @@ def add_stratum(rules: cy.const[cy.int][::1], counts: Any, sums: cy.double[:, ::
 
 
 def to_normal_tails(scores: cy.double[::1]) -> None:
-    """Replaces each with the chance that a standard normal variable is above it."""
+    """Replace each score with the probability that a standard normal variable exceeds it."""
     for rule in range(scores.shape[0]):
         scores[rule] = erfc(scores[rule] * M_SQRT1_2) / 2
 
@@ -76,17 +89,18 @@ def to_normal_tails(scores: cy.double[::1]) -> None:
 def _log10_p_of_both_tails(
     a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong
 ) -> cy.double:
-    """The chance of all tables that are no likelier than this one."""
+    """Return log10 of the total probability of all tables that are no likelier than this one."""
     if min(x, y) == 0 or max(x, y) == n:
         return 0
     mode: cy.longlong = (x + 1) * (y + 1) // (n + 2)
-    if a < mode:  # With the columns swapped, it lies in the upper tail.
+    if a < mode:  # Swapping the columns moves the count into the upper tail.
         a, y, mode = x - a, n - y, x - mode
     limit = _log_chance_of(a, x, y, n)
     limit += ROUNDING * (1 - limit)
     if _log_chance_of(mode, x, y, n) <= limit:
         return 0
-    # Chances rise up to the mode. `low` ends as the last count below it that is within the limit.
+    # Probabilities rise up to the mode, so a binary search finds where the lower tail ends.
+    # `low` becomes the last count below the mode whose probability is within the limit.
     least: cy.longlong = max(x + y - n, 0)
     low: cy.longlong = least - 1
     high: cy.longlong = mode
@@ -108,6 +122,7 @@ def _log10_p_of_both_tails(
 @cy.nogil
 @cy.exceptval(check=False)
 def _log_chance_of(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong) -> cy.double:
+    """Return the log probability of the table that has the count `a` and the margins x, y and n."""
     return _log_chance(a, x - a, y - a, n - x - y + a)
 
 
@@ -115,6 +130,7 @@ def _log_chance_of(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlon
 @cy.nogil
 @cy.exceptval(1.0)
 def _log10_p(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong) -> cy.double:
+    """Return log10 of the probability of a count of `a` or more, given the margins x, y and n."""
     if not (0 <= a <= min(x, y) and max(x, y) <= n <= MOST_BASKETS and x + y - a <= n):
         with cy.gil:
             raise BadArgument(
@@ -126,7 +142,7 @@ def _log10_p(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong) -> 
         return 0
     if a * d > b * c:
         return _log_tail(a, b, c, d) / M_LN10
-    # The other tail is the short one. With the columns swapped, it is an upper tail too.
+    # The lower tail is shorter, so use its complement. Swapping the columns makes it an upper tail.
     return log1p(-exp(_log_tail(b + 1, a - 1, d - 1, c + 1))) / M_LN10 + 0.0
 
 
@@ -134,7 +150,10 @@ def _log10_p(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong) -> 
 @cy.nogil
 @cy.exceptval(check=False)
 def _log_tail(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) -> cy.double:
-    """The chance of `a` or more, for an `a` above its mean. At most some 100,000 terms count."""
+    """Return the log probability of a count of `a` or more, where `a` is above its mean.
+
+    At most about 100,000 terms of the sum are large enough to matter.
+    """
     term: cy.double = 1
     total: cy.double = 1
     step: cy.longlong = 0
@@ -149,7 +168,7 @@ def _log_tail(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) ->
 @cy.nogil
 @cy.exceptval(check=False)
 def _log_chance(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) -> cy.double:
-    """The chance of exactly this table, given its margins."""
+    """Return the log probability of exactly this 2x2 table, given its margins."""
     n: cy.double = a + b + c + d
     excess = (a * d - b * c) / n
     deviance = (
@@ -166,7 +185,10 @@ def _log_chance(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) 
 @cy.nogil
 @cy.exceptval(check=False)
 def _deviance(seen: cy.double, expected: cy.double, excess: cy.double) -> cy.double:
-    """Seen * log(seen / expected) - excess, by a series where the two parts nearly cancel."""
+    """Return seen * log(seen / expected) - excess, where `excess` is seen - expected.
+
+    A series is used where the two terms nearly cancel.
+    """
     if seen == 0:
         return expected
     ratio = excess / (seen + expected)
@@ -183,7 +205,7 @@ def _deviance(seen: cy.double, expected: cy.double, excess: cy.double) -> cy.dou
 @cy.nogil
 @cy.exceptval(check=False)
 def _rest(n: cy.double) -> cy.double:
-    """log(n!) - (n log(n) - n), by Stirling's series where that is exact."""
+    """Return log(n!) - (n log(n) - n), using Stirling's series where it has full precision."""
     if n < 16:
         return lgamma(n + 1) - n * log(max(n, 1)) + n
     s = 1 / (n * n)

@@ -1,4 +1,4 @@
-"""What recommending is measured against: offering the most common items."""
+"""This module holds the baseline for recommendations, which offers the most common items."""
 
 import numpy as np
 
@@ -8,7 +8,10 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 class Bestsellers:
-    """`counts` goes by code, and so ties go by byte order."""
+    """This baseline recommender offers a basket the `k` most common items that the basket lacks.
+
+    `counts` is indexed by item code, so ties are broken by the byte order of the labels.
+    """
 
     def __init__(self, counts: Longs, k: int, budget: Budget) -> None:
         rank_of = np.empty(len(counts), np.int32)
@@ -16,13 +19,16 @@ class Bestsellers:
         self._ranks, self._k, self._budget = Lists.of_singles(rank_of), k, budget
 
     def hits(self, baskets: Lists) -> int:
-        """With each item of a basket of two or more hidden in turn, how often it is offered."""
+        """Hide each item of each basket in turn, and count how often the hidden item is offered.
+
+        Baskets of fewer than two items are skipped.
+        """
         ranks = rising(baskets, self._ranks, len(self._ranks), self._budget)
         return sum(self._hits_in(some) for _, some in ranks.blocks(self._budget))
 
     def _hits_in(self, ranks: Lists) -> int:
         lengths, firsts = ranks.lengths, ranks.starts[:-1] - ranks.starts[0]
-        # An item is passed by the commoner ones, but not by those that its basket holds.
+        # More common items are offered before the hidden one, unless its basket holds them.
         held_before = np.arange(len(ranks.entries), dtype=np.int32) - firsts.repeat(lengths)
         is_offered = ranks.entries - held_before < self._k
         return int(np.count_nonzero(is_offered & (lengths > 1).repeat(lengths)))

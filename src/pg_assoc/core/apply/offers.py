@@ -1,4 +1,4 @@
-"""What given rules offer to many baskets."""
+"""This module finds the items that given rules recommend to each of many baskets."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 
 
 class Offers(NamedTuple):
-    """For each offer: the basket that gets it, the rule that makes it, and the item's label."""
+    """These arrays give each offer's basket, the rule that makes it, and the item's label."""
 
     basket: Ints
     rule: Ints
@@ -25,8 +25,13 @@ class Offers(NamedTuple):
 
 
 class Recommender:
+    """A recommender offers each basket up to `k` items, taken from the best rules that it matches.
+
+    `codes` gives the item code of each of the rules' labels. `items` is the size of the baskets'
+    catalog. A label that the catalog lacks has a code of `items` or more.
+    """
+
     def __init__(self, rules: RuleSides, codes: Ints, items: int, k: int, budget: Budget) -> None:
-        """`codes` has each label's code, in or past a catalog of so many `items`."""
         # Equal labels share a slot, and the last slot takes the items that no rule names.
         slots = np.full(items + len(codes), len(codes), np.int32)
         slots[codes] = np.arange(len(codes), dtype=np.int32)
@@ -36,7 +41,10 @@ class Recommender:
     def offers(
         self, baskets: Lists, best_first: Ints, repeats_held: bool = False
     ) -> Iterator[Offers]:
-        """By basket, then best first. With `repeats_held`, also of items that the basket has."""
+        """Yield the offers to the baskets in batches, ordered by basket and then best first.
+
+        An item that a basket already holds is offered only if `repeats_held` is true.
+        """
 
         def of_block(offerer: Offerer, first: int, left_sides: Ints) -> Offers:
             some = baskets.slice(first, first + BLOCK)
@@ -46,9 +54,10 @@ class Recommender:
         return self._by_block(range(0, len(baskets), BLOCK), of_block, best_first)
 
     def trials(self, baskets: Lists, ancestors: Lists, best_first: Ints) -> Longs:
-        """With each item hidden in turn: how often it was offered, and how often any item was.
+        """Backtest the rules by hiding each item of each basket in turn, and return two counts.
 
-        The baskets come without their items' `ancestors`, which go by code.
+        The first is how often the hidden item was offered. The second is how often any item was.
+        The baskets must not include their items' ancestors. `ancestors` lists those by item code.
         """
 
         def of_block(offerer: Offerer, first: int, left_sides: Ints) -> Any:
@@ -60,6 +69,7 @@ class Recommender:
     def _by_block(
         self, firsts: range, of_block: Callable[[Offerer, int, Ints], Value], best_first: Ints
     ) -> Iterator[Value]:
+        """Yield the result of `of_block` for each block in order, using several threads."""
         blocks = range(len(firsts))
         threads = min(self._budget.threads_for(len(blocks) * len(best_first)), len(blocks))
         self._offerers += (self._new_offerer() for _ in range(len(self._offerers), threads))

@@ -1,4 +1,4 @@
-"""Recounts one rule, and puts into words each option that it does not pass."""
+"""This module recounts one rule, and explains in words which mining options reject the rule."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,10 @@ _ITEMS_AT_ONCE = 2**16
 
 
 class RuleCheck:
-    """One rule against the options of a call. `pre` and `post` are labels, each once."""
+    """A rule check counts one rule on some baskets and compares it with the options of a call.
+
+    `pre` and `post` are the labels on the rule's left and right sides. No label may repeat.
+    """
 
     def __init__(
         self,
@@ -40,24 +43,34 @@ class RuleCheck:
         self.baskets = baskets.total
 
     def measure(self, name: str) -> float | None:
+        """Return the rule's value of the named measure, or None if that value is undefined."""
         counts = Counts.of(self.count, self.pre_count, self.post_count, self.baskets)
         value = float(counts.measure(name)[0])
         return None if math.isnan(value) else value
 
     def objections(self) -> list[str]:
-        """All but redundancy and top_k, which judge only the rules that the rest keep."""
+        """Return a message for each option that rejects the rule.
+
+        Redundancy and top_k are not checked, since they judge only the rules that pass the rest.
+        """
         held = np.append(self._baskets.counts, 0)[self._baskets.numbers_of(self._codes)]
         if unknown := [name for name, n in zip(self._names, held, strict=True) if not n]:
             return [f"unknown item: no basket holds {listed(unknown)}"]
         return [*self._ancestors(), *self._sizes(), *self._items(), *self._thresholds()]
 
     def shorter_rule(self) -> tuple[list[str], float] | None:
-        """The best of the shortest left sides that predict as well, and its confidence."""
-        best, to_beat = None, Fraction(self.count, self.pre_count)
+        """Find a shorter left side that predicts the rule's right side at least as confidently.
+
+        Return the labels and the confidence of that left side, or None if there is none. The
+        shortest such subset of the rule's left side wins, and then the most confident.
+        """
+        best = None
+        to_beat = Fraction(self.count, self.pre_count)
         for size in range(1, len(self._left)):
             parts = combinations(self._left, size)
             while some := list(islice(parts, _ITEMS_AT_ONCE // len(self._names))):
-                counts = self._count([*((*part, *self._right) for part in some), *some])
+                whole_rules = [(*part, *self._right) for part in some]
+                counts = self._count(whole_rules + some)
                 for place, part in self._budget.each(enumerate(some)):
                     confidence = Fraction(counts[place], counts[len(some) + place])
                     if confidence > to_beat or (confidence == to_beat and best is None):
@@ -67,19 +80,23 @@ class RuleCheck:
         return None
 
     def _count(self, places: Sequence[Sequence[int]]) -> list[int]:
+        """Count the baskets that hold each itemset, given as positions among the rule's items."""
         counter = ItemsetCounter(Lists.of(places), self._codes, self._baskets, self._budget)
         counts = counter.count(self._baskets)
         return list(counts.tolist())
 
     def _ancestors(self) -> Iterator[str]:
+        """Yield an objection for each item that the rule holds together with an ancestor of it."""
         ancestors = self._question.catalog.ancestors
+        if not ancestors:
+            return
         name_of = dict(zip(self._codes.tolist(), self._names, strict=True))
-        for code, name in name_of.items() if ancestors else ():
-            assert ancestors
+        for code, name in name_of.items():
             if above := [name_of[each] for each in ancestors[code].tolist() if each in name_of]:
                 yield f'taxonomy: it holds "{name}" together with its ancestor {listed(above)}'
 
     def _sizes(self) -> Iterator[str]:
+        """Yield an objection for each size limit that the rule exceeds."""
         for option, what, size in (
             ("max_itemset_size", "it", len(self._names)),
             ("max_lhs_size", "its left side", len(self._left)),
@@ -89,6 +106,7 @@ class RuleCheck:
                 yield f"size limit: {what} has {size} items, and {option} is {most}"
 
     def _items(self) -> Iterator[str]:
+        """Yield an objection for each list of allowed, excluded or included items that is unmet."""
         named = {option: mask[self._codes] for option, mask in self._question.named.items()}
         everything = range(len(self._names))
         for option, places, is_barred, verb in (
@@ -103,12 +121,17 @@ class RuleCheck:
             yield "constraint: it holds none of include_items"
 
     def _thresholds(self) -> Iterator[str]:
+        """Yield an objection for each bound on support, confidence, lift or value that is unmet."""
         question = self._question
         support, confidence, lift = map(self.measure, ("support", "confidence", "lift"))
         needed = question.least_count(self.baskets)
         if self.count < needed:
-            below = f" ({_below(support, question.support)})" if question.support else ""
-            below = " for min_count" if needed == question.min_count else below
+            if needed == question.min_count:
+                below = " for min_count"
+            elif question.support:
+                below = f" ({_below(support, question.support)})"
+            else:
+                below = ""
             yield (
                 f"support too low{below}: {self.count} of {self.baskets} baskets hold it,"
                 f" {needed - self.count} short of the {needed} needed"
@@ -126,13 +149,15 @@ class RuleCheck:
             yield from self._sums()
 
     def _sums(self) -> Iterator[str]:
+        """Yield an objection for each side whose total item value is unknown or out of bounds."""
         sums = self._question.sums
         assert sums
         for on_right, places, side, option in (
             (False, self._left, "left", "above max_lhs_value"),
             (True, self._right, "right", "below min_rhs_value"),
         ):
-            bound, values = sums.bounds[on_right], [sums.values[self._codes[p]] for p in places]
+            bound = sums.bounds[on_right]
+            values = [sums.values[self._codes[p]] for p in places]
             if bound is None:
                 continue
             if unclear := [p for p, found in zip(places, values, strict=True) if len(found) != 1]:
@@ -141,11 +166,12 @@ class RuleCheck:
                 continue
             total = sum(Fraction(min(found)) for found in values)
             excess = total - Fraction(Decimal(str(bound)))
-            if excess < 0 if on_right else excess > 0:
+            is_out_of_bounds = excess < 0 if on_right else excess > 0
+            if is_out_of_bounds:
                 yield f"constraint: its {side} side is worth {float(total):.15g}, {option} {bound}"
 
 
 def _below(value: float | None, least: float) -> str:
-    """With as many digits as it takes to tell the two apart."""
+    """Return the text "value < least", with enough digits to tell the two numbers apart."""
     digits = next((n for n in range(3, 17) if f"{value:.{n}g}" != f"{least:.{n}g}"), 17)
     return f"{value:.{digits}g} < {least:.{max(digits, 6)}g}"

@@ -1,4 +1,4 @@
-"""Counts given rules on some baskets."""
+"""This module counts how many baskets hold given itemsets and given rules."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,13 +18,16 @@ from pg_assoc.core.runtime.budget import Budget
 
 # The counter recurses once for each item of an itemset.
 LONGEST_ITEMSET = 1000
-_MOST_ITEMS_AT_ONCE, _BYTES_PER_ITEM = 2**21, 256
+_MOST_ITEMS_AT_ONCE = 2**21
+_BYTES_PER_ITEM = 256
 
 
 class ItemsetCounter:
-    """The entries of the `lists` index `codes`, which may be past the catalog.
+    """An itemset counter counts how many baskets hold each of some fixed itemsets.
 
-    It counts in any baskets of that catalog, and fastest in those `like` these.
+    Each of the `lists` is an itemset, whose entries are indexes into `codes`. A code may lie
+    beyond the catalog, for an item that the catalog lacks. The counter works on any baskets with
+    the same catalog as `like`, and is fastest on baskets with similar item frequencies.
     """
 
     def __init__(self, lists: Lists, codes: Ints, like: CodedBaskets, budget: Budget) -> None:
@@ -43,22 +46,29 @@ class ItemsetCounter:
         self._wanted[self._nodes] = True
 
     def count(self, baskets: CodedBaskets) -> Ints:
-        """How many baskets hold each list."""
+        """Return the number of baskets that hold each itemset."""
         search = self._search(baskets)
         counted = baskets.run(CountItemsets(self._itemsets, self._wanted, search), self._budget)
-        counted[0], counted[1 : search.ranks + 1] = baskets.total, search.counts
+        # The tree starts with the empty set and the single items, whose counts are already known.
+        counted[0] = baskets.total
+        counted[1 : search.ranks + 1] = search.counts
         return counted[self._nodes]
 
     def _search(self, baskets: CodedBaskets) -> Search:
-        # One number more stands for every item that no basket holds.
-        numbers, counts = baskets.numbers_of(self._code_of), np.append(baskets.counts, 0)
+        numbers = baskets.numbers_of(self._code_of)
+        # One extra number, with a count of 0, stands for all the items that no basket holds.
+        counts = np.append(baskets.counts, 0)
         rank_of = np.full(len(counts), -1, np.int32)
         rank_of[numbers] = np.arange(len(numbers), dtype=np.int32)
         return Search(baskets.total, 1, self._code_of, rank_of, counts[numbers].astype(np.int32))
 
 
 class _Prepared(NamedTuple):
-    """It counts each of the `rules` whole, and then their sides, which `sides` pairs up."""
+    """This tuple holds a batch of rules and a counter that is ready to count them.
+
+    The counter's itemsets are the whole `rules`, followed by their distinct sides. The two rows of
+    `sides` give the positions of each rule's left side and right side among those itemsets.
+    """
 
     rules: Ints
     counter: ItemsetCounter
@@ -66,17 +76,21 @@ class _Prepared(NamedTuple):
 
 
 class RuleCounter:
-    """`codes` has each label's code. The work on some rules does not grow with the others."""
+    """A rule counter counts the baskets that hold given rules, and those that hold their sides.
+
+    `codes` gives the item code of each of the rules' labels. The time to count some chosen rules
+    does not depend on how many other rules there are.
+    """
 
     def __init__(self, rules: RuleSides, codes: Ints, budget: Budget) -> None:
         self._rules, self._codes, self._budget = rules, codes, budget
         self._place_of_side = budget.array(len(rules.sides), np.int32)
         self._place_of_label = budget.array(len(rules.labels), np.int32)
-        # Strata and compared groups count the same rules again and again.
+        # The last batch is cached, since strata and compared groups recount the same rules.
         self._last: _Prepared | None = None
 
     def count(self, chosen: Ints, baskets: CodedBaskets) -> Iterator[tuple[Ints, Counts]]:
-        """For some of the chosen rules at a time: those, and their counts."""
+        """Count the chosen rules in batches, and yield each batch's rule numbers and counts."""
         if self._last and np.array_equal(chosen, self._last.rules):
             yield self._counted(self._last, baskets)
             return
@@ -88,6 +102,7 @@ class RuleCounter:
             del prepared
 
     def _prepared(self, some: Ints, baskets: CodedBaskets) -> _Prepared:
+        """Build a counter for some rules and their distinct sides."""
         rules, budget = self._rules, self._budget
         pairs = np.column_stack([rules.pre[some], rules.post[some]]).reshape(-1)
         sides = rules.sides.take(number_distinct(pairs, self._place_of_side, first=0))
@@ -107,6 +122,7 @@ class RuleCounter:
 
 
 def _batches(rules: RuleSides, chosen: Ints, budget: Budget) -> Iterator[Ints]:
+    """Split the chosen rules into batches that are small enough to count in the free memory."""
     starts, pending = rules.sides.starts, chosen
     room = min(budget.free_memory // _BYTES_PER_ITEM, _MOST_ITEMS_AT_ONCE)
     while len(pending):

@@ -1,4 +1,7 @@
-"""Rules that come from outside, from any miner or by hand, and their items in terms of an input."""
+"""This module holds the sides of given rules, and matches their items with those of an input.
+
+The rules may come from any miner, or be written by hand.
+"""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -17,10 +20,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class RuleSides:
-    """`pre` and `post` name each rule's sides, which list places among the `labels`.
+    """This class holds the left and right sides of some rules, as lists of item labels.
 
-    The labels are in byte order. In `sides` they rise and do not repeat, and in `sides_as_given`
-    they stand as their author wrote them.
+    `pre` and `post` give each rule's left and right side as an index into `sides`. Each side
+    lists indexes into `labels`, which are in byte order. In `sides` those indexes ascend and do
+    not repeat. `sides_as_given` has the same sides as their author wrote them.
     """
 
     labels: Strings
@@ -31,7 +35,7 @@ class RuleSides:
 
     @classmethod
     def of(cls, starts: Ints, items: Strings, pre: Ints, post: Ints, budget: Budget) -> "RuleSides":
-        """Side i is items[starts[i] : starts[i + 1]]."""
+        """Build rules from item texts, where side i is items[starts[i] : starts[i + 1]]."""
         coder = Coder(budget)
         as_seen = Lists(starts, coder.encode(items))
         catalog = Catalog.of(Items(coder.finish()), budget)
@@ -43,12 +47,18 @@ class RuleSides:
     def of_mined(
         cls, results: Iterable["RuleNodes"], labels: Strings, budget: Budget
     ) -> "RuleSides":
-        """Of each group in turn. Some of the labels and sides may be of no rule."""
-        sides, pre, post, known = [], list[Ints](), list[Ints](), 0
+        """Collect the sides of mined rules, one group's result after another.
+
+        The result may include labels and sides that no rule uses.
+        """
+        sides: list[Lists] = []
+        pre: list[Ints] = []
+        post: list[Ints] = []
+        known = 0
         for rules in budget.each(results):
             _, lefts, rights = rules.nodes.T
             distinct = np.arange(len(rules.itemsets), dtype=np.int32)
-            # Among many rules, finding the sides in use costs more than spelling out all.
+            # With many rules, it is cheaper to list every itemset than to find the ones in use.
             if len(rules) < 4 * len(distinct):
                 distinct, place_of = used_numbers([lefts, rights], len(distinct))
                 lefts, rights = place_of[lefts], place_of[rights]
@@ -65,7 +75,7 @@ class RuleSides:
         return len(self.pre)
 
     def take(self, rules: Ints, budget: Budget) -> "RuleSides":
-        """These rules, with only the sides and labels that they use."""
+        """Return the chosen rules, keeping only the sides and labels that they use."""
         used, place_of = used_numbers([self.pre[rules], self.post[rules]], len(self.sides))
         sides, as_given = self.sides.take(used), self.sides_as_given.take(used)
         labels, label_of = used_numbers([sides.items], len(self.labels))
@@ -74,18 +84,19 @@ class RuleSides:
         return RuleSides(self.labels.take(labels, budget), sides, as_given, pre, post)
 
     def sides_within(self, names: Collection[str], budget: Budget) -> Mask:
-        """Which sides hold nothing but these items."""
+        """Return a mask of the sides whose items are all among `names`."""
         within: Mask = self.sides.only(~self.labels.are_among(names, budget)).lengths == 0
         return within
 
     def left_labels(self) -> Ints:
+        """Return the indexes of the labels that occur on the left side of some rule."""
         is_left = np.zeros(len(self.sides), np.bool_)
         is_left[self.pre] = True
         held = np.bincount(self.sides.items[np.repeat(is_left, self.sides.lengths)])
         return np.flatnonzero(held).astype(np.int32)
 
     def codes(self, catalog: Catalog, budget: Budget) -> Ints:
-        """Each label's code. Items that the catalog lacks get new codes, past its own."""
+        """Return each label's code in the catalog. Unknown labels get new codes beyond its end."""
         labels = self.labels
         if catalog.aliases:
             labels = Strings.of(catalog.aliases.get(text, text) for text in labels.texts(budget))
@@ -93,7 +104,10 @@ class RuleSides:
 
 
 def rising(lists: Lists, swaps: Lists, below: int, budget: Budget) -> Lists:
-    """Swaps each entry for its list of numbers, and sorts the result, without repeats."""
+    """Return the lists with each entry replaced by the numbers that `swaps` lists for that entry.
+
+    Each new list is sorted and has no repeats. All the numbers must be less than `below`.
+    """
     distinct = Lists(*recode(lists, swaps, below, budget))
     ended = rank(distinct, np.arange(below, dtype=np.int32), below, 0, -1, budget)
     done = 0

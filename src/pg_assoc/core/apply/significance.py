@@ -1,4 +1,7 @@
-"""Whether counts are more than chance: Fisher's test, its kin for strata, and Holm's adjustment."""
+"""This module tests whether the counts of rules can be explained by chance.
+
+It has Fisher's exact test, the Cochran-Mantel-Haenszel test for strata, and Holm's adjustment.
+"""
 
 import numpy as np
 
@@ -7,14 +10,16 @@ from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.runtime.arrays import Floats, Ints, order_of
 from pg_assoc.core.runtime.budget import Budget
 
-_RULES_PER_BATCH, _RUN = 2**16, 2**20
+_RULES_PER_BATCH = 2**16
+_RUN = 2**20
 
 
 def log10_p_values(counts: Counts, budget: Budget, alternative: str = "greater") -> Floats:
-    """For each rule, log10 of the chance of so high a count if its sides were independent.
+    """Return log10 of each rule's p-value by Fisher's exact test.
 
-    With "less" it is of so low a count, and with "two-sided" of one so unlikely. It is 0 where a
-    side or the total is 0.
+    The p-value is the probability of a count at least as high as the rule's, if its sides were
+    independent. The alternative "less" asks for a count at least as low, and "two-sided" for a
+    count at least as unlikely. The result is 0 where a side's count or the total is 0.
     """
     logs = budget.array(len(counts.both), np.float64)
 
@@ -29,23 +34,27 @@ def log10_p_values(counts: Counts, budget: Budget, alternative: str = "greater")
 
 
 class Strata:
-    """Each rule's sums over the strata, for the test of Cochran, Mantel and Haenszel (1959)."""
+    """This class sums rules' counts over strata, for the Cochran-Mantel-Haenszel test (1959)."""
 
     def __init__(self, rules: int, budget: Budget) -> None:
         self._sums = budget.array(3 * rules, np.float64, zeroed=True).reshape(rules, 3)
         self._both, self._expected, self._variance = self._sums.T
 
     def add(self, rules: Ints, counts: Counts) -> None:
-        """The counts of these rules in one stratum."""
+        """Add the counts that these rules have in one stratum."""
         add_stratum(rules, counts, self._sums)
 
     def lifts(self, rules: Ints) -> Floats:
+        """Return each rule's total count divided by the total expected by chance within strata."""
         with np.errstate(invalid="ignore"):
             lifts: Floats = self._both[rules] / self._expected[rules]
         return lifts
 
     def p_values(self, rules: slice) -> Floats:
-        """One-sided, with no continuity correction. It is 1 where the count could not differ."""
+        """Return the rules' one-sided p-values, computed with no continuity correction.
+
+        A p-value is 1 where the margins of the strata allow no other count.
+        """
         excess, spread = self._both[rules] - self._expected[rules], np.sqrt(self._variance[rules])
         scores: Floats = np.divide(
             excess, spread, out=np.full(len(excess), -np.inf), where=spread > 0
@@ -55,15 +64,20 @@ class Strata:
 
 
 def holm(p_values: Floats, budget: Budget, tests: int | None = None) -> Floats:
-    """Holm 1979: the i-th least of m p-values times m - i, and never less than the one before.
+    """Return the p-values adjusted for multiple testing by Holm's method (1979).
 
-    Of so many `tests`, any with a p-value of 1/2 or more may be left out, since from there on every
-    adjusted one is 1. A lower tail is that large if its count reaches the mean.
+    Counting from 0, the i-th smallest of m p-values is multiplied by m - i. No adjusted value is
+    less than the one before it, or more than 1.
+
+    `tests` is m, and defaults to the number of p-values. The caller may leave out any p-value of
+    1/2 or more, since every adjusted value from there on is 1. The p-value of a lower tail is that
+    large if its count reaches the mean.
     """
     tests = len(p_values) if tests is None else tests
-    # Floats that are not negative sort as their bits do.
+    # Non-negative floats sort in the same order as their bits do when read as integers.
     order = order_of([p_values.view(np.int64)], budget)
-    adjusted, floor = budget.array(len(order), np.float64), 0.0
+    adjusted = budget.array(len(order), np.float64)
+    floor = 0.0
     for first in budget.each(range(0, len(order), _RUN)):
         run = order[first : first + _RUN]
         scaled = p_values[run] * (tests - first - np.arange(len(run)))
