@@ -1,1 +1,1 @@
-"""Questions about every pair of items, answered one item at a time."""
+"""This package finds related items and substitutes, by counting pairs one item at a time."""

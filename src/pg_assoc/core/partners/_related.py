@@ -1,4 +1,4 @@
-"""Picks the best few partners from each row of pair counts."""
+"""This kernel picks each item's best few partners from that item's row of pair counts."""
 
 from typing import Any
 
@@ -14,7 +14,10 @@ MEASURES = ("confidence", "lift", "leverage", "cosine")
 @cy.final
 @cy.cclass
 class BestPartners(Sorter):
-    """Arrays go by rank. `roles` has the rows of `Question.roles`."""
+    """This class picks each item's best `k` partners by a measure such as confidence or lift.
+
+    Its arrays of items are indexed by rank. `roles` has the three rows of `Question.roles`.
+    """
 
     counts: cy.const[cy.int][::1]
     code_of: cy.const[cy.int][::1]
@@ -33,7 +36,10 @@ class BestPartners(Sorter):
         self.k, self.measure = min(k, search.ranks), MEASURES.index(measure)
 
     def choose(self, rows: Any, chosen: Buffer) -> None:
-        """Append four numbers for each: the item, the place from 1, the partner and their count."""
+        """Append four numbers to `chosen` for each of the best partners in each row.
+
+        The numbers are the item, the partner's position from 1, the partner and the pair's count.
+        """
         items: cy.const[cy.int][::1] = rows.items
         starts: cy.const[cy.int][::1] = rows.starts
         self.cells = rows.cells
@@ -52,7 +58,11 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(-1)
     def fill(self, best: cy.p_int, first: cy.int, end: cy.int) -> cy.int:
-        """Gathers twice k cells and keeps the better half, whose last then bars most others."""
+        """Put the best k cells of a row into `best`, in order, and return how many there are.
+
+        Whenever 2k cells have been gathered, the better half is kept. The worst cell of that half
+        then sets a bar that rejects most later cells with one comparison.
+        """
         length: cy.int = 0
         bar: cy.int = -1
         for cell in range(first, end):
@@ -70,6 +80,7 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def is_allowed(self, cell: cy.int) -> cy.bint:
+        """Return whether a cell's pair is frequent and meets the constraints on items."""
         partner = self.cells[cell, 0]
         return (
             self.cells[cell, 1] >= self.least
@@ -82,6 +93,7 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        """Return whether cell `a` beats cell `b`: by the measure, then by count, then by label."""
         lead, other_lead = self.weight(a, b), self.weight(b, a)
         if lead != other_lead:
             return lead > other_lead
@@ -94,7 +106,11 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def weight(self, cell: cy.int, rival: cy.int) -> int128:
-        """Its measure as a whole number: over the denominator that it shares with the rival's."""
+        """Return a cell's measure as an integer, for an exact comparison with the rival cell's.
+
+        The integer is the numerator over a denominator that the two cells share. Factors that are
+        equal for both cells are left out, and the cosine is squared.
+        """
         both: cy.longlong = self.cells[cell, 1]
         if self.measure == 0:
             return both

@@ -1,4 +1,4 @@
-"""Counts each item's partners: the other items of the baskets that hold it."""
+"""This kernel counts each item's partners, which are the items that share a basket with it."""
 
 from typing import Any
 
@@ -11,6 +11,8 @@ from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend,
 @cy.final
 @cy.cclass
 class RowCounter:
+    """A row counter counts the partners of given items in one part of the baskets."""
+
     meter: Meter
     projector: Projector
 
@@ -18,9 +20,10 @@ class RowCounter:
         self.meter, self.projector = meter, Projector(id_lists, meter)
 
     def added_to(self, earlier: Any, least: cy.int, most_cells: cy.longlong) -> tuple[Any, Any]:
-        """The starts and cells of `earlier`, a PairRows, with this part's counts added.
+        """Add this part's pair counts to the PairRows `earlier`, and return new starts and cells.
 
-        A count below `least` in this part is dropped. It ends at the row that passes `most_cells`.
+        A pair whose count in this part is below `least` is not added. The result ends early, with
+        the first row that takes the number of cells above `most_cells`.
         """
         items: cy.const[cy.int][::1] = earlier.items
         old_starts: cy.const[cy.int][::1] = earlier.starts
@@ -34,7 +37,7 @@ class RowCounter:
                 baskets = self.projector.holding(items[row])
                 self.projector.tally(baskets, self.projector.ranks, least, cy.address(tally))
                 _merge(old, old_starts[row], old_starts[row + 1], tally, cells)
-                pop(self.projector.stack, 1)  # The tally.
+                pop(self.projector.stack, 1)  # This frees the tally.
                 cy.cast(cy.p_int, extend(starts, 4))[0] = cells.size // 8
                 if cells.size // 8 > most_cells:
                     break
@@ -47,6 +50,10 @@ class RowCounter:
 def _merge(
     old: cy.const[cy.int][:, ::1], place: cy.int, end: cy.int, tally: Tally, cells: Buffer
 ) -> cy.int:
+    """Merge the row old[place:end] with a tally, and append the merged row to `cells`.
+
+    Both inputs are sorted by partner. A partner that is in both gets the sum of its two counts.
+    """
     out = cy.cast(cy.p_int, extend(cells, 8 * cy.cast(cy.longlong, end - place + tally.length)))
     new: cy.int = 0
     while place < end or new < tally.length:

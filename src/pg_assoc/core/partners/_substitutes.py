@@ -1,4 +1,4 @@
-"""Picks, from rows of pair counts, the pairs that meet less often than chance would have it."""
+"""This kernel picks the pairs of items that share fewer baskets than chance predicts."""
 
 from typing import Any
 
@@ -11,9 +11,11 @@ from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number
 @cy.final
 @cy.cclass
 class Shortfalls:
-    """Arrays go by rank. `parents` lists each one's families, and `children` their ranks, rising.
+    """This class finds the pairs of items in a family whose count is below its expected value.
 
-    `tested` counts the pairs that it has seen reach `least_expected`.
+    The arrays of items are indexed by rank. `parents` lists each item's families, and `children`
+    lists each family's ranks in ascending order. A pair is tested only if its expected count
+    reaches `least_expected`. `tested` is the number of pairs tested so far.
     """
 
     meter: Meter
@@ -36,7 +38,10 @@ class Shortfalls:
         self.least_expected = least_expected
 
     def choose(self, rows: Any, chosen: Buffer) -> None:
-        """Append three numbers for each: the item, a later one in byte order, and their count."""
+        """Append three numbers to `chosen` for each pair whose count is below its expected value.
+
+        The numbers are the row's item, an item that is later in byte order, and the pair's count.
+        """
         items: cy.const[cy.int][::1] = rows.items
         starts: cy.const[cy.int][::1] = rows.starts
         cells: cy.const[cy.int][:, ::1] = rows.cells
@@ -66,7 +71,11 @@ class Shortfalls:
     @cy.nogil
     @cy.exceptval(check=False)
     def add_rivals(self, item: cy.int, rivals: cy.pointer[NumberSet]) -> cy.void:
-        """By their places in byte order. Counts fall along a family, so the first miss ends it."""
+        """Add to `rivals` each later item that shares a family with `item` and is worth testing.
+
+        Items are compared and added by their positions in byte order. Counts fall along a family,
+        so the first member whose expected pair count is too low ends the scan of that family.
+        """
         for edge in range(self.parent_starts[item], self.parent_starts[item + 1]):
             family = self.parents[edge]
             for member in range(self.child_starts[family], self.child_starts[family + 1]):

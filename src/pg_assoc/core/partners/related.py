@@ -1,4 +1,4 @@
-"""For every item, the items that go with it best."""
+"""This module finds, for every item, the other items that are most strongly related to it."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,11 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 class Related(NamedTuple):
-    """Items are ranks of the search. They come in byte order, each with its best partner first."""
+    """These arrays give each item's best partners, their places from 1, and each pair's count.
+
+    Items and partners are ranks of `search`. The items come in the byte order of their labels, and
+    each item's best partner comes first.
+    """
 
     search: Search
     item: Ints
@@ -25,6 +29,7 @@ class Related(NamedTuple):
 
 
 def related(baskets: CodedBaskets, question: Question, k: int, budget: Budget) -> Related:
+    """Return each item's best `k` partners, by the measure that the question orders by."""
     least = question.least_count(baskets.total)
     search = Search.of(baskets, least, question.candidates(baskets, least))
     roles = question.roles(search.code_of)

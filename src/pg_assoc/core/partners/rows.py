@@ -1,6 +1,7 @@
-"""The counts of all pairs, a few items at a time, so that they are never all in memory.
+"""This module counts all pairs of items, a few rows at a time, so that they need little memory.
 
-Baskets in parts are read once for as many items as have room for their counts.
+A row holds the counts of one item with each of its partners. Baskets that are stored in parts are
+read in several passes. Each pass counts as many rows as fit in memory.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,16 +18,20 @@ from pg_assoc.core.runtime._memory import Buffer
 from pg_assoc.core.runtime.arrays import Ints, Lists
 from pg_assoc.core.runtime.budget import Budget
 
-_CELLS_IN_CACHE, _MOST_CELLS, _ROWS_AT_ONCE = 2**15, 2**30, 2**15
-# A cell is 8 bytes, in the rows before a part and in those after it, and both grow in steps.
+_CELLS_IN_CACHE = 2**15
+_MOST_CELLS = 2**30
+_ROWS_AT_ONCE = 2**15
+# A cell takes 8 bytes. It is held twice, in the rows from before and after a part is added, and
+# both buffers grow in steps that leave spare room.
 _BYTES_PER_CELL = 48
 
 
 class PairRows(NamedTuple):
-    """Row i is cells[starts[i] : starts[i + 1]], for the rank items[i].
+    """These rows hold, for each of some items, the item's count together with each of its partners.
 
-    A cell is a partner's rank and the count of the two together. Ranks rise along a row, which may
-    hold the item itself.
+    Row i belongs to the rank items[i], and is cells[starts[i] : starts[i + 1]]. A cell holds a
+    partner's rank and the number of baskets with both items. Ranks ascend along a row. A row may
+    include its own item.
     """
 
     items: Ints
@@ -38,27 +43,31 @@ class PairRows(NamedTuple):
         return cls(items, np.zeros(len(items) + 1, np.int32), np.zeros((0, 2), np.int32))
 
     def plus(self, counter: RowCounter, least: int, most_cells: int) -> "PairRows":
-        """It keeps only the first rows, if all would not fit."""
+        """Return these rows with one part's counts added, dropping the last rows if not all fit."""
         starts, cells = counter.added_to(self, least, most_cells)
         return PairRows(self.items[: len(starts) - 1], starts, cells)
 
 
-# It appends what it picks from some rows to its thread's buffer. An array for each few rows would
-# leave holes in the heap, which the budget cannot count: they took half as much memory again.
+# A chooser picks pairs from some rows and appends them to its thread's buffer. Returning an array
+# for every few rows would leave holes in the heap. The budget cannot count such holes, and they
+# add half as much memory again.
 Chooser = Callable[[PairRows, Buffer], None]
 
 
 def chosen_pairs(
     baskets: CodedBaskets, search: Search, items: Ints, choose: Chooser, budget: Budget
 ) -> Ints:
-    """All that `choose` picks, end to end, from the rows of these ranks in their order.
+    """Count the partners of `items`, and return all the numbers that `choose` picks from the rows.
 
-    A row may lack the partners that fall short of the search's minimum count.
+    `items` are ranks of the search. The picks are joined into one array, in the order of `items`.
+    A row may lack the partners whose count is below the search's minimum.
     """
     return baskets.run(_ChoosePairs(search, items, choose), budget)
 
 
 class _ChoosePairs(NamedTuple):
+    """This pass over the baskets counts the partners of `items` and hands the rows to `choose`."""
+
     search: Search
     items: Ints
     choose: Chooser
@@ -82,7 +91,7 @@ class _ChoosePairs(NamedTuple):
     def _of_slice(
         self, counter: RowCounter, out: Buffer, first: int, end: int
     ) -> tuple[Buffer, slice]:
-        """Return `out`, and where in it the numbers chosen from these rows lie."""
+        """Count and choose from a range of rows. Return `out` and its newly added slice."""
         size_before = out.size
         while first < end:
             rows = PairRows.empty(self.items[first : min(end, first + _ROWS_AT_ONCE)])
@@ -92,6 +101,7 @@ class _ChoosePairs(NamedTuple):
         return out, slice(size_before // 4, out.size // 4)
 
     def _in_passes(self, parts: Sequence[Lists], budget: Budget) -> Iterator[PairRows]:
+        """Yield the rows in batches that fit in memory, reading all the parts once for each."""
         pending = self.items
         while len(pending):
             rows = PairRows.empty(pending)

@@ -1,4 +1,4 @@
-"""The pairs that are bought together less often than chance would have it."""
+"""This module finds the pairs of items that are bought together less often than chance predicts."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,11 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 class Substitutes(NamedTuple):
-    """Items are ranks of the search, in byte order. `tested` counts all the eligible pairs."""
+    """These arrays give the pairs that share fewer baskets than expected, and each pair's count.
+
+    Items are ranks of `search`, and come in the byte order of their labels. `tested` is the number
+    of eligible pairs, including those that were not chosen.
+    """
 
     search: Search
     tested: int
@@ -24,7 +28,11 @@ class Substitutes(NamedTuple):
 
 
 class Families(NamedTuple):
-    """The ranks in byte order, each rank's place there and its families, and their members."""
+    """This tuple groups items into families, which are the sets of items that share a parent.
+
+    `rank_at` lists the items' ranks in byte order, and `place_of` gives each rank's position in
+    that list. `parents` lists each rank's families, and `children` lists each family's ranks.
+    """
 
     search: Search
     rank_at: Ints
@@ -34,7 +42,7 @@ class Families(NamedTuple):
 
     @classmethod
     def of(cls, search: Search, parents: Lists) -> "Families":
-        """`parents` goes by rank."""
+        """Build the families from `parents`, which lists the parents of each rank of the search."""
         rank_at = search.rank_of[search.rank_of >= 0]
         place_of = np.empty_like(rank_at)
         place_of[rank_at] = np.arange(len(rank_at), dtype=np.int32)
@@ -46,7 +54,11 @@ class Families(NamedTuple):
 def substitutes(
     baskets: CodedBaskets, parents: Lists | None, least_expected: float, budget: Budget
 ) -> Substitutes:
-    """With `parents`, which goes by code, only items that share one are eligible."""
+    """Return the pairs of items that share fewer baskets than they would if they were independent.
+
+    A pair is eligible only if its expected count reaches `least_expected`. If `parents` is given,
+    the two items must also share a parent. `parents` is indexed by item code.
+    """
     counts = baskets.counts
     at_best = counts * counts.max(initial=0) / max(baskets.total, 1)
     numbers = np.flatnonzero((counts > 0) & (at_best >= least_expected)).astype(np.int32)
