@@ -1,1 +1,1 @@
-"""The sets of items that earn the most."""
+"""This package finds bundles, which are the itemsets with the highest total value."""

@@ -1,4 +1,13 @@
-"""The search of bundles.py. Values are whole numbers of 128 bits."""
+"""This kernel searches depth first for the itemsets of highest value, as bundles.py describes.
+
+Each node of the search is an itemset, and its hits are the baskets that hold it. One scan of the
+hits tallies every set that has one more item. A second scan copies the entries of the items that
+are still promising, and gives each child node its own hits.
+
+The floor is the worst set that could still be in the answer. Sets are ordered by value, then by
+count, and then by their items in byte order. An item's rank is its position in the order of the
+search, and its place is its position in byte order. Values are 128-bit integers.
+"""
 
 from typing import Any
 
@@ -11,34 +20,42 @@ from cython.cimports.pg_assoc.core.runtime.native import int128, prefetch
 
 from pg_assoc.core.runtime._records import MOST_ITEMS
 
-# A record is the negated value in this many words, the negated count, and the items' places
-# in byte order.
+# The record of a set starts with its negated value, in this many words. Its negated count and its
+# items' places follow.
 VALUE_WORDS = 4
-# Beyond so many, the best few values are bounded by the sum of all, or by the largest.
+# A bound tracks at most this many of a basket's largest values. If a set has room for more items,
+# the bound uses the sum of all positive values or a multiple of the largest value.
 FEW = cy.declare(cy.int, 8)
+# A scan prefetches the basket that lies this many hits ahead.
 AHEAD = cy.declare(cy.int, 4)
 MANY_HITS = cy.declare(cy.int, 1 << 20)
 STEPS_PER_OFFER = cy.declare(cy.int, 200)
-# A value below 2**this can be multiplied by any count of items.
+# A value below 2**SAFE_BITS can be multiplied by any number of items without overflow.
 SAFE_BITS = cy.declare(cy.int, 95)
 
-# A basket's entries have rising ranks, and end with one of rank -1.
+# An entry is one item of a basket. A basket's entries ascend by rank, and a rank of -1 ends them.
 Entry = cy.struct(value=int128, rank=cy.int)
-# A basket that holds the set: the set's value there, and the entries that could be added.
+# A hit is a basket that holds the current set. It has the set's value in that basket, and points
+# to the entries that could still be added.
 Hit = cy.struct(value=int128, rest=cy.pointer[Entry])
-# For the set with one more item: its value, and a bound on that of any set with the two.
+# A tally describes the current set plus one item. `bound` is an upper bound on the value of any
+# set that contains both.
 Tally = cy.struct(value=int128, bound=int128, count=cy.int, child=cy.int)
-# Its `bound` is on the sets that add later items to it.
+# A child is a set to search below. `bound` limits the value of the sets that add later items to it.
 Child = cy.struct(bound=int128, hits=cy.pointer[Hit], count=cy.int, rank=cy.int, is_tied=cy.bint)
-# The largest values above 0 that were met, falling, and their sum. With no room it keeps only the
-# largest, and sums all.
+# This struct keeps the `room` largest positive values seen, in descending order, and their sum.
+# If `room` is 0, it keeps only the largest value, and sums all the positive ones.
 Best = cy.struct(total=int128, values=int128[9], room=cy.int)
 
 
 @cy.final
 @cy.cclass
 class ValuedBaskets:
-    """Each row has a rank and a place in `amounts`. A basket's rows come by rank, and add up."""
+    """This class holds baskets in which each item has a value, laid out for the bundle search.
+
+    `rows` lists the item rank of each row of each basket, in ascending order. `codes` gives each
+    row's index into `amounts`. The amounts of a basket's rows for the same item are added up.
+    """
 
     entries: Stack
     hits: cy.pointer[Hit]
@@ -74,9 +91,11 @@ class ValuedBaskets:
 @cy.final
 @cy.cclass
 class BundleMiner:
-    """Only sets with a rank below `required` are wanted.
+    """A bundle miner is one thread's search for the itemsets whose value reaches a floor.
 
-    `trim` is called when `out` has `full` records. It may drop some, and call `raise_floor`.
+    A set is wanted only if it holds an item whose rank is below `required`. The miner calls `trim`
+    when `out` holds `full` records, unless `full` is 0. That function may drop some records and
+    call `raise_floor`.
     """
 
     out: Records
@@ -92,7 +111,7 @@ class BundleMiner:
     floor_count: cy.int
     floor_places: cy.p_int
     floor_size: cy.int
-    # The items of the set in hand, rising.
+    # These are the places of the current set's items, in ascending order.
     places: cy.p_int
     tallies: cy.pointer[Tally]
     touched: NumberSet
@@ -114,21 +133,21 @@ class BundleMiner:
         open_set(cy.address(self.touched), items, self.stack)
 
     def raise_floor(self, value: cy.const[cy.ulonglong][::1], count: cy.int, places: Any) -> None:
-        """From now on, want only the sets that would come no later in the answer than this one."""
+        """Make the given set the floor, so that the search skips every set that sorts after it."""
         memcpy(cy.address(self.floor), cy.address(value[0]), 16)
         self.floor_count, self.floor_size = count, len(places)
         for index in range(self.floor_size):
             self.floor_places[index] = places[index]
 
     def start(self, baskets: ValuedBaskets) -> int:
-        """Offers the single items, and returns how many branches there are to mine."""
+        """Record the single items that reach the floor, and return the number of top branches."""
         branches = cy.address(self.branches)
         with cy.nogil:
             self.branch_count = self.children(baskets.hits, baskets.count, 0, branches)
         return self.branch_count
 
     def mine(self, root: Any, first: cy.int, end: cy.int) -> None:
-        """Some of the branches of the miner that was started."""
+        """Search a range of the top branches of `root`, the miner on which `start` was called."""
         started: BundleMiner = root
         with cy.nogil:
             self.explore(started.branches, started.branch_count, first, end, 0)
@@ -139,10 +158,10 @@ class BundleMiner:
     def explore(
         self, children: cy.pointer[Child], count: cy.int, first: cy.int, end: cy.int, size: cy.int
     ) -> cy.int:
-        """Search below some of the `count` children of a set of that size.
+        """Search below children[first:end], of the `count` children of a set of `size` items.
 
-        The last come first, since they have the most value and the fewest sets. Those that can at
-        best tie with the floor are put off.
+        The last children are searched first, since they have the most value and the fewest sets.
+        A child that can at best tie with the floor is postponed until the others are done.
         """
         has_ties: cy.bint = False
         for number in range(end - 1, first - 1, -1):
@@ -160,10 +179,11 @@ class BundleMiner:
     def explore_ties(
         self, children: cy.pointer[Child], count: cy.int, first: cy.int, end: cy.int, size: cy.int
     ) -> cy.int:
-        """Search below the tied children, but only where a set could come before the floor's.
+        """Search below the children that tie with the floor, where a set could sort before it.
 
-        The earliest set takes the first children in byte order, and lies below the one of them that
-        has the lowest rank. So those go first, by rank, to bring the floor near its end at once.
+        The earliest possible set takes the children that come first in byte order. That set lies
+        below whichever of those children has the lowest rank. So those children are searched
+        first, in order of rank, which brings the floor close to its final position at once.
         """
         depth = self.stack.depth
         for number in range(count):
@@ -194,6 +214,7 @@ class BundleMiner:
     def try_tie(
         self, child: cy.pointer[Child], size: cy.int, siblings: cy.p_int, count: cy.int
     ) -> cy.int:
+        """Search below a tied child, if some set there could sort no later than the floor."""
         if not (child.is_tied and self.ties(child.bound, child.count)):
             return 0
         self.add_item(child.rank, size)
@@ -205,10 +226,11 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def may_lead(self, size: cy.int, last: cy.int, others: cy.p_int, count: cy.int) -> cy.bint:
-        """Tell whether the set, with any `others` added, can come no later than the floor's set.
+        """Return whether the current set, plus any of `others`, can sort no later than the floor.
 
-        The `others` are ranks in byte order, and only those above the set's `last` rank can be
-        added. The earliest such set takes as many of the first of them as it has room for.
+        Only the items are compared. `others` are ranks, listed in byte order. Only those above
+        `last`, the current set's highest rank, can be added. The earliest such set takes as many
+        of the first of them as it has room for.
         """
         room = self.max_size - size
         own: cy.int = 0
@@ -232,6 +254,7 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def descend(self, child: cy.pointer[Child], size: cy.int) -> cy.int:
+        """Add a child's item to the current set, search all the sets below, and remove the item."""
         below = cy.declare(cy.pointer[Child], cy.NULL)
         depth = self.stack.depth
         self.out.require_short(size + 2)
@@ -247,7 +270,7 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def add_item(self, rank: cy.int, size: cy.int) -> cy.void:
-        """Add an item to the set in hand, which has that size without it."""
+        """Add an item to the current set, which has `size` items before the call."""
         while size and self.places[size - 1] > self.place_of[rank]:
             self.places[size] = self.places[size - 1]
             size -= 1
@@ -258,7 +281,7 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def remove_item(self, rank: cy.int, size: cy.int) -> cy.void:
-        """Undo `add_item`."""
+        """Remove an item from the current set, which has `size` items after the call."""
         for index in range(size):
             if self.places[index] >= self.place_of[rank]:
                 self.places[index] = self.places[index + 1]
@@ -269,7 +292,11 @@ class BundleMiner:
     def children(
         self, hits: cy.pointer[Hit], count: cy.int, size: cy.int, out: cy.pointer[cy.pointer[Child]]
     ) -> cy.int:
-        """Offers each set of one more item. `out` gets those that a longer one may pay to hold."""
+        """Record each set that adds one item to the current set and reaches the floor.
+
+        Then point `out` to the children, and return their number. A child adds an item that could
+        be part of a longer set that reaches the floor.
+        """
         room = self.max_size - size - 1
         self.tally(hits, count, room)
         touched = drain(cy.address(self.touched), self.drained)
@@ -289,7 +316,7 @@ class BundleMiner:
             if self.passes(tally.bound, tally.count):
                 kept, entries = kept + 1, entries + tally.count
                 tally.child = kept
-        # A longer set needs two of them, and more if it is to reach the least size.
+        # A longer set needs at least two of the kept items, and enough of them to reach `min_size`.
         kept = kept if kept >= max(2, self.min_size - size) else 0
         if kept:
             out[0] = cy.cast(cy.pointer[Child], self.stack.push(cy.sizeof(Child) * kept))
@@ -299,8 +326,8 @@ class BundleMiner:
                 if tally.child:
                     out[0][tally.child - 1] = Child(0, space, 0, self.drained[number], False)
                     if entries > MANY_HITS:
-                        # Mapping its first page can take a millisecond, and `project` would map
-                        # those of all the children between two polls.
+                        # Mapping a child's first page can take a millisecond. It is touched here,
+                        # or `project` would map every child's page between two checks for a cancel.
                         space[0] = Hit(0, cy.NULL)
                         self.out.meter.tick()
                     space += tally.count
@@ -314,7 +341,11 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def tally(self, hits: cy.pointer[Hit], count: cy.int, room: cy.int) -> cy.int:
-        """A basket may drop out of a longer set, so none counts below 0 in a bound."""
+        """Sum the count, value and bound of each item that could be added to the current set.
+
+        `room` is how many more items may be added after that item. A longer set may be absent from
+        a basket, so no basket contributes less than 0 to a bound.
+        """
         best, tallies = cy.declare(Best), self.tallies
         for number in range(count):
             prefetch(hits[min(number + AHEAD, count - 1)].rest)
@@ -323,7 +354,8 @@ class BundleMiner:
             while room and entry.rank >= 0:
                 _meet(cy.address(best), entry.value)
                 entry += 1
-            # An item among the best has the others beside it. Any other displaces the least.
+            # An item among the basket's best values is bounded by the sum of those values. Any
+            # other item takes the place of the least of them.
             least: int128 = best.values[room] if room < FEW else 0
             others: int128 = held + _most(cy.address(best), room + 1) - least
             entry = hits[number].rest
@@ -350,12 +382,13 @@ class BundleMiner:
         copy: cy.pointer[Entry],
         children: cy.pointer[Child],
     ) -> cy.int:
-        """Copies the entries of the children, and gives each child its hits and its bound."""
+        """Copy the baskets' entries of the children, and give each child its hits and bound."""
         best, tallies = cy.declare(Best), self.tallies
         for number in range(count):
             prefetch(hits[min(number + AHEAD, count - 1)].rest)
             first, entry = copy, hits[number].rest
             while entry.rank >= 0:
+                # Every entry is written, and only a child's is kept, which avoids a branch.
                 copy[0] = entry[0]
                 copy += tallies[entry.rank].child > 0
                 entry += 1
@@ -383,6 +416,7 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def passes(self, value: int128, count: cy.int) -> cy.bint:
+        """Return whether a set with this value and count is frequent and reaches the floor."""
         return count >= self.least and (
             value > self.floor or (value == self.floor and count >= self.floor_count)
         )
@@ -392,14 +426,17 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def ties(self, value: int128, count: cy.int) -> cy.bint:
+        """Return whether a value and a count both equal those of the floor."""
         return value == self.floor and count == self.floor_count
 
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
     def offer(self, value: int128, count: cy.int, size: cy.int) -> cy.int:
+        """Add the current set to the records, and trim the records if they are full."""
         record = self.out.add(5 + size)
-        for word in range(4):  # All but the highest are unsigned, and must sort as if signed.
+        # Records sort as signed words, so each unsigned lower word has its top bit flipped.
+        for word in range(4):
             bits = cy.cast(cy.uint, -value >> 32 * (3 - word))
             record[word] = bits ^ (cy.cast(cy.uint, word > 0) << 31)
         record[4] = -count
@@ -417,6 +454,7 @@ class BundleMiner:
 @cy.nogil
 @cy.exceptval(check=False)
 def _open(best: cy.pointer[Best], room: cy.int) -> cy.void:
+    """Reset `best` to track the `room` largest values, or only a sum and a maximum beyond FEW."""
     best.total, best.room, best.values[0] = 0, room if room <= FEW else 0, 0
     for place in range(best.room):
         best.values[place] = 0
@@ -427,6 +465,7 @@ def _open(best: cy.pointer[Best], room: cy.int) -> cy.void:
 @cy.nogil
 @cy.exceptval(check=False)
 def _meet(best: cy.pointer[Best], value: int128) -> cy.void:
+    """Update the largest values in `best`, and their sum, with one more value."""
     place: cy.int = best.room - 1
     if not best.room:
         best.total += max(value, 0)
@@ -444,7 +483,10 @@ def _meet(best: cy.pointer[Best], value: int128) -> cy.void:
 @cy.nogil
 @cy.exceptval(check=False)
 def _most(best: cy.pointer[Best], room: cy.int) -> int128:
-    """Return a bound on the sum of so many of the values. It is exact if they are all equal."""
+    """Return an upper bound on the sum of any `room` of the values that `best` has seen.
+
+    The bound is exact if the values are all equal.
+    """
     if best.room or best.values[0] >> SAFE_BITS:
         return best.total
     return min(best.total, best.values[0] * room)

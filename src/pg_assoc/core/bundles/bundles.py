@@ -1,13 +1,15 @@
-"""High-utility itemsets, depth first on projected baskets, after d2HUP and EFIM.
+"""This module mines high-utility itemsets, depth first on projected baskets, after d2HUP and EFIM.
 
-Value does not fall as a set grows, so the search goes by two bounds: an item is dropped if no set
-with it can pay (the local utility of Zida and others 2015), and a branch if none in it can (their
-sub-tree utility). Both count only the best few items that the size limit leaves room for. As in
-FHN (Lin and others 2016), a loss is never counted on, so the answer is exact with returns.
+A set's value can rise as the set grows, so the search prunes by two upper bounds. It drops an item
+if no set with that item can be worth enough (the local utility of Zida and others 2015). It drops
+a branch if no set in that branch can be (their sub-tree utility). Both bounds count only the best
+few items that the size limit leaves room for. As in FHN (Lin and others 2016), the bounds ignore
+losses, so the answer is exact even with negative values such as returns.
 
-For the best k, a first search among the smallest sets gives a floor to start from. The floor is the
-k-th best set so far, items included. So a branch that can at best tie with it is dropped unless one
-of its sets could come earlier in byte order, which settles an invoice of equally priced lines.
+To find the best k sets, a first search among the smallest sets gives a floor to start from. The
+floor is the k-th best set so far, including its items, which break ties. A branch that can at best
+tie with the floor is thus dropped, unless one of its sets could come earlier in byte order. This
+keeps the search short on an invoice of many equally priced lines.
 """
 
 import math
@@ -38,16 +40,18 @@ from pg_assoc.core.runtime.arrays import (
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 from pg_assoc.core.runtime.records import Spans, gathered, in_order, records_for_threads
 
-# The arrays by row that NumPy makes along the way.
+# This allows for NumPy's temporary arrays, which have an entry for each row.
 _WORKING_BYTES_PER_ROW = 48
-# A search may take this many steps for each rule that is allowed, and for each row.
-_EFFORT_PER_RULE, _EFFORT_PER_ROW = 100, 2000
+# A search may take this many steps for each rule that the budget allows, and for each input row.
+_EFFORT_PER_RULE = 100
+_EFFORT_PER_ROW = 2000
 
 
 class _Search(NamedTuple):
-    """Ranks go by rising weight, except that the first so many are `required`.
+    """This tuple holds the order of the items and the limits of one search for bundles.
 
-    `place_of` has each rank's place in byte order.
+    A bundle must hold at least one of the first `required` ranks. Those ranks are in order of
+    ascending weight, and so are the rest. `place_of` gives each rank's position in byte order.
     """
 
     place_of: Ints
@@ -58,7 +62,10 @@ class _Search(NamedTuple):
 
 
 class _Floor(NamedTuple):
-    """The last set that the answer could hold. With a count of 0, any set of that value will do."""
+    """The floor is the worst set that could still be in the answer.
+
+    If its count, `baskets`, is 0, then every set with at least its value reaches the floor.
+    """
 
     value: int
     baskets: int = 0
@@ -66,6 +73,7 @@ class _Floor(NamedTuple):
 
     @classmethod
     def of_last(cls, found: Lists, spans: Spans) -> "_Floor":
+        """Return the floor that is set by the last of the records in `spans`."""
         record = found.items[spans.firsts[-1] : spans.ends[-1]].tolist()
         (value,) = _values(found, spans.firsts[-1:])
         return cls(value, -record[VALUE_WORDS], record[VALUE_WORDS + 1 :])
@@ -77,18 +85,23 @@ class _Floor(NamedTuple):
 def bundles(
     details: Details, question: Question, min_size: int, min_value: Fraction | None, budget: Budget
 ) -> Iterator[tuple[Lists, Ints, list[int]]]:
-    """Yields some at a time, best first: their codes, counts and values in the amounts' units."""
+    """Yield the itemsets of highest value in batches, best first.
+
+    A batch holds the sets' item codes, their counts and their values. The values are integers in
+    the units of `details.amounts`.
+    """
     assert details.amounts
     search, baskets, code_at = _prepared(details, question, min_size, budget)
     least = -BEYOND_ANY_SUM if min_value is None else min_value * 10**details.amounts.scale
     floor = _Floor(math.ceil(max(min(least, BEYOND_ANY_SUM), -BEYOND_ANY_SUM)))
-    k, rows = question.top_k, len(details.items)
+    k = question.top_k
+    rows = len(details.items)
     if k and (smallest := max(min_size, 2)) < search.max_size:
         seeds = _mined(search._replace(max_size=smallest), baskets, floor, k, rows, budget)
         if len(seeds) >= k:
             floor = _Floor.of_last(seeds, in_order(seeds, budget, k)[-1])
     found = _mined(search, baskets, floor, k, rows, budget)
-    returned = min(len(found), k or len(found))
+    returned = min(len(found), k) if k else len(found)
     if returned > budget.rules_left:
         raise budget.too_many("bundles")
     budget.rules.spend(returned)
@@ -101,7 +114,7 @@ def bundles(
 def _prepared(
     details: Details, question: Question, min_size: int, budget: Budget
 ) -> tuple[_Search, ValuedBaskets, Ints]:
-    """Return the search, its baskets, and the code of each of its places in byte order."""
+    """Return the search's settings, its valued baskets, and its items' codes in byte order."""
     assert details.amounts
     budget.charge(_WORKING_BYTES_PER_ROW * len(details.items))
     items, code_of = details.numbered_items(question.catalog, budget)
@@ -122,7 +135,7 @@ def _prepared(
 
 
 def _weights(details: Details, held: Lists, items: int, budget: Budget) -> Floats:
-    """Return each item's weight, which is what its baskets are worth."""
+    """Return each item's weight, the sum of the absolute values in the baskets that hold it."""
     assert details.amounts
     worth, weights = np.zeros(len(held)), np.zeros(items)
     for step in steps_of(len(details.owners), budget):
@@ -135,7 +148,10 @@ def _weights(details: Details, held: Lists, items: int, budget: Budget) -> Float
 
 
 def _valued(details: Details, rows: Lists, ranks: Ints, budget: Budget) -> ValuedBaskets:
-    """Return the baskets, from each one's `rows` and each row's rank, which is -1 to drop it."""
+    """Return the baskets with their items' values, in the layout that the search reads.
+
+    `rows` lists each basket's rows. `ranks` gives each row's item rank, or -1 to drop the row.
+    """
     assert details.amounts
     is_kept = taken(ranks >= 0, rows.items, budget)
     rows = Lists(counts_before(is_kept, budget)[rows.starts], selected(rows.items, is_kept, budget))
@@ -154,9 +170,13 @@ def _mined(
     rows: int,
     budget: Budget,
 ) -> Lists:
-    """The records of the sets that reach the floor. With `k`, at least the best so many."""
+    """Run one search, and return the records of the sets that reach the floor.
+
+    If `k` is given, records may be dropped, but the best `k` are always kept.
+    """
 
     def trim(miner: BundleMiner, out: Records) -> None:
+        """Keep only a miner's best k records, and raise its floor to the last of them."""
         found = gathered([out], budget)
         best = in_order(found, budget, k)
         for firsts, ends in budget.each(best):
@@ -175,6 +195,7 @@ def _mined(
 
 
 def _values(found: Lists, firsts: Ints) -> list[int]:
+    """Decode the 128-bit value of each record that starts at one of the positions `firsts`."""
     words = found.items[firsts[:, None] + np.arange(VALUE_WORDS)].view(np.uint32)
     words[:, 1:] ^= 2**31
     return [
