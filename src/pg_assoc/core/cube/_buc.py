@@ -1,7 +1,7 @@
-"""The recursion of BUC, which finds the cells of an iceberg cube.
+"""This kernel is the recursion of BUC, which finds the cells of an iceberg cube.
 
-A cell's rows are split by each later dimension, but only while some part of them could still reach
-the threshold.
+A cell's rows are split by each later dimension in turn. The splitting stops where no subset of the
+rows could reach the threshold.
 """
 
 from typing import Any
@@ -32,9 +32,10 @@ from cython.cimports.pg_assoc.core.runtime._memory import (
 @cy.final
 @cy.cclass
 class Cube:
-    """Each column holds a code below `values` for each row. With no `measures`, rows are counted.
+    """This class searches for the cells of a cube whose count or sum reaches a threshold.
 
-    `bound` is the threshold in the form of the measures, which kernels/decimals.py describes.
+    `measures` holds the number to sum for each row. If it is None, the rows are counted instead.
+    `bound` is the threshold. Both use the layout of numbers that _decimals.py describes.
     """
 
     meter: Meter
@@ -69,7 +70,11 @@ class Cube:
         self.totals, self.total_bounds = Buffer(meter), Buffer(meter, 8).filled(0)
 
     def search(self, columns: list[Any], values: cy.int) -> tuple[Any, Any, Any, Any]:
-        """The cells' starts and codes, and their totals' text and bounds."""
+        """Find the cells that reach the threshold, and return them as four arrays.
+
+        Each column is a dimension, and holds a code below `values` for each row. The results are
+        the cells' start offsets, their codes, the text of their totals, and that text's offsets.
+        """
         self.dimensions, self.values = len(columns), values
         self.columns = cy.cast(cy.pp_const_int, self.stack.push(8 * self.dimensions))
         for dimension in range(self.dimensions):
@@ -98,7 +103,10 @@ class Cube:
     def split(
         self, rows: cy.p_int, length: cy.longlong, dimension: cy.int, depth: cy.int
     ) -> cy.int:
-        """A counting sort that touches only the codes that occur, and a visit to each run."""
+        """Group the rows by one dimension, and visit each group as a cell.
+
+        The grouping is a counting sort that touches only the codes that occur.
+        """
         column, tally = self.columns[dimension], self.tally
         ordered = cy.cast(cy.p_int, self.stack.push(4 * length))
         codes = cy.cast(cy.p_int, self.stack.push(4 * min(length, self.values + 1)))
@@ -106,6 +114,7 @@ class Cube:
         for place in range(length):
             self.pace(place)
             code = column[rows[place]]
+            # Every code is written, and only a new one is kept, which avoids a branch.
             codes[found] = code
             found += tally[code] == 0
             tally[code] += 1
@@ -133,9 +142,11 @@ class Cube:
     @cy.nogil
     @cy.exceptval(-1)
     def visit(self, rows: cy.p_int, length: cy.int, dimension: cy.int, depth: cy.int) -> cy.int:
+        """Keep a cell if it reaches the threshold, and split it further if a part of it could."""
         self.meter.tick()
         self.add_up(rows, length)
-        # No part sums to more than the positive values, or, if there are none, the greatest one.
+        # No subset of the rows sums to more than their positive values do. If no value is positive,
+        # no subset sums to more than the greatest single value.
         is_promising: cy.bint = self.total[FLAGS] & PASSES_ALONE != 0 or (
             self.passes(self.gains) and (self.bound_is_positive or not self.has_measures)
         )
@@ -150,6 +161,7 @@ class Cube:
     @cy.nogil
     @cy.exceptval(-1)
     def add_up(self, rows: cy.p_int, length: cy.int) -> cy.int:
+        """Sum the rows' measures into `self.total`, and their positive ones into `self.gains`."""
         total, gains = self.total, self.gains
         memset(total, 0, 16 * self.width)
         gains[FLAGS] = PRESENT
@@ -170,6 +182,7 @@ class Cube:
     @cy.nogil
     @cy.exceptval(-1)
     def keep(self, depth: cy.int) -> cy.int:
+        """Append the current cell's codes and its total to the results."""
         self.cells.spend(1)
         memcpy(extend(self.members, 4 * depth), self.path, 4 * depth)
         cy.cast(cy.p_longlong, extend(self.starts, 8))[0] = self.members.size // 4
@@ -189,4 +202,5 @@ class Cube:
     @cy.nogil
     @cy.exceptval(-1)
     def pace(self, step: cy.int) -> cy.int:
+        """Check for a cancel once in every 1024 steps."""
         return self.meter.tick() if step & 1023 == 0 else 0

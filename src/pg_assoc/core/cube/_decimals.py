@@ -1,9 +1,12 @@
-"""Exact decimals of any length, in a form that adds up without carrying.
+"""This kernel holds exact decimals of any length, in a form that can be summed without carrying.
 
-A number is a row: FLAGS, SCALE (its digits after the point), and from LIMBS on its digits in
-groups of nine, lowest first, each with the number's sign. `point` is the column of the units.
+A number is a row of integers. The column FLAGS marks the number as present, infinite or NaN. The
+column SCALE holds its number of digits after the point. The columns from LIMBS on hold its limbs,
+which are groups of nine digits, lowest first. Each limb has the number's sign. `point` is the
+column of the limb that holds the units.
+
 Fewer than 2**31 such rows can be summed column by column in 64 bits. The flags of a sum are the OR
-of its terms', so the two infinities make NaN.
+of its terms' flags, so the two infinities together make NaN.
 """
 
 from typing import Any
@@ -17,7 +20,10 @@ POWERS = cy.declare(cy.int[9], [1, 10, 100, 1000, 10000, 100000, 1000000, 100000
 
 
 def most_digits(texts: Any) -> tuple[int, int]:
-    """Before the point and after it, give or take a sign."""
+    """Return the most digits that any of the texts has before its decimal point, and after it.
+
+    A minus sign counts as a digit.
+    """
     data = first_byte(texts.data)
     bounds: cy.const[cy.longlong][::1] = texts.bounds
     gap: cy.int = texts.gap
@@ -31,7 +37,10 @@ def most_digits(texts: Any) -> tuple[int, int]:
 
 
 def parse(texts: Any, point: cy.int, rows: cy.int[:, ::1]) -> None:
-    """Texts as PostgreSQL prints a numeric, or empty for NULL. `rows` come zeroed."""
+    """Parse decimal texts into `rows`, which must be filled with zeros beforehand.
+
+    Each text is a numeric as PostgreSQL prints it, or is empty for NULL.
+    """
     data = first_byte(texts.data)
     bounds: cy.const[cy.longlong][::1] = texts.bounds
     gap: cy.int = texts.gap
@@ -55,7 +64,7 @@ def parse(texts: Any, point: cy.int, rows: cy.int[:, ::1]) -> None:
 
 
 def reaches(number: cy.p_const_longlong, bound: cy.p_const_longlong, width: cy.int) -> cy.bint:
-    """Number >= bound, as PostgreSQL has it: NaN is above every number, and NULL is not."""
+    """Return whether number >= bound, as in PostgreSQL: NaN reaches every bound, and NULL none."""
     if number[FLAGS] & NOT_A_NUMBER or not number[FLAGS] & PRESENT:
         return number[FLAGS] & PLUS_INFINITY != 0
     carry: cy.longlong = 0
@@ -65,7 +74,10 @@ def reaches(number: cy.p_const_longlong, bound: cy.p_const_longlong, width: cy.i
 
 
 def write(number: cy.p_longlong, width: cy.int, point: cy.int, out: Buffer) -> cy.int:
-    """Appends its text, with leading zeros, and a comma. It spends `number`."""
+    """Append a number's text to `out`, with leading zeros and a comma after it.
+
+    The call overwrites the limbs of `number`.
+    """
     room = 9 * width + 32
     text = cy.cast(cy.p_char, extend(out, room))
     length: cy.int
@@ -93,7 +105,7 @@ def write(number: cy.p_longlong, width: cy.int, point: cy.int, out: Buffer) -> c
 @cy.nogil
 @cy.exceptval(check=False)
 def _settle(number: cy.p_longlong, width: cy.int, sign: cy.int) -> cy.void:
-    """Multiplies by `sign`, and carries until only the top limb can be negative or large."""
+    """Multiply a number by `sign`, and carry until only its top limb can be negative or large."""
     carry: cy.longlong = 0
     for limb in range(LIMBS, width):
         number[limb] = sign * number[limb] + carry
@@ -107,7 +119,7 @@ def _settle(number: cy.p_longlong, width: cy.int, sign: cy.int) -> cy.void:
 @cy.nogil
 @cy.exceptval(check=False)
 def _carry(limb: cy.longlong) -> cy.longlong:
-    """Compiled division rounds towards zero, and a carry must round down."""
+    """Return the carry out of a limb, rounded down although compiled division rounds to zero."""
     return limb // 1_000_000_000 - (limb % 1_000_000_000 < 0)
 
 
@@ -115,6 +127,7 @@ def _carry(limb: cy.longlong) -> cy.longlong:
 @cy.inline
 @cy.exceptval(check=False)
 def _whole_length(text: cy.p_const_uchar, length: cy.longlong) -> cy.longlong:
+    """Return the number of characters before the decimal point, or all if the text has no point."""
     place: cy.longlong = 0
     while place < length and text[place] != ord("."):
         place += 1

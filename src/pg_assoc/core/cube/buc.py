@@ -1,7 +1,8 @@
-"""Iceberg cubes by bottom-up computation (BUC; Beyer and Ramakrishnan 1999).
+"""This module finds iceberg cubes by bottom-up computation (BUC; Beyer and Ramakrishnan 1999).
 
 An iceberg cube has only the cells whose count, or exact sum, reaches a threshold. BUC starts from
-all rows, splits them by one dimension after another, and stops where too few are left.
+all the rows and splits them by one dimension after another. It stops where the rows that are left
+cannot reach the threshold.
 
 >>> stores, products = np.array([[0, 0, 0, 1], [2, 2, 3, 2]], np.int32)
 >>> cells = find_cells([stores, products], None, Decimal(2), Budget())
@@ -25,30 +26,34 @@ from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.arrays import Ints, Lists, Longs, Strings
 from pg_assoc.core.runtime.budget import Budget
 
-# The layout of _decimals.py.
-_HEADER, _DIGITS = 2, 9
+# As in _decimals.py, a number has two header columns, followed by limbs of nine digits each.
+_HEADER = 2
+_DIGITS = 9
 _MOST_ROWS = 2**31 - 2
-# The top limb of no sum gets this far.
+# No sum has a top limb this large, so a threshold can be clamped to it.
 _BEYOND_ANY_SUM = 3 * 10**18
 _BYTES_PER_BATCH = 2**20
 
 
 class DecimalColumn:
-    """The numbers to sum, added a batch at a time."""
+    """This class collects the exact decimals that a cube sums, a batch of rows at a time."""
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._batches: list[tuple[Ints, int]] = []
 
     def add(self, texts: Strings) -> None:
-        """As PostgreSQL prints a numeric. The empty text is NULL."""
+        """Add a batch of numbers, written as PostgreSQL prints a numeric. An empty text is NULL."""
         whole, fraction = (-(-digits // _DIGITS) for digits in _decimals.most_digits(texts))
         rows = self._zeros(len(texts), _HEADER + fraction + whole)
         _decimals.parse(texts, _HEADER + fraction, rows)
         self._batches.append((rows, _HEADER + fraction))
 
     def aligned(self) -> tuple[Ints, int]:
-        """All the rows, and the column of their units. The batches are spent."""
+        """Return all the numbers in one array with their points aligned, and the units' column.
+
+        The call consumes the batches, so it can be made only once.
+        """
         point = max((own for _, own in self._batches), default=_HEADER)
         whole = max((rows.shape[1] - own for rows, own in self._batches), default=1)
         end = sum(len(rows) for rows, _ in self._batches)
@@ -68,13 +73,18 @@ class DecimalColumn:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Cell i has the codes members[starts[i] : starts[i + 1]]. `totals` have commas between."""
+    """This class holds the cells of an iceberg cube, each with its codes and its total.
+
+    Cell i has the codes members[starts[i] : starts[i + 1]]. The `totals` are texts, separated by
+    commas.
+    """
 
     starts: Longs
     members: Ints
     totals: Strings
 
     def batches(self) -> Iterator[tuple[Lists, Strings]]:
+        """Yield the cells' codes and totals in batches of limited size."""
         first, bounds = 0, self.totals.bounds
         while first < len(self.totals):
             end = min(
@@ -91,7 +101,11 @@ class Cells:
 def find_cells(
     columns: list[Ints], measures: DecimalColumn | None, threshold: Decimal, budget: Budget
 ) -> Cells:
-    """Each column holds a code for each row, and no two columns share a code."""
+    """Return the cells of a cube whose sum of `measures` reaches the threshold.
+
+    If `measures` is None, a cell's rows are counted instead. Each column is a dimension, and holds
+    a code for each row. No two columns may share a code.
+    """
     if len(columns[0]) > _MOST_ROWS:
         raise LimitExceeded(f"the input has more than {_MOST_ROWS} rows", "Sum it up in a view.")
     rows, point = measures.aligned() if measures else (None, _HEADER)
@@ -103,7 +117,10 @@ def find_cells(
 
 
 def _limbs(threshold: Decimal, point: int, width: int) -> Longs:
-    """Rounded up to the measures' last digit. Only the top limb may be negative."""
+    """Return the threshold as limbs, rounded up to the last digit that the measures can hold.
+
+    Only the top limb may be negative.
+    """
     rest = math.ceil(Fraction(threshold) * 10 ** (_DIGITS * (point - _HEADER)))
     limbs = np.zeros(width, np.int64)
     for limb in range(_HEADER, width - 1):
