@@ -1,1 +1,1 @@
-"""Sequences of events, and the patterns that many of them hold."""
+"""This package finds the patterns and rules that many sequences of events have in common."""

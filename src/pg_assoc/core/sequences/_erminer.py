@@ -1,4 +1,9 @@
-"""The search of rules.py."""
+"""This kernel searches depth first for sequential rules. See next_rules.py for the method.
+
+Each node of the search is a rule. Its members are the frequent rules that add one item to one of
+its sides. Joining two members gives a rule with both new items. A member lists the runs of windows
+in which it holds, so a join is an intersection of two sorted lists.
+"""
 
 from typing import Any
 
@@ -11,20 +16,25 @@ from pg_assoc.core.runtime._records import MOST_ITEMS
 
 STEPS_PER_JOIN = cy.declare(cy.int, 16)
 
-# In the windows from `first` to `last`, the left side is complete at the event `done`, and the
-# right side can wait until the event `due`.
+# A run covers the windows from `first` to `last`. In each of them, all the left items have occurred
+# by the event `done`, and all the right items still occur at or after the event `due`.
 Run = cy.struct(first=cy.int, last=cy.int, done=cy.int, due=cy.int, sequence=cy.int)
-# A rule with one more item on a side: 0 is the left, and 1 the right.
+# A member is the current rule with one more item. Its `side` is 0 for the left and 1 for the right.
 Member = cy.struct(runs=cy.pointer[Run], length=cy.int, count=cy.int, item=cy.int, side=cy.int)
+# The holders are the sequences that hold every item of a left side, in ascending order.
 Holders = cy.struct(sequences=cy.p_const_int, length=cy.int)
 
 
 @cy.final
 @cy.cclass
 class RuleMiner:
-    """A record is the negated count, each side's codes and a -1, the left's size and its count.
+    """A rule miner is one thread's search for sequential rules, which it writes as records.
 
-    Lists by item are twice as many as the items: for the left side, and then for the right.
+    A record starts with the rule's negated count. The codes of the left side and then those of
+    the right side follow, each ended by -1. Last come the left side's size and its count.
+
+    `run_starts` and `partner_starts` list every item twice: first for the left side, and then for
+    the right side.
     """
 
     out: Records
@@ -60,7 +70,7 @@ class RuleMiner:
             self.sides[side] = cy.cast(cy.p_int, self.stack.push(4 * (MOST_ITEMS + 1)))
 
     def mine(self, first: cy.int, end: cy.int) -> None:
-        """The rules whose two sides start with one of these pairs."""
+        """Find the rules that grow from the frequent pairs in pairs[first:end]."""
         pairs: cy.const[cy.int][:, ::1] = self.space.pairs
         pair = cy.declare(Member)
         with cy.nogil:
@@ -81,7 +91,10 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def gather(self, pair: Member, side: cy.int, members: cy.pointer[Member]) -> cy.int:
-        """The later items that could stand on that side, and do so often enough."""
+        """Fill `members` with the frequent rules that add a later item to one side of a pair.
+
+        Return the number of those rules.
+        """
         length: cy.int = 0
         if self.most[side] == 1:
             return 0
@@ -104,14 +117,17 @@ class RuleMiner:
         members: cy.pointer[Member],
         length: cy.int,
     ) -> cy.int:
-        """The rule in `sides`, and all that these members make of it. The left ones come first."""
+        """Record the current rule if it qualifies, and search the rules that `members` make of it.
+
+        The current rule is in `self.sides`. The members that extend its left side must come first.
+        """
         self.out.visited(self.sizes[0] + self.sizes[1])
         if is_wanted and self.is_confident(count, holders):
             self.keep(count, holders.length)
         branches = self.out.branches(length, True)
         for number in range(branches.first, branches.end):
             member, depth = members[number], self.stack.depth
-            # Only more on the right can follow, which never raises the confidence.
+            # From here on only the right side can grow, and that never raises the confidence.
             if member.side and not self.is_confident(member.count, holders):
                 continue
             self.sides[member.side][self.sizes[member.side]] = member.item
@@ -135,7 +151,10 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def join(self, rule: Member, other: Member, joined: cy.pointer[Member]) -> cy.int:
-        """Gives the rule the other's item. Returns 1 if that is frequent, and else 0."""
+        """Extend `rule` with the item of `other`, by intersecting the runs of the two.
+
+        If the longer rule is frequent, store it in `joined` and return 1. Otherwise return 0.
+        """
         self.scratch.size = 0
         room = cy.sizeof(Run) * (cy.cast(cy.longlong, rule.length) + other.length)
         runs = cy.cast(cy.pointer[Run], extend(self.scratch, room))
@@ -153,6 +172,7 @@ class RuleMiner:
                 count += not length or runs[length - 1].sequence != a.sequence
                 runs[length] = Run(first, last, done, due, a.sequence)
                 length += 1
+            # Adding the comparisons advances whichever run ends first, without a branch.
             a, b = a + (a.last == last), b + (b.last == last)
         self.out.worked(a - rule.runs + (b - other.runs) + STEPS_PER_JOIN)
         if count < self.least:
@@ -166,7 +186,7 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def narrow(self, holders: cy.pointer[Holders], item: cy.int) -> cy.int:
-        """To those that hold the item too."""
+        """Reduce `holders` to the sequences that also hold the item."""
         others = self.holding(item)
         both = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, holders.length)))
         length: cy.int = 0
@@ -174,6 +194,7 @@ class RuleMiner:
         b: cy.int = 0
         while a < holders.length and b < others.length:
             own, other = holders.sequences[a], others.sequences[b]
+            # Adding the comparisons intersects the two lists without a branch.
             both[length] = own
             length, a, b = length + (own == other), a + (own <= other), b + (other <= own)
         holders[0] = Holders(both, length)
@@ -183,6 +204,7 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def keep(self, count: cy.int, holders: cy.int) -> cy.int:
+        """Write the record of the current rule, whose left side is in `holders` sequences."""
         record = self.out.add(self.sizes[0] + self.sizes[1] + 5)
         record[0] = -count
         for side in range(2):
@@ -204,6 +226,7 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def alone(self, item: cy.int, side: cy.int) -> Member:
+        """Return the member that consists of just one item on one side."""
         first, end = (
             self.run_starts[side * self.items + item],
             self.run_starts[side * self.items + item + 1],
@@ -215,5 +238,6 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def holding(self, item: cy.int) -> Holders:
+        """Return the sequences that hold the item."""
         first = self.holder_starts[item]
         return Holders(self.holders + first, self.holder_starts[item + 1] - first)

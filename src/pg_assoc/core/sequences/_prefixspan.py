@@ -1,7 +1,10 @@
-"""The search of patterns.py.
+"""This kernel searches depth first for sequential patterns. See patterns.py for the method.
 
-A pattern is known by its matches: the entries at which its last item can stand. A token is twice
-an item's number, plus 1 if the item joins the pattern's last event and does not open a new one.
+An entry is one item of one event. The search represents a pattern by its matches, which are the
+entries at which the pattern's last item can stand.
+
+A token is one way to extend a pattern. It is twice an item's number if the item opens a new event,
+and 1 more than that if the item joins the pattern's last event.
 """
 
 from typing import Any
@@ -13,14 +16,14 @@ from cython.cimports.pg_assoc.core.runtime._records import Records
 
 from pg_assoc.core.runtime._records import MOST_ITEMS
 
-# In a record, it marks an item that joins the event before. So such a one sorts later.
+# A record adds this to an item that shares the previous item's event, so that item sorts later.
 SAME_EVENT = 2**30
 STEPS_AT_ONCE = cy.declare(cy.int, 1 << 16)
 
 Entry = cy.struct(item=cy.int, event=cy.int)
 Span = cy.struct(sequence=cy.int, last=cy.int)
 Matches = cy.struct(entries=cy.pointer[Entry], places=cy.p_int, length=cy.int)
-# `sequence` is the last one that was counted, plus 1.
+# A tally's `sequence` is 1 more than the last sequence that it counted, so 0 means none.
 Tally = cy.struct(sequence=cy.int, count=cy.int, matches=cy.int)
 Child = cy.struct(token=cy.int, count=cy.int, first=cy.int, matches=cy.int)
 
@@ -28,7 +31,10 @@ Child = cy.struct(token=cy.int, count=cy.int, first=cy.int, matches=cy.int)
 @cy.final
 @cy.cclass
 class PatternMiner:
-    """A record is the negated count, and then the pattern's item numbers."""
+    """A pattern miner is one thread's search for sequential patterns, which it writes as records.
+
+    A record holds the pattern's negated count, followed by its item numbers.
+    """
 
     out: Records
     stack: Stack
@@ -41,7 +47,8 @@ class PatternMiner:
     has_gap: cy.bint
     same_event: cy.int
     pattern: cy.p_int
-    # By token: its tally, and where its next match goes, or -1. `touched` lists those tallied.
+    # `tallies` and `slots` are indexed by token. A slot is the position for the token's next match,
+    # or -1 if its matches are not wanted. `touched` lists the tokens that have been tallied.
     tallies: cy.pointer[Tally]
     slots: cy.p_int
     touched: cy.p_int
@@ -61,7 +68,7 @@ class PatternMiner:
         memset(self.slots, 255, 4 * tokens)
 
     def mine(self, first: cy.int, end: cy.int) -> None:
-        """The patterns that start with these items."""
+        """Find the patterns whose first item has a number in range(first, end)."""
         starts: cy.const[cy.int][::1] = self.events.places.starts
         places = cy.cast(cy.p_int, first_int(self.events.places.items))
         with cy.nogil:
@@ -82,7 +89,10 @@ class PatternMiner:
     def visit(
         self, own: Matches, token: cy.int, count: cy.int, length: cy.int, is_wanted: cy.bint
     ) -> cy.int:
-        """Adds the token to the pattern of that length."""
+        """Append a token to the current pattern of `length` items, and search on from there.
+
+        The longer pattern is recorded if it holds an included item.
+        """
         self.out.visited(length + 1)
         self.pattern[length] = token // 2 + token % 2 * self.same_event
         is_wanted = is_wanted or self.is_included[token // 2]
@@ -96,6 +106,7 @@ class PatternMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def extend(self, own: Matches, length: cy.int, is_wanted: cy.bint) -> cy.int:
+        """Find the tokens that frequently extend the current pattern, and visit each of them."""
         depth, touched = self.stack.depth, self.scan(own, cy.NULL)
         frequent: cy.int = 0
         scanned: cy.longlong = 0
@@ -113,9 +124,10 @@ class PatternMiner:
                 self.slots[token] = total
                 frequent, total = frequent + 1, total + tally.matches
             self.tallies[token] = Tally(0, 0, 0)
-        places: cy.p_int = own.places  # A child of the greatest length has no use for them.
+        # A child of the maximum length never reads its matches, so any pointer will do for it.
+        places: cy.p_int = own.places
         if frequent and length + 1 < self.max_length:
-            # With a gap, an item that cannot come next may still come later.
+            # A gap limit rules out projection, since an item that cannot come next may come later.
             if not self.has_gap and frequent > 1 and total < scanned - scanned // 4:
                 self.project(cy.address(own), scanned)
             places = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, total)))
@@ -135,9 +147,10 @@ class PatternMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def scan(self, own: Matches, places: cy.p_int) -> cy.int:
-        """Meets each entry that can extend the pattern, once for each token that it can be.
+        """Scan the entries that can extend the pattern, once for each token that an entry can be.
 
-        It hands those with a slot to `places`. With none, it tallies and returns how many tokens.
+        If `places` is NULL, tally the tokens and return the number of distinct ones. Otherwise,
+        write the position of each entry whose token has a slot into `places`.
         """
         entries, tallies, touched, slots = own.entries, self.tallies, self.touched, self.slots
         tokens: cy.int = 0
@@ -155,6 +168,7 @@ class PatternMiner:
                 while entries[place].event <= last:
                     token: cy.int = 2 * entries[place].item + joins
                     if not places:
+                        # Adding the comparisons avoids branches in this hot loop.
                         tally = tallies + token
                         touched[tokens] = token
                         tokens += tally.matches == 0
@@ -174,7 +188,10 @@ class PatternMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def project(self, matches: cy.pointer[Matches], scanned: cy.longlong) -> cy.int:
-        """Moves them to a copy of what follows them, with only the items that have a slot."""
+        """Copy the entries that follow the matches, and point `matches` to the copy.
+
+        Apart from the matches themselves, the copy keeps only the items that have a slot.
+        """
         own = matches[0]
         room = scanned + own.length + 1
         entries = cy.cast(cy.pointer[Entry], self.stack.push(cy.sizeof(Entry) * room))
@@ -190,6 +207,7 @@ class PatternMiner:
             while own.entries[place].event <= last and place != end:
                 item = own.entries[place].item
                 entries[kept] = own.entries[place]
+                # The AND is negative only if neither token has a slot. Adding avoids a branch.
                 kept += (slots[2 * item] & slots[2 * item + 1]) >= 0
                 place += 1
             self.out.worked(place - own.places[match])

@@ -1,4 +1,7 @@
-"""From rows with a time to sequences of events."""
+"""This module turns rows with a time into sequences of events.
+
+An event is the set of items that one sequence has at one time.
+"""
 
 from dataclasses import dataclass
 
@@ -21,21 +24,22 @@ from pg_assoc.core.runtime.arrays import (
 )
 from pg_assoc.core.runtime.budget import Budget
 
-# The arrays by row that NumPy makes along the way.
+# This allows for NumPy's temporary arrays, which have an entry for each row.
 _WORKING_BYTES_PER_ROW = 64
 _NEVER = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
 class Events:
-    """Events are numbered through all the sequences, in order.
+    """This class holds the events of all the sequences, in the arrays that the searches read.
 
-    `entries` has a row for each item of each event: the item's number and the event. Numbers rise
-    within an event, and a last row has an event that none reaches. `spans` has each event's
-    sequence, and the last event within reach of it. `places` lists each item's entries.
+    The events are numbered in order, from one sequence to the next. `entries` has a row for each
+    item of each event, holding the item's number and the event. Item numbers ascend within an
+    event. A last row is a sentinel, with an event later than any real one. `spans` gives each
+    event's sequence, and the last event within its reach. `places` lists each item's entries.
 
-    Only the frequent items are numbered here. `numbers` has each one's number in the sequences'
-    baskets, and `code_of` its code.
+    Only the frequent items are numbered here. `numbers` gives each such item's number in the
+    sequences' baskets, and `code_of` gives its code.
     """
 
     numbers: Ints
@@ -48,7 +52,10 @@ class Events:
 
 
 class Sequences:
-    """`baskets` has the items of each, whatever their order."""
+    """This class holds rows with a time, grouped into sequences and sorted by time.
+
+    `baskets` has one basket for each sequence, with the sequence's items regardless of time.
+    """
 
     def __init__(self, details: Details, catalog: Catalog, budget: Budget) -> None:
         assert details.timeline
@@ -70,9 +77,9 @@ class Sequences:
         return bool(np.count_nonzero(starts_a_run(self._owners, self._times)) == self.baskets.total)
 
     def events(self, question: Question, reach: Ints | None, budget: Budget) -> Events:
-        """Return the events of the frequent items, in the sequences that have an included one.
+        """Return the events of the frequent items, in the sequences that hold an included item.
 
-        `reach` has, for each time, the last that may follow it.
+        `reach` gives, for each time, the latest time that may follow it. None means no limit.
         """
         least = question.least_count(self.baskets.total)
         numbers = question.candidates(self.baskets, least)
@@ -80,7 +87,8 @@ class Sequences:
         is_included = question.roles(code_of)[2]
         owners, times, items = self._rows_of(numbers, is_included, budget)
         opens = starts_a_run(owners, times)
-        entries, events = np.empty((len(items) + 1, 2), np.int32), counts_before(opens, budget)[1:]
+        entries = np.empty((len(items) + 1, 2), np.int32)
+        events = counts_before(opens, budget)[1:]
         for step in steps_of(len(items), budget):
             entries[step, 0], entries[step, 1] = items[step], events[step] - 1
         entries[-1] = _NEVER
@@ -90,11 +98,16 @@ class Sequences:
         return Events(numbers, code_of, is_included, entries, spans, places, least)
 
     def _rows_of(self, numbers: Ints, is_included: Mask, budget: Budget) -> list[Ints]:
-        """Return the owners, times and places among `numbers` of the distinct rows that matter."""
+        """Return the sequence, time and item of each distinct row that the search needs.
+
+        A row is needed if its item is among `numbers` and its sequence holds an included item.
+        Items are returned as positions in `numbers`.
+        """
         # The last entry of each table is for an item that has no number.
         place_of = np.full(len(self.baskets.counts) + 1, -1, np.int32)
         place_of[numbers] = np.arange(len(numbers), dtype=np.int32)
-        items, is_included = taken(place_of, self._items, budget), np.append(is_included, False)
+        items = taken(place_of, self._items, budget)
+        is_included = np.append(is_included, False)
         is_useful = np.zeros(self.baskets.total, np.bool_)
         for step in steps_of(len(items), budget):
             is_useful[self._owners[step][is_included[items[step]]]] = True
@@ -104,7 +117,7 @@ class Sequences:
 
 
 def _spans(owners: Ints, times: Ints, reach: Ints | None, budget: Budget) -> Ints:
-    """Return a row for each event: its sequence, and the last event within reach of it."""
+    """Return a row for each event, with its sequence and the last event within its reach."""
     spans = np.empty((len(owners), 2), np.int32)
     for step in steps_of(len(owners), budget):
         spans[step, 0] = owners[step]
@@ -123,7 +136,7 @@ def _spans(owners: Ints, times: Ints, reach: Ints | None, budget: Budget) -> Int
 
 
 def _keys(first: Ints, second: Ints, budget: Budget) -> Longs:
-    """Return numbers that sort by `first`, and then by `second`."""
+    """Return 64-bit keys that sort by `first`, and then by `second`."""
     keys = np.empty(len(first), np.int64)
     for step in steps_of(len(keys), budget):
         keys[step] = (first[step].astype(np.int64) << 32) + second[step]

@@ -1,11 +1,13 @@
-"""Sequential rules by equivalence classes, after ERMiner (Fournier-Viger and others 2014).
+"""This module mines sequential rules after ERMiner (Fournier-Viger and others 2014).
 
-Each frequent pair x -> y starts a class of the rules whose rarest items those are. Two rules that
-differ in one item join into a longer one, as in Eclat, and only the frequent pairs are tried.
+The rules are divided into equivalence classes. Each frequent pair x -> y starts the class of the
+rules whose rarest left item is x and whose rarest right item is y. Two rules that differ in one
+item are joined into a longer rule, as in Eclat. Only the frequent pairs are tried.
 
-A window is a longest stretch of a sequence that `within` allows, or else all of it. There, a rule
-holds if the last of its left items to appear comes before the first of its right items to vanish.
-Neighbouring windows mostly agree on those two events, so they are kept as runs.
+A window is a longest stretch of a sequence that `within` allows. Without that option, the window is
+the whole sequence. A rule holds in a window if each left item's first event comes before each right
+item's last event. So only two events matter: the latest of those first events, and the earliest of
+those last events. Neighbouring windows mostly agree on the two, so windows are stored as runs.
 """
 
 from collections.abc import Iterator
@@ -27,7 +29,10 @@ from pg_assoc.core.sequences.rule_space import Space
 def next_rules(
     sequences: Sequences, question: Question, reach: Ints | None, budget: Budget
 ) -> Iterator[tuple[Lists, Lists, Counts]]:
-    """Yields some at a time, in order: the codes of each side, and their counts."""
+    """Yield the sequential rules in sorted batches, as left sides, right sides and counts.
+
+    The sides are lists of item codes.
+    """
     events = sequences.events(question, reach, budget)
     space = Space.of(sequences, events, budget)
     found = searched(
@@ -46,7 +51,7 @@ def next_rules(
 
 
 def _holding(sides: Lists, sequences: Sequences, budget: Budget) -> Ints:
-    """Count the sequences that hold each side, at whatever times."""
+    """Count the sequences that hold all the items of each side, regardless of their times."""
     baskets = sequences.baskets
     if len(sides.items) == len(sides):
         return baskets.counts[baskets.numbers_of(sides.items)].astype(np.int32)

@@ -1,11 +1,13 @@
-"""Sequential patterns by PrefixSpan (Pei and others 2001).
+"""This module mines sequential patterns by PrefixSpan (Pei and others 2001).
 
-A pattern grows by one item at a time, which joins its last event or opens a new one. One scan of
-what follows the pattern's matches counts every such item. Only those that are frequent there can
-come later too, so the rest are dropped from a copy that all the longer patterns share. That is
-co-occurrence pruning by the whole prefix, where CM-SPAM's goes by its last item.
+A pattern grows by one item at a time. The item either joins the pattern's last event or opens a new
+one. One scan of the entries that follow the pattern's matches counts every such item. Only an item
+that is frequent there can occur in a longer pattern, so the other items are dropped from a copy
+that all the longer patterns share. This is co-occurrence pruning by the whole prefix, whereas
+CM-SPAM prunes by the prefix's last item only.
 
-Every match is kept and not only a sequence's first, since a later one may lie within a gap.
+The search keeps every match, and not only the first in each sequence. Under a gap limit, a later
+match may reach an item that the first match cannot.
 """
 
 from collections.abc import Iterator
@@ -21,7 +23,11 @@ from pg_assoc.core.sequences.probing import searched
 def patterns(
     events: Events, max_length: int, has_gap: bool, budget: Budget
 ) -> Iterator[tuple[Lists, Ints]]:
-    """Mines at once, then yields some at a time: item numbers marked by SAME_EVENT, and counts."""
+    """Mine all the sequential patterns now, and return an iterator over batches of them.
+
+    A batch holds the patterns, as lists of item numbers, and their counts. SAME_EVENT is added to
+    the number of an item that shares the previous item's event.
+    """
     found = searched(
         "patterns",
         lambda out: PatternMiner(events, max_length, has_gap, out).mine,

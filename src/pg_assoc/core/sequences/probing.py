@@ -1,13 +1,14 @@
-"""The limits of a search for patterns or rules, and an early refusal of one that must pass them.
+"""This module runs a search for sequential patterns or rules, and refuses a hopeless one early.
 
 On long sequences it can take an hour to find `max_rules` patterns. So a search that has run for a
 while is probed, by the method of Knuth (1975). A probe follows one random path down the search
-tree, and counts each node as many times as one over the chance of reaching it. The mean of that
-estimate is the size of the whole tree, whatever its shape.
+tree. It weights each node by one over the probability of reaching that node. The expected value of
+this estimate is the size of the whole tree, whatever the tree's shape.
 
-One estimate may be far too high, so the probes are treated as bets. Each stakes half of a capital
-on the estimate over the limit. If the search is within the limit no bet gains on average, and by
-Ville's inequality the chance that the capital ever reaches c is at most 1 / c.
+A single estimate may be far too high, so the probes are treated as bets. A capital starts at 1.
+Each probe stakes half of the capital, and the stake is multiplied by the estimate divided by the
+limit. If the search is within the limit, no bet gains on average. By Ville's inequality, the
+probability that the capital ever reaches c is then at most 1 / c.
 """
 
 from collections.abc import Callable
@@ -21,22 +22,27 @@ from pg_assoc.core.runtime.arrays import Lists
 from pg_assoc.core.runtime.budget import DEFAULT_MAX_RULES, Budget
 from pg_assoc.core.runtime.records import gathered, records_for_threads
 
-# Given where to put its records, it returns a function that mines a range of the tree's roots.
+# A MakeMiner takes the place to put records, and returns a function that mines a range of roots.
 MakeMiner = Callable[[Records], Callable[[int, int], None]]
 
 # A search may visit this many nodes for each result that is allowed, and for each entry of input.
-_NODES_PER_RESULT, _NODES_PER_ENTRY = 10, 10
+_NODES_PER_RESULT = 10
+_NODES_PER_ENTRY = 10
 _SECONDS_BEFORE_PROBES = (0.25, 1, 4, 16, 64, 256)
-# Probes take at most this share of the steps that the search has taken, and of the free memory.
+# Probes may use 1 / _SHARE of the steps that the search has taken, and of the free memory.
 _SHARE = 4
-_CERTAIN, _NOT_WORTH_PROBING = 1e15, 1e-6
+# The search is refused once a capital reaches this value.
+_CERTAIN = 1e15
+# Probing stops once both capitals have fallen to this value.
+_NOT_WORTH_PROBING = 1e-6
 _MOST_PROBES = 2000
 
 
 def searched(noun: str, make_miner: MakeMiner, roots: int, entries: int, budget: Budget) -> Lists:
-    """Run a search on an input of so many `entries`, and return its records in no order.
+    """Run a search from each of its roots within the budget, and return its records unsorted.
 
-    They count against the budget's `rules`, which all the groups of a call share.
+    `entries` is the size of the input, and `noun` names the results in error messages. The records
+    count against the budget's `rules`, which all the groups of a call share.
     """
     results = max(budget.rules.limit, DEFAULT_MAX_RULES)
     steps = STEPS_PER_NODE * (_NODES_PER_RESULT * results + _NODES_PER_ENTRY * entries)
@@ -46,7 +52,7 @@ def searched(noun: str, make_miner: MakeMiner, roots: int, entries: int, budget:
     probes = _Probes(make_miner, roots, outs[0], budget)
     with ExitStack() as timers:
         for seconds in _SECONDS_BEFORE_PROBES:
-            # The budget tells its timers apart by their actions.
+            # The budget tells its timers apart by their actions, so each needs its own `partial`.
             timers.enter_context(budget.after(seconds, partial(probes.run_some)))
         budget.share(miners, range(roots))
     found = gathered(outs, budget)
@@ -55,15 +61,20 @@ def searched(noun: str, make_miner: MakeMiner, roots: int, entries: int, budget:
 
 
 class _Probes:
-    """The probes of one search. There is a capital for each of its two limits."""
+    """This class probes a running search, to estimate whether the search will exceed a limit.
+
+    It keeps one capital for the limit on results, and one for the limit on steps.
+    """
 
     def __init__(self, make_miner: MakeMiner, roots: int, out: Records, budget: Budget) -> None:
         self._make_miner, self._roots, self._budget = make_miner, roots, budget
         self._quotas = out.kept, out.effort
-        self._capitals, self._random, self._count = [1.0, 1.0], Random(0), 0
+        self._capitals = [1.0, 1.0]
+        self._random = Random(0)
+        self._count = 0
 
     def run_some(self) -> None:
-        """Refuse the search if some more probes show that it passes a limit."""
+        """Run more probes, and refuse the search if they show that it will exceed a limit."""
         if self._is_open():
             # A probe that runs out of its own steps or memory says nothing about the search.
             with suppress(LimitExceeded), self._budget.lending(self._memory()) as lent:
@@ -76,10 +87,12 @@ class _Probes:
         return self._budget.free_memory // _SHARE
 
     def _is_open(self) -> bool:
+        """Return whether the outcome is still undecided and another probe is allowed."""
         is_unsettled = _NOT_WORTH_PROBING < max(self._capitals) < _CERTAIN
         return is_unsettled and self._count < _MOST_PROBES and self._roots > 0
 
     def _probe_within(self, lent: Budget) -> None:
+        """Run probes and settle their bets, until the outcome is clear or `lent` runs out."""
         kept, effort = self._quotas
         (out,) = records_for_threads("probes", 1, lent, steps=effort.used // _SHARE)
         mine = self._make_miner(out)
@@ -91,7 +104,7 @@ class _Probes:
             try:
                 mine(root, root + 1)
             finally:
-                # A probe that was cut short must bet too. Its estimates are only lower.
+                # A probe that was cut short must bet too. That is safe, as it only underestimates.
                 estimates = out.estimates()
                 for which, quota in enumerate(self._quotas):
                     self._capitals[which] *= (1 + estimates[which] / max(quota.limit, 1)) / 2

@@ -1,4 +1,8 @@
-"""What the search for sequential rules starts from: the frequent pairs, and each item's runs."""
+"""This module prepares the search for sequential rules: the frequent pairs and each item's runs.
+
+A run is a range of consecutive windows in which an item has the same first event, or the same last
+event. next_rules.py explains the windows.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -20,18 +24,21 @@ from pg_assoc.core.runtime.records import gathered, records_for_threads
 from pg_assoc.core.sequences._prefixspan import SAME_EVENT, PatternMiner
 from pg_assoc.core.sequences.events import Events, Sequences
 
-# The arrays that NumPy makes along the way.
-_WORKING_BYTES_PER_ENTRY, _WORKING_BYTES_PER_PAIR = 48, 32
+# These allow for NumPy's temporary arrays.
+_WORKING_BYTES_PER_ENTRY = 48
+_WORKING_BYTES_PER_PAIR = 32
 _WORDS_PER_RUN = 5
 _NEVER = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """Items are those of the frequent `pairs`, numbered by rising count.
+    """This class holds the frequent pairs and the items' runs, from which sequential rules grow.
 
-    `run_starts` and `partners` have each item as a left side, and then each as a right side: its
-    runs on that side, and the items that can be on that side when it is on the other.
+    Only the items of the frequent `pairs` are kept, and they are numbered by ascending count.
+    `run_starts` and `partners` list every item twice: first for the left side, and then for the
+    right side. `run_starts` locates the item's runs on that side. `partners` lists the items that
+    can be on that side when the item is on the other. `holders` lists each item's sequences.
     """
 
     code_of: Ints
@@ -73,12 +80,13 @@ class Space:
 
 
 def _frequent_pairs(events: Events, budget: Budget) -> Ints:
-    """Return a row for each frequent rule of two items."""
+    """Return a row with the left item and the right item of each frequent two-item rule."""
     all_items = replace(events, is_included=np.ones_like(events.is_included))
     outs = records_for_threads("pairs", budget.threads_for(4 * len(events.entries)), budget)
     miners = [PatternMiner(all_items, 2, True, out).mine for out in outs]
     budget.share(miners, range(len(events.numbers)))
-    found, pieces = gathered(outs, budget), list[Ints]()
+    found = gathered(outs, budget)
+    pieces: list[Ints] = []
     for step in steps_of(len(found), budget):
         some = found.slice(step.start, step.stop)
         firsts = some.starts[:-1][some.lengths == 3]
@@ -90,6 +98,7 @@ def _frequent_pairs(events: Events, budget: Budget) -> Ints:
 
 
 def _partners(pairs: Ints, items: int, budget: Budget) -> Lists:
+    """Return sorted lists of each item's left partners, followed by each item's right partners."""
     keys = np.empty_like(pairs)
     for step in steps_of(len(pairs), budget):
         keys[step, 0], keys[step, 1] = pairs[step, 1], pairs[step, 0] + items
@@ -100,7 +109,7 @@ def _partners(pairs: Ints, items: int, budget: Budget) -> Lists:
 
 
 def _holders(sequences: Sequences, numbers: Ints, budget: Budget) -> Lists:
-    """Return the sequences that hold each of these items."""
+    """Return, for each item in `numbers`, the list of the sequences that hold the item."""
     places = Lists.by_key(sequences.held.items, len(sequences.baskets.counts), budget)
     holders = _lists_of(places, numbers, budget)
     _look_up(holders.items, sequences.held.owners(), budget)
@@ -108,13 +117,13 @@ def _holders(sequences: Sequences, numbers: Ints, budget: Budget) -> Lists:
 
 
 def _look_up(indexes: Ints, table: Ints, budget: Budget) -> None:
-    """Replace each index with its entry in the table."""
+    """Replace each index, in place, with the table's entry at that index."""
     for step in steps_of(len(indexes), budget):
         indexes[step] = table[indexes[step]]
 
 
 def _lists_of(lists: Lists, chosen: Ints, budget: Budget) -> Lists:
-    """Do as `Lists.take`, for lists so long that it must be possible to stop between them."""
+    """Return the chosen lists as `Lists.take` does, but check for a cancel between long lists."""
     starts = starts_of(lists.lengths[chosen])
     items = budget.array(starts[-1], np.int32)
     for place, number in enumerate(budget.each(chosen.tolist())):
@@ -123,9 +132,10 @@ def _lists_of(lists: Lists, chosen: Ints, budget: Budget) -> Lists:
 
 
 def _runs(places: Lists, events: Events, budget: Budget) -> tuple[Ints, Ints]:
-    """Return the starts and the runs of each item alone, from its `places` among the entries.
+    """Return the start offsets and the runs of every single item, on the left and on the right.
 
-    On the left an item counts by its first event in a window, and on the right by its last.
+    `places` lists each item's entries. On the left side, an item is represented by its first event
+    in a window. On the right side, it is represented by its last event.
     """
     sequence_of, reached = events.spans.T
     opens_a_window = starts_a_run(reached)
@@ -136,10 +146,11 @@ def _runs(places: Lists, events: Events, budget: Budget) -> tuple[Ints, Ints]:
         first_window[step] = np.searchsorted(
             window_ends, np.arange(step.start, step.stop, dtype=np.int32)
         )
-    # The first and the last window that hold each event.
+    # Each event lies in all the windows from `first` to `last`.
     first = taken(first_window, at, budget)
     last = taken(counts_before(opens_a_window, budget)[1:], at, budget) - 1
-    # The windows in which an event is its item's first, and those in which it is the last.
+    # An event is its item's first one in the windows from `unseen_from` to `last`. It is the item's
+    # last one in the windows from `first` to `unseen_to`.
     unseen_from, unseen_to = first.copy(), last.copy()
     for step in steps_of(len(at) - 1, budget):
         following = slice(step.start + 1, step.stop + 1)
@@ -149,10 +160,14 @@ def _runs(places: Lists, events: Events, budget: Budget) -> tuple[Ints, Ints]:
     unseen_from[heads], unseen_to[tails] = first[heads], last[tails]
 
     never, at_once = (np.broadcast_to(np.int32(event), len(at)) for event in (_NEVER, -1))
-    sides = (unseen_from, last, at, never), (first, unseen_to, at_once, at)
+    # The columns are the `first`, `last`, `done` and `due` of a `Run` in _erminer.py.
+    on_left = (unseen_from, last, at, never)
+    on_right = (first, unseen_to, at_once, at)
+    sides = (on_left, on_right)
     are_kept = [columns[0] <= columns[1] for columns in budget.each(sides)]
     lengths = [np.diff(counts_before(is_kept, budget)[places.starts]) for is_kept in are_kept]
-    starts, done = starts_of(np.concatenate(lengths)), 0
+    starts = starts_of(np.concatenate(lengths))
+    done = 0
     runs = budget.array(_WORDS_PER_RUN * int(starts[-1]), np.int32).reshape(-1, _WORDS_PER_RUN)
     for columns, is_kept in zip(sides, are_kept, strict=True):
         for step in steps_of(len(at), budget):
