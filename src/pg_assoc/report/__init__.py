@@ -1,1 +1,1 @@
-"""One offline HTML page to explore a table of rules."""
+"""This package renders a table of rules as one HTML page that can be explored offline."""

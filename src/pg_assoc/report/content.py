@@ -1,4 +1,4 @@
-"""What a page shows: the best rules of each group, and the record of how they were mined."""
+"""This module defines what a report shows: each group's best rules, and how they were mined."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,11 @@ _HINT = "Report on a view that leaves such rows out."
 
 @dataclass(frozen=True)
 class Content:
-    """The `groups` were chosen by `order_by`. Making one refuses rules that no chart can place."""
+    """This class holds what a report shows: each group's best rules, and how they were mined.
+
+    `order_by` is the measure by which those rules were chosen. The constructor refuses a rule that
+    the charts cannot place.
+    """
 
     record: Record
     group_columns: Sequence[str]
@@ -29,6 +33,7 @@ class Content:
 
 
 def _check(rule: ListedRule, where: str) -> None:
+    """Raise BadArgument unless a rule has valid sides and positive, finite measures."""
     for name, side in (("pre", rule.pre), ("post", rule.post)):
         # The last rule of a rule list has an empty left side, and so fits every basket.
         is_missing = side is None or (name == "post" and not side)

@@ -1,4 +1,4 @@
-"""The page as a notebook shows it."""
+"""This module shows a report page inside a notebook."""
 
 import html
 
@@ -6,7 +6,7 @@ _HEIGHT = 800
 
 
 class InlinePage:
-    """A report that a notebook shows in its output. `html` is the whole page."""
+    """An inline page is a report that a notebook shows as output. `html` holds the whole page."""
 
     def __init__(self, page: str, summary: str) -> None:
         self.html, self._summary = page, summary

@@ -1,4 +1,4 @@
-"""Fills the template with the rules, the styles and the scripts, all inline."""
+"""This module renders the report as one HTML page, with its rules, styles and scripts inline."""
 
 import math
 from base64 import b64encode
@@ -16,7 +16,7 @@ _RULES_WITH_NO_SCRIPT = 20
 
 
 def render(content: Content) -> str:
-    """Return the whole page, as HTML."""
+    """Return the whole report page as HTML."""
     groups = content.groups
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     largest = max(groups, key=lambda group: (bool(group.rules), group.baskets or 0), default=None)
@@ -25,7 +25,7 @@ def render(content: Content) -> str:
         how_mined=how_mined(content.record),
         summary=summary(content),
         warning=warning(content),
-        first_rules=largest and largest.rules[:_RULES_WITH_NO_SCRIPT],
+        first_rules=largest.rules[:_RULES_WITH_NO_SCRIPT] if largest else None,
         data=_data(content),
         style="\n".join(map(_asset, _STYLES)),
         modules={"imports": _modules()},
@@ -37,7 +37,10 @@ def _asset(name: str) -> str:
 
 
 def _modules() -> dict[str, str]:
-    """Each script as a data URL, by the name that the others import. They have no folder there."""
+    """Return the page's import map, which gives a data URL for the name of each script.
+
+    A data URL has no folder, so the scripts' relative imports are rewritten to use those names.
+    """
     names = sorted(each.name for each in _ASSETS.iterdir() if each.name.endswith(".js"))
     sources = {name: _asset(name).replace('from "./', 'from "report/') for name in names}
     return {
@@ -47,8 +50,12 @@ def _modules() -> dict[str, str]:
 
 
 def _data(content: Content) -> dict[str, object]:
-    """Return what the scripts read. Items are listed once, in byte order, and go by their place."""
-    groups, categories = content.groups, set(content.record.categories or ())
+    """Return the data that the page's scripts read.
+
+    The items are listed once, in byte order. Rules refer to items by position in that list.
+    """
+    groups = content.groups
+    categories = set(content.record.categories or ())
     items = sorted({item for g in groups for rule in g.rules for item in rule.pre + rule.post})
     codes = {item: code for code, item in enumerate(items)}
     return {
@@ -70,19 +77,20 @@ def _data(content: Content) -> dict[str, object]:
 
 
 def _opening_order(content: Content) -> str:
-    """Return the column that the page is first ordered by. A rule list opens in its own order."""
+    """Return the column by which the page is sorted when it opens. A rule list keeps its order."""
     if all(map(_is_a_list, content.groups)):
         return "ruleid"
     return "count" if content.order_by == "support" else content.order_by
 
 
 def _is_a_list(group: Shortlist) -> bool:
-    """Return whether the group's last rule, and no other, fits every basket."""
+    """Return whether a group is a rule list, in which just the last rule has an empty left side."""
     last = max((rule.ruleid for rule in group.rules), default=None)
     return [rule.ruleid for rule in group.rules if not rule.pre] == [last]
 
 
 def _packed(rule: ListedRule, codes: dict[str, int]) -> list[object]:
+    """Return a rule as the flat list that the page's scripts read: its id, sides and measures."""
     sides = [[codes[item] for item in side] for side in (rule.pre, rule.post)]
     measures = [rule.baskets, rule.support, rule.confidence, rule.lift]
     return [rule.ruleid, *sides, *measures, _as_json(rule.conviction)]

@@ -1,4 +1,4 @@
-"""What the page and the command both say about the rules that were chosen."""
+"""This module writes the sentences about a report's rules, for both the page and the command."""
 
 from decimal import Decimal
 
@@ -27,7 +27,7 @@ _FURTHER = (*ITEM_OPTIONS, "max_lhs_value", "min_rhs_value")
 
 
 def summary(content: Content) -> str:
-    """Say how many rules the page shows, how they were chosen, and how many it leaves out."""
+    """Return a sentence on how many rules a report shows and omits, and how they were chosen."""
     groups, order_by = content.groups, content.order_by
     total = sum(group.total for group in groups)
     shown = sum(len(group.rules) for group in groups)
@@ -48,7 +48,10 @@ def summary(content: Content) -> str:
 
 
 def how_mined(record: Record) -> str:
-    """Say when and how the rules were mined. A query is left out, since it may be private."""
+    """Return a sentence that says when, from which table and how the rules were mined.
+
+    An input query is never quoted, since it may be private.
+    """
     given, day = record.arguments, record.mined_on
     limits = [
         words.format(_percent(value) if name in ("support", "confidence") else value)
@@ -80,4 +83,5 @@ def warning(content: Content) -> str | None:
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a count followed by its noun, in the plural where needed, such as "1,200 rules"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
