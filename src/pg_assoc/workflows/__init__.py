@@ -1,5 +1,5 @@
-"""Each function's steps from baskets to its result, and what those steps share.
+"""This package holds each function's steps from baskets to its result, and the shared steps.
 
-A workflow takes a `Source` of baskets and gives named columns. It knows no host: SQL, Python and
-Spark all call it.
+A workflow takes a `Source` of baskets and returns named columns. It does not depend on its host,
+so SQL, Python and Spark all call the same one.
 """

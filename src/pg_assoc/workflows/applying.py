@@ -1,4 +1,4 @@
-"""Brings rules that exist already together with an input: their items, and their groups."""
+"""This module matches the items and groups of existing rules to those of an input."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -27,22 +27,28 @@ RANKING = ("confidence", "lift")
 
 
 def by_merit(rules: RuleSet) -> list[NDArray[Any]]:
-    """Return sort keys that put the best rule to recommend by first."""
+    """Return sort keys that order rules best first: by confidence, then by lift, then by id."""
     return [*(-in_number_order(rules.measures[name]) for name in RANKING), *by_id(rules)]
 
 
 def by_id(rules: RuleSet) -> list[NDArray[Any]]:
-    """Return sort keys that order rules by id. The last two only part rules that share an id."""
+    """Return sort keys that order rules by id.
+
+    Rules that share an id are ordered by the first label on the right, and then on the left.
+    """
     lists = rules.sides.sides
     first_label = np.where(lists.lengths > 0, np.append(lists.items, 0)[lists.starts[:-1]], -1)
     return [rules.ids, first_label[rules.sides.post], first_label[rules.sides.pre]]
 
 
 class Application:
-    """Reads the input. `codes` has the code of each label of the rules, past the catalog if absent.
+    """An application pairs existing rules with the input that they are applied to.
 
-    Each group's rules come in the order of the `keys`. The last `strata` of the input's group
-    columns are not the rules'.
+    The constructor reads the input. Each group's rules are ordered by the sort `keys`. The last
+    `strata` group columns of the input are ignored when a group is matched to its rules.
+
+    `codes` holds the input's item code for each label of the rules. A label that the input lacks
+    gets a code past the end of the catalog.
     """
 
     def __init__(
@@ -68,6 +74,7 @@ class Application:
         self._rules_by_rank = Lists(starts, order_of([rank_of_rule, *keys], budget))
 
     def rules_of(self, group: Group) -> Ints:
+        """Return the positions of the rules that apply to a group, in sorted order."""
         return self._rules_by_rank[self._rank_of[group]]
 
     def recommender(self, k: int) -> Recommender:
@@ -75,7 +82,10 @@ class Application:
         return Recommender(self._given.sides, self.codes, items, k, self._budget)
 
     def named_baskets(self) -> Iterator[tuple[Texts, Lists, Ints]]:
-        """Some baskets of one group at a time: their ids, their items and that group's rules."""
+        """Yield the input's baskets in chunks, as their ids, their items and their group's rules.
+
+        All the baskets of a chunk belong to one group.
+        """
         for part in self.input.with_ids():
             assert part.keys is not None
             if self._columns:
@@ -86,7 +96,10 @@ class Application:
                 yield ids, baskets, self.rules_of(self.input.group_values[group])
 
     def _require_distinct(self, keys: Strings) -> None:
-        """A result has no group columns, so two such baskets could not be told apart."""
+        """Raise if a basket id occurs in more than one group.
+
+        The result has no group columns, so a reader could not tell the two baskets apart.
+        """
         codes = Coder(self._budget).encode(keys)
         if len(repeated := np.flatnonzero(codes != np.arange(len(codes), dtype=np.int32))):
             first = keys.take(repeated[:1].astype(np.int32), self._budget)
@@ -97,13 +110,20 @@ class Application:
             )
 
     def warn_of_all_lacks(self) -> None:
-        """For a function that judges the rules."""
+        """Warn if the input lacks any item or group of the rules, or has different bins.
+
+        The functions that judge rules use this strict check.
+        """
         self._warn_of_lacking_items(np.arange(len(self.codes), dtype=np.int32), "the rules'")
         self._warn_of_lacking_groups(unless_any_is_met=False)
         self._warn_of_other_bins()
 
     def warn_of_likely_mistakes(self) -> None:
-        """For a function that answers each basket. A few baskets rightly lack most things."""
+        """Warn only of those mismatches between the rules and the input that suggest a mistake.
+
+        The functions that answer each basket use this lenient check. Their input may be only a few
+        baskets, which normally lack most items and groups.
+        """
         if self._given.record.categories is None:
             self._warn_of_lacking_items(self._given.sides.left_labels(), "the left sides'")
         self._warn_of_lacking_groups(unless_any_is_met=True)
@@ -125,12 +145,13 @@ class Application:
         if not lacking:
             return
         examples = listed([self._given.labels[label] for label in lacking[:5]])
+        if len(lacking) > 5:
+            examples += " ..."
         hint = "Rules with those items hold in no basket."
         if self._given.record.categories is None:
             hint += " If they are categories, pass the taxonomy that the rules were mined with."
         self._budget.warn(
-            f"the data lacks {len(lacking)} of {whose} {len(labels)} items:"
-            f" {examples}{' ...' * (len(lacking) > 5)}",
+            f"the data lacks {len(lacking)} of {whose} {len(labels)} items: {examples}",
             hint,
         )
 

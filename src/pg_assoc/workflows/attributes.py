@@ -1,6 +1,6 @@
-"""How a column of attributes becomes items: their names, and where its bins are cut.
+"""This module defines how attribute columns become items: the items' names, and the bins.
 
-A table's bins are found in SQL and a frame's with NumPy. Both work them out from what is here.
+A table's bins are computed in SQL and a frame's with NumPy. Both use the formulas in this module.
 """
 
 import re
@@ -8,21 +8,25 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-# The first bin has no lower bound. The last is given an empty upper bound.
+# The first bin has no lower bound. The last bin uses LATER_BIN with an empty upper bound.
 FIRST_BIN, LATER_BIN = "(,%s)", "[%s,%s)"
 _BIN = re.compile(r"(?P<prefix>.+=)[\[(](?P<low>[^,]*),(?P<high>[^,]*)\)")
 
 
 def is_cut(distinct_values: Any, bins: int) -> Any:
-    """Return whether a column is cut into bins. With few values, each stays an item."""
+    """Return whether a column has so many distinct values that it is cut into bins.
+
+    Otherwise each value becomes an item of its own.
+    """
     return distinct_values > bins
 
 
 def bin_of(rows_up_to: Any, rows_of_value: Any, all_rows: Any, bins: int) -> Any:
-    """Return a value's bin, which is the one in which the middle of its run of rows falls.
+    """Return the number of the equal-frequency bin that a value belongs to.
 
-    `rows_up_to` counts the rows with this value or a lower one. The counts may be NumPy's arrays
-    or SQL's expressions.
+    In sorted order, the rows with one value form a run. The value goes to the bin that holds the
+    middle of that run. `rows_up_to` counts the rows with this value or a lower one. The counts may
+    be NumPy arrays or SQL expressions.
 
     >>> [bin_of(up_to, own, 8, 2) for up_to, own in [(1, 1), (3, 2), (7, 4), (8, 1)]]
     [0, 0, 1, 1]
@@ -31,7 +35,10 @@ def bin_of(rows_up_to: Any, rows_of_value: Any, all_rows: Any, bins: int) -> Any
 
 
 def prefix_of(column: str) -> str:
-    """Return what the column's items start with. Quotes keep two columns from sharing an item."""
+    """Return the text that starts each item made from a column, such as "age=".
+
+    An ambiguous column name is quoted, so that two columns never make the same item.
+    """
     if "=" in column or column.startswith('"'):
         column = '"' + column.replace('"', '""') + '"'
     return f"{column}="
@@ -59,7 +66,11 @@ def first_overlap(some: Iterable[str], others: Iterable[str]) -> tuple[str, str]
 
 
 def _is_below(low: str, high: str) -> bool:
-    """Compare two bounds, of which an empty one is endless. ISO dates are in order as text."""
+    """Return whether a bin's lower bound is below another bin's upper bound.
+
+    An empty bound is infinite. Bounds that are not numbers are compared as text, which puts ISO
+    dates in the right order.
+    """
     try:
         return not (low and high) or float(low) < float(high)
     except ValueError:

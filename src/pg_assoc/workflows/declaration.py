@@ -1,4 +1,7 @@
-"""What a function takes and returns. Its SQL, its checks and its help text all come from that."""
+"""This module defines `Function`, which declares what a function takes and returns.
+
+The function's SQL, its argument checks and its help text are all derived from that declaration.
+"""
 
 from collections.abc import Mapping
 from itertools import takewhile
@@ -13,10 +16,17 @@ _ITEM_COLUMNS = frozenset(
 
 
 class Function(NamedTuple):
-    """Arguments go by their names in OPTIONS. Of the `positional`, only `nullable` take NULL.
+    """A `Function` declares the arguments and the result columns of one pg_assoc function.
 
-    `columns` maps each column of the result to its SQL type, and `row_type` names them together.
-    `rows` is how many the planner should expect. Its `own` options stand in for those in OPTIONS.
+    Attributes:
+        positional: The leading arguments, by their names in OPTIONS.
+        optional: The remaining arguments, by their names in OPTIONS.
+        row_type: The name of the SQL type of a result row.
+        columns: The SQL type of each result column, by the column's name.
+        nullable: The positional arguments that accept NULL.
+        rows: The number of rows that the planner should expect.
+        writes: True if the function writes a table.
+        own: Options that replace those of the same name in OPTIONS, for this function only.
     """
 
     positional: tuple[str, ...]
@@ -34,12 +44,15 @@ class Function(NamedTuple):
 
     @property
     def required(self) -> tuple[str, ...]:
-        """Those with no default in SQL. `input_table` needs one, and so does all that follows."""
+        """The names of the arguments that have no default in SQL.
+
+        `input_table` needs a default, so SQL demands one for every argument after it too.
+        """
         return tuple(takewhile(lambda name: name != "input_table", self.positional))
 
     @property
     def item_columns(self) -> list[str]:
-        """The columns of the result that hold items, or lists of them."""
+        """The names of the result columns that hold items or lists of items."""
         return [name for name in self.columns if name in _ITEM_COLUMNS]
 
     def option(self, name: str) -> Option:
@@ -49,12 +62,16 @@ class Function(NamedTuple):
         return OPTIONS[name]
 
     def sql_type(self, argument: str) -> str:
-        """A function that writes stands in no view, so it has no need to bind its relations."""
+        """Return the SQL type of an argument.
+
+        A function that writes takes its relations as text instead of regclass. No view calls such a
+        function, so it need not bind to its relations.
+        """
         declared = OPTIONS[argument].sql_type
         return "text" if self.writes and declared == "regclass" else declared
 
     def without(self, *arguments: str) -> "Function":
-        """For a host to which those mean nothing."""
+        """Return a copy of this declaration without some arguments that a host has no use for."""
         positional, optional = (
             tuple(name for name in names if name not in arguments)
             for names in (self.positional, self.optional)
@@ -62,7 +79,10 @@ class Function(NamedTuple):
         return self._replace(positional=positional, optional=optional)
 
     def checked(self, given: Mapping[str, Any], null: str = "NULL") -> dict[str, Any]:
-        """Return every argument, with the defaults filled in. Errors call a missing one `null`."""
+        """Validate the given arguments, and return every argument with the defaults filled in.
+
+        `null` is the word that error messages use for a missing value.
+        """
         for name in given.keys() - set(self.arguments):
             raise BadArgument(f"unknown option {name}", f"Choose from {', '.join(self.optional)}.")
         for name in self.positional:

@@ -1,4 +1,7 @@
-"""The one loop over an input's groups, which share the call's budget and so its max_rules."""
+"""This module holds the one loop over the groups of an input.
+
+All the groups share the call's budget, so max_rules limits their total.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,9 +21,10 @@ _SMALL_GROUPS = "In a group of few baskets, anything is frequent: give a min_cou
 def for_each_group(
     read: Input, work: Callable[[int, Input], Outcome], detail: str | None = None
 ) -> list[tuple[int, Outcome]]:
-    """Call `work` with each group's number and its input. Return the numbers and the outcomes.
+    """Call `work` with each group's number and input, and return (number, outcome) pairs.
 
-    With a `detail`, such as time_col, each group has the rows with that detail, and no baskets.
+    If `detail` names an option such as time_col, each group's input holds the rows with that
+    detail instead of baskets.
     """
     outcomes = []
     for number, group in _inputs(read, detail):
@@ -36,6 +40,7 @@ def for_each_group(
 
 
 def _inputs(read: Input, detail: str | None) -> Iterator[tuple[int, Input]]:
+    """Yield each group's number, and an input that holds only that group."""
     if detail:
         for number, own in read.details_with(detail).by_group(read.group_of, read.budget):
             yield number, replace(read, details=own, group_values=[()])
@@ -45,7 +50,7 @@ def _inputs(read: Input, detail: str | None) -> Iterator[tuple[int, Input]]:
 
 
 class _Alone:
-    """One group's baskets, in place of the rows of an input."""
+    """This adapter presents one group's baskets as the rows of an `Input`."""
 
     def __init__(self, baskets: CodedBaskets) -> None:
         self._baskets = baskets
@@ -55,7 +60,10 @@ class _Alone:
 
 
 class OneGroup(Source):
-    """One group of a source that has been read, for a workflow that takes no groups."""
+    """This source offers one group of an input that has already been read.
+
+    It lets a workflow that knows nothing of groups run on each group in turn.
+    """
 
     def __init__(self, whole: Source, group: Input) -> None:
         self._whole, self._group = whole, group
@@ -70,7 +78,7 @@ class OneGroup(Source):
 
 
 def require_own_names(groups: Sequence[str], others: Iterable[str]) -> None:
-    """Refuse a group column that is named twice, or like one of the result's `others`."""
+    """Raise if a group column is named twice, or has the name of another result column."""
     taken = [*groups, *others]
     for name in groups:
         if taken.count(name) > 1:

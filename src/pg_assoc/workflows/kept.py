@@ -1,4 +1,4 @@
-"""An input that is read once and kept, to be the source of many questions."""
+"""This module keeps an input that was read once, so that it can answer many questions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,10 @@ from pg_assoc.workflows.source import Group, Input, Options, Source
 
 
 class Keys(Protocol):
-    """What only the host that read them knows of the ids, the times and the groups."""
+    """This protocol interprets ids, times and group values, whose types only the host knows.
+
+    Each method does the job of the `Source` method with the same name.
+    """
 
     def id_labels(self, keys: Strings, budget: Budget) -> Strings: ...
 
@@ -29,12 +32,18 @@ class Keys(Protocol):
         return values
 
     def group_ranks(self, groups: Sequence[Group], budget: Budget) -> list[int] | None:
-        """None if groups are equal when their text is."""
+        """Return a number for each group, which equal groups share.
+
+        Return None if groups are equal exactly when their text is equal.
+        """
 
 
 @dataclass(eq=False)
 class KeptInput:
-    """`size` is the memory that it holds, which counts against each question's limit."""
+    """A kept input holds rows and items that were read once, for use by later questions.
+
+    `size` is the memory that it holds, in bytes. That counts against each question's memory limit.
+    """
 
     rows: Rows
     items: Items
@@ -45,16 +54,20 @@ class KeptInput:
     group_values: Sequence[Group]
     size: int
     details: Details | None = None
-    # What a question with no taxonomy made, for the next.
+    # A question with no taxonomy caches its catalog and its baskets here, for the next question.
+    # The key of `baskets` says whether the groups were pooled.
     catalog: Catalog | None = None
     baskets: dict[bool, list[tuple[int, CodedBaskets]]] = field(default_factory=dict)
 
 
 class KeptSource(Source):
-    """For one question, whose options hold any taxonomy and item values as pairs.
+    """This source supplies the baskets of a kept input to one question.
 
-    With `is_pooled`, the groups' baskets are taken together. `mined_as` is the type of the items of
-    rules that are to be applied: those from citext, say, are as blind to case on plain text.
+    Any taxonomy and item values in the question's `options` must be lists of pairs. If `is_pooled`
+    is true, the baskets of all groups form one group.
+
+    `mined_as` is the item type of the rules that will be applied. For example, rules that were
+    mined from citext also ignore letter case on an input of plain text.
     """
 
     def __init__(
@@ -67,8 +80,9 @@ class KeptSource(Source):
     ) -> None:
         self._kept, self._options, self._budget = kept, options, budget
         self._is_pooled, self.group_cols = is_pooled, kept.group_cols
-        is_wider = mined_as and not mined_as.has_one_spelling and kept.item_type.has_one_spelling
-        self._wider_type = mined_as if is_wider else None
+        self._wider_type: ItemType | None = None
+        if mined_as and not mined_as.has_one_spelling and kept.item_type.has_one_spelling:
+            self._wider_type = mined_as
 
     def read(
         self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
@@ -116,6 +130,10 @@ class KeptSource(Source):
         return super().group_ranks(groups) if ranks is None else ranks
 
     def _items(self, names: Iterable[str]) -> Items:
+        """Return the kept items, with aliases that match the given names to their labels.
+
+        If the rules' item type finds several of the labels equal, those items are merged.
+        """
         items, budget = self._kept.items, self._budget
         if self._wider_type is None:
             return replace(items, aliases=self._kept.item_type.aliases(items.labels, names, budget))
@@ -126,7 +144,7 @@ class KeptSource(Source):
 
 
 class _Remembered:
-    """Baskets that fit in memory are assembled only once."""
+    """This wrapper caches the baskets of rows that fit in memory, to assemble them only once."""
 
     def __init__(
         self, rows: Rows, memory: dict[bool, list[tuple[int, CodedBaskets]]], is_pooled: bool

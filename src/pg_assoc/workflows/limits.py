@@ -1,4 +1,7 @@
-"""The three limits on a call: settings in SQL, and keyword arguments in Python."""
+"""This module parses the three limits on a call: memory_limit, max_rules and threads.
+
+They are settings in SQL, and keyword arguments in Python.
+"""
 
 import os
 import re
@@ -9,18 +12,19 @@ from pg_assoc.core.runtime.budget import DEFAULT_MAX_RULES, DEFAULT_MEMORY_LIMIT
 
 _UNITS = {"kb": 2**10, "mb": 2**20, "gb": 2**30, "tb": 2**40}
 _LEAST_MEMORY = 64 * 2**10
-# Two calls at their limit leave a third of the memory for all else.
+# By default, two calls at their limit leave a third of a container's memory for everything else.
 _CALLS_IN_A_CONTAINER = 3
-# ruleid is an integer.
+# The column ruleid is a 32-bit integer.
 _MOST_RULES = 2**31 - 1
 
 Given = str | int | None
 
 
 def memory_limit(given: Given, name: str = "memory_limit", reserved: int = 0) -> int:
-    """Bytes. A bare number is refused: PostgreSQL would read it as kB, and Python as bytes.
+    """Parse a memory limit such as '512MB' into bytes, or return the default if none is given.
 
-    `reserved` is what the host has set aside of a container's memory.
+    A bare number is refused, because PostgreSQL would read it as kB and Python as bytes.
+    `reserved` is the number of bytes of the container's memory that the host has set aside.
     """
     if given in (None, ""):
         share = (cgroups.memory_bytes() - reserved) / _CALLS_IN_A_CONTAINER
@@ -35,14 +39,15 @@ def memory_limit(given: Given, name: str = "memory_limit", reserved: int = 0) ->
 
 
 def max_rules(given: Given, name: str = "max_rules") -> int:
+    """Parse the limit on the number of rules, or return the default if none is given."""
     return min(_positive(given, name, DEFAULT_MAX_RULES), _MOST_RULES)
 
 
 def threads(given: Given, name: str = "threads", default: int | None = None) -> int:
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    ) or 1
-    # Past its quota a container is paused whole, with every other connection in it.
+    """Return the number of threads that a call may use, which never exceeds the cores."""
+    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = found or 1
+    # A container that exceeds its CPU quota is paused, and that stalls every connection in it.
     usable = max(int(min(default or cores, cgroups.cores())), 1)
     return min(_positive(given, name, usable), cores)
 

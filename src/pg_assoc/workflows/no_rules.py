@@ -1,4 +1,8 @@
-"""Says why a call found no rule. That takes some more mining, for which it has a time limit."""
+"""This module explains why a call found no rule.
+
+It mines again with looser options, to learn which option is to blame. That extra mining may take
+as long as the call has taken so far, or one second if that is longer.
+"""
 
 import re
 import time
@@ -24,7 +28,11 @@ _SEPARATORS = re.compile(r"[,;|\t]|^\d+( )\d+( \d+)*$")
 
 
 def why_none(largest: tuple[Group, CodedBaskets] | None, question: Question, budget: Budget) -> str:
-    """`largest` is the group with the most baskets, which speaks for all."""
+    """Return a message that explains why a call found no rule.
+
+    `largest` is the group with the most baskets, and the message describes only that group.
+    It is None if the input is empty.
+    """
     if largest is None:
         return "no rules: the input has no row with both an id and an item"
     group, baskets = largest
@@ -43,6 +51,8 @@ def why_none(largest: tuple[Group, CodedBaskets] | None, question: Question, bud
 
 
 class LongestBasket(NamedTuple):
+    """This pass over the baskets finds the number of items in the longest basket."""
+
     def over(self, parts: Sequence[Lists], budget: Budget) -> int:
         return max(int(part.lengths.max(initial=0)) for part in parts)
 
@@ -53,6 +63,10 @@ class LongestBasket(NamedTuple):
 def _ever_better_reasons(
     baskets: CodedBaskets, question: Question, budget: Budget
 ) -> Iterator[str]:
+    """Yield reasons why there is no rule, each more precise than the one before.
+
+    The caller keeps the last reason that arrives before its time runs out.
+    """
     lone = f"no basket holds two items{_if_joined(question, budget)}"
     if baskets.run(LongestBasket(), budget) < 2:
         yield lone
@@ -68,7 +82,8 @@ def _ever_better_reasons(
             best = _best_pair(baskets, question, count, budget)
         support = _rounded_down(best / baskets.total)
         told = f"the best support of any pair is {support}: {needed}, and it is in {best}"
-        yield told if best else lone  # With a taxonomy, an item and its ancestor are no pair.
+        # There may be no pair at all, because an item and its own ancestor do not count as one.
+        yield told if best else lone
         return
 
     def best_confidence(asked: Question) -> float | None:
@@ -91,14 +106,14 @@ def _ever_better_reasons(
 
 
 def _best_pair(baskets: CodedBaskets, question: Question, least: int, budget: Budget) -> int:
-    """The count of the commonest pair, or 0 if that is below `least`."""
+    """Return the count of the most common pair of items, or 0 if that count is below `least`."""
     search = Question(question.catalog, None, max_itemset_size=2).for_itemsets(baskets, least)
     pairs = frequent_itemsets("auto", baskets, search, budget)
     return int(pairs.count[search.ranks + 1 :].max(initial=0))
 
 
 def _if_joined(question: Question, budget: Budget) -> str:
-    """How to split the items, if some look like whole baskets."""
+    """Return advice on splitting the items if some look like whole baskets, or else ""."""
     labels = question.catalog.labels
     for code in np.linspace(
         0, len(labels) - 1, min(len(labels), _ITEMS_SAMPLED), dtype=int
@@ -112,6 +127,9 @@ def _if_joined(question: Question, budget: Budget) -> str:
 
 
 def _rounded_down(share: float) -> str:
-    """So that the figure, passed back as a threshold, finds something."""
+    """Format a share with at most three significant digits, rounded down.
+
+    A user who passes the figure back as a threshold will then find something.
+    """
     text = np.format_float_positional(share)
     return text[: len(text) - len(text.lstrip("0.")) + 3].rstrip(".")

@@ -1,4 +1,4 @@
-"""Every argument, declared once: its type, default, range and help."""
+"""This module declares every argument once, with its type, default, range and help text."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -10,12 +10,20 @@ from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.rules.question import ITEM_OPTIONS
 
 ALGORITHMS = (
-    *("auto", "apriori", "fpgrowth", "eclat", "treeprojection"),
-    *("partition", "sampling", "dic"),
+    "auto",
+    "apriori",
+    "fpgrowth",
+    "eclat",
+    "treeprojection",
+    "partition",
+    "sampling",
+    "dic",
 )
 
 
 class Range(NamedTuple):
+    """A range describes the values that an option allows, in words and as a test."""
+
     description: str
     holds: Callable[[Any], bool]
 
@@ -37,9 +45,11 @@ _SECONDS = Range("above 0 seconds", lambda seconds: seconds > 0)
 _NOT_NEGATIVE = Range("a finite number, 0 or more", lambda x: math.isfinite(x) and x >= 0)
 
 
-# NumPy's numbers become Python's. A float counts as the decimal that it prints as.
+# These convert NumPy's numbers to Python's. A float becomes the decimal that it prints as.
 _PLAIN_TYPES: dict[str, Callable[[Any], Any]] = {
-    **{"float8": float, "int4": int, "bool": bool},
+    "float8": float,
+    "int4": int,
+    "bool": bool,
     "numeric": lambda number: Decimal(str(number)),
 }
 
@@ -53,7 +63,10 @@ class Option(NamedTuple):
     is_keyword: bool = False
 
     def checked(self, value: Any) -> Any:
-        """The value to use: NULL means the default, and a keyword's letter case is ignored."""
+        """Validate a value of this option, and return it as a plain Python value.
+
+        None stands for the default. The letter case of a keyword is ignored.
+        """
         if value is None:
             return self.default
         if self.sql_type == "bool" and (hasattr(value, "__len__") or value not in (True, False)):
@@ -74,6 +87,7 @@ class Option(NamedTuple):
 
 
 def keyword(name: str, help: str, *words: str) -> Option:
+    """Declare an option whose value is one of `words`. The first word is the default."""
     listed = f"{help}: {', '.join(words)}"
     return Option(name, "text", listed, words[0], _one_of(*words), is_keyword=True)
 
@@ -138,22 +152,31 @@ _DECLARED = (
 OPTIONS = {option.name: option for option in _DECLARED}
 
 
-# These options name a relation of pairs: an item, and then this column.
+# Each of these options names a relation with two columns: the item, and the column given here.
 SIDE_COLUMNS = {"taxonomy": "parent", "item_values": "value"}
 INPUT = ("tid_col", "item_col", "input_table")
 SIZES = ("max_itemset_size", "max_lhs_size", "max_rhs_size")
 FILTERS = (
-    *(*ITEM_OPTIONS, "min_lift", "non_redundant"),
-    *("taxonomy", "item_values", "max_lhs_value", "min_rhs_value"),
+    *ITEM_OPTIONS,
+    "min_lift",
+    "non_redundant",
+    "taxonomy",
+    "item_values",
+    "max_lhs_value",
+    "min_rhs_value",
 )
 SEARCH = ("algorithm", *FILTERS, "top_k", "order_by")
 
 
 def check_combination(options: Mapping[str, Any], null: str) -> None:
-    """What can be refused before any row is read."""
+    """Raise if the options contradict each other, or if a needed option is missing.
+
+    These checks need no data, so they run before any row is read. `null` is the word that error
+    messages use for a missing value.
+    """
     finds_its_own = options.get("top_k") and options.get("order_by") in ("leverage", "support")
     if not (options.get("support", 1) or options["min_count"] or finds_its_own):
-        or_top_k = ", or top_k with order_by 'leverage' or 'support'" * ("top_k" in options)
+        or_top_k = ", or top_k with order_by 'leverage' or 'support'" if "top_k" in options else ""
         raise BadArgument(
             f"support must not be {null}", f"Give a support, or a min_count{or_top_k}."
         )

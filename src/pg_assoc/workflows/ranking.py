@@ -1,6 +1,6 @@
-"""Chooses the best of some rules that exist already, in the order that top_k gives them.
+"""This module chooses the best of some existing rules, in the same order as top_k.
 
-postgres/stored/ranking.py does the same in SQL, so that only the best leave a large table.
+postgres/stored/ranking.py does the same in SQL, so that only the best rules leave a large table.
 """
 
 from dataclasses import dataclass
@@ -23,12 +23,12 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.workflows.rules import MEASURES, RuleSet
 from pg_assoc.workflows.source import Group
 
-# The shortlists hold at most so many times the limit of one group.
+# All the shortlists together hold at most this many times the limit for one group.
 FULL_GROUPS = 10
 
 
 class ListedRule(NamedTuple):
-    """One rule of a shortlist. `baskets` is its count."""
+    """A listed rule is one entry of a shortlist. Its field `baskets` is the rule's count."""
 
     ruleid: int
     pre: list[str]
@@ -42,27 +42,35 @@ class ListedRule(NamedTuple):
 
 @dataclass(frozen=True)
 class Shortlist:
-    """The best `rules` of the group with these `values`, which has `total` rules in all."""
+    """A shortlist holds the best rules of one group.
+
+    `values` are the values of the group's columns. `total` counts all the rules of the group.
+    """
 
     values: Group
     total: int
-    # This is None if the rules disagree on it, as the rules of different groups do.
+    # The number of baskets is None if the rules disagree on it, as rules of different groups do.
     baskets: int | None
     rules: list[ListedRule]
 
 
 def agreed_baskets(fewest: float | None, most: float | None) -> int | None:
-    """Return the number of baskets, if the least and the greatest count / support agree on it."""
+    """Return the number of baskets that some rules were mined from, or None if they disagree.
+
+    Each rule implies that number as count / support. `fewest` and `most` are the extremes of that
+    ratio over the rules.
+    """
     return round(most) if fewest and most and most - fewest < 0.5 else None
 
 
 def best_first(
     rules: RuleSet, order_by: str, limit: int, budget: Budget, kinds: Mask | None = None
 ) -> Ints:
-    """Return the places of each group's best rule, then of each one's second, up to `limit`.
+    """Return the positions of the best rules, at most `limit` for each group.
 
-    Ties go to the larger count, then by the left side and then by the right. Within a group, the
-    two `kinds` of rule take turns.
+    The best rule of every group comes first, then the second best of every group, and so on.
+    Ties go to the larger count, and are then ordered by the left side and by the right side.
+    The mask `kinds` divides the rules into two kinds, which take turns within a group.
     """
     count, group = rules.measures["count"], rules.group_of_rule
     merit = in_number_order(_merit(rules, order_by))
@@ -88,7 +96,7 @@ def best_first(
 
 
 def shortlists(rules: RuleSet, order_by: str, limit: int, budget: Budget) -> list[Shortlist]:
-    """Return a shortlist for each group that has a rule.
+    """Return a shortlist of the best rules for each group that has a rule.
 
     Rules about categories would crowd out those about products, so the two kinds take turns.
     """
@@ -101,7 +109,8 @@ def shortlists(rules: RuleSet, order_by: str, limit: int, budget: Budget) -> lis
         n: Shortlist(rules.group_values[n], int(totals[n]), agreed_baskets(fewest[n], most[n]), [])
         for n in rules.groups_present()
     }
-    kinds, sides = None, rules.sides
+    kinds = None
+    sides = rules.sides
     if categories := rules.record.categories:
         has_one = sides.sides.only(rules.labels.are_among(categories, budget)).lengths > 0
         kinds = has_one[sides.pre] | has_one[sides.post]
@@ -120,15 +129,19 @@ def shortlists(rules: RuleSet, order_by: str, limit: int, budget: Budget) -> lis
 
 
 def _merit(rules: RuleSet, order_by: str) -> Floats:
+    """Return each rule's score by the measure `order_by`. A higher score is better."""
     if order_by != "leverage":
         return rules.measures[order_by]
-    # From whole counts, so that rules which tie are not parted by rounding.
+    # Leverage is computed from whole counts, so that rounding does not break a tie.
     counts = rules.counts()
     return counts.measure("leverage") * counts.total
 
 
 def _side_ranks(rules: RuleSet, some: Ints, budget: Budget) -> tuple[Ints, Ints]:
-    """Return keys that order these rules' left sides, and their right, as lists of labels."""
+    """Return sort keys for the left sides and for the right sides of the rules in `some`.
+
+    The keys order the sides as lists of labels.
+    """
     sides = rules.sides.take(some, budget)
     # Labels are numbered in byte order, and big-endian numbers compare as their bytes do.
     as_bytes = sides.sides.entries.astype(">i4").view(np.uint8)
@@ -139,6 +152,6 @@ def _side_ranks(rules: RuleSet, some: Ints, budget: Budget) -> tuple[Ints, Ints]
 
 
 def _places(groups: Ints) -> Longs:
-    """Return each rule's place within its group, for groups that come in rising order."""
+    """Return each rule's position within its group, given the rules' sorted group numbers."""
     places: Longs = np.arange(len(groups)) - starts_of(np.bincount(groups))[groups]
     return places

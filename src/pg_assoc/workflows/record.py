@@ -1,4 +1,4 @@
-"""The one record of how some rules were mined, whichever host mined them or keeps them."""
+"""This module defines the record of how some rules were mined, which all hosts share."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -15,7 +15,7 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.workflows.options import OPTIONS, SIDE_COLUMNS
 from pg_assoc.workflows.source import Options, Pairs
 
-# This argument lists the options whose pairs came from no relation, so that none can be named.
+# This recorded argument lists the options that were given as pairs, with no relation to name.
 UNRECORDED = "unrecorded"
 _NOT_RECORDED = ("verbose", "output_schema", "output_table")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(E[-+]\d{1,6})?")
@@ -29,47 +29,52 @@ _JSON_TYPES: dict[str, type | tuple[type, ...]] = {
 
 
 class ItemType(Protocol):
-    """The type of some items, which decides whether a name that a caller typed is one of them."""
+    """An item type decides whether a name that the caller typed equals an item in the data."""
 
     @property
     def has_one_spelling(self) -> bool:
-        """Whether equal items always have the same label."""
+        """This is true if equal items always have the same label."""
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
-        """Map each name that is not among the labels `seen` to an equal label or earlier name."""
+        """Map each name that is not among the labels `seen` to an equal label or earlier name.
+
+        A name that equals none of them is left out.
+        """
 
 
 @dataclass(frozen=True)
 class Record:
-    """What is known of how some rules were mined. A field that is None is unknown.
+    """A record holds what is known of how some rules were mined.
 
-    Baskets that are kept for later questions have a record too, which describes only their input.
+    A field that is None is unknown. Baskets that are kept for later questions have a record too,
+    which describes only their input.
     """
 
-    # What messages call the rules.
+    # Messages call the rules by this name.
     name: str = "this result"
-    # The options of the call, as `recorded_arguments` gives them.
+    # These are the options of the call, as `recorded_arguments` returns them.
     arguments: Mapping[str, Any] = field(default_factory=dict)
     mined_on: date | None = None
     total_baskets: int | None = None
     total_rules: int | None = None
     input_fingerprint: str | None = None
-    # Release 0.1.0 counted no empty basket.
+    # This is false for rules stored by release 0.1.0, whose figures leave out empty baskets.
     counts_empty_baskets: bool = True
-    # Whether the rules are known to be the call's own, or some of them, with no edit.
+    # This is true if the rules are known to be all or some of the call's rules, unedited.
     is_intact: bool = False
     # A backend leaves this out, and asks PostgreSQL to match names.
     item_type: ItemType | None = None
     has_integer_items: bool = False
     taxonomy: Pairs | None = None
-    # Whether whoever applies the rules passed a taxonomy in place of the recorded one.
+    # This is true if the caller who applies the rules passed a taxonomy of their own.
     is_taxonomy_given: bool = False
-    # Labels that stand for other items. A backend reads only enough to tell taxonomies apart.
+    # Categories are labels that stand for other items. A backend reads only enough of them to tell
+    # taxonomies apart.
     categories: Sequence[str] | None = ()
     item_values: Pairs | None = None
-    # The OIDs of the relations that the call read, which its rules may not replace.
+    # These are the OIDs of the relations that the call read. Its rules may not overwrite them.
     relations: Collection[int] = ()
-    # A view may show the rules of several calls. It then has the record of each here.
+    # A view may show the rules of several calls. This field then holds each call's record.
     parts: Sequence["Record"] = ()
 
     @property
@@ -93,7 +98,8 @@ class Record:
     ) -> None:
         """Warn if the taxonomy lacks some of the rules' categories.
 
-        A recorded taxonomy that lacks all of them is an error, since the record is then not theirs.
+        Raise instead if a recorded taxonomy lacks all of them, because the record must then belong
+        to other rules.
         """
         categories = self.categories or ()
         known = {aliases.get(name, name) for name in categories_of(taxonomy or ())}
@@ -106,7 +112,11 @@ class Record:
 
 
 def recorded_arguments(options: Options, aliases: Mapping[str, str]) -> dict[str, Any]:
-    """Return a call's options as a summary keeps them: with items by their labels, and no pairs."""
+    """Return a call's options in the form that a summary stores.
+
+    Item names are replaced by their labels. An option that was given as a list of pairs is left
+    out, and its name is listed under UNRECORDED.
+    """
     arguments = dict(options)
     for option in ITEM_OPTIONS:
         if options[option]:
@@ -117,9 +127,9 @@ def recorded_arguments(options: Options, aliases: Mapping[str, str]) -> dict[str
 
 
 def stored_arguments(parsed: Any) -> dict[str, Any] | None:
-    """Return the arguments in some parsed JSON, or None if they are not as we write them.
+    """Return the recorded arguments from parsed JSON, or None if they are malformed.
 
-    The owner of a summary or of a file can have put anything there.
+    The check is needed because the owner of a summary or a file can have put anything there.
     """
     if not (isinstance(parsed, dict) and all(_is_sound(*each) for each in parsed.items())):
         return None
@@ -128,6 +138,7 @@ def stored_arguments(parsed: Any) -> dict[str, Any] | None:
 
 
 def _is_sound(name: str, value: Any) -> bool:
+    """Return whether a stored argument has a known name and a value of the right JSON type."""
     sql_type = OPTIONS[name].sql_type if name in OPTIONS else ""
     if sql_type == "text[]" or name == UNRECORDED:
         return isinstance(value, list) and all(isinstance(each, str | None) for each in value)

@@ -1,4 +1,7 @@
-"""What a workflow gives: batches of rows, as named columns with no Python object for a row."""
+"""This module defines a workflow's result, which is a series of batches of named columns.
+
+The columns are arrays, so a result needs no Python object for each row.
+"""
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +17,10 @@ ROWS_PER_BATCH = 2**15
 
 
 class Texts(NamedTuple):
-    """Row i is strings[indexes[i]], or NULL if that index is -1. They may spell numbers."""
+    """This column holds one text in each row, which may be the text of a number.
+
+    Row i is strings[indexes[i]], or NULL if that index is -1.
+    """
 
     strings: Strings
     indexes: Ints
@@ -26,27 +32,35 @@ class Texts(NamedTuple):
 
 
 class TextLists(NamedTuple):
-    """Row i is the strings at lists[i]. In a jsonb column, those are an object's members."""
+    """This column holds a list of texts in each row.
+
+    lists[i] holds the indexes into `strings` for row i. In a jsonb column, the texts are the
+    members of an object.
+    """
 
     strings: Strings
     lists: Lists
 
 
 class EventLists(NamedTuple):
-    """Row i is the strings at lists[i], parted into events where `opens` marks an entry."""
+    """This column holds a sequence of events in each row, where an event is a list of texts.
+
+    lists[i] holds the indexes into `strings` for row i. `opens` marks each entry that starts a
+    new event.
+    """
 
     strings: Strings
     lists: Lists
     opens: Mask
 
 
-# In an array of floats NaN is NULL. A list, of numbers and None, is for results of a few rows.
+# In an array of floats, NaN stands for NULL. Only short results use a list of numbers and None.
 Column = NDArray[Any] | Texts | TextLists | EventLists | list[Any]
 Batch = Mapping[str, Column]
 
 
 def runs(length: int) -> Iterator[slice]:
-    """The rows of each batch."""
+    """Yield the slices that divide `length` rows into batches."""
     return (
         slice(first, min(first + ROWS_PER_BATCH, length))
         for first in range(0, length, ROWS_PER_BATCH)
@@ -54,7 +68,7 @@ def runs(length: int) -> Iterator[slice]:
 
 
 def few_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[Batch]:
-    """From rows of numbers, None and text."""
+    """Turn a few rows of numbers, text and None into one batch, or none if there is no row."""
     columns = (
         Texts.of(*values) if isinstance(values[0], str) else list(values)
         for values in zip(*rows, strict=True)
@@ -63,5 +77,5 @@ def few_rows(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[Batch]
 
 
 def total_time(budget: Budget) -> str:
-    """For a column of type interval."""
+    """Return the time since the call started, as text for a column of type interval."""
     return f"{time.perf_counter() - budget.started:.6f} seconds"

@@ -1,4 +1,4 @@
-"""Warns when rules are tested on the very baskets that they were mined from."""
+"""This module warns when rules are tested on the same baskets that they were mined from."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,14 @@ from pg_assoc.workflows.source import Input
 
 
 class ReuseCheck:
-    """Is shown the baskets of an input, with their ancestors, and compares them with the record."""
+    """This check compares the fingerprint of an input with those in the records of some rules.
+
+    Add all the baskets of the input, with their ancestors, and then call `warn_if_reused`.
+    """
 
     def __init__(self, records: Sequence[Record], read: Input) -> None:
-        self._budget, labels = read.budget, read.catalog.labels
+        self._budget = read.budget
+        labels = read.catalog.labels
         # A fingerprint covers the item values too.
         self._seen = {
             record.input_fingerprint: Fingerprinter(
@@ -28,7 +32,7 @@ class ReuseCheck:
             seen.add_group(baskets)
 
     def add_part(self, group: int, baskets: Lists) -> None:
-        """Take some baskets of the group with this number, in place of `add_group`."""
+        """Add some baskets of the group with this number, as an alternative to `add_group`."""
         for seen in self._seen.values():
             seen.add_part(group, baskets)
 

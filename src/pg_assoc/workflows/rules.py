@@ -1,4 +1,8 @@
-"""The one container of rules: their sides, measures and groups, with their record."""
+"""This module defines `RuleSet`, the one container of rules.
+
+A rule set holds its rules in one of two forms. Rules that were just mined stay nodes of their
+itemset trees until a column is asked for. Rules that were read are held as columns.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,15 +24,15 @@ from pg_assoc.workflows.results import Batch, TextLists, runs
 from pg_assoc.workflows.source import Group
 
 MEASURES = ("count", *STORED_MEASURES)
-# These give back a rule's four counts, and go into its fingerprint.
+# A rule's four counts can be recovered from these measures, which also go into its fingerprint.
 COUNTED = ("count", "support", "confidence", "lift")
 Measures = Mapping[str, NDArray[Any]]
-# A batch costs its writer as much as hundreds of rows, so small groups share one.
+# Writing a batch has the overhead of hundreds of rows, so small groups share a batch.
 _LEAST_ROWS = 2**10
 
 
 class _Columns(NamedTuple):
-    """Rules that are spelled out, as those from a table or a file are."""
+    """This form of a rule set holds explicit columns, as read from a table or a file."""
 
     sides: RuleSides
     ids: Ints
@@ -46,7 +50,10 @@ class _Columns(NamedTuple):
 
 @dataclass(eq=False)
 class _Trees:
-    """Rules that are still nodes of each group's tree. A column is made when it is first needed."""
+    """This form of a rule set holds the rules as nodes of each group's itemset tree.
+
+    Each column is computed when it is first needed.
+    """
 
     by_group: Sequence[tuple[int, RuleNodes]]
     labels: Strings
@@ -66,7 +73,8 @@ class _Trees:
 
     @cached_property
     def measures(self) -> Measures:
-        budget, end = Budget(UNLIMITED, threads=self.threads), 0
+        budget = Budget(UNLIMITED, threads=self.threads)
+        end = 0
         counts = budget.array(self.size, np.int32)
         measures = budget.array(len(STORED_MEASURES) * self.size, np.float64)
         measures = measures.reshape(len(STORED_MEASURES), self.size)
@@ -95,21 +103,27 @@ class _Trees:
                     pieces, done = [], end
 
     def _batch(self, pieces: list[tuple[int, RuleNodes, slice]], ids: Ints) -> tuple[Ints, Batch]:
-        budget, groups, counted, pre, post = Budget(UNLIMITED), [], [], [], []
+        """Join slices of several groups' rules, and return each rule's group and the batch."""
+        budget = Budget(UNLIMITED)
+        groups, counted, pre, post = [], [], [], []
         for number, nodes, run in pieces:
             groups.append(np.full(run.stop - run.start, number, np.int32))
             counted.append(nodes.counts(run))
             pre.append(nodes.sides(nodes.nodes[run, 1], budget))
             post.append(nodes.sides(nodes.nodes[run, 2], budget))
         if len(pieces) > 1:
-            groups, pre, post = [np.concatenate(groups)], [Lists.joined(pre)], [Lists.joined(post)]
+            groups = [np.concatenate(groups)]
+            pre, post = [Lists.joined(pre)], [Lists.joined(post)]
             counted = [Counts(*map(np.concatenate, zip(*counted, strict=True)))]
         return groups[0], rule_columns(ids, self.labels, pre[0], post[0], counted[0])
 
 
 @dataclass(frozen=True, eq=False)
 class RuleSet:
-    """Some rules and their record. `group_values` may also list groups that have no rule."""
+    """A rule set holds the sides, measures and groups of some rules, with their record.
+
+    `group_values` may also list groups that have no rule.
+    """
 
     record: Record
     group_values: Sequence[Group]
@@ -123,7 +137,10 @@ class RuleSet:
         group_values: Sequence[Group],
         threads: int,
     ) -> "RuleSet":
-        """Hold rules that were just mined, each group's after its number. Ids run across groups."""
+        """Make a rule set from rules that were just mined, given as (group number, rules) pairs.
+
+        The rules' ids run on from one group to the next.
+        """
         return cls(Record(), group_values, _Trees(by_group, labels, threads))
 
     @classmethod
@@ -137,14 +154,17 @@ class RuleSet:
         measures: Measures,
         group_of_rule: Ints,
     ) -> "RuleSet":
-        """Hold rules that were read. They may lack some of the MEASURES."""
+        """Make a rule set from columns that were read. They may lack some of the MEASURES."""
         return cls(record, group_values, _Columns(sides, ids, measures, group_of_rule))
 
     @classmethod
     def of_batches(
         cls, batches: Sequence[tuple[int, Any]], group_values: Sequence[Group], budget: Budget
     ) -> "RuleSet":
-        """Hold batches of `rule_columns` that share their labels, each after its group's number."""
+        """Make a rule set from (group number, batch) pairs.
+
+        The batches must come from `rule_columns`, and must all share the same labels.
+        """
         sizes = [len(batch["ruleid"]) for _, batch in batches]
         lists = Lists.joined([each[side].lists for side in ("pre", "post") for _, each in batches])
         labels = batches[0][1]["pre"].strings if batches else Strings.of([])
@@ -167,7 +187,7 @@ class RuleSet:
 
     @property
     def labels(self) -> Strings:
-        """The labels that the sides refer to, in byte order. Some may be in no rule."""
+        """The item labels that the rules' sides refer to, in byte order. Some may be unused."""
         return self._held.labels
 
     @property
@@ -184,16 +204,19 @@ class RuleSet:
 
     @property
     def measure_names(self) -> Sequence[str]:
-        """The keys of `measures`, which this does not compute."""
+        """The names of the measures that the rules have. Reading this computes no measure."""
         return MEASURES if isinstance(self._held, _Trees) else list(self.measures)
 
     @property
     def group_of_rule(self) -> Ints:
-        """For each rule, the place of its group in `group_values`."""
+        """The position in `group_values` of each rule's group."""
         return self._held.group_of_rule
 
     def batches(self) -> Iterator[tuple[Ints, Batch]]:
-        """Yield mined rules in order, after their `group_of_rule`, without holding all at once."""
+        """Yield the mined rules in order, as pairs of each rule's group number and a batch.
+
+        The columns of all the rules are never in memory at once.
+        """
         assert isinstance(self._held, _Trees)
         return self._held.batches()
 
@@ -216,14 +239,14 @@ class RuleSet:
         return replace(self, record=replace(self.record, **changes))
 
     def take(self, rules: Ints, budget: Budget) -> "RuleSet":
-        """Return the rules at these places, with only the labels that they use."""
+        """Return the rules at the given positions, with only the labels that they use."""
         measures = {name: values[rules] for name, values in self.measures.items()}
         sides = self.sides.take(rules, budget)
         taken = _Columns(sides, self.ids[rules], measures, self.group_of_rule[rules])
         return replace(self, _held=taken)
 
     def compact(self, budget: Budget) -> "RuleSet":
-        """Return all the rules, with only the labels and categories that they use, and no tree."""
+        """Return a copy of the rules with no itemset tree, and no unused labels or categories."""
         rules = self.take(np.arange(len(self), dtype=np.int32), budget)
         if not (categories := self.record.categories):
             return rules
@@ -231,7 +254,10 @@ class RuleSet:
         return rules.with_record(categories=[name for name in categories if name not in unused])
 
     def renamed(self, names: Mapping[str, str], budget: Budget) -> "RuleSet":
-        """Return the rules with names in place of these labels, to be shown but not applied."""
+        """Return a copy of the rules with their labels replaced according to `names`.
+
+        The copy is only for display, and must not be applied to baskets.
+        """
         labels = Strings.of(names.get(label, label) for label in self.labels.each_text(budget))
         sides = replace(self.sides, labels=labels)
         held = _Columns(sides, self.ids, self.measures, self.group_of_rule)
@@ -253,16 +279,17 @@ class RuleSet:
         )
 
     def arguments_to_store(self) -> dict[str, Any]:
-        """Return the recorded arguments, as they hold for just these rules."""
+        """Return the recorded arguments, adjusted if only some of the call's rules are left."""
         arguments = dict(self.record.arguments)
         if arguments.get("top_k") and self._is_a_part():
-            # What is left is no longer the top k, and a missing rule need not rank below it.
+            # The remaining rules are not the top k, and a missing rule need not rank below it.
             arguments |= {"top_k": None, "order_by": None}
             if arguments.get("support") is None and arguments.get("min_count") is None:
                 arguments["min_count"] = 1
         return {name: value for name, value in arguments.items() if value is not None}
 
     def _is_a_part(self) -> bool:
+        """Return whether the set is not known to hold as many rules as the call mined."""
         if isinstance(self._held, _Trees):
             return False
         return len(np.unique(self.ids)) != self.record.total_rules

@@ -1,4 +1,4 @@
-"""Where a workflow gets its baskets."""
+"""This module defines `Source`, from which a workflow reads its baskets, and `Input`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,12 +14,12 @@ from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
 
-# The values of the group columns, each as text. Without such columns there is one group, ().
+# A group is the values of the group columns, as text. Without such columns, the only group is ().
 Group = tuple[str | None, ...]
-# A taxonomy's items and parents, or the items and their values.
+# A pair is an item and its parent in a taxonomy, or an item and its value.
 Pairs = list[tuple[str, str | None]]
 Options = Mapping[str, Any]
-# A group's values, and what its result holds on to.
+# This estimates the memory for a group's values and for what the group's result keeps alive.
 BYTES_PER_GROUP = 4000
 _HOW_TO_READ = {
     "time_col": 'Name it when they are read: baskets(frame, "customer", "item", time_col="time").'
@@ -29,14 +29,20 @@ _HOW_TO_READ = {
 
 
 class BasketsByGroup(Protocol):
-    """Rows that have been read. `group_of` numbers the groups."""
+    """This protocol stands for rows that have been read, and yields their baskets by group.
+
+    The argument `group_of` gives the groups their numbers.
+    """
 
     def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, CodedBaskets]]: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    """A source, read. Its baskets can be taken once."""
+    """An input holds the rows, items and groups that were read from a source.
+
+    Its baskets can be iterated over only once.
+    """
 
     rows: BasketsByGroup
     catalog: Catalog
@@ -48,6 +54,10 @@ class Input:
     details: Details | None = None
 
     def details_with(self, option: str) -> Details:
+        """Return the rows with their times or values, or raise if the column was not read.
+
+        `option` is "time_col" or "value_col".
+        """
         if self.details is None or option not in self.details.codes:
             raise BadArgument(f"these baskets have no {option}", _HOW_TO_READ[option])
         return self.details
@@ -56,7 +66,7 @@ class Input:
         return Question.of(options, self.catalog, self.budget, self.item_values)
 
     def without_ancestors(self) -> "Input":
-        """Its baskets hold only the items that were read."""
+        """Return a copy of this input whose baskets get no ancestors from the taxonomy."""
         return replace(self, catalog=self.catalog.without_ancestors())
 
     def groups(self) -> Iterator[tuple[Group, CodedBaskets]]:
@@ -74,27 +84,33 @@ class Input:
             yield found
 
     def with_ids(self) -> Iterator[Assembled]:
-        """Every basket once, with its key, for an input that was read with its ids."""
+        """Yield every basket once, with its key, a part of the input at a time.
+
+        The input must have been read with its ids.
+        """
         assert isinstance(self.rows, Rows)
         return self.rows.assembled(self.catalog, self.group_of, keep_keys=True)
 
     def parts(self) -> Iterator[Assembled]:
-        """As `with_ids`, but with no keys, and the baskets can be taken again."""
+        """Yield every basket without its key, a part of the input at a time.
+
+        Unlike `with_ids`, this leaves the baskets available to be iterated over again.
+        """
         assert isinstance(self.rows, Rows)
         rows = self.rows.again(self.budget, is_pooled=self.rows.is_pooled)
         return rows.assembled(self.catalog, self.group_of)
 
     def baskets(self) -> CodedBaskets:
-        """For a call that takes no groups."""
+        """Return the baskets of an input that has no group columns."""
         for _, baskets in self.groups():
             return baskets
         return LocalBaskets.none(len(self.catalog), self.budget)
 
 
 class Source(Protocol):
-    """The input of one call, with its taxonomy and item values.
+    """A source supplies the input of one call, with its taxonomy and item values.
 
-    The defaults are those of a host whose groups and ids are equal when their text is.
+    The default methods suit a host whose groups and ids are equal exactly when their text is.
     """
 
     group_cols: Sequence[str] = ()
@@ -102,24 +118,34 @@ class Source(Protocol):
     def read(
         self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
     ) -> Input:
-        """`named` are the items that will be looked up, beyond those in the options.
+        """Read the rows, and return them as an `Input`.
 
-        It is consumed only if names can differ from labels. With `with_ids`, each basket's key is
-        its id, for `id_labels`. Only `with_ancestors` does the taxonomy add items to the baskets.
+        Args:
+            named: The items that will be looked up, besides those in the options. The iterable is
+                consumed only if a name can differ from its item's label.
+            with_ids: If true, each basket's key is its id, which `id_labels` turns into text.
+            with_ancestors: If true, the taxonomy adds each item's ancestors to the baskets.
         """
 
     def id_labels(self, keys: Strings) -> Strings:
+        """Return the text that a result shows for each of these basket keys."""
         return keys
 
     def seconds_of(self, interval: str) -> Fraction | None:
-        """With a month as 30 days. None if the text is no interval."""
+        """Return the length of an interval in seconds, or None if the text is not an interval.
+
+        A month counts as 30 days.
+        """
 
     def group_labels(self, values: Sequence[str | None]) -> Sequence[str | None]:
-        """Of the values of its one group column, as text that no setting changes."""
+        """Return values of the source's only group column as text that no setting affects."""
         return values
 
     def group_ranks(self, groups: Sequence[Group]) -> list[int]:
-        """A number below their count for each, which equal groups share."""
+        """Return a number for each group, which equal groups share.
+
+        Every number is below len(groups).
+        """
         rank_of: dict[Group, int] = {}
         return [rank_of.setdefault(group, len(rank_of)) for group in groups]
 
@@ -130,7 +156,7 @@ def shown(group: Group, budget: Budget) -> str:
 
 
 def group_columns(options: Options) -> dict[str, Sequence[str]]:
-    """By option, the columns that part the baskets into groups, in their order."""
+    """Return the columns that divide the baskets into groups, in order, keyed by option name."""
     if options.get("group_col") is not None:
         return {"group_col": [options["group_col"]]}
     return {option: options.get(option) or () for option in ("group_cols", "strata_cols")}

@@ -1,11 +1,14 @@
-"""A file for each function, with its declaration, FUNCTION, and its workflow, `run`."""
+"""This package has a module for each function, with its declaration and its workflow.
+
+The declaration is called FUNCTION, and the workflow is called `run`.
+"""
 
 from importlib import import_module
 from types import ModuleType
 
 from pg_assoc.workflows.declaration import Function
 
-# Each has a module of that name here.
+# Each function has a module of the same name in this package.
 FUNCTIONS = (
     "assoc_rules",
     "assoc_mine",
@@ -29,12 +32,15 @@ FUNCTIONS = (
     "assoc_next",
     "assoc_bundles",
 )
-# These have no workflow: a query makes their rows, which never leave the database.
+# These functions have no workflow. A query makes their rows, which never leave the database.
 MADE_IN_SQL = ("assoc_items", "assoc_one_hot")
 
 
 def module_of(name: str) -> ModuleType:
-    """Import only this function's module, since every connection pays for each import."""
+    """Import and return the module of the function with this name.
+
+    Modules are imported only on demand, because every connection pays for each import.
+    """
     return import_module(f"pg_assoc.workflows.functions.{name}")
 
 

@@ -1,4 +1,8 @@
-"""How often the rules would have offered an item that was in fact bought."""
+"""assoc_backtest measures how often rules would have offered an item that was really bought.
+
+Each trial hides one item of a basket, and asks for offers on the rest. The baseline offers the
+bestsellers instead.
+"""
 
 from collections.abc import Iterable
 
@@ -31,8 +35,10 @@ FUNCTION = Function(
 def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Iterable[Batch]:
     applied = Application(given, source, by_merit(given), budget, with_ids=True)
     applied.warn_of_all_lacks()
-    # An ancestor is no purchase to hide, and goes with the last item below it.
-    read, recommender = applied.input.without_ancestors(), applied.recommender(options["k"])
+    # An ancestor is not a purchase, so no trial hides it. It leaves the basket only when the last
+    # item below it is hidden.
+    read = applied.input.without_ancestors()
+    recommender = applied.recommender(options["k"])
     items = len(read.catalog)
     ancestors = read.catalog.ancestors or Lists(
         np.zeros(items + 1, np.int32), np.zeros(0, np.int32)
@@ -43,11 +49,13 @@ def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Ite
         for part in read.parts():
             add_counts(part.baskets.entries, counts, budget)
             total += len(part.baskets)
-            del part  # Before the next is read.
+            del part  # This frees its memory before the next part is read.
         alike = [call for call in given.record.calls if call.total_baskets == total]
         _warn_if_reused(alike, applied.input)
         bestsellers = Bestsellers(counts, options["k"], budget)
-        trials, baseline_hits, outcomes = int(counts.sum()), 0, np.zeros(2, np.int64)
+        trials = int(counts.sum())
+        baseline_hits = 0
+        outcomes = np.zeros(2, np.int64)
         for part in read.parts():
             trials -= int(np.count_nonzero(part.baskets.lengths == 1))
             baseline_hits += bestsellers.hits(part.baskets)
@@ -60,10 +68,14 @@ def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Ite
 
 
 def _warn_if_reused(records: list[Record], read: Input) -> None:
-    """Take one more pass, if a record has as many baskets: a fingerprint covers ancestors too."""
+    """Warn if the input is the one that any of these records was mined from.
+
+    The check takes a pass of its own, because a fingerprint also covers the ancestors. So pass
+    only the records that have as many baskets as the input.
+    """
     reuse = ReuseCheck(records, read)
     for part in read.parts() if records else ():
         for group, baskets in part.groups():
             reuse.add_part(group, baskets)
-        del part  # Before the next is read.
+        del part  # This frees its memory before the next part is read.
     reuse.warn_if_reused()

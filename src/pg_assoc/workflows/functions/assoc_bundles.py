@@ -1,4 +1,4 @@
-"""The sets of items that earn the most."""
+"""assoc_bundles finds the sets of items that earn the most when bought together."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -14,8 +14,14 @@ _USUAL_K = 10
 FUNCTION = Function(
     (*INPUT, "value_col"),
     (
-        *("top_k", "min_value", "min_itemset_size", "max_itemset_size", "min_count"),
-        *("include_items", "exclude_items", "input_query"),
+        "top_k",
+        "min_value",
+        "min_itemset_size",
+        "max_itemset_size",
+        "min_count",
+        "include_items",
+        "exclude_items",
+        "input_query",
     ),
     "assoc_bundle",
     {"items": "text[]", "count": "int4", "value": "numeric"},
@@ -30,10 +36,13 @@ FUNCTION = Function(
 
 
 def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
-    read, least = source.read(), options["min_value"]
+    read = source.read()
+    least = options["min_value"]
     details = read.details_with("value_col")
     assert details.amounts
-    top_k = options["top_k"] or (_USUAL_K if least is None else None)
+    top_k = options["top_k"]
+    if top_k is None and least is None:
+        top_k = _USUAL_K
     question = read.question({**options, "top_k": top_k})
     least = None if least is None else Fraction(least)
     with budget.step("mining bundles", "Raise min_count or min_value, lower max_itemset_size"):

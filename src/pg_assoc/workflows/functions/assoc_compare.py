@@ -1,4 +1,4 @@
-"""Tests whether rules hold differently in each group than in all the others."""
+"""assoc_compare tests whether each rule's confidence differs between a group and the rest."""
 
 from collections.abc import Iterable, Iterator
 
@@ -31,7 +31,8 @@ def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Ite
     applied = Application(given.without_groups(), source, [given.ids], budget, strata=1)
     applied.warn_of_all_lacks()
     with budget.step("counting", "Compare fewer rules or fewer groups"):
-        by_id, values = applied.rules_of(()), list[str | None]()
+        by_id = applied.rules_of(())
+        values: list[str | None] = []
         tables = _Tables(len(given), len(applied.input.group_values), budget)
         counter = RuleCounter(given.sides, applied.codes, budget)
         for (value,), baskets in applied.input.groups():
@@ -46,7 +47,8 @@ def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Ite
         budget.tell("group_col has only one value, so there is nothing to compare it with")
     labels = Texts.of(*source.group_labels(values))
     for run in runs(len(tables)):
-        (rules, groups), own = tables.places(run), tables.of(run)
+        rules, groups = tables.places(run)
+        own = tables.of(run)
         others = Counts(own.post - own.both, own.total - own.pre, own.post, own.total)
         yield {
             "ruleid": given.ids[by_id[rules]],
@@ -61,9 +63,11 @@ def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Ite
 
 
 class _Tables:
-    """A 2x2 table for each rule and then each group, of the baskets that hold the rule's `pre`.
+    """This class holds a 2x2 contingency table for each rule in each group.
 
-    As `Counts`, the left side is being in the group, and the right side is holding `post`.
+    The tables are ordered by rule, and then by group. A table counts only the baskets that hold
+    the rule's left side. It is returned as `Counts`, in which `pre` counts the baskets in the
+    group, and `post` counts those that hold the rule's right side.
     """
 
     def __init__(self, rules: int, most_groups: int, budget: Budget) -> None:
@@ -80,18 +84,21 @@ class _Tables:
         return self._rules * self._groups
 
     def add_group(self, batches: Iterable[Counts]) -> None:
-        """The counts of all the rules, in order."""
-        cells, first = self._cells[:, self._groups], 0
+        """Add the next group, given the counts of all the rules in that group, in order."""
+        cells = self._cells[:, self._groups]
+        first = 0
         for counts in batches:
-            run = slice(first, first := first + len(counts.both))
+            run = slice(first, first + len(counts.both))
+            first = run.stop
             cells[0, run], cells[1, run] = counts.both, counts.pre
         self._totals += cells
         self._groups += 1
 
     def places(self, run: slice) -> tuple[Ints, Ints]:
-        """The rule and the group of each."""
+        """Return the rule number and the group number of each table in a slice."""
         return np.divmod(np.arange(run.start, run.stop, dtype=np.int32), self._groups)
 
     def of(self, run: slice) -> Counts:
+        """Return the counts of the tables in a slice."""
         rules, groups = self.places(run)
         return Counts(*self._cells[:, groups, rules], *self._totals[:, rules])

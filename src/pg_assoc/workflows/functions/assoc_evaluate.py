@@ -1,4 +1,4 @@
-"""Recounts rules on other baskets, and tests each against chance."""
+"""assoc_evaluate recounts rules on other baskets, and tests each rule against chance."""
 
 from collections.abc import Iterator
 
@@ -28,14 +28,15 @@ FUNCTION = Function(
 
 
 def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
-    rules, strata_cols = given.sides, options["strata_cols"] or ()
+    rules = given.sides
+    strata_cols = options["strata_cols"] or ()
     applied = Application(given, source, [given.ids], budget, strata=len(strata_cols))
     applied.warn_of_all_lacks()
 
-    # A row for each of `Counts`. They stay 0 for the rules of a group that the data lacks.
+    # Each field of `Counts` has a row. The counts stay 0 for rules whose group the data lacks.
     counts = budget.array(4 * len(rules), np.int32, zeroed=True).reshape(4, len(rules))
     strata = Strata(len(rules), budget) if strata_cols else None
-    # Holding strata equal asks a new question, which the same baskets can answer.
+    # A test within strata asks a new question, so it may fairly reuse the baskets that were mined.
     reuse = ReuseCheck(() if strata else given.record.calls, applied.input)
     with budget.step("counting"):
         counter = RuleCounter(rules, applied.codes, budget)

@@ -1,4 +1,7 @@
-"""Recounts one rule on the input of an earlier call, and says why it is or is not in the result."""
+"""assoc_explain says why one rule is or is not in the result of an earlier call.
+
+It recounts the rule on that call's input, and checks the counts against that call's options.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
@@ -27,33 +30,41 @@ _COUNTED_OTHERWISE = "the figures count the empty baskets, which these rules wer
 
 
 class InputGone(AssocError):
+    """This error means that the input of the earlier call no longer exists."""
+
     pass
 
 
 class EarlierCall(Protocol):
-    """A call that mined, and its rules of one `group`, of which only some may be shown."""
+    """This protocol describes an earlier mining call, and the rules that it found in one `group`.
+
+    The user may have named a view that shows only some of those rules.
+    """
 
     options: Options
     group: Group
     counted_empty_baskets: bool
 
     def source(self) -> Source:
-        """Its input as it is now. Raises InputGone."""
+        """Return the call's input as it is now, or raise InputGone."""
 
     def items(self) -> Iterable[str]:
-        """Those of its rules, as they are spelled there."""
+        """Return the items of the call's rules, spelled as they are in those rules."""
 
     def aliases(self, names: Iterable[str]) -> Mapping[str, str]:
-        """Its rules' spelling of these names, where there is no input to match them on."""
+        """Map item names to their spelling in the call's rules, without reading the input."""
 
     def ruleid(self, pre: Sequence[str], post: Sequence[str]) -> int | None:
-        """Whether or not the rule is shown."""
+        """Return the id of the rule with these sides, or None if the call did not find it.
+
+        A rule that the view leaves out is found too.
+        """
 
     def hidden_in(self, ruleid: int) -> str | None:
-        """For a rule that is not shown, the name of what holds it."""
+        """Return the name of a rule's table if the view leaves the rule out, or else None."""
 
     def last_counts(self) -> Counts | None:
-        """Of the rule with the highest id."""
+        """Return the counts of the rule with the highest id, or None if there is no rule."""
 
     def has_input_changed(self, seen: Fingerprinter) -> bool: ...
 
@@ -97,25 +108,35 @@ def run(call: EarlierCall, options: Options, budget: Budget) -> Iterable[Batch]:
         reasons = check.objections() or [
             _redundancy(check, post, ruleid_of, call.options) or _rank(check, call, has_changed)
         ]
-    notes = [_CHANGED] * has_changed + [_COUNTED_OTHERWISE] * (seen.baskets != total)
+    notes = []
+    if has_changed:
+        notes.append(_CHANGED)
+    if seen.baskets != total:
+        notes.append(_COUNTED_OTHERWISE)
     return _row(call, ruleid, check, reasons + notes)
 
 
 def _baskets_of_group(
     read: Input, source: Source, group: Group, seen: Fingerprinter
 ) -> tuple[CodedBaskets, int]:
-    """And the number of baskets in all groups, each of which is shown to `seen`."""
+    """Return the baskets of one group, and the number of baskets in all the groups.
+
+    Every group is also added to the fingerprinter `seen`.
+    """
     *ranks, own = source.group_ranks([*read.group_values, group])
     wanted = {each for each, rank in zip(read.group_values, ranks, strict=True) if rank == own}
     found: CodedBaskets = LocalBaskets.none(len(read.catalog), read.budget)
     total = 0
     for values, baskets in read.groups():
         seen.add_group(baskets)
-        found, total = baskets if values in wanted else found, total + baskets.total
+        if values in wanted:
+            found = baskets
+        total += baskets.total
     return found, total
 
 
 def _presence(call: EarlierCall, ruleid: int | None) -> str:
+    """Return a sentence that says whether the rule is in the table, and whether it is shown."""
     if ruleid is None:
         return "it is not in the table"
     if table := call.hidden_in(ruleid):
@@ -129,7 +150,11 @@ def _redundancy(
     ruleid_of: Callable[[list[str]], int | None],
     options: Options,
 ) -> str | None:
-    if not (shorter := options["non_redundant"] and check.shorter_rule()):
+    """Return a sentence that names the shorter rule that makes this one redundant, or None."""
+    if not options["non_redundant"]:
+        return None
+    shorter = check.shorter_rule()
+    if not shorter:
         return None
     pre, confidence = shorter
     ruleid = ruleid_of(pre)
@@ -141,15 +166,20 @@ def _redundancy(
 
 
 def _rank(check: RuleCheck, call: EarlierCall, has_changed: bool) -> str:
-    """For a rule that is absent although nothing else speaks against it."""
+    """Return the reason why a rule that passes every threshold and constraint is absent.
+
+    The usual reason is that the rule ranks below the top k.
+    """
     top_k, measure = call.options["top_k"], call.options["order_by"]
     if not top_k:
         return "it is not in the table, though it passes every threshold and constraint now"
-    own, last = check.measure(measure) or 0, call.last_counts()
+    own = check.measure(measure) or 0
+    last = call.last_counts()
     least = None if last is None else float(last.measure(measure)[0])
     if least is None or (has_changed and own > least):
         return f"it is not in the table, though it may be among the top {top_k} now"
-    ties = " (ties go to the larger count, then by the items)" * (f"{own:.6g}" == f"{least:.6g}")
+    looks_tied = f"{own:.6g}" == f"{least:.6g}"
+    ties = " (ties go to the larger count, then by the items)" if looks_tied else ""
     return (
         f"outside the top {top_k} by {measure}:"
         f" it has {own:.6g}, and the last rule kept has {least:.6g}{ties}"
@@ -159,6 +189,7 @@ def _rank(check: RuleCheck, call: EarlierCall, has_changed: bool) -> str:
 def _row(
     call: EarlierCall, ruleid: int | None, check: RuleCheck | None, reasons: list[str]
 ) -> list[Batch]:
+    """Return the one row of the result. Its figures are NULL if the rule was not recounted."""
     figures: list[float | None] = [None] * 8
     if check:
         figures = [check.count, check.pre_count, check.post_count, check.baskets]

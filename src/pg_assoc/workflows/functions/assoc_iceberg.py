@@ -1,4 +1,4 @@
-"""The heavy combinations of a wide table's values."""
+"""assoc_iceberg finds the combinations of a table's values whose total reaches a threshold."""
 
 from collections.abc import Iterator
 from typing import Protocol
@@ -22,11 +22,16 @@ _CODES_PER_STEP = 2**20
 
 
 class WideTable(Protocol):
+    """This protocol supplies the dimensions and the measure of a cube from a host's table."""
+
     def read(self) -> tuple[list[Ints], DecimalColumn | None]:
-        """A code for each row of each dimension, and the numbers to sum. No two share a code."""
+        """Return an array of value codes for each dimension, and the numbers to sum, if any.
+
+        Each array has a code for every row. No two dimensions share a code.
+        """
 
     def members(self, codes: Ints) -> Strings:
-        """Each of these rising codes as `"dimension":value`, in JSON."""
+        """Return the JSON text `"dimension":value` for each of the codes, which are ascending."""
 
 
 def run(table: WideTable, options: Options, budget: Budget) -> Iterator[Batch]:

@@ -1,4 +1,7 @@
-"""A wide table as items. It has no workflow: no row leaves the database, which does it all."""
+"""assoc_items turns the columns of a wide table into items.
+
+It has no workflow, because one query does all the work and no row leaves the database.
+"""
 
 from pg_assoc.workflows.declaration import Function
 

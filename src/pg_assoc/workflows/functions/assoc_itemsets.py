@@ -1,4 +1,4 @@
-"""The frequent, closed or maximal itemsets."""
+"""assoc_itemsets finds the frequent, closed or maximal itemsets."""
 
 from collections.abc import Iterator
 
@@ -17,8 +17,15 @@ from pg_assoc.workflows.source import Options, Source
 FUNCTION = Function(
     ("support", *INPUT),
     (
-        *("kind", "verbose", "max_itemset_size", "algorithm"),
-        *("include_items", "exclude_items", "taxonomy", "min_count", "input_query"),
+        "kind",
+        "verbose",
+        "max_itemset_size",
+        "algorithm",
+        "include_items",
+        "exclude_items",
+        "taxonomy",
+        "min_count",
+        "input_query",
     ),
     "assoc_itemset",
     {"items": "text[]", "count": "int4", "support": "float8"},
@@ -37,7 +44,10 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
 def find_itemsets(
     baskets: CodedBaskets, question: Question, budget: Budget
 ) -> Iterator[tuple[Lists, Ints]]:
-    """Mines at once, then yields the itemsets a chunk at a time: rising codes, and counts."""
+    """Mine the itemsets immediately, and return an iterator over chunks of them.
+
+    A chunk holds each itemset's item codes in ascending order, and each itemset's count.
+    """
     search = question.for_itemsets(baskets, question.least_count(baskets.total))
     with budget.step("mining itemsets"):
         if question.kind != "frequent":

@@ -1,4 +1,4 @@
-"""The rules of some baskets, or of each group of them."""
+"""assoc_mine finds the association rules of some baskets, or of each group of baskets."""
 
 from collections.abc import Callable, Iterator
 
@@ -32,9 +32,13 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
 def mine(
     read: Input, options: Options, budget: Budget, see: Callable[[CodedBaskets], None] | None = None
 ) -> RuleSet:
-    """Return the rules of all groups. `see` is shown each group's baskets, which then are gone."""
-    question, total = read.question(options), 0
-    # While there is no rule, this is kept to explain why.
+    """Mine each group of the input, and return all the rules as one rule set.
+
+    The callback `see` receives each group's baskets, which cannot be read again afterwards.
+    """
+    question = read.question(options)
+    total = 0
+    # Until a rule is found, the largest group is kept in order to explain an empty result.
     largest: tuple[Group, CodedBaskets] | None = None
 
     def rules_of(number: int, group: Input) -> RuleNodes | None:

@@ -1,4 +1,4 @@
-"""What they buy next."""
+"""assoc_next finds sequential rules, which say what customers buy after certain items."""
 
 from collections.abc import Iterator
 
@@ -27,8 +27,10 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
     first_id = 1
     with budget.step("making rules", "Raise support, lower max_lhs_size and max_rhs_size"):
         for earlier, later, counts in next_rules(sequences, read.question(options), reach, budget):
+            ids = np.arange(first_id, first_id + len(later), dtype=np.int32)
+            first_id += len(later)
             yield {
-                "ruleid": np.arange(first_id, first_id := first_id + len(later), dtype=np.int32),
+                "ruleid": ids,
                 "earlier": TextLists(read.catalog.labels, earlier),
                 "later": TextLists(read.catalog.labels, later),
                 "count": counts.both,

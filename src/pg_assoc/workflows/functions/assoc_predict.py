@@ -1,4 +1,4 @@
-"""For every basket, what the first rule that fits it says."""
+"""assoc_predict gives each basket the right side of the first rule that matches it."""
 
 from collections.abc import Iterator
 
@@ -31,7 +31,8 @@ def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Ite
         )
     applied = Application(given, source, by_id(given), budget, with_ids=True)
     applied.warn_of_likely_mistakes()
-    recommender, rule_ids = applied.recommender(1), Strings.decimals(given.ids, budget)
+    recommender = applied.recommender(1)
+    rule_ids = Strings.decimals(given.ids, budget)
     with budget.step("predicting"):
         for ids, baskets, rules in applied.named_baskets():
             for run in runs(len(baskets)):

@@ -1,4 +1,4 @@
-"""Reads an input once, and keeps its baskets as compact pieces."""
+"""assoc_prepare reads an input once, and stores its baskets in compact pieces for later calls."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -27,26 +27,34 @@ FUNCTION = Function(
     rows=1,
     writes=True,
 )
-# Each piece repeats its items, so larger ones are more compact. These fit the least memory limit.
-_MOST_ENTRIES, _MOST_BYTES = 2**20, 3 * 2**20
-# A group, how many baskets, and their bytes.
+# Each piece repeats the labels of its items, so larger pieces are more compact. These sizes still
+# fit in the lowest memory limit.
+_MOST_ENTRIES = 2**20
+_MOST_BYTES = 3 * 2**20
+# A row holds a piece's group, its number of baskets, and its bytes.
 Row = tuple[Group, int, bytes]
 
 
 class PieceStore(Protocol):
+    """This protocol stands for the table that the pieces of prepared baskets are written to."""
+
     schema: str
     name: str
     types: list[str]
 
     def id_columns(self, keys: Strings) -> list[Strings | Longs]:
-        """The ids as values that any connection reads alike."""
+        """Split basket keys into id columns, in a form that every connection reads the same way."""
 
     def write(self, rows: Iterable[Row]) -> int:
-        """Returns the number of baskets."""
+        """Store the pieces, and return the number of baskets in them."""
 
 
 def run(read: Input, destination: PieceStore, budget: Budget) -> Iterable[Batch]:
-    """`read` has its ids, and keeps each spelling: which is least depends on the rows taken."""
+    """Write the input's baskets to `destination`, and return one row that reports the outcome.
+
+    The input must have been read with its ids, and must keep each spelling of an item apart.
+    An item's label is its least spelling, and that depends on which rows a later call selects.
+    """
     with budget.step("writing"):
         total = destination.write(_rows(read, destination, budget))
     took = total_time(budget)
@@ -54,7 +62,9 @@ def run(read: Input, destination: PieceStore, budget: Budget) -> Iterable[Batch]
 
 
 def _rows(read: Input, destination: PieceStore, budget: Budget) -> Iterator[Row]:
-    preparation, labels = int.from_bytes(os.urandom(8)), read.catalog.labels
+    """Pack the input's baskets into pieces, and yield a row for each piece."""
+    preparation = int.from_bytes(os.urandom(8))
+    labels = read.catalog.labels
     place_of = budget.array(len(labels), np.int32)
     for part in read.with_ids():
         assert part.keys is not None
@@ -80,6 +90,10 @@ def _rows(read: Input, destination: PieceStore, budget: Budget) -> Iterator[Row]
 def _cut(
     baskets: Lists, first: int, end: int, pack: Callable[[slice], bytes]
 ) -> Iterator[tuple[int, bytes]]:
+    """Cut the baskets from `first` to `end` into pieces, and yield each one's count and bytes.
+
+    A piece with too many bytes is packed again with fewer baskets, unless it has only one.
+    """
     most = _MOST_ENTRIES
     while first < end:
         fitting = int(np.searchsorted(baskets.starts, baskets.starts[first] + most, "right")) - 1

@@ -1,4 +1,7 @@
-"""Counts itemsets and rules at falling supports, until time or a limit runs out."""
+"""assoc_preview counts itemsets and rules at ever lower supports, to help in choosing one.
+
+It stops when its time runs out or it reaches a limit.
+"""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -43,7 +46,8 @@ def run(source: Source, options: Options, budget: Budget) -> Iterable[Batch]:
             budget.tell(f"stopped at support {support}: {used_up}")
             break
         except AssocError as error:
-            # Such as an item that has no value, and is frequent only from this support down.
+            # An error may appear only at a low support, as when an item with no value becomes
+            # frequent. The rows so far are then still worth returning.
             if not rows and not isinstance(error, LimitExceeded):
                 raise
             budget.tell(f"stopped at support {support}: {error.message}")
@@ -54,14 +58,20 @@ def run(source: Source, options: Options, budget: Budget) -> Iterable[Batch]:
 def _counts_at(
     baskets: CodedBaskets, question: Question, least: int, budget: Budget
 ) -> tuple[int, int]:
-    """Itemsets and rules. More rules than the budget's limit are refused, as in mining."""
+    """Return the number of itemsets and the number of rules at the minimum count `least`.
+
+    Raise if there are more rules than the budget allows, as mining would.
+    """
     space = RuleSpace(baskets, question, least, budget)
     budget.rules.used = 0
     return len(space.itemsets) - 1, space.count_rules(budget.rules)
 
 
 def _falling_supports(baskets: CodedBaskets) -> Iterator[tuple[float, int]]:
-    """Round supports and their distinct counts, from where two items are frequent down to 1."""
+    """Yield falling round supports, each with its minimum count of baskets.
+
+    The series starts where two items are frequent, and ends at a count of 1. No count repeats.
+    """
     above = baskets.highest_pair_count + 1
     for support in _round_supports():
         least = min_count(support, baskets.total)

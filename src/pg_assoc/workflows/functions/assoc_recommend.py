@@ -1,4 +1,4 @@
-"""What to offer one basket."""
+"""assoc_recommend chooses the items to offer to one basket."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -26,7 +26,10 @@ FUNCTION = Function(
 def run(
     given: RuleSet, basket: Collection[str], options: Options, budget: Budget
 ) -> Iterator[Batch]:
-    """`basket` is what `whole_basket` gave. Rules that cannot match it may have been left out."""
+    """Yield the best offers for one basket.
+
+    `basket` must come from `whole_basket`. `given` may omit rules that cannot match the basket.
+    """
     labels = given.labels
     held = labels.places_of(Strings.of(basket), budget)
     held = held[held < len(labels)]
@@ -40,7 +43,7 @@ def run(
 def whole_basket(
     items: Iterable[str], taxonomy: Pairs, aliases: Mapping[str, str], budget: Budget
 ) -> list[str]:
-    """The items and their ancestors, in every spelling that `aliases` has for them."""
+    """Return a basket's items and their ancestors, in every spelling known to `aliases`."""
     labels = {aliases.get(item, item) for item in items}
     if taxonomy:
         labels = set(Taxonomy(taxonomy, aliases, labels, budget).ancestors)
@@ -48,6 +51,7 @@ def whole_basket(
 
 
 def columns_of(offers: Offers, given: RuleSet) -> dict[str, Column]:
+    """Return the result columns for some offers: the item, and the rule that offers it."""
     rules = given.sides
     return {
         "item": Texts(rules.labels, offers.label),

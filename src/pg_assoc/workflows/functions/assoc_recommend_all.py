@@ -1,4 +1,4 @@
-"""What to offer every basket of an input."""
+"""assoc_recommend_all chooses the items to offer to each basket of an input."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What is bought together with each item."""
+"""assoc_related lists, for each item, the best of the items that are bought together with it."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""A classifier of a few rules, to be tried in order."""
+"""assoc_rule_list builds a classifier, which is a short list of rules to be tried in order."""
 
 from collections.abc import Iterable
 
@@ -41,10 +41,12 @@ def run(source: Source, options: Options, budget: Budget) -> Iterable[Batch]:
     if not rules and options["max_length"] > 1:
         budget.tell("no rule at this support and confidence beats always guessing the commonest")
 
+    # The list ends with a rule whose left side is empty, so that every basket gets a prediction.
     (of_default,) = baskets.counts[baskets.numbers_of(np.array([default], np.int32))]
     last = of_default, baskets.total, of_default, baskets.total
     counts = Counts.of(*(np.append(*each) for each in zip(rules.counts(), last, strict=True)))
     pre, post = (rules.sides(rules.nodes[:, side], budget) for side in (1, 2))
-    pre, post = Lists.joined([pre, Lists.of([[]])]), Lists.joined([post, Lists.of([[default]])])
+    pre = Lists.joined([pre, Lists.of([[]])])
+    post = Lists.joined([post, Lists.of([[default]])])
     ids = np.arange(1, len(rules) + 2, dtype=np.int32)
     return [rule_columns(ids, read.catalog.labels, pre, post, counts)]

@@ -1,4 +1,7 @@
-"""Mines as `assoc_mine` does, and records how. Each host then keeps the rules in its own way."""
+"""assoc_rules mines rules as assoc_mine does, and also records how they were mined.
+
+Each host then stores the rules in its own way.
+"""
 
 from dataclasses import replace
 from datetime import date
@@ -31,7 +34,10 @@ FUNCTION = Function(
 
 
 def mine(source: Source, options: Options, known: Record, budget: Budget) -> RuleSet:
-    """Return the rules with their record, which adds to what is `known` of the input."""
+    """Mine the source, and return the rules with their record.
+
+    The record extends `known`, which holds what the host already knows of the input.
+    """
     read = source.read()
     catalog = read.catalog
     seen = Fingerprinter(catalog.labels, read.item_values or (), budget)

@@ -1,4 +1,4 @@
-"""What is bought after what."""
+"""assoc_sequences finds frequent sequential patterns: items that are bought one after another."""
 
 from collections.abc import Iterator
 
@@ -43,8 +43,13 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
 def read_sequences(
     source: Source, span: str, options: Options, budget: Budget
 ) -> tuple[Input, Sequences, Ints | None]:
-    """Last comes how far each time reaches, if the option `span` is given."""
-    read, reach = source.read(), None
+    """Read the source, and return the input, its sequences, and the reach of each time.
+
+    `span` names the option that limits a time span. The reach of a time is the rank of the last
+    time that is at most that span later. The reaches are None if the option is not given.
+    """
+    read = source.read()
+    reach = None
     details = read.details_with("time_col")
     assert details.timeline
     with budget.step("reading", MUST_FIT):

@@ -1,4 +1,7 @@
-"""The items that seem to replace each other."""
+"""assoc_substitutes finds pairs of items that seem to replace each other.
+
+Such items share a basket less often than chance would predict.
+"""
 
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
@@ -28,7 +31,10 @@ _parents_by_catalog: WeakKeyDictionary[Catalog, Lists] = WeakKeyDictionary()
 
 
 def read_input(source: Source) -> Input:
-    """The taxonomy only says which items to compare."""
+    """Read the source without adding ancestors to its baskets.
+
+    assoc_substitutes uses the taxonomy only to decide which items to compare.
+    """
     return source.read(with_ancestors=False)
 
 
@@ -69,7 +75,10 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
 
 
 def _parents(read: Input) -> Lists:
-    """Return, by code, a number for each parent. The groups of one call share the result."""
+    """Return a list of parent numbers for each item code.
+
+    The result is cached, so that the groups of one call share it.
+    """
     if read.catalog not in _parents_by_catalog:
         _parents_by_catalog[read.catalog] = _find_parents(read)
     return _parents_by_catalog[read.catalog]
@@ -77,10 +86,8 @@ def _parents(read: Input) -> Lists:
 
 def _find_parents(read: Input) -> Lists:
     edges = [(item, parent) for item, parent in read.taxonomy or () if parent is not None]
-    items, aliases = (
-        read.catalog.find([item for item, _ in edges], read.budget),
-        read.catalog.aliases,
-    )
+    items = read.catalog.find([item for item, _ in edges], read.budget)
+    aliases = read.catalog.aliases
     parents = Coder(read.budget).encode(Strings.of(aliases.get(name, name) for _, name in edges))
     items, parents = items[items >= 0], parents[items >= 0]
     starts = starts_of(np.bincount(items, minlength=len(read.catalog)))
