@@ -1,1 +1,1 @@
-"""Tables of rules and their summaries: writing them, and reading them back."""
+"""This package writes and reads rules tables and their summaries, and writes prepared baskets."""

@@ -1,7 +1,11 @@
-"""Tells whether a table of prepared baskets was appended to, and so may hold the only history.
+"""This module tracks whether a table of prepared baskets has been appended to.
 
-The mark is a comment on the column `piece`. It survives a dump, and setting it blocks no reader.
-Release 0.2.0 set no mark, so a table that holds pieces of several preparations counts as marked.
+Such a table may hold the only copy of older baskets, so it is marked to protect it from being
+replaced by accident. The mark is a comment on the column `piece`. A comment survives a dump, and
+setting it blocks no reader.
+
+Tables written by release 0.2.0 have no mark. So a table that holds pieces from several calls of
+assoc_prepare also counts as marked.
 """
 
 from collections.abc import Iterable
@@ -20,18 +24,18 @@ _COMMENTS = f"""
 
 
 def is_marked(table: str, session: Session) -> bool:
-    """Return whether the table exists and has the mark. This takes no lock."""
+    """Return whether the table exists and is marked as appended to. This takes no lock."""
     oid = names.oid_of(table, session)
     return oid is not None and _has_a_mark([oid], session)
 
 
 def reaches_a_mark(oids: Iterable[int], session: Session) -> bool:
-    """Return whether any of these relations has the mark, or is a view of a table that has."""
+    """Return whether any relation is marked as appended to, or is a view of such a table."""
     return _has_a_mark(names.reached_from(oids, "vm", session), session)
 
 
 def was_appended_to(table: str, session: Session) -> bool:
-    """Return whether the table has the mark, or holds pieces of several preparations."""
+    """Return whether the table is marked as appended to, or holds pieces from several calls."""
     first, length = PREPARATION_BYTES.start + 1, len(PREPARATION_BYTES)
     preparation = f"pg_catalog.substr({PIECE}, {first}, {length})"
     second = f"SELECT DISTINCT {preparation} FROM ONLY {table} OFFSET 1 LIMIT 1"
@@ -39,7 +43,10 @@ def was_appended_to(table: str, session: Session) -> bool:
 
 
 def set_mark(table: str, is_appended_to: bool, session: Session) -> None:
-    """Set or clear the mark of the table, and keep the rest of the column's comment."""
+    """Set or clear the mark that says a table was appended to.
+
+    The mark is part of a column's comment, and the rest of that comment is kept.
+    """
     (comment,) = _comments([names.oid_of(table, session) or 0], session)
     if (_MARK in comment) != is_appended_to:
         comment = f"{comment}\n{_MARK}" if is_appended_to else comment.replace(_MARK, "")

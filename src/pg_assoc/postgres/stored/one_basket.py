@@ -1,4 +1,7 @@
-"""assoc_recommend on a relation: only the rules that match the basket leave the database."""
+"""This module runs assoc_recommend on a table or view of rules.
+
+Only the rules that match the basket leave the database.
+"""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -23,9 +26,9 @@ from pg_assoc.workflows.results import Batch
 from pg_assoc.workflows.rules import RuleSet
 from pg_assoc.workflows.source import Options
 
-# PostgreSQL searches a shorter array element by element.
+# PostgreSQL hashes an array of at least this length, and searches a shorter one element by element.
 _LEAST_HASHED = 9
-# The first and the last item on the left, as in the index that the docs show.
+# These expressions give the first and last item of the left side. They match the index in the docs.
 INDEXED = tuple(
     f"COALESCE((pre::pg_catalog.text[])[{place}], '')"
     for place in ("1", "pg_catalog.array_upper(pre, 1)")
@@ -47,12 +50,15 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
 
 
 def _whole_basket(items: list[str], described: RulesRelation) -> list[str]:
-    session, record = described.relation.session, described.record
+    """Return a basket's items and their ancestors, in the spellings that the rules may use."""
+    session = described.relation.session
+    record = described.record
     edges = described.taxonomy_relation()
     taxonomy = read_pairs("taxonomy", edges) if edges else []
     names = [*names_given({}, taxonomy, ()), *(record.categories or ()), *items]
     aliases: Mapping[str, str] = {}
-    if (type := described.item_type()) and type.has_one_spelling:
+    type = described.item_type()
+    if type and type.has_one_spelling:
         aliases = labels_of_names(names, type, session)
     elif type:
         aliases = aliases_among([*names, *stored_items(described.relation)], type, session)
@@ -61,10 +67,13 @@ def _whole_basket(items: list[str], described: RulesRelation) -> list[str]:
 
 
 def _matching(basket: list[str], budget: Budget) -> str:
-    """A condition on rules. Its first two tests are the quick ones, and those that INDEXED serves.
+    """Return an SQL condition that selects the rules whose whole left side is in the basket.
 
-    The basket is then the keys of an object, which are found by bisection. With <@, each item of
-    each rule would walk the whole basket, and no cancel could come between.
+    The first two tests check only the first and the last item. They are quick, and an index on
+    the INDEXED expressions can serve them.
+
+    The third test looks up every item among the keys of a jsonb object, by binary search. With the
+    operator <@, each item of each rule would scan the whole basket, and no cancel could interrupt.
     """
     items = Strings.of(["", *basket, *[""] * (_LEAST_HASHED - 1 - len(basket))])
     listed = array_text.of_texts(items, np.arange(len(items), dtype=np.int32), budget).decode()

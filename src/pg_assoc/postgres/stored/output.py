@@ -1,4 +1,4 @@
-"""A table that a call creates or replaces: whether it may, and making it ready for new rows."""
+"""This module checks that a call may write its output table, and creates or empties that table."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -13,7 +13,10 @@ _ELSEWHERE = "Choose another name with output_table, or another schema with outp
 
 
 def output_name(schema_text: str | None, table_text: str, session: Session) -> tuple[str, str]:
-    """The schema and the table's name. The table may bring its own schema."""
+    """Parse output_schema and output_table, and return the schema's name and the table's name.
+
+    The table's name may be qualified with a schema.
+    """
     *qualifier, table = names.identifiers(table_text, session) or [""]
     if not table or len(qualifier) > 1:
         raise BadArgument(
@@ -45,20 +48,23 @@ def output_name(schema_text: str | None, table_text: str, session: Session) -> t
 
 
 def require_group_columns(groups: Sequence[Column], others: Iterable[str]) -> None:
-    """Refuse group columns that a table with these other columns could not have."""
+    """Raise if the group columns could not be declared in a table beside the columns `others`."""
     require_own_names([column.name for column in groups], others)
     for column in groups:
         column.require_declarable()
 
 
 class OutputTable:
-    """Making one checks all that it can, and takes no lock. `inputs` are the OIDs that are read.
+    """An output table is a table that a call creates, or whose rows it replaces.
 
-    More may join them while the input is read, so they are checked again under the lock.
+    The constructor checks all that it can without taking a lock. `inputs` holds the OIDs of the
+    relations that the call reads, which it must not overwrite. More may be added while the input
+    is read, so they are checked again under the lock.
+
     The table may have one `optional` column after the others.
     """
 
-    # What to do where nothing may be written.
+    # Error hints suggest this alternative to a caller who may not write.
     instead = "assoc_mine, which returns the rules and writes nothing"
 
     def __init__(
@@ -109,16 +115,18 @@ class OutputTable:
         return is_created
 
     def clear(self, adds_optional: bool = False) -> bool:
-        """Returns whether the table has the optional column.
+        """Lock the table, delete its rows, and return whether it now has the optional column.
 
-        Readers go on seeing the old rows, and other writers wait, until the commit. Only adding
-        the column makes readers wait too.
+        If `adds_optional` is true, that column is added where it is missing. Until the commit,
+        readers still see the old rows and other writers wait. Readers wait only if the column has
+        to be added.
 
-        TRUNCATE would show a REPEATABLE READ reader an empty table, and a swap by rename would
-        leave views and grants behind.
+        The rows are removed by DELETE. TRUNCATE would show a REPEATABLE READ reader an empty table,
+        and a swap by rename would leave views and grants behind.
         """
         session = self._session
-        # Raising a lock that is already held could deadlock with a reader who then writes.
+        # The strongest lock needed is taken at once, because upgrading a lock could deadlock with
+        # a reader who then writes.
         has_optional = self.lock(blocks_readers=adds_optional and not self._has_optional())
         if adds_optional and self._optional and not has_optional:
             with session.pinned():
@@ -127,7 +135,7 @@ class OutputTable:
         return has_optional or adds_optional
 
     def lock(self, blocks_readers: bool = False) -> bool:
-        """Checks the table again, and returns whether it has the optional column."""
+        """Lock the table, check it again, and return whether it has the optional column."""
         mode = "ACCESS EXCLUSIVE" if blocks_readers else "EXCLUSIVE"
         self._session.query(f"LOCK TABLE ONLY {self.sql} IN {mode} MODE")
         self._locked = self._existing()
@@ -143,10 +151,14 @@ class OutputTable:
         return found is not None and found.declarations != self._columns
 
     def has_its_columns(self, found: Relation) -> bool:
+        """Return whether an existing table has exactly the columns that this call may write."""
         return found.declarations in (self._columns, (*self._columns, self._optional))
 
     def _existing(self) -> Relation | None:
-        """Raises if the name is taken by something that this call may not replace."""
+        """Return the existing table with the output's name, or None if the name is free.
+
+        Raise if the name is taken by something that this call may not replace.
+        """
         found = names.lookup(self.sql, self._session)
         if found is None:
             return None

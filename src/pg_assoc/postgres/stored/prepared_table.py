@@ -1,4 +1,7 @@
-"""assoc_prepare on a database: writes a table of pieces, led by any group columns."""
+"""This module runs assoc_prepare on a database, and writes the table of prepared baskets.
+
+Each row of the table holds one piece. Any group columns come first.
+"""
 
 from collections.abc import Iterable
 
@@ -30,21 +33,34 @@ _OWN_COLUMNS = (
 
 
 def run(options: Options, session: Session) -> Iterable[Batch]:
-    source, budget = RelationSource(options, session), session.budget
+    source = RelationSource(options, session)
+    budget = session.budget
     table = PreparedTable(source, session)
     with budget.step("reading", FEWER_ITEMS):
         rows, spellings, group_of, group_values, *_ = source.scanned(with_ids=True)
         items = labelling.lasting(spellings, source.item_type, session)
     catalog = Catalog(items, Lists.of_singles(np.arange(len(items), dtype=np.int32)), {})
-    read = Input(rows, catalog, budget, None, None, group_of, group_values)
+    read = Input(
+        rows,
+        catalog,
+        budget,
+        taxonomy=None,
+        item_values=None,
+        group_of=group_of,
+        group_values=group_values,
+    )
     return assoc_prepare.run(read, table, budget)
 
 
 class PreparedTable(OutputTable):
+    """A prepared table is the output of assoc_prepare, with a row for each piece of baskets."""
+
     instead = "the rows as they are"
 
     def __init__(self, source: RelationSource, session: Session) -> None:
-        self._source, options, ids = source, source.options, source.ids.columns
+        self._source = source
+        options = source.options
+        ids = source.ids.columns
         if options["append"] and not ids:
             raise BadArgument(
                 "append needs a tid_col", "Without ids, old and new baskets cannot be told apart."
@@ -58,14 +74,18 @@ class PreparedTable(OutputTable):
         schema, name = output_name(options["output_schema"], options["output_table"], session)
         declarations = [Declaration(column.name, column.declared) for column in self._all]
         super().__init__(schema, name, declarations, source.oids, session)
-        # This much needs no lock, and saves reading the input for nothing.
+        # This early check needs no lock, and saves reading the input for a call that would fail.
         if options["append"] is None and history.is_marked(self.sql, session):
             raise history.would_be_lost(self.sql)
 
     def has_its_columns(self, found: Relation) -> bool:
-        """A collation decides which items are equal, so it counts too."""
-        collations = ([c.type.collate for c in columns] for columns in (found.columns, self._all))
-        return super().has_its_columns(found) and next(collations) == next(collations)
+        """Return whether an existing table has the expected columns, with the same collations.
+
+        The collations matter because they decide which items are equal.
+        """
+        found_collations = [column.type.collate for column in found.columns]
+        own_collations = [column.type.collate for column in self._all]
+        return super().has_its_columns(found) and found_collations == own_collations
 
     def id_columns(self, keys: Strings) -> list[Strings | Longs]:
         ids, session = self._source.ids, self._session
@@ -77,8 +97,12 @@ class PreparedTable(OutputTable):
         ]
 
     def write(self, rows: Iterable[assoc_prepare.Row]) -> int:
-        """Above READ COMMITTED, piece_id is where the second of two queued calls fails."""
-        session, total = self._session, 0
+        """Write the pieces to the table, and return the number of baskets in them.
+
+        Above READ COMMITTED, the second of two queued calls fails on the primary key, piece_id.
+        """
+        session = self._session
+        total = 0
         append = self._source.options["append"]
         columns = [f"{c.sql} {c.declared}{c.type.collate}" for c in self._all]
         if self.create([*columns, "PRIMARY KEY (piece_id)"]):
@@ -133,7 +157,11 @@ class PreparedTable(OutputTable):
 
 
 def _typed_as(name: str, column: Column, session: Session) -> Column:
-    """With its length or scale, but no domain, which might forbid NULL."""
+    """Return a column called `name` that has the type of `column`.
+
+    The type keeps its length or scale. A domain is replaced by its base type, because the domain
+    might forbid NULL.
+    """
     if column.type.name == MONEY:
         raise BadArgument(
             "assoc_prepare takes no items or ids of type money, whose text depends on lc_monetary",

@@ -1,4 +1,4 @@
-"""Finds the summaries that may say how a table's or a view's rules were mined."""
+"""This module finds the summaries that may record how a table's or view's rules were mined."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -21,11 +21,13 @@ _WITH_SUMMARIES = """
 
 
 def with_summaries(relation: Relation, action: Callable[[list[Summary]], Result]) -> Result:
-    """Runs an action that reads the rules, again if they were replaced meanwhile.
+    """Call `action` with the summaries of a relation of rules, and return its result.
 
-    Under READ COMMITTED it could otherwise join one call's record to the next call's rules.
+    The action is run again if the rules were replaced while it read them. Under READ COMMITTED,
+    it could otherwise combine one call's record with the next call's rules.
     """
-    session, tables = relation.session, [relation]
+    session = relation.session
+    tables = [relation]
     if relation.kind in "vm":
         oids = list(map(str, names.reached_from([relation.oid], "vm", session)))
         with session.pinned():

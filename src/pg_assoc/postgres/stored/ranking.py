@@ -1,6 +1,6 @@
-"""Chooses a table's best rules in SQL, so that only those travel.
+"""This module chooses a table's best rules in SQL, so that only those leave the database.
 
-The order is that of workflows/ranking.py, and a test holds the two equal.
+The order is the same as in workflows/ranking.py, and a test checks that the two agree.
 """
 
 import json
@@ -10,7 +10,7 @@ from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.session import literal
 from pg_assoc.workflows.ranking import FULL_GROUPS, ListedRule, Shortlist, agreed_baskets
 
-# Each measure is one division, so rounding gives the counts back.
+# Each measure comes from a single division, so rounding recovers the exact counts.
 _BASKETS = "round(times / NULLIF(support, '0'))"
 _PRE_COUNT = "round(times / NULLIF(confidence, '0'))"
 _POST_COUNT = f"round(confidence * {_BASKETS} / NULLIF(lift, '0'))"
@@ -25,7 +25,10 @@ def shortlists(
     order_by: str,
     limit: int,
 ) -> list[Shortlist]:
-    """Return a shortlist for each group of the table. A table with no groups is one group."""
+    """Return a shortlist of the best rules for each group of a table.
+
+    A table with no group columns counts as one group.
+    """
     session = relation.session
     # Groups are told apart by their text, which every type has.
     labels = ", ".join(f"{column.sql}::text" for column in groups)
@@ -41,7 +44,8 @@ def shortlists(
         FROM {source} GROUP BY labels""")
     lists = {}
     for row in totals:
-        values, baskets = tuple(row["labels"]), agreed_baskets(row["fewest"], row["most"])
+        values = tuple(row["labels"])
+        baskets = agreed_baskets(row["fewest"], row["most"])
         lists[values] = Shortlist(values, row["total"], baskets, [])
     for row in session.query(_best(source, bool(groups), categories, order_by, limit)):
         values, *columns = row.values()
@@ -52,12 +56,16 @@ def shortlists(
 def _best(
     source: str, has_groups: bool, categories: Collection[str], order_by: str, limit: int
 ) -> str:
+    """Return a query for the best rules of each group, at most `limit` for each.
+
+    Rules with a category and rules without one take turns.
+    """
     merit = _EXTRA_BASKETS if order_by == "leverage" else order_by
     order = f"{merit} DESC NULLS LAST, count DESC, pre, post, ruleid"
     if not (has_groups or categories):
         return f"SELECT {_COLUMNS} FROM {source} ORDER BY {order} LIMIT {limit}"
     if categories:
-        # The items are looked up as the keys of an object, by bisection.
+        # The items are looked up as the keys of a jsonb object, by binary search.
         keys = literal(json.dumps(dict.fromkeys(categories), ensure_ascii=False))
         source = f"""(
             SELECT * FROM (

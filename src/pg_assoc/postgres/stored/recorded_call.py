@@ -1,4 +1,4 @@
-"""assoc_explain on a database: the call that a summary records, and the rules that it wrote."""
+"""This module runs assoc_explain on a database, for the call that a summary table records."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -44,9 +44,10 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
 
 
 class RecordedCall(assoc_explain.EarlierCall):
-    """`relation` is the table that the call wrote, or a view of some of its rows.
+    """A recorded call is an earlier call of assoc_rules, as its summary table describes it.
 
-    A recorded query is never run: the summary's owner can have put anything there.
+    `relation` is the table that the call wrote, or a view of some of that table's rows.
+    A recorded query is never run, because the summary's owner can have put anything there.
     """
 
     def __init__(
@@ -121,7 +122,11 @@ class RecordedCall(assoc_explain.EarlierCall):
         return Counts.behind(**rows[0]) if rows else None
 
     def has_input_changed(self, seen: Fingerprinter) -> bool:
-        """Format 1 hashed the labels of the connection that mined, and matched names as text."""
+        """Return whether the input, as fingerprinted in `seen`, differs from the recorded one.
+
+        A summary in format 1 hashed the labels as the mining connection printed them, and matched
+        names as text. Where that could change the hash, only the numbers of baskets are compared.
+        """
         type, record = self._source.item_type, self._record
         has_same_labels = type.is_plain_text or (type.has_steady_text and not self._source.sides)
         if not (record.counts_empty_baskets or has_same_labels):
@@ -129,6 +134,7 @@ class RecordedCall(assoc_explain.EarlierCall):
         return seen.of_input() != record.input_fingerprint
 
     def _own_record(self, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
+        """Return the summary that records the relation's rules, and its record, or raise."""
         for summary in summaries:
             if summary.record and self._are_recorded(summary, summary.record):
                 return summary, summary.record
@@ -146,7 +152,10 @@ class RecordedCall(assoc_explain.EarlierCall):
         raise SqlError(sqlstates.NO_RECORD, message, "Run assoc_rules again.")
 
     def _are_recorded(self, summary: Summary, record: Record) -> bool:
-        """Whether the relation has the recorded rules, or some of them. It reads them all."""
+        """Return whether the relation holds all or some of the recorded rules, and no others.
+
+        The check reads the whole table of rules.
+        """
         table = summary.rules
         if not set(table.declarations).issuperset(RULE_COLUMNS):
             return False
@@ -158,6 +167,7 @@ class RecordedCall(assoc_explain.EarlierCall):
         )
 
     def _only_group(self, columns: Sequence[str]) -> Group:
+        """Return the one group that the relation's rules belong to, or else raise."""
         groups = groups_shown(self._relation, self._summary)
         if len(groups) > 1:
             raise several_groups(self._relation, columns, "assoc_explain")
@@ -170,10 +180,11 @@ class RecordedCall(assoc_explain.EarlierCall):
 
 
 def _fingerprint(table: Relation) -> tuple[int, str]:
-    """How many rules it has, and their hash."""
+    """Return the number of rules in a table, and their hash."""
     measures = (Field(name, FLOAT) for name in ("count", "support", "confidence", "lift"))
     arrays = (Field(name, is_costly=True) for name in ("pre", "post"))
-    scan, budget = Scan(table, [Field("ruleid", INTEGER), *arrays, *measures]), table.session.budget
+    scan = Scan(table, [Field("ruleid", INTEGER), *arrays, *measures])
+    budget = table.session.budget
     hashes = []
 
     def take(batch: list[Strings]) -> None:

@@ -1,7 +1,7 @@
-"""Counts the baskets of an append whose ids their group already had.
+"""This module counts the appended baskets whose ids were already stored in the same group.
 
-Only the groups that have both old and new pieces are read. Ids are compared by a 64-bit hash, for
-as many new pieces at a time as fit in memory.
+Only the groups that have both old and new pieces are read. Ids are compared by a 64-bit hash.
+Each round handles as many new pieces as fit in memory.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,23 +21,27 @@ from pg_assoc.postgres.reading.prepared import PIECE, give_ids_one_spelling, hel
 from pg_assoc.postgres.session import Session
 
 Hashes = NDArray[np.uint64]
-# A hash is held twice while the pieces' hashes are joined, and the rest leaves room to read.
+# Each hash is held twice while the arrays are joined. The other bytes leave room to read pieces.
 _BYTES_PER_ID = 64
-# No cancel can stop a sort, so each must be short.
+# A sort cannot be cancelled, so each sort must be short.
 _MOST_IDS = 2**21
 
 
 def repeated_ids(
     table: str, last_stored: int, groups: Sequence[Column], ids: Sequence[Column], session: Session
 ) -> int:
-    """Return how many baskets of the pieces after `last_stored` have an id from before."""
+    """Return how many appended baskets have an id that their group already held.
+
+    The appended pieces are those whose piece_id is above `last_stored`.
+    """
     is_new = f"pg_catalog.int8gt(piece_id, {last_stored})"
     both_kinds = session.query(f"""
         SELECT pg_catalog.array_agg(piece_id) FILTER (WHERE NOT {is_new}) AS stored,
             pg_catalog.array_agg(piece_id) FILTER (WHERE {is_new}) AS appended
         FROM ONLY {table} GROUP BY ({", ".join(column.sql for column in groups)})
         HAVING pg_catalog.bool_or({is_new}) AND NOT pg_catalog.bool_and({is_new})""")
-    budget, repeated = session.budget, 0
+    budget = session.budget
+    repeated = 0
     for group in budget.each(both_kinds):
         read = partial(_read, table, session=session)
         if not all(map(has_one_spelling, ids)):
@@ -56,8 +60,9 @@ def _read(table: str, piece_id: int, session: Session) -> Piece:
 
 
 def _sorted_hashes(found: Iterable[Piece], budget: Budget) -> Iterator[Hashes]:
-    """Yield the sorted hashes of the ids of as many pieces at a time as fit."""
-    most, some = min(budget.free_memory // _BYTES_PER_ID, _MOST_IDS), list[Hashes]()
+    """Yield sorted arrays of basket id hashes, each for as many pieces as fit in memory."""
+    most = min(budget.free_memory // _BYTES_PER_ID, _MOST_IDS)
+    some: list[Hashes] = []
     for piece in found:
         some.append(_hashes(piece, budget))
         if sum(map(len, some)) > most:
@@ -67,7 +72,7 @@ def _sorted_hashes(found: Iterable[Piece], budget: Budget) -> Iterator[Hashes]:
 
 
 def _count_among(wanted: Hashes, found: Iterable[Piece], budget: Budget) -> int:
-    """Return how many of the sorted hashes are those of ids in these pieces."""
+    """Return how many of the sorted hashes `wanted` match a basket id in the pieces `found`."""
     is_met = np.zeros(len(wanted), np.bool_)
     for piece in found:
         hashes = np.sort(_hashes(piece, budget))

@@ -1,4 +1,4 @@
-"""The columns of a table of rules."""
+"""This module declares the columns of a table of rules."""
 
 from pg_assoc.postgres.names import Declaration
 from pg_assoc.workflows.functions import assoc_mine
@@ -9,5 +9,5 @@ RULE_COLUMNS = tuple(
     for name, type in assoc_mine.FUNCTION.columns.items()
 )
 CATEGORIES = Declaration("categories", "text[]")
-# Whatever their types and collation in a copy, sides are compared as bytes.
+# A copy of the rules may have other types or collations, so these casts compare sides as bytes.
 PRE, POST = (f'({side}::pg_catalog.text[] COLLATE pg_catalog."C")' for side in ("pre", "post"))

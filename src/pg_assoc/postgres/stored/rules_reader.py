@@ -1,4 +1,4 @@
-"""Reads the rules of a relation into memory."""
+"""This module reads the rules of a table or view into memory."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,16 +24,18 @@ from pg_assoc.workflows.applying import RANKING
 from pg_assoc.workflows.rules import RuleSet
 from pg_assoc.workflows.source import Options, Source
 
-# The arrays by rule that NumPy makes along the way.
+# This allows for NumPy's temporary arrays, which have an entry for each rule.
 _WORKING_BYTES_PER_RULE = 96
 
 
 def rules_and_source(
     options: Options, is_ranked: bool, is_tested: bool, session: Session
 ) -> tuple[RuleSet, Source]:
-    """The rules, and the input as they need it: with their taxonomy, groups and equality.
+    """Return the rules in rules_table, and a source of the baskets to apply them to.
 
-    Rules that are to be tested come with what is known of the baskets that they were mined from.
+    The source uses the rules' taxonomy, their group columns, and their way of comparing items.
+    If `is_ranked` is true, the rules' confidence and lift are read too. If `is_tested` is true,
+    the rules come with all that is known of the baskets that they were mined from.
     """
     session.budget.remedies = "Apply fewer rules at a time, through a view"
     measures = RANKING if is_ranked else ()
@@ -49,7 +51,7 @@ def rules_and_source(
     source = RelationSource(
         {**options, "taxonomy": described.taxonomy, "group_cols": group_cols}, session
     )
-    # Rules mined from citext, say, are as blind to case on an input of plain text.
+    # Rules that were mined from citext, for example, also ignore letter case on plain text.
     mined_as = described.item_type() if source.item_type.has_one_spelling else None
     if mined_as and not mined_as.has_one_spelling:
         source.matched_as = mined_as
@@ -57,9 +59,15 @@ def rules_and_source(
 
 
 def read_rules(described: RulesRelation, measured: Sequence[str], condition: str = "") -> RuleSet:
-    """With these of their measures. One that recommending does not need is NaN for NULL."""
-    relation, budget = described.relation, described.relation.session.budget
-    sides, groups = Coder(budget), GroupCoder(described.groups, relation.session)
+    """Read the rules that meet an SQL `condition`, with the measures named in `measured`.
+
+    A NULL confidence or lift is an error, because recommending needs both. A NULL count becomes 0,
+    and a NULL in any other measure becomes NaN.
+    """
+    relation = described.relation
+    budget = relation.session.budget
+    sides = Coder(budget)
+    groups = GroupCoder(described.groups, relation.session)
     measures = [
         Field(n if n in RANKING else f"COALESCE({n}::{FLOAT}, 'NaN')", FLOAT) for n in measured
     ]
@@ -101,8 +109,9 @@ def read_rules(described: RulesRelation, measured: Sequence[str], condition: str
 
 
 def stored_items(relation: Relation) -> list[str]:
-    """The distinct items of the rules."""
-    budget, coder = relation.session.budget, Coder(relation.session.budget)
+    """Return the distinct items that occur in a relation's rules."""
+    budget = relation.session.budget
+    coder = Coder(budget)
     items = Field(f"pg_catalog.array_cat({PRE}, {POST})", is_array=True)
     Scan(relation, [items]).read(lambda batch: coder.encode(batch[0]))
     distinct = coder.finish()

@@ -1,4 +1,7 @@
-"""A relation of rules to apply, and what applying them takes: groups, a taxonomy, an item type."""
+"""This module finds a table or view of rules, and works out what is needed to apply them.
+
+Applying rules needs their group columns, their taxonomy and the type of their items.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -19,7 +22,7 @@ from pg_assoc.postgres.types import Type
 from pg_assoc.workflows.record import Record
 from pg_assoc.workflows.source import Group, Options, Pairs
 
-# Enough to tell one taxonomy from another, at no cost that grows with the rules.
+# This sample is enough to tell taxonomies apart, and its cost does not grow with the table.
 _RULES_SAMPLED = 1000
 
 Fact = TypeVar("Fact")
@@ -48,6 +51,7 @@ def rules_relation(
 
 
 def several_groups(relation: Relation, columns: Sequence[str], function: str) -> BadArgument:
+    """Return the error for a function that takes one group's rules but was given several groups."""
     return BadArgument(
         f"{relation.sql} holds the rules of several groups, and {function} takes one group",
         "Name in rules_table a view of that group's rules, such as CREATE VIEW one_group AS"
@@ -56,9 +60,10 @@ def several_groups(relation: Relation, columns: Sequence[str], function: str) ->
 
 
 class RulesRelation:
-    """A relation of rules and what its summaries say. An argument wins over a summary.
+    """This class describes a relation of rules: its record, taxonomy, groups and item type.
 
-    Only rules that are to be tested need their record `with_item_values`.
+    The facts come from the relation's summaries, but an argument in `options` overrides them.
+    `with_item_values` also reads the recorded item values, which only a test of the rules needs.
     """
 
     def __init__(
@@ -102,6 +107,10 @@ class RulesRelation:
             raise several_groups(self.relation, columns, "assoc_recommend")
 
     def _recorded_taxonomy(self) -> str | None:
+        """Return the name of the taxonomy that the summaries record, or None if they record none.
+
+        Raise if the rules may need a taxonomy that no readable summary names.
+        """
         recorded = (summary.argument("taxonomy") for summary in self._summaries)
         if taxonomy := self._agreed(recorded, "taxonomies"):
             return str(taxonomy)
@@ -119,6 +128,10 @@ class RulesRelation:
         return None
 
     def _agreed(self, facts: Iterable[Fact | None], what: str) -> Fact | None:
+        """Return the one value that the summaries give for a fact, or None if they give none.
+
+        Raise if they disagree.
+        """
         distinct = set(filter(None, facts))
         if len(distinct) > 1:
             raise BadArgument(
@@ -128,7 +141,10 @@ class RulesRelation:
         return next(iter(distinct), None)
 
     def _recorded_groups(self, summary: Summary) -> list[str]:
-        """Those of its group columns that the relation has."""
+        """Return the summary's group columns that the relation also has.
+
+        Raise if a view drops a group column but shows the rules of several groups.
+        """
         recorded = summary.argument("group_cols") or []
         present = {column.sql for column in self.relation.columns}
         is_under_a_view = summary.rules.oid != self.relation.oid
@@ -164,13 +180,16 @@ def record_of(summaries: Sequence[Summary], with_item_values: bool = False) -> R
 
 
 def leading_columns(relation: Relation) -> list[Column]:
-    """Return the columns before ruleid that are no rule's own, and so may be group columns."""
+    """Return the columns that may be group columns: those before ruleid, except rule columns."""
     leading = takewhile(lambda column: column.name != "ruleid", relation.columns)
     return [column for column in leading if column.name not in dict(RULE_COLUMNS)]
 
 
 def groups_shown(relation: Relation, summary: Summary) -> list[Group]:
-    """Up to two of the recorded groups that the relation has rules of."""
+    """Return up to two of the groups whose rules the relation shows.
+
+    Two are enough to tell one group from several.
+    """
     session = relation.session
     columns = [summary.rules.column(name, "group_cols") for name in summary.argument("group_cols")]
     spellings = (
@@ -186,8 +205,9 @@ def groups_shown(relation: Relation, summary: Summary) -> list[Group]:
 
 
 def _recorded_values(summary: Summary) -> Pairs | None:
-    """Return the item values that the call named, or None if they are gone or closed to us."""
-    session, name = summary.rules.session, summary.argument("item_values")
+    """Return the item values that a summary names, or None if they are absent or unreadable."""
+    session = summary.rules.session
+    name = summary.argument("item_values")
     if name is None:
         return None
     try:
@@ -200,9 +220,12 @@ def _recorded_values(summary: Summary) -> Pairs | None:
 
 
 def listed_categories(relation: Relation, most_rules: int | None = None) -> list[str] | None:
-    """Return the categories that the rules list, or None if they have no column for that."""
+    """Return the distinct names in the rules' column `categories`, or None without that column.
+
+    If `most_rules` is given, only that many of the rules with a category are read.
+    """
     present = [column.name for column in relation.columns]
-    # Before ruleid, a column of that name is a group's.
+    # A column called categories that comes before ruleid is a group column.
     trailing = relation.columns[present.index("ruleid") :]
     if not any(column.name == CATEGORIES.name and column.element for column in trailing):
         return None

@@ -1,9 +1,13 @@
-"""The record of the call that wrote a table of rules, in <output_table>_summary.
+"""This module writes and reads <output_table>_summary, the record of how rules were mined.
 
-This is a stored format: every later release must read it. What a release adds goes into
-`arguments` under a new FORMAT_VERSION, so the columns stay as they are. Format 1 has an
-`item_type` only where equal items may print otherwise, counts no empty basket, and has the labels
-of the connection that mined.
+The summary is a stored format, so every later release must be able to read it. A release that adds
+a fact puts it into `arguments` under a new FORMAT_VERSION, so the columns never change.
+
+Format 1 differs from the current format in three ways:
+
+- It has an `item_type` only where equal items may print differently.
+- It does not count empty baskets.
+- Its labels are spelled as the mining connection printed them.
 """
 
 import json
@@ -54,6 +58,8 @@ _TYPE = """
 
 
 class SummaryTable(OutputTable):
+    """This class writes the summary table that goes with a table of rules."""
+
     def __init__(
         self, schema: str, rules_name: str, inputs: Collection[int], session: Session
     ) -> None:
@@ -71,9 +77,9 @@ class SummaryTable(OutputTable):
             raise
 
     def record(self, rules: RuleSet, type: Type, group_cols: list[str]) -> None:
-        """Write the summary of just these rules, whose items have this type.
+        """Write the one row that records how the rules were mined. `type` is their items' type.
 
-        Above READ COMMITTED, this row is where the second of two queued calls fails.
+        Above READ COMMITTED, the second of two queued calls fails when it writes this row.
         """
         session, record = self._session, rules.record
         if not self.create([*map(" ".join, _COLUMNS), "PRIMARY KEY (method)"]):
@@ -84,7 +90,7 @@ class SummaryTable(OutputTable):
             arguments["group_cols"] = group_cols
         totals = [record.total_baskets, len(rules), record.input_fingerprint, None]
         if not record.counts_empty_baskets:
-            # Today's format would misread the figures of format 1.
+            # Figures from format 1 would be misread under the current format, so they are omitted.
             totals = [None, len(rules), None, None]
         elif record.is_intact:
             totals[-1] = rules.fingerprint(session.budget)
@@ -109,10 +115,11 @@ class SummaryTable(OutputTable):
 
 
 class Summary(NamedTuple):
-    """A table that has the name and columns of the summary of `rules`.
+    """A summary is the table that records how the rules in the table `rules` were mined.
 
-    One with another owner is never read: whoever planted it could name a view of theirs as the
-    taxonomy, and have it run as the caller.
+    It is recognized by its name and its columns. A summary is never read if its owner differs from
+    the rules' owner. Whoever planted it could name their own view as the taxonomy, and that view
+    would run with the caller's rights.
     """
 
     rules: Relation
@@ -120,28 +127,31 @@ class Summary(NamedTuple):
     has_same_owner: bool
     may_read: bool
     comment: str
-    # The table's one row and what it says, if the caller may read it.
+    # These hold the table's only row and the record in it, if the caller may read the table.
     row: Row | None = None
     record: Record | None = None
 
     @classmethod
     def of(cls, rules: Relation) -> "Summary | None":
+        """Return the summary of a table of rules, or None if the table has none."""
         session = rules.session
         table = _table_beside(rules.schema, rules.name, session) if rules.kind == "r" else None
         if table is None:
             return None
         with session.pinned():
             access = session.ask(_ACCESS, table.oid, rules.oid)[0]
-        # A policy would hide rows, and run its author's code.
+        # A row-level security policy could hide rows, and would run its author's code.
         access["may_read"] &= not table.has_policy
         return cls(rules, table, **access).reread()
 
     @staticmethod
     def is_left_behind(schema: str, rules_name: str, session: Session) -> bool:
+        """Return whether a table of rules was dropped but its summary still exists."""
         is_dropped = names.lookup(quoted(schema, rules_name), session) is None
         return is_dropped and _table_beside(schema, rules_name, session) is not None
 
     def reread(self) -> "Summary":
+        """Return a copy of this summary with its row read afresh, if the row may be read."""
         if not self.is_open:
             return self
         rows = self.table.session.query(f"""
@@ -158,23 +168,30 @@ class Summary(NamedTuple):
 
     @property
     def is_open(self) -> bool:
+        """This is true if the summary is readable and has the same owner as its rules."""
         return self.has_same_owner and self.may_read
 
     @property
     def may_hide_a_taxonomy(self) -> bool:
+        """This is true if the summary is unreadable and its comment leaves a taxonomy possible."""
         return not (self.is_open or self.comment.startswith(_SELF_CONTAINED))
 
     @property
     def rules_fingerprint(self) -> str | None:
-        """The hash that the table has for as long as nobody edits it."""
+        """The recorded hash of the rules, which matches their table until somebody edits it."""
         return self.row["rules_fingerprint"] if self.row else None
 
     def argument(self, name: str) -> Any:
         return self.record.arguments.get(name) if self.record else None
 
     def item_type(self) -> Type | None:
-        """The names are only looked up. What goes into a query is quoted afresh."""
-        name, collation = self.comment.partition(_SELF_CONTAINED + _OF_TYPE)[2], None
+        """Return the recorded type of the rules' items, or None if no type is recorded.
+
+        The recorded names are untrusted, so they are only parsed and looked up. Any name that goes
+        into a query is quoted afresh.
+        """
+        name = self.comment.partition(_SELF_CONTAINED + _OF_TYPE)[2]
+        collation = None
         if self.row:
             name, collation = self.row["item_type"] or "", self.row["item_collation"]
         if not (name and self.has_same_owner):
@@ -193,6 +210,7 @@ class Summary(NamedTuple):
         return Type(**found[0], collate=collate, is_deterministic=not parts)
 
     def why_closed(self, advice: str = "") -> SqlError:
+        """Return the error that explains why the summary cannot be read. `advice` ends its hint."""
         summary, rules = self.table.sql, self.rules.sql
         if self.has_same_owner:
             message = f"permission denied to read {summary}, which says how {rules} was mined"
@@ -202,15 +220,15 @@ class Summary(NamedTuple):
 
 
 def _table_beside(schema: str, rules_name: str, session: Session) -> Relation | None:
-    table = (
-        names.lookup(quoted(schema, rules_name + SUFFIX), session)
-        if _has_room(rules_name, session)
-        else None
-    )
+    """Return the table that has the name and columns of these rules' summary, or None."""
+    if not _has_room(rules_name, session):
+        return None
+    table = names.lookup(quoted(schema, rules_name + SUFFIX), session)
     return table if table and table.kind == "r" and table.declarations == _COLUMNS else None
 
 
 def _has_room(rules_name: str, session: Session) -> bool:
+    """Return whether the summary's name fits in PostgreSQL's limit on the length of a name."""
     name = rules_name + SUFFIX
     return bool(session.value("SELECT $1::pg_catalog.name", name) == name)
 
@@ -220,11 +238,12 @@ def _collation(type: Type) -> str | None:
 
 
 def _record_in(row: Row) -> Record | None:
-    """Return what a summary's row says, or None if no release that we know wrote it."""
-    arguments, mined_on = stored_arguments(json.loads(row["arguments"] or "null")), None
+    """Return the record in a summary's row, or None if no known release wrote that row."""
+    arguments = stored_arguments(json.loads(row["arguments"] or "null"))
     if arguments is None or row["format_version"] not in range(1, FORMAT_VERSION + 1):
         return None
-    with suppress(ValueError):  # Its owner may have put any time there.
+    mined_on = None
+    with suppress(ValueError):  # The summary's owner may have stored a time that is no valid date.
         mined_on = date.fromisoformat(row["mined_on"] or "")
     return Record(
         arguments=arguments,

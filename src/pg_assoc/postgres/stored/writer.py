@@ -1,4 +1,4 @@
-"""Writes a table of rules, led by any group columns, and its summary."""
+"""This module writes a table of rules and its summary. Any group columns come first."""
 
 from collections.abc import Callable, Collection, Sequence
 
@@ -17,9 +17,11 @@ Insert = Callable[[str, bool, bool], int]
 
 
 class RulesWriter:
-    """Making one checks all that can be checked before mining. `inputs` are the OIDs read.
+    """This class writes the rules of one call to a table, and their record to its summary.
 
-    A call with a taxonomy gives the table the column CATEGORIES, which it then keeps.
+    The constructor checks all that can be checked before mining. `inputs` holds the OIDs of the
+    relations that the call reads. A call with a taxonomy adds the column `categories` to the
+    table, and later calls keep that column.
     """
 
     def __init__(
@@ -34,9 +36,10 @@ class RulesWriter:
         self.groups, self._has_taxonomy = groups, has_taxonomy
         self.schema, self.name = output_name(schema, table, session)
         columns = [*(Declaration(c.name, c.declared) for c in groups), *RULE_COLUMNS]
-        require_group_columns(
-            groups, (c.name for c in (*RULE_COLUMNS, *[CATEGORIES] * has_taxonomy))
-        )
+        own_names = [column.name for column in RULE_COLUMNS]
+        if has_taxonomy:
+            own_names.append(CATEGORIES.name)
+        require_group_columns(groups, own_names)
         self._table = OutputTable(self.schema, self.name, columns, inputs, session, CATEGORIES)
         self._summary = SummaryTable(self.schema, self.name, inputs, session)
 
