@@ -1,1 +1,1 @@
-"""Tables with a column for each attribute, as items or as a cube."""
+"""This package turns tables with a column for each attribute into items, or into a cube."""

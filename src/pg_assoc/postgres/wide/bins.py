@@ -1,4 +1,9 @@
-"""Equal-frequency bins, as SQL. The columns of one scale share one sort, however many they are."""
+"""This module writes the SQL that cuts columns into equal-frequency bins.
+
+Columns are grouped by scale, such as numbers or dates. All the columns of one scale are stacked
+into rows of (place, value), where the place is the column's number. So they share a single sort,
+however many they are.
+"""
 
 from dataclasses import dataclass
 
@@ -9,7 +14,7 @@ from pg_assoc.workflows.attributes import FIRST_BIN, LATER_BIN, bin_of, is_cut
 
 
 class _Integer:
-    """An SQL expression of type bigint, which Python's operators build larger ones from."""
+    """This class wraps an SQL bigint expression, so that Python's operators build more SQL."""
 
     def __init__(self, sql: str) -> None:
         self.sql = sql
@@ -32,18 +37,24 @@ class _Integer:
 
 @dataclass(frozen=True)
 class SqlScale:
-    """Values that can be cut into ranges. `canonical` gives equal ones the same spelling."""
+    """A scale is a kind of value that can be cut into ranges, such as numbers or dates.
+
+    `canonical` is a template of an SQL expression that gives equal values the same spelling.
+    """
 
     name: str
     canonical: str = "{}"
 
     def value(self, column: Column) -> str:
+        """Return an SQL expression for a column's value on this scale."""
         return numbers.as_numeric(column) if self is _NUMBERS else column.sql
 
     def bins(self, values: str, most: int, session: Session) -> str:
-        """A query over `values`, a relation (place, value), with a row for each place.
+        """Return a query that cuts each column into at most `most` bins.
 
-        `starts` holds each bin's least value, or every value where they are few.
+        `values` is a relation (place, value), in which the place is a column's number. The query
+        has a row for each place. Its array `starts` holds each bin's least value, or every value
+        if the column has too few values to be cut. Its array `labels` holds the matching labels.
         """
         own_bin = bin_of(_Integer("reached"), _Integer("times"), _Integer("total"), most)
         return f"""
@@ -67,7 +78,10 @@ class SqlScale:
             GROUP BY place, is_cut"""
 
     def bin_label(self, value: str, place: int, session: Session) -> str:
-        """An expression, given the result of `bins` under this scale's name."""
+        """Return an SQL expression for the label of the bin that holds `value`.
+
+        The enclosing query must define the result of `bins` under this scale's name.
+        """
         has_bins, starts, cuts, labels = (
             f"(SELECT {part} FROM {self.name} WHERE pg_catalog.int4eq(place, {place}))"
             for part in ("is_cut", "starts", "starts[2:]", "labels")
@@ -82,6 +96,7 @@ class SqlScale:
             END"""
 
     def _ranked(self, values: str, most: int) -> str:
+        """Return a query that gives each distinct value its count and its cumulative count."""
         return f"""
             SELECT *, {is_cut(_Integer("pg_catalog.count(*) OVER whole"), most)} AS is_cut,
                 (pg_catalog.sum(times) OVER whole)::bigint AS total,
@@ -112,4 +127,5 @@ _BY_TYPE = {
 
 
 def scale_of(column: Column) -> SqlScale | None:
+    """Return the scale on which a column is cut into bins, or None if its type cannot be cut."""
     return _NUMBERS if numbers.is_number(column) else _BY_TYPE.get(column.type.name)

@@ -1,4 +1,7 @@
-"""assoc_iceberg on a relation: codes for the values on the way in, and JSON on the way out."""
+"""This module runs assoc_iceberg on a relation.
+
+Values become integer codes as they are read, and the codes become JSON in the result.
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -30,6 +33,8 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
 
 
 class Dimensions(assoc_iceberg.WideTable):
+    """This class reads the dimension columns and the measure of a cube from a relation."""
+
     def __init__(self, options: Options, session: Session) -> None:
         self._budget = session.budget
         relation = input_relation(options, session)
@@ -63,6 +68,8 @@ class Dimensions(assoc_iceberg.WideTable):
 
 
 class Dimension:
+    """A dimension is one column of a cube, held as an integer code for each row."""
+
     def __init__(self, column: Column, session: Session) -> None:
         self._column, self._session = column, session
         self._coder, self._codes = NullableCoder(column, session), Buffer(session.budget)
@@ -74,7 +81,10 @@ class Dimension:
         self._codes.append(self._coder.encode(values, present).astype(np.int32).tobytes())
 
     def finish(self, first_code: int) -> Ints:
-        """Each row's code, within `span`. Values that GROUP BY finds equal share one."""
+        """Return each row's final code, and set `span` to the codes' range from `first_code` on.
+
+        Values that GROUP BY finds equal share a code.
+        """
         spellings = self._coder.spellings()
         self._spellings = self._coder.texts(spellings)
         self.span = range(first_code, first_code + len(self._spellings))
@@ -90,7 +100,7 @@ class Dimension:
         return codes
 
     def members(self, wanted: Ints) -> Iterator[str]:
-        """For each wanted code of this dimension, its name and value as they stand in an object."""
+        """Yield the JSON text `"name":value` for each wanted code of this dimension."""
         key = json.dumps(self._column.name, ensure_ascii=False)
         # The text of a char(n) has lost its padding, which only the declared type puts back.
         is_padded = self._column.type.name == "pg_catalog.bpchar"

@@ -1,6 +1,10 @@
-"""Writes the one query that turns a wide table into items.
+"""This module writes the one query that turns a wide table into items, such as "color=red".
 
-It evaluates each relation once, and PostgreSQL spills what does not fit in work_mem.
+Columns are of three kinds. A plain column gives its value's text. A column of numbers or times
+gives the label of its value's bin. In any other column equal values may print differently, so
+they all take the least of their spellings.
+
+The query evaluates each relation once, and PostgreSQL spills to disk what exceeds work_mem.
 """
 
 from collections import defaultdict
@@ -24,7 +28,10 @@ _AS_BYTES = 'COLLATE pg_catalog."C"'
 
 
 def query(options: Options, session: Session, raising: Callable[[AssocError], str]) -> str:
-    """`raising` gives an expression of type text that fails with an error."""
+    """Return the query for assoc_items, which has a row (tid, item) for each item.
+
+    `raising` turns an error into an SQL expression of type text that fails with that error.
+    """
     relation = input_relation(options, session)
     ids = BasketIds(id_columns(relation, options["tid_col"]), session)
     columns = attributes.item_columns(relation, options["columns"], ids.columns)
@@ -34,9 +41,11 @@ def query(options: Options, session: Session, raising: Callable[[AssocError], st
 
 
 class ItemsQuery:
-    """Writes the query that makes items of these columns, by the options `bins` and `bins_from`.
+    """This class writes the query that makes items from some columns of a wide table.
 
-    In it, column number n is called cn, in the input and in the reference alike.
+    It follows the options `bins` and `bins_from`. The relation that `bins_from` names is called
+    the reference. The query calls the columns c0, c1 and so on, in both the input and the
+    reference.
     """
 
     def __init__(
@@ -49,7 +58,8 @@ class ItemsQuery:
         reference = None
         if options["bins_from"] is not None:
             reference = names.relation(options["bins_from"], "bins_from", session)
-        self._columns, self._reference = dict(enumerate(columns)), reference
+        self._columns = dict(enumerate(columns))
+        self._reference = reference
         self._bins = options["bins"]
         self._session, self._raising = session, raising
         self._plain: list[int] = []
@@ -67,7 +77,10 @@ class ItemsQuery:
                 self._counterparts[place] = other
 
     def over(self, relation: Relation, keys: Mapping[str, str], item_col: str) -> str:
-        """Return a query with a row for each item, led by `keys`: expressions by their names."""
+        """Return a query on `relation` that has a row for each item, in the column `item_col`.
+
+        `keys` maps the name of each leading column of the result to its SQL expression.
+        """
         inner = [f"k{place}" for place in range(len(keys))]
         taken = (f"{value} AS {name}" for name, value in zip(inner, keys.values(), strict=True))
         values = f"{', '.join(taken)}, {_values(self._columns)}"
@@ -87,6 +100,7 @@ class ItemsQuery:
             WHERE {item_col} IS NOT NULL"""
 
     def _row_by_row(self, keys: list[str]) -> str:
+        """Return a query for the items of the plain columns and the binned columns."""
         texts = {place: f"c{place}::pg_catalog.text" for place in self._plain}
         for scale, places in self._binned.items():
             texts |= {p: scale.bin_label(f"c{p}", p, self._session) for p in places}
@@ -97,7 +111,11 @@ class ItemsQuery:
         return f"SELECT {', '.join(keys)}, pg_catalog.unnest(ARRAY[{items}]) AS item FROM input"
 
     def _by_least_spelling(self, keys: list[str], type: Type, places: list[int]) -> str:
-        """Equal values take one label: the reference's, if it has the value."""
+        """Return a query for the items of columns in which equal values may print differently.
+
+        Equal values all take their least spelling. If the reference has the value, they take the
+        reference's least spelling instead.
+        """
         listed, nulls = ", ".join(keys), ", ".join(["NULL"] * len(keys))
         rows = f"SELECT {listed}, place, value, false AS is_known FROM {_stacked('input', places)}"
         if known := [place for place in places if place in self._counterparts]:
@@ -126,11 +144,15 @@ class ItemsQuery:
 
 
 def _is_plain(type: Type) -> bool:
+    """Return whether a simple cast to text gives each value of this type its label."""
     return type.has_one_spelling and type.has_steady_text and not type.has_own_cast
 
 
 def _counterpart(column: Column, reference: Relation) -> Column | None:
-    """The reference's column of the same name, if it has a say in this one's items."""
+    """Return the column of the same name in the bins_from relation, or None.
+
+    That column is returned only if it decides the bins or the spellings of this column's items.
+    """
     scale = scale_of(column)
     if not scale and all(other.name != column.name for other in reference.columns):
         return None
@@ -147,6 +169,7 @@ def _counterpart(column: Column, reference: Relation) -> Column | None:
 
 
 def _values(columns: dict[int, Column]) -> str:
+    """Return a select list that calls each column by its number: c0, c1 and so on."""
     return ", ".join(
         f"{scale.value(column) if (scale := scale_of(column)) else column.sql} AS c{place}"
         for place, column in columns.items()
@@ -154,5 +177,6 @@ def _values(columns: dict[int, Column]) -> str:
 
 
 def _stacked(step: str, places: list[int]) -> str:
+    """Return a FROM clause that turns the numbered columns of `step` into rows (place, value)."""
     rows = ", ".join(f"({place}, c{place})" for place in places)
     return f"{step}, LATERAL (VALUES {rows}) AS stacked (place, value)"

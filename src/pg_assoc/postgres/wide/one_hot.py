@@ -1,4 +1,4 @@
-"""Writes the query that turns a table with a column for each item into baskets."""
+"""This module writes the query that turns a table with a column for each item into baskets."""
 
 from collections.abc import Callable, Sequence
 
@@ -17,7 +17,10 @@ Raising = Callable[[AssocError], str]
 
 
 def query(options: Options, session: Session, raising: Raising) -> str:
-    """`raising` gives an expression of type text that fails with an error."""
+    """Return the query for assoc_one_hot, which gives each row's id and its array of items.
+
+    `raising` turns an error into an SQL expression of type text that fails with that error.
+    """
     relation = input_relation(options, session)
     ids = BasketIds(id_columns(relation, options["tid_col"]), session)
     items = items_array(attributes.item_columns(relation, options["columns"], ids.columns), raising)
@@ -25,11 +28,13 @@ def query(options: Options, session: Session, raising: Raising) -> str:
 
 
 def items_array(columns: Sequence[Column], raising: Raising) -> str:
+    """Return an SQL expression for the array of the names of the columns that are true in a row."""
     listed = ", ".join(f"CASE {_branches(column, raising)} END" for column in columns)
     return f"pg_catalog.array_remove(ARRAY[{listed}]::{TEXT}[], NULL)"
 
 
 def _branches(column: Column, raising: Raising) -> str:
+    """Return the WHEN clauses that give a column's name if its cell counts as true."""
     value, type, name = column.sql, column.type, literal(column.name)
     if type.name == BOOLEAN:
         return f"WHEN {value} THEN {name}"
