@@ -1,1 +1,1 @@
-"""From rows to baskets of item codes, in memory or in parts."""
+"""This package turns rows into baskets of item codes, held in memory or stored in parts."""

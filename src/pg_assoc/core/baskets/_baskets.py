@@ -1,4 +1,7 @@
-"""Loops over baskets. Basket b is items[starts[b] : starts[b + 1]]."""
+"""This kernel holds the loops that recode, count and rank the items of baskets.
+
+Basket b is `items[starts[b] : starts[b + 1]]`.
+"""
 
 from typing import Any
 
@@ -10,12 +13,16 @@ from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 from pg_assoc.core.errors import LimitExceeded
 
-# With an end mark for each basket, an offset still fits in 32 bits.
+# Under this limit an offset fits in 32 bits, even after an end mark is added to each basket.
 MOST_ROWS = cy.declare(cy.longlong, 2**30 - 1)
 
 
 def recode(baskets: Any, codes: Any, items: cy.int, meter: Meter) -> tuple[Any, Any]:
-    """Swaps each item for its list in `codes`. Drops negative items, and repeats in a basket."""
+    """Replace each item of the baskets with its list in `codes`. Return the starts and the items.
+
+    Negative items are dropped, and so are repeats within a basket. `items` is the number of
+    distinct new codes.
+    """
     starts: cy.const[cy.int][::1] = baskets.starts
     old: cy.const[cy.int][::1] = baskets.items
     code_starts: cy.const[cy.int][::1] = codes.starts
@@ -43,6 +50,7 @@ def recode(baskets: Any, codes: Any, items: cy.int, meter: Meter) -> tuple[Any, 
 
 
 def add_counts(items: cy.const[cy.int][::1], counts: cy.longlong[::1], meter: Meter) -> None:
+    """Add one to `counts[item]` for each entry of `items`."""
     with cy.nogil:
         for place in range(items.shape[0]):
             if place & 0xFFFFF == 0:
@@ -58,9 +66,11 @@ def rank(
     least_top: cy.int,
     meter: Meter,
 ) -> Any:
-    """The baskets as rising ranks, each ended by the number `ranks`.
+    """Return the baskets as one flat array, in which each basket is its item ranks in rising order.
 
-    Drops items of rank -1, then baskets that are too short or whose highest rank is too low.
+    The number `ranks` marks the end of each basket. Items whose rank is -1 are dropped. A basket is
+    then dropped if it has fewer than `least_length` items, or if its highest rank is below
+    `least_top`.
     """
     starts: cy.const[cy.int][::1] = baskets.starts
     items: cy.const[cy.int][::1] = baskets.items
@@ -78,6 +88,7 @@ def rank(
             for place in range(starts[basket], starts[basket + 1]):
                 kept[length] = rank_of[items[place]]
                 top = max(top, kept[length])
+                # Adding the comparison avoids a branch in this hot loop.
                 length += kept[length] >= 0
             if length >= least_length and top >= least_top:
                 for place in range(length):
@@ -94,6 +105,7 @@ def rank(
 @cy.nogil
 @cy.exceptval(-1)
 def _as_offset(rows: cy.longlong) -> cy.int:
+    """Return a row count as a 32-bit offset, or raise LimitExceeded if it is too large."""
     if rows > MOST_ROWS:
         _refuse()
     return rows

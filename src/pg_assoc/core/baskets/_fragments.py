@@ -1,10 +1,12 @@
-"""Rows on their way to becoming baskets.
+"""This kernel packs rows into fragments, and then assembles the fragments into baskets.
 
-A fragment is a run of rows with one basket key, stored as 32-bit words:
+A fragment is a run of consecutive rows with the same basket key. It is stored as 32-bit words:
 
     item count, key length, group, the key's bytes (padded), the items
 
-Fragments delimit themselves, so any run of them can be stored, and joined to any other.
+Each fragment records its own length, so any run of fragments can be stored and later joined to any
+other. Assembly has two steps. `number_baskets` gives each distinct key and group a basket number.
+Then `collect` copies each fragment's items into its basket.
 """
 
 from collections.abc import Iterable
@@ -34,18 +36,21 @@ from cython.cimports.pg_assoc.core.runtime.native import prefetch
 
 AHEAD = cy.declare(cy.int, 64)
 HEADER = cy.declare(cy.int, 3)
-# In a fragment of one row: the header, the item, and the key's padding.
+# Beside its key, a fragment of one row holds the header, the item and the key's padding.
 MOST_BYTES_BESIDE_KEY = 4 * HEADER + 4 + 3
 
 
 @cy.final
 @cy.cclass
 class Fragments:
+    """A growing buffer of fragments, which are runs of rows that belong to the same basket."""
+
     meter: Meter
     words: Buffer
     rows = cy.declare(cy.longlong, visibility="readonly")
     count = cy.declare(cy.longlong, visibility="readonly")
-    # The baskets that have a number: their keys, their groups, and the basket of each fragment.
+    # These fields describe the baskets that are numbered so far: each basket's key and group, the
+    # basket of each fragment, and how many bytes of `words` those fragments take.
     keys: Dictionary
     groups: Buffer
     basket_of: Buffer
@@ -60,7 +65,7 @@ class Fragments:
         self.groups, self.basket_of = Buffer(self.meter), Buffer(self.meter)
 
     def shared(self, meter: Meter) -> Any:
-        """The same fragments, to be read under another meter and never added to."""
+        """Return a view of these fragments that uses another meter. Never add rows to the view."""
         other: Fragments = Fragments(meter)
         other.words, other.rows, other.count = self.words, self.rows, self.count
         return other
@@ -70,7 +75,11 @@ class Fragments:
         return self.words.size
 
     def add_rows(self, batch: Any, numbers_baskets: cy.bint = False) -> None:
-        """Add the rows, and code any items that are pending. The GIL is released once, for all."""
+        """Append a batch of rows as fragments, after coding any items that are still pending.
+
+        If `numbers_baskets` is true, the new fragments also get their basket numbers. The GIL is
+        released only once, for all of this work.
+        """
         keys = batch.keys
         pending: PendingCodes = batch.pending
         items: cy.const[cy.int][::1] = batch.items
@@ -115,7 +124,10 @@ class Fragments:
         self.rows += items.shape[0]
 
     def add_stored(self, pieces: Iterable[bytes]) -> None:
-        """The pieces may be cut anywhere, so long as they add up to whole fragments."""
+        """Append fragments that were stored as bytes.
+
+        The pieces may be cut anywhere, as long as together they form whole fragments.
+        """
         start = self.words.size
         for piece in pieces:
             self.words.append(piece)
@@ -128,10 +140,11 @@ class Fragments:
             fragment = _after(fragment)
 
     def deal(self, first: cy.longlong, most: cy.longlong, totals: cy.longlong[:, ::1]) -> Any:
-        """Sorts some `most` bytes, from `first`, into buckets by a hash of the key.
+        """Sort a stretch of the fragments into buckets by a hash of the basket key.
 
-        Returns the bytes and each bucket's bounds. Adds to each bucket's bytes, rows and
-        fragments in `totals`.
+        The stretch starts at byte `first` and is about `most` bytes long. Return the sorted bytes
+        and the bounds of each bucket. Each bucket's bytes, rows and fragments are added to its row
+        of `totals`.
         """
         buckets = totals.shape[0]
         start = cy.cast(cy.p_int, self.words.block.data + first)
@@ -155,9 +168,11 @@ class Fragments:
         return out.array(np.uint8), bounds[: buckets + 1]
 
     def number_baskets(self, group_of: Any, with_keys: cy.bint) -> tuple[Any, Any, Any]:
-        """Return each fragment's basket, each basket's group, and its key's bytes and bounds.
+        """Number the baskets. Return each fragment's basket, each basket's group, and the keys.
 
-        `group_of` renumbers the groups. The numbers that `add_rows` gave hold unless it joins some.
+        The keys are a pair of bytes and bounds, or None unless `with_keys` is true. `group_of`
+        renumbers the groups. The basket numbers that `add_rows` gave are kept, unless `group_of`
+        merges some groups.
         """
         joins_groups = group_of.max(initial=-1) + 1 < len(group_of)
         renumbered = first_int(group_of) if joins_groups else cy.NULL
@@ -176,6 +191,7 @@ class Fragments:
     @cy.nogil
     @cy.exceptval(-1)
     def number_the_rest(self, group_of: cy.p_const_int) -> cy.int:
+        """Give a basket number to each fragment that has none yet."""
         fragment = cy.cast(cy.p_int, self.words.block.data + self.numbered_bytes)
         count: cy.longlong = self.count - self.basket_of.size // 4
         basket_of = cy.cast(cy.p_int, extend(self.basket_of, 4 * count))
@@ -199,7 +215,11 @@ class Fragments:
     def foresee(
         self, fragment: cy.p_int, count: cy.int, group_of: cy.p_const_int, keys: Dictionary
     ) -> cy.void:
-        """Finding a key may miss the cache three times in a row. This takes many such at once."""
+        """Prefetch the memory that looking up the keys of the next `count` fragments will read.
+
+        One lookup may miss the cache three times in a row. Prefetching for many keys at once lets
+        those misses overlap.
+        """
         entries, codes = cy.declare(Slot[64]), cy.declare(cy.int[64])
         has_long_keys: cy.bint = False
         for index in range(count):
@@ -220,9 +240,10 @@ class Fragments:
                 prefetch(keys.data.block.data + bounds[codes[index]] + 31)
 
     def collect(self, basket_of: cy.int[::1], position: cy.const[cy.int][::1]) -> tuple[Any, Any]:
-        """The starts and items of the baskets, each at its position. Items may repeat.
+        """Copy each fragment's items into its basket, and return the baskets' starts and items.
 
-        It overwrites `basket_of`.
+        Basket b is placed at index `position[b]`. An item may repeat within a basket. `basket_of`
+        is overwritten.
         """
         baskets = position.shape[0]
         starts = Buffer(self.meter, 4 * (baskets + 2)).filled(0).array(np.int32)
@@ -278,6 +299,7 @@ def _group(fragment: cy.p_int, group_of: cy.p_const_int) -> cy.int:
 @cy.nogil
 @cy.exceptval(check=False)
 def _after(fragment: cy.p_int) -> cy.p_int:
+    """Return a pointer to the fragment that follows this one."""
     return fragment + HEADER + (fragment[1] + 3) // 4 + fragment[0]
 
 

@@ -1,4 +1,4 @@
-"""Decimal numbers as whole numbers of one unit, so that their sums and differences are exact."""
+"""This module holds decimals as whole numbers of one unit, so sums and differences are exact."""
 
 from collections.abc import Iterable
 from decimal import ROUND_05UP, Context, Decimal, InvalidOperation
@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.budget import Budget
 
-# What 128 bits hold.
+# A 128-bit integer holds this many decimal digits.
 MOST_DIGITS = 38
-# Values that are too long to be summed exactly are rounded, but to no fewer places than these.
+# Values that are too long to sum exactly are rounded, but keep at least this many decimal places.
 LEAST_PLACES = 9
 _BYTES_PER_NUMBER = 200
 
 
 class Amounts(NamedTuple):
-    """Number i is units[i] / 10**scale."""
+    """A list of decimal numbers, stored as integers. Number i is `units[i] / 10**scale`."""
 
     units: list[int]
     scale: int
@@ -27,7 +27,10 @@ class Amounts(NamedTuple):
     def of(
         cls, texts: Iterable[str], option: str, budget: Budget, digits: int = MOST_DIGITS
     ) -> "Amounts":
-        """Read numbers of up to so many `digits` before the point. See `of_numbers`."""
+        """Parse decimal texts into amounts, with at most `digits` digits before the point.
+
+        `option` names the argument in error messages. `of_numbers` explains the precision.
+        """
         numbers = []
         for text in budget.each(texts):
             budget.charge(_BYTES_PER_NUMBER)
@@ -43,10 +46,11 @@ class Amounts(NamedTuple):
     def of_numbers(
         cls, numbers: list[Decimal], option: str, budget: Budget, digits: int
     ) -> "Amounts":
-        """Empty the list into amounts that are exact to so many `digits` after the point.
+        """Convert decimals into amounts that are exact to `digits` places, and empty `numbers`.
 
-        One further place stands for all the rest, so that rounding to fewer places gives what it
-        would give on the whole number.
+        One extra decimal place stands for all the places that were cut off. Rounding an amount to
+        fewer places therefore gives the same result as rounding the original number. A number with
+        more than `digits` digits before the point is refused.
         """
         places = (-int(number.as_tuple().exponent) for number in budget.each(numbers))
         scale = min(max(max(places, default=0), 0), digits + 1)
@@ -62,7 +66,7 @@ class Amounts(NamedTuple):
         return cls(units, scale)
 
     def rounded(self, scale: int, budget: Budget) -> "Amounts":
-        """Round to so many places, with halves away from zero as in SQL."""
+        """Return the amounts rounded to `scale` places. Halves round away from zero, as in SQL."""
         if scale == self.scale:
             return self
         step = 10 ** (self.scale - scale)
@@ -74,7 +78,7 @@ class Amounts(NamedTuple):
         return Amounts(units, scale)
 
     def places_needed(self, budget: Budget) -> int:
-        """Return the fewest places that hold every number exactly."""
+        """Return the fewest decimal places that hold every amount exactly."""
         spare = self.scale
         for each in budget.each(self.units):
             while spare and each % 10**spare:
@@ -83,6 +87,7 @@ class Amounts(NamedTuple):
 
 
 def as_number(text: str) -> Decimal | None:
+    """Parse a text as a finite decimal number, or return None if it is not one."""
     try:
         number = Decimal(text)
     except InvalidOperation:
@@ -95,7 +100,7 @@ def too_many_digits(option: str, digits: int = MOST_DIGITS) -> BadArgument:
 
 
 def in_128_bits(numbers: Iterable[int]) -> NDArray[np.uint64]:
-    """A row for each: its low word and its high word."""
+    """Return signed 128-bit integers as an array with one row each: the low word, then the high."""
     data = bytearray()
     for number in numbers:
         data += number.to_bytes(16, "little", signed=True)

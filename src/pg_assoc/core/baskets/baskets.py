@@ -1,7 +1,8 @@
-"""The baskets to mine, and the one way to look at them: a pass.
+"""This module defines the baskets to mine, and the passes through which all work reads them.
 
-The baskets may be whole in memory, in parts on disk, or in parts on other machines. So nobody reads
-the parts directly. Work on them is a `Pass`: a small named value that is taken to where they are.
+The baskets may be whole in memory, in parts on disk, or in parts on other machines. So no caller
+reads the parts directly. A caller describes its work as a `Pass`, a small named value that is sent
+to wherever the parts are.
 """
 
 from abc import ABC, abstractmethod
@@ -17,7 +18,8 @@ from pg_assoc.core.runtime.arrays import Ints, Lists, Longs
 from pg_assoc.core.runtime.budget import Budget
 
 MOST_BASKETS = 2**31 - 1
-# With this many catalog items to an entry, numbering afresh costs less than an array by code.
+# When the catalog has more than this many items for each entry of a group's baskets, renumbering
+# the group's items costs less than arrays that cover the whole catalog.
 _WORTH_RENUMBERING = 16
 
 Value = TypeVar("Value")
@@ -25,22 +27,27 @@ Outcome_co = TypeVar("Outcome_co", covariant=True)
 
 
 class PartWork(Protocol[Outcome_co]):
-    """Work on a single part. It holds only data, so that it can be pickled."""
+    """A job that runs on one part of the baskets. It holds only data, so that it can be pickled."""
 
     def on(self, part: Lists, budget: Budget) -> Outcome_co: ...
 
 
 class Pass(Protocol[Value]):
-    """Work on every part. It holds only data, so that it can be pickled."""
+    """A job that runs on all parts of the baskets. It holds only data, so it can be pickled."""
 
     def over(self, parts: Sequence[Lists], budget: Budget) -> Value:
-        """`parts` are all the parts, or one. Each use of a part may read it from disk."""
+        """Do the work on the given parts of the baskets, and return the result.
+
+        `parts` holds either all the parts or just one. Each access to a part may read it from disk.
+        """
 
     def combine(self, some: Value, others: Value, budget: Budget) -> Value:
-        """The results of two calls of `over` as one. They may come in any order."""
+        """Merge the results of two calls of `over`. The results may arrive in any order."""
 
 
 class JoinParts:
+    """A pass that concatenates all parts of the baskets into one `Lists`."""
+
     def over(self, parts: Sequence[Lists], budget: Budget) -> Lists:
         return Lists.joined(list(parts))
 
@@ -50,16 +57,20 @@ class JoinParts:
 
 @dataclass(frozen=True, eq=False)
 class CodedBaskets(ABC):
-    """No basket holds an item twice, or straddles two parts.
+    """A set of baskets whose items are integers, split into parts that passes can read.
 
-    `part_sizes` has the number of baskets in each part. The parts and `counts` go by item number.
-    That is the catalog's code, unless `codes` lists the code of each number, rising.
+    No basket holds an item twice, and no basket is split between two parts. `part_sizes` has the
+    number of baskets in each part.
+
+    The parts hold item numbers, and `counts` has the number of baskets for each item number. An
+    item's number is its catalog code, unless `codes` is set. Then `codes` lists the catalog code of
+    each number, in rising order.
     """
 
     part_sizes: Sequence[int]
     counts: Longs
     codes: Ints | None = field(default=None, kw_only=True)
-    # What it costs to start a pass, however little that does.
+    # Every pass costs this many seconds, however little work it does.
     seconds_to_start: ClassVar[float] = 0
 
     def __post_init__(self) -> None:
@@ -85,14 +96,15 @@ class CodedBaskets(ABC):
 
     @property
     def highest_pair_count(self) -> int:
-        """A bound on the count of any two items together."""
+        """Return an upper bound on the number of baskets that hold any given pair of items."""
         return int(np.sort(self.counts)[-2:].min(initial=self.total))
 
     def codes_of(self, numbers: Ints) -> Ints:
+        """Return the catalog code of each item number."""
         return numbers if self.codes is None else self.codes[numbers]
 
     def numbers_of(self, codes: Ints) -> Ints:
-        """An item that has no number here gets len(counts)."""
+        """Return the item number of each catalog code, or `len(counts)` for a code with none."""
         if self.codes is None:
             return np.minimum(codes, len(self.counts))
         places = np.searchsorted(self.codes, codes).astype(np.int32)
@@ -101,12 +113,13 @@ class CodedBaskets(ABC):
 
 @dataclass(frozen=True, eq=False)
 class LocalBaskets(CodedBaskets):
-    """Baskets that this process can read."""
+    """A set of baskets whose parts this process can read, from memory or from temporary storage."""
 
     _parts: Sequence[Lists]
 
     @classmethod
     def of(cls, parts: Sequence[Lists], items: int, budget: Budget) -> Self:
+        """Count the items in `parts`, and return the baskets. `items` is the number of codes."""
         counts, sizes = budget.array(items, np.int64, zeroed=True), []
         for part in parts:
             add_counts(part.entries, counts, budget)
@@ -115,7 +128,10 @@ class LocalBaskets(CodedBaskets):
 
     @classmethod
     def of_group(cls, baskets: Lists, items: int, budget: Budget) -> Self:
-        """The work on one group must not grow with the items of all the others."""
+        """Return one group's baskets, with their items renumbered if the group is small.
+
+        Renumbering keeps the work on one group from growing with the items of all the other groups.
+        """
         if len(baskets.entries) * _WORTH_RENUMBERING >= items:
             return cls.of([baskets], items, budget)
         codes, numbers = np.unique(baskets.entries, return_inverse=True)
@@ -124,6 +140,7 @@ class LocalBaskets(CodedBaskets):
 
     @classmethod
     def none(cls, items: int, budget: Budget) -> Self:
+        """Return an empty set of baskets."""
         return cls.of([Lists.of([])], items, budget)
 
     def run(self, work: Pass[Value], budget: Budget) -> Value:
@@ -134,7 +151,7 @@ class LocalBaskets(CodedBaskets):
 
 
 def min_count(support: float, baskets: int) -> int:
-    """The least count that passes `count / baskets >= support` in float8."""
+    """Return the least count for which `count / baskets >= support` holds in float8 arithmetic."""
     count = max(int(support * baskets), 1)
     while baskets and count / baskets < support:
         count += 1

@@ -1,4 +1,4 @@
-"""The items of an input: their codes, labels and ancestors."""
+"""This module holds the catalog of an input's items: their codes, labels and ancestors."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -11,20 +11,21 @@ from pg_assoc.core.baskets.taxonomy import Taxonomy
 from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Mask, Strings
 from pg_assoc.core.runtime.budget import Budget
 
-# The arrays by item that NumPy makes along the way.
+# This covers the temporary arrays that NumPy makes while the catalog is built.
 _WORKING_BYTES_PER_ITEM = 48
-# A search by halves costs as much as hashing this many labels.
+# One binary search costs as much as hashing this many labels.
 _WORTH_A_HASH_TABLE = 500
-# Every item is held, frequent or not, so a higher support would not help.
+# Every item is held in memory, frequent or not, so this hint does not suggest a higher support.
 FEWER_ITEMS = "Read fewer distinct items, groups or taxonomy rows"
 
 
 @dataclass(frozen=True, eq=False)
 class Items:
-    """The distinct items of an input, as its host tells them apart.
+    """The distinct items of an input, according to the host's rules for which values are equal.
 
-    `of_value` has the item of each value that was read, where some values are one item. `aliases`
-    maps the names that a caller gave, where they are another spelling, to a label.
+    `of_value` gives the item of each distinct value that was read. It may be None if every value is
+    its own item. `aliases` maps a name that the caller gave to the item's label, where the two are
+    spelled differently.
     """
 
     labels: Strings
@@ -32,7 +33,11 @@ class Items:
     aliases: Mapping[str, str] = field(default_factory=dict)
 
     def merged(self, aliases: Mapping[str, str], budget: Budget) -> "Items":
-        """Under a wider equality, whose `aliases` also map some of the labels to others."""
+        """Return these items with each label replaced by its alias, and equal labels merged.
+
+        `aliases` expresses a wider equality than the one that the items were read under, so it may
+        map some of the labels to others.
+        """
         coder = Coder(budget)
         item_of = coder.encode(Strings.of(aliases.get(t, t) for t in self.labels.each_text(budget)))
         of_value = item_of if self.of_value is None else item_of[self.of_value]
@@ -41,10 +46,11 @@ class Items:
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    """Codes follow the byte order of the labels, so they do not depend on the order of rows.
+    """The table of an input's items, which gives each label an integer code.
 
-    `codes` lists, for each value that was read, the codes that it puts in a basket: its own, then
-    its ancestors'. `categories` marks the parents of the taxonomy.
+    Codes follow the byte order of the labels, so they do not depend on the order of the rows. For
+    each value that was read, `codes` lists the codes that the value puts in a basket: first its
+    own, then those of its ancestors. `categories` marks the items that are parents in the taxonomy.
     """
 
     labels: Strings
@@ -88,18 +94,22 @@ class Catalog:
         return len(self.labels)
 
     def without_ancestors(self) -> Self:
-        """Each value puts only its own code in a basket. The categories keep their codes."""
+        """Return a catalog in which each value puts only its own code in a basket.
+
+        The categories keep their codes.
+        """
         return replace(self, codes=Lists.of_singles(self.codes.items[self.codes.starts[:-1]]))
 
     @property
     def most_codes(self) -> int:
-        """The most items that one row puts in its basket."""
+        """Return the largest number of item codes that one row puts in its basket."""
         return int(self.codes.lengths.max(initial=1))
 
     def find(self, names: Sequence[str], budget: Budget) -> Ints:
-        """The code of each name, or -1."""
+        """Return the item code of each name, or -1 for a name that is not an item."""
         labels = Strings.of(self.aliases.get(name, name) for name in budget.each(names))
-        # Each group looks its options' items up, which must not take a pass over all the labels.
+        # Every group looks up the items that the options name, so finding a few names must not
+        # take a pass over all the labels.
         if len(names) * _WORTH_A_HASH_TABLE < len(self):
             return np.array([self._code_of(each) for each in labels.each_text(budget)], np.int32)
         codes = self.labels.places_of(labels, budget)
@@ -107,12 +117,16 @@ class Catalog:
         return codes
 
     def _code_of(self, label: str) -> int:
-        """Search by halves. Text in UTF-8 has the same order by bytes as by characters."""
+        """Find a label's code by binary search, or return -1 if the label is missing.
+
+        The search can compare Python strings, because UTF-8 text has the same order by bytes as by
+        characters.
+        """
         code = bisect_left(range(len(self)), label, key=self.labels.__getitem__)
         return code if code < len(self) and self.labels[code] == label else -1
 
     def mask(self, names: Sequence[str], budget: Budget) -> tuple[Mask, list[str]]:
-        """Which items are named, and the names that are no item."""
+        """Return a mask of the items that `names` lists, and the names that match no item."""
         codes = self.find(names, budget)
         named = np.zeros(len(self), np.bool_)
         named[codes[codes >= 0]] = True

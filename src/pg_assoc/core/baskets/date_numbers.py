@@ -1,8 +1,9 @@
-"""Dates that are kept as numbers, such as 20241231.
+"""This module detects dates that are stored as numbers, such as 20241231.
 
-With the year first they sort as the dates do, but their differences are not spans of time. With the
-year last they do not even sort. A column counts as such dates only if every value reads as one,
-apart from the numbers that a warehouse keeps for an unknown date.
+If the year comes first, the numbers sort as the dates do, but their differences are not spans of
+time. If the year comes last, the numbers do not even sort correctly. A column counts as such dates
+only if every value reads as a date. The placeholders that data warehouses use for an unknown date
+are ignored.
 """
 
 from collections.abc import Callable
@@ -21,9 +22,11 @@ _UNKNOWN_DATES = (-2, -1, 0, 1, 999999, 99999999)
 
 
 class DateNumbers(NamedTuple):
-    """The times read as dates in this `format`, as PostgreSQL's to_date names it.
+    """A finding that the numbers in a time column all read as dates.
 
-    Only if that `is_certain` are they taken for dates. Other lengths are too often plain numbers.
+    `format` is the date format, as PostgreSQL's `to_date` spells it. The numbers are treated as
+    dates only if `is_certain` is true. That takes eight digits, because values of other lengths are
+    too often plain numbers.
     """
 
     format: str
@@ -40,33 +43,43 @@ class DateNumbers(NamedTuple):
 
 
 def known(numbers: Longs) -> Longs:
-    """Return rising numbers without those at either end that may stand for an unknown date."""
+    """Return sorted numbers without the unknown-date placeholders, such as 0, at either end."""
     first = int(np.isin(numbers[: len(_UNKNOWN_DATES)], _UNKNOWN_DATES[:-2]).sum())
-    return numbers[first : len(numbers) - int(numbers[-1] in _UNKNOWN_DATES[-2:])]
+    end = len(numbers) - 1 if numbers[-1] in _UNKNOWN_DATES[-2:] else len(numbers)
+    return numbers[first:end]
 
 
 def with_year_first(numbers: Longs, has_unknown: bool, budget: Budget) -> DateNumbers | None:
-    """Tell whether these rising numbers are dates whose differences are no spans of time."""
+    """Detect sorted numbers that all read as dates with the year first, such as 20241231.
+
+    The differences between such numbers are not spans of time. Return the format that fits them, or
+    None if none fits.
+    """
     tests: dict[str, Callable[[Longs], Mask]] = {
         "YYYYMMDD": _is_day,
         "YYYYMMDDHH24MI": _is_minute,
         "YYYYMMDDHH24MISS": lambda some: _is_minute(some // 100) & (some % 100 < 60),
     }
-    # Within one year, months do subtract.
+    # Within a single year, subtracting YYYYMM numbers does give the number of months between them.
     if numbers[0] // 100 != numbers[-1] // 100:
         tests["YYYYMM"] = lambda some: _is_day(some * 100 + 1) & _is_recent(some // 100)
     for format, test in tests.items():
         if _all_pass(numbers, test, budget):
-            return DateNumbers(format, int(numbers[-1]), format == "YYYYMMDD" and not has_unknown)
+            is_certain = format == "YYYYMMDD" and not has_unknown
+            return DateNumbers(format, example=int(numbers[-1]), is_certain=is_certain)
     return None
 
 
 def check_year_last(numbers: Longs, is_padded: bool, budget: Budget) -> None:
-    """Refuse rising numbers such as 31122023 and 12312023, which sort by their day or month.
+    """Refuse or warn of sorted numbers that all read as dates with the year last.
 
-    A number has lost the zero that 01012024 starts with, unless it `is_padded` text. So seven
-    digits count too, if another time has eight. Shorter ones may well be no dates, and so only
-    get a warning, where the dates would have another order.
+    Numbers such as 31122023 and 12312023 sort by their day or month, not by time. Dates of eight
+    digits raise BadArgument. A date such as 01012024 loses its leading zero as a number. So seven
+    digits count too, if another value has eight or if the values were zero-padded text
+    (`is_padded`).
+
+    Shorter numbers may well not be dates. They only get a warning, and only if reading them as
+    dates would change their order.
     """
     for format, as_days in _YEAR_LAST.items():
         if not _all_pass(numbers, partial(_is_recent_day, as_days), budget):
@@ -82,14 +95,14 @@ def check_year_last(numbers: Longs, is_padded: bool, budget: Budget) -> None:
         )
         if width == 8 and (is_padded or numbers[-1] >= _EIGHT_DIGITS):
             raise BadArgument(message, hint)
-        # There are too few dates for this to take long.
+        # This step needs no way to cancel, because there are only so many distinct dates.
         if (np.diff(as_days(numbers)) < 0).any():
             budget.warn(message, hint)
             return
 
 
 def _day_number(year: Longs, month: Longs, day: Longs | int) -> Longs:
-    """Return dates as YYYYMMDD, or 0 where a part has too many digits."""
+    """Return dates as YYYYMMDD numbers, or 0 where the month or the day has too many digits."""
     return np.where((month < 100) & (day < 100), year * 10**4 + month * 100 + day, 0)
 
 
@@ -108,7 +121,7 @@ def _is_recent_day(as_days: Callable[[Longs], Longs], numbers: Longs) -> Mask:
 
 
 def _all_pass(numbers: Longs, test: Callable[[Longs], Mask], budget: Budget) -> bool:
-    # The two ends settle it for most columns.
+    # Most columns already fail on their first or last number.
     if not test(numbers[[0, -1]]).all():
         return False
     return all(test(numbers[step]).all() for step in steps_of(len(numbers), budget))
@@ -124,13 +137,16 @@ def _is_minute(numbers: Longs) -> Mask:
 
 
 def _is_recent(year: Longs) -> Mask:
-    """Tell the years that data has, since ids such as 10015000 are no dates. 9999 means never."""
+    """Return which years are plausible in real data: 1900 to 2099, and 9999 for "never".
+
+    The range keeps ids such as 10015000 from being read as dates.
+    """
     is_recent: Mask = ((year >= 1900) & (year < 2100)) | (year == 9999)
     return is_recent
 
 
 def _is_date(year: Longs, month: Longs, day: Longs) -> Mask:
     is_leap = (year % 4 == 0) & ((year % 100 != 0) | (year % 400 == 0))
-    days = _DAYS_IN_MONTH[month.clip(0, 13)] + (is_leap & (month == 2))
+    days = np.where(is_leap & (month == 2), 29, _DAYS_IN_MONTH[month.clip(0, 13)])
     is_date: Mask = (year >= 1000) & (year <= 9999) & (day >= 1) & (day <= days)
     return is_date

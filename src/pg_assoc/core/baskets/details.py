@@ -1,4 +1,7 @@
-"""Rows with the time or the value that each has. Unlike baskets, they must fit in memory."""
+"""This module holds input rows together with each row's time or value, called its details.
+
+Unlike baskets, these rows must all fit in memory.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -25,9 +28,10 @@ _WORTH_RENUMBERING = 16
 
 @dataclass(frozen=True, eq=False)
 class Details:
-    """Each array has a code for each row. An owner is a basket or a sequence.
+    """The rows of an input with their times or values, as arrays that have one code for each row.
 
-    `codes` has those of each of DETAIL_OPTIONS that was read, or NULL.
+    A row's owner is the basket or the sequence that it belongs to. `codes` has an array for each
+    option in DETAIL_OPTIONS that was read. A row with no time or value has the code NULL there.
     """
 
     owners: Ints
@@ -38,15 +42,17 @@ class Details:
     amounts: Summands | None = None
 
     def numbered_items(self, catalog: Catalog, budget: Budget) -> tuple[Ints, Ints]:
-        """Return each row's item number, or NO_ITEM, and the rising codes of those numbers.
+        """Return each row's item number or NO_ITEM, and the catalog code of each item number.
 
-        The catalog has no ancestors. A few rows number only their own items, so that the work on
-        one group does not grow with the items of all the others.
+        The codes are in rising order. The catalog must have no ancestors. If the rows are few, only
+        the items that they hold get numbers. That keeps the work on one group from growing with the
+        items of all the other groups.
         """
         codes = np.full(len(self.items), NO_ITEM, np.int32)
-        for step in steps_of(len(codes) if len(catalog) else 0, budget):
-            items = self.items[step]
-            np.copyto(codes[step], catalog.codes.items[items], where=items != NO_ITEM)
+        if len(catalog):
+            for step in steps_of(len(codes), budget):
+                items = self.items[step]
+                np.copyto(codes[step], catalog.codes.items[items], where=items != NO_ITEM)
         if not _are_few(len(codes), len(catalog)):
             return codes, np.arange(len(catalog), dtype=np.int32)
         is_item = codes != NO_ITEM
@@ -68,7 +74,10 @@ class Details:
             yield group, own._with_own_times()
 
     def _with_own_times(self) -> "Details":
-        """Drop the times of other groups, so that the work on this one does not grow with them."""
+        """Return one group's rows with a timeline of only their own times, if the rows are few.
+
+        That keeps the work on one group from growing with the times of all the other groups.
+        """
         if self.timeline is None or not _are_few(len(self.items), len(self.timeline.rank_of)):
             return self
         times = self.codes["time_col"].copy()
@@ -79,25 +88,32 @@ class Details:
 
 
 def _are_few(rows: int, distinct: int) -> bool:
-    """Tell whether a sort of the rows costs less than an array over all the distinct values."""
+    """Return whether sorting the rows costs less than an array over all the distinct values."""
     return rows * _WORTH_RENUMBERING < distinct
 
 
 def held_items(rows: Lists, code_of: Ints, budget: Budget) -> tuple[Lists, LocalBaskets]:
-    """Return each owner's distinct item numbers, as lists and as baskets."""
+    """Return the distinct item numbers of each basket or sequence, as lists and as baskets."""
     same = Lists.of_singles(np.arange(len(code_of), dtype=np.int32))
     held = Lists(*recode(rows, same, len(code_of), budget))
     return held, replace(LocalBaskets.of([held], len(code_of), budget), codes=code_of)
 
 
 class DetailCollector:
-    """A reader hands it each batch, and beside that the codes of the same rows' details."""
+    """A collector that gathers batches of rows, with their times or values, into `Details`.
+
+    A reader passes each batch to `add_rows`. It passes the codes of the same rows' times or values
+    to `add`.
+    """
 
     def __init__(self, options: Iterable[str], budget: Budget) -> None:
-        self._budget, self._keys, self._rows = budget, Coder(budget), 0
+        self._budget = budget
+        self._keys = Coder(budget)
+        self._rows = 0
         self._pieces = {name: list[Ints]() for name in ("owners", "items", "groups", *options)}
 
     def add(self, name: str, codes: Ints) -> None:
+        """Append a copy of one batch's codes to the column called `name`."""
         self._pieces[name].append(self._budget.array(len(codes), np.int32))
         self._pieces[name][-1][:] = codes
 
@@ -117,11 +133,14 @@ class DetailCollector:
         codes = {name: self._budget.joined(each, np.int32) for name, each in self._pieces.items()}
         owners, items, groups = (codes.pop(name) for name in ("owners", "items", "groups"))
         groups_if_any = groups if len(groups) == len(owners) else None
-        summands = amounts and Summands.of(amounts, codes["value_col"], self._budget)
+        summands = None
+        if amounts is not None:
+            summands = Summands.of(amounts, codes["value_col"], self._budget)
         return Details(owners, items, groups_if_any, codes, timeline, summands)
 
 
 def value_of_a_list() -> BadArgument:
+    """Return the error for a `value_col` on rows that each hold a list of items."""
     return BadArgument(
         "value_col needs a row for each item",
         "One value cannot be shared out among a list of them.",

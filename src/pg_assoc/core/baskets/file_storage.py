@@ -1,4 +1,7 @@
-"""Temporary storage outside a database: files with no name, which the system removes."""
+"""This module provides temporary storage outside a database.
+
+The files have no name, so the operating system removes them once they are closed.
+"""
 
 import mmap
 import weakref
@@ -11,7 +14,7 @@ class FileStorage:
 
 
 class _File:
-    """A file that is written once, and then read by any number of threads and forked processes."""
+    """A temporary file that is written once, then read by any number of threads or forks."""
 
     def __init__(self) -> None:
         self._file = TemporaryFile(prefix="pg_assoc-")  # noqa: SIM115
@@ -22,9 +25,10 @@ class _File:
         self._file.flush()
 
     def read(self, start: int, end: int) -> bytes:
-        """Return these bytes without using the file's offset, which forked processes share.
+        """Return the file's bytes from `start` to `end`.
 
-        Only this stretch is mapped, because a map of the whole file would count as resident memory.
+        The bytes are read through a memory map, because forked processes share the file's offset.
+        Only this range is mapped, because a map of the whole file would count as resident memory.
         """
         if start == end:
             return b""
@@ -34,4 +38,7 @@ class _File:
             return view[start - aligned :]
 
     def close(self) -> None:
-        """Baskets that answer many questions share the file, so it goes with its last user."""
+        """Leave the file open, because baskets that answer many questions share it.
+
+        The file closes when the last reference to it is dropped.
+        """

@@ -1,8 +1,9 @@
-"""From batches of rows to the baskets of each group.
+"""This module turns batches of rows into the baskets of each group.
 
-Rows stay in memory while they fit. Past that they go to temporary storage, twice: first by a hash
-of the basket's key, which brings each basket together and makes every part a random sample; then as
-finished baskets by group, which is what each pass reads.
+Rows stay in memory while they fit. Otherwise they are written to temporary storage twice. First the
+rows are stored in buckets by a hash of the basket's key. That brings each basket's rows together,
+and makes every part a random sample. Then the finished baskets are stored by group, and each pass
+reads those.
 """
 
 import math
@@ -30,9 +31,9 @@ from pg_assoc.core.runtime.second_thread import SecondThread
 _BUCKETS = 1024
 _DEAL_BYTES = 8 * 2**20
 _HEADER_BYTES = 12
-# While rows are read, the batches on their way take about so much.
+# While rows are being read, the batches that are not yet added take about this many bytes.
 _BYTES_IN_FLIGHT = 8 * 2**20
-# Offsets into the baskets in memory are 32 bits.
+# A part's size is capped, because offsets into the baskets in memory have 32 bits.
 _LARGEST_PART = 8 * 2**30
 _ROWS_FOR_A_THREAD = 2**15
 ONE_GROUP = np.zeros(1, np.int32)
@@ -41,10 +42,11 @@ NO_ITEM = -1
 
 @dataclass(frozen=True, eq=False)
 class RowBatch:
-    """Some rows. Equal keys are one basket; items and groups are codes in order of appearance.
+    """A batch of input rows. Rows with equal keys belong to the same basket.
 
-    A row whose item is NO_ITEM says only that its basket exists. With `starts`, a row has the
-    items from its start to the next. With `pending`, the items have yet to be filled in.
+    Items and groups are codes, given in order of first appearance. A row whose item is NO_ITEM says
+    only that its basket exists. If `starts` is set, row i holds `items[starts[i] : starts[i + 1]]`.
+    If `pending` is set, the item codes have not been filled in yet.
     """
 
     keys: Strings
@@ -56,7 +58,10 @@ class RowBatch:
 
 @dataclass(frozen=True, eq=False)
 class Assembled:
-    """Whole baskets, by group. Basket `position[i]` has the key `keys[i]`, if keys were kept."""
+    """A set of complete baskets, ordered by group.
+
+    If the keys were kept, the basket at index `position[i]` has the key `keys[i]`.
+    """
 
     baskets: Lists
     group_starts: Ints
@@ -64,25 +69,29 @@ class Assembled:
     keys: Strings | None
 
     def key_places(self, budget: Budget) -> Ints:
-        """For each basket, the place of its key."""
+        """Return, for each basket, the index of its key in `keys`."""
         places = budget.array(len(self.position), np.int32)
         places[self.position] = np.arange(len(places), dtype=np.int32)
         return places
 
     def groups(self) -> Iterator[tuple[int, Lists]]:
+        """Yield the number and the baskets of each group that has any baskets."""
         for group in np.flatnonzero(np.diff(self.group_starts)):
             yield int(group), self.baskets.slice(*self.group_starts[group : group + 2])
 
 
 class Rows:
-    """The rows of an input, which are added a batch at a time until `finish`.
+    """A store of an input's rows, which assembles them into baskets in memory or in parts on disk.
 
-    `least_parts` forces passes, in that many parts or more. Taking their baskets uses the rows up.
-    To ask more than once, take them from `again` each time.
+    Add the rows a batch at a time, and then call `finish`. Taking the baskets uses the rows up. To
+    take them more than once, call `again` each time and take them from its result. A nonzero
+    `least_parts` forces mining in passes, over at least that many parts.
     """
 
     def __init__(self, storage: TemporaryStorage, budget: Budget, least_parts: int = 0) -> None:
-        self._storage, self._budget, self._least_parts = storage, budget, least_parts
+        self._storage = storage
+        self._budget = budget
+        self._least_parts = least_parts
         self._room = room_for_a_part(budget)
         self._held = Fragments(budget)
         self._totals = np.zeros((_BUCKETS, 3), np.int64)
@@ -93,7 +102,10 @@ class Rows:
 
     @contextmanager
     def on_a_second_thread(self) -> Iterator[None]:
-        """Meanwhile, each batch is coded and assembled while the caller reads the next."""
+        """Let a second thread code and assemble each batch while the caller reads the next one.
+
+        This lasts until the `with` block ends.
+        """
         self._may_share = self._budget.threads > 1
         try:
             yield
@@ -102,7 +114,8 @@ class Rows:
         finally:
             if self._second:
                 self._second.close()
-            self._may_share, self._second = False, None
+            self._may_share = False
+            self._second = None
 
     def add(self, batch: RowBatch) -> None:
         budget = self._budget
@@ -129,7 +142,7 @@ class Rows:
             self._spill()
 
     def finish(self, batches: Iterable[RowBatch] = ()) -> Self:
-        """Add these last batches, and return the rows, whose baskets can now be taken."""
+        """Add the last batches, and return this store, from which baskets can now be taken."""
         for batch in batches:
             self.add(batch)
         is_full = self._held_weight(1) > self._room
@@ -138,14 +151,17 @@ class Rows:
         return self
 
     def again(self, budget: Budget, least_parts: int = 0, is_pooled: bool = False) -> "Rows":
-        """With `is_pooled`, the baskets of all groups stay apart but come as group 0."""
+        """Return a copy of these rows whose baskets can be taken without using the original up.
+
+        If `is_pooled` is true, all baskets are reported as group 0. Baskets from different groups
+        still stay separate.
+        """
         rows = copy(self)
-        rows._budget, rows._room = budget, room_for_a_part(budget)
-        rows._least_parts, rows.is_pooled, rows._totals = (
-            least_parts,
-            is_pooled,
-            self._totals.copy(),
-        )
+        rows._budget = budget
+        rows._room = room_for_a_part(budget)
+        rows._least_parts = least_parts
+        rows.is_pooled = is_pooled
+        rows._totals = self._totals.copy()
         rows._held = Fragments(budget) if self._spilled else self._held.shared(budget)
         if least_parts and not self._spilled:
             rows._spill()
@@ -158,7 +174,10 @@ class Rows:
     def groups(
         self, catalog: Catalog, group_of: Ints = ONE_GROUP
     ) -> Iterator[tuple[int, CodedBaskets]]:
-        """The baskets of each group that has any. `group_of` renumbers the batches' groups."""
+        """Yield the number and the baskets of each group that has any baskets.
+
+        `group_of` maps the group codes in the batches to group numbers.
+        """
         parts, assembled = self._assemble_parts(catalog, group_of, keep_keys=False)
         if self._spilled is None:
             for group, baskets in next(assembled).groups():
@@ -187,12 +206,13 @@ class Rows:
     def assembled(
         self, catalog: Catalog, group_of: Ints = ONE_GROUP, keep_keys: bool = False
     ) -> Iterator[Assembled]:
-        """Every basket once, as many at a time as fit."""
+        """Return an iterator over all the baskets, in portions that each fit in memory."""
         return self._assemble_parts(catalog, group_of, keep_keys)[1]
 
     def _assemble_parts(
         self, catalog: Catalog, group_of: Ints, keep_keys: bool
     ) -> tuple[int, Iterator[Assembled]]:
+        """Return the number of parts, and an iterator that assembles each part's baskets."""
         most_codes = catalog.most_codes
         if self._spilled is None and self._held_weight(most_codes) > self._room:
             self._spill()
@@ -211,11 +231,13 @@ class Rows:
         return len(runs), assembled()
 
     def _held_weight(self, codes_per_row: int) -> int:
+        """Estimate the peak bytes needed to assemble and mine the rows that are in memory."""
         return _weight(self._held.size, self._held.rows, self._held.count, codes_per_row)
 
     def _spill(self) -> None:
-        """Move the rows that are held to temporary storage."""
-        self._spilled = self._spilled or SpillFile(self._storage)
+        """Move the rows that are in memory to temporary storage."""
+        if self._spilled is None:
+            self._spilled = SpillFile(self._storage)
         self._held.forget_numbers()
         done = 0
         while done < self._held.size:
@@ -236,26 +258,37 @@ class Rows:
         as_seen = Lists(*self._held.collect(basket_of, position))
         self._held = Fragments(budget)
         baskets = Lists(*recode(as_seen, catalog.codes, len(catalog), budget))
-        return Assembled(baskets, group_starts[:-1], position, keys and Strings(*keys))
+        kept_keys = None if keys is None else Strings(*keys)
+        return Assembled(baskets, group_starts[:-1], position, kept_keys)
 
 
 def room_for_a_part(budget: Budget) -> int:
-    """The other half of the memory is for the itemsets and rules."""
+    """Return the bytes that one part of the baskets may use: at most half the memory limit.
+
+    The other half is left for the itemsets and the rules.
+    """
     return min(budget.memory_limit // 2, _LARGEST_PART)
 
 
 def scattered_weight(rows: int, key_bytes: int, catalog: Catalog) -> int:
-    """The weight of rows in the worst order, in which each is a fragment of its own."""
+    """Estimate the peak bytes needed to assemble and mine rows that come in the worst order.
+
+    In that order no two neighbouring rows share a basket, so each row is a fragment of its own.
+    """
     return _weight(key_bytes + rows * MOST_BYTES_BESIDE_KEY, rows, rows, catalog.most_codes)
 
 
 def _weight(size: int, rows: int, fragments: int, codes_per_row: int) -> int:
-    """About the most bytes that it takes to assemble these rows and mine them."""
+    """Estimate the peak bytes needed to assemble rows into baskets and to mine them.
+
+    `size` is the number of bytes that the rows take as fragments.
+    """
     # Numbering the baskets copies their keys.
     key_bytes = size - 4 * rows - _HEADER_BYTES * fragments
     return int(size + key_bytes + 20 * rows * codes_per_row + 28 * fragments)
 
 
 def _even_runs(keys: range, runs: int) -> list[range]:
+    """Split a range of keys into at most `runs` consecutive ranges of nearly equal length."""
     cuts: Longs = np.linspace(keys.start, keys.stop, min(runs, len(keys)) + 1).astype(np.int64)
     return [range(first, end) for first, end in pairwise(cuts.tolist())]

@@ -1,15 +1,17 @@
-"""A piece of prepared baskets, as bytes. This is a stored format: every later release must read it.
+"""This module converts a piece of prepared baskets to and from its stored bytes.
 
-Format 1, in little-endian order, is a header and then sections:
+The bytes are kept in users' tables, so every later release must be able to read this format.
+Format 1 is little-endian, and has a header followed by sections:
 
     header    "PGAB", the format (4 bytes), a CRC-32 of all that follows (4), the preparation (8)
     section   width (1), base (8), size in bytes (4), then the bytes
 
-A section of width 0 is texts in UTF-8, each ended by a zero. Any other is unsigned numbers of that
-width, each to be added to the base. The sections are: the names of the types, the items, each
-basket's length, the baskets' entries as places among the items, and one for each column of the id.
+A section of width 0 holds UTF-8 texts, each ended by a zero byte. Any other section holds unsigned
+numbers of that width, each of which is added to the base. The sections come in this order: the
+names of the types, the items, each basket's length, the baskets' entries as indexes into the items,
+and one section for each column of the basket id.
 
-Any user can write these bytes, so `unpacked` checks every length and place before a kernel sees it.
+Any user can write these bytes, so `unpacked` checks every length and index before a kernel sees it.
 """
 
 import struct
@@ -26,8 +28,10 @@ from pg_assoc.core.runtime.budget import Budget
 
 FORMAT_VERSION = 1
 _MAGIC = b"PGAB"
-_HEADER, _PREPARATION, _SECTION = map(struct.Struct, ("<4sII", "<Q", "<BqI"))
-# The bytes that name the preparation.
+_HEADER = struct.Struct("<4sII")
+_PREPARATION = struct.Struct("<Q")
+_SECTION = struct.Struct("<BqI")
+# These bytes of a piece hold the number that identifies its preparation.
 PREPARATION_BYTES = range(_HEADER.size, _HEADER.size + _PREPARATION.size)
 _WIDTHS = (1, 2, 4, 8)
 _ZERO = Strings.of(["\0"])
@@ -42,9 +46,10 @@ class DamagedPiece(AssocError):
 
 
 class Piece(NamedTuple):
-    """It needs no other piece. `preparation` is a random number that one call's pieces share.
+    """A self-contained portion of prepared baskets, which can be read without any other piece.
 
-    `baskets` hold places among the `items`, and each column of `ids` has a value for each basket.
+    `preparation` is a random number that all the pieces from one call share. `baskets` holds
+    indexes into `items`. Each column in `ids` has one value for each basket.
     """
 
     preparation: int
@@ -55,11 +60,14 @@ class Piece(NamedTuple):
 
 
 class _Numbers(NamedTuple):
+    """A section of numbers, in which number i is `base + offsets[i]`."""
+
     base: int
     offsets: NDArray[Any]
 
 
 def packed(piece: Piece, budget: Budget) -> bytes:
+    """Encode a piece of prepared baskets as the bytes that are stored."""
     lists = piece.baskets
     sections = [Strings.of(piece.types), piece.items, lists.lengths, lists.entries, *piece.ids]
     body = _PREPARATION.pack(piece.preparation) + b"".join(
@@ -70,6 +78,7 @@ def packed(piece: Piece, budget: Budget) -> bytes:
 
 
 def unpacked(data: bytes | memoryview, budget: Budget) -> Piece:
+    """Decode stored bytes into a piece of prepared baskets. Raise DamagedPiece if they are bad."""
     _require(len(data) >= _HEADER.size + _PREPARATION.size, "it is cut short")
     magic, version, checksum = _HEADER.unpack_from(data)
     _require(magic == _MAGIC, "assoc_prepare did not write it")
@@ -100,11 +109,13 @@ def unpacked(data: bytes | memoryview, budget: Budget) -> Piece:
 
 
 def _of_texts(texts: Strings, budget: Budget) -> bytes:
+    """Encode texts as a section."""
     ended = Strings.joined([(texts, None), (_ZERO, np.zeros(len(texts), np.int32))], budget)
     return _SECTION.pack(0, 0, len(ended.data)) + ended.data.tobytes()
 
 
 def _of_numbers(numbers: NDArray[Any]) -> bytes:
+    """Encode numbers as a section, in the narrowest width that holds their range."""
     base, highest = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
     width = next(each for each in _WIDTHS if highest - base < 256**each)
     data: bytes = (numbers - base).astype(f"<u{width}").tobytes()
@@ -112,7 +123,7 @@ def _of_numbers(numbers: NDArray[Any]) -> bytes:
 
 
 def _sections(rest: memoryview) -> Iterator[Strings | _Numbers]:
-    # A table has no more columns than this, and each section is a Python object.
+    # The sections are limited because each becomes a Python object. No table has more columns.
     for _ in range(1600):
         if not rest:
             return
@@ -137,6 +148,7 @@ def _texts(data: memoryview) -> Strings:
 
 
 def _within(numbers: _Numbers, end: int, what: str) -> NDArray[np.int32]:
+    """Decode a section's numbers, after checking that each is at least 0 and below `end`."""
     base, offsets = numbers
     _require(0 <= base <= end, f"{what} is out of range")
     _require(not len(offsets) or base + int(offsets.max()) < end, f"{what} is out of range")

@@ -1,4 +1,4 @@
-"""Temporary storage, which a host provides, and parts of the baskets as they lie there."""
+"""This module defines the temporary storage that a host provides, and stores baskets in it."""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 class TemporaryFile(Protocol):
-    """A file that is first written, and then read."""
+    """A temporary file that is written in full before it is read."""
 
     def append(self, data: bytes) -> None: ...
 
@@ -24,13 +24,13 @@ class TemporaryFile(Protocol):
 
 
 class TemporaryStorage(Protocol):
-    """Where a host keeps temporary files. It closes any that a call leaves open."""
+    """A host's source of temporary files. The host closes any file that a call leaves open."""
 
     def create(self) -> TemporaryFile: ...
 
 
 class SpillFile:
-    """Records of bytes under whole-number keys. All are added before any is read."""
+    """A temporary file of byte records under integer keys. Add all records before reading any."""
 
     def __init__(self, storage: TemporaryStorage) -> None:
         self._file, self._keys, self._bounds = storage.create(), array("q"), array("q", [0])
@@ -41,7 +41,7 @@ class SpillFile:
         self._bounds.append(self._bounds[-1] + len(data))
 
     def read(self, keys: range) -> Iterator[tuple[int, bytes]]:
-        """Yield the records under these keys, by key and then in the order that they came."""
+        """Yield the key and bytes of each record under `keys`, by key and then in order added."""
         order, in_order = self._index
         first, end = np.searchsorted(in_order, [keys.start, keys.stop])
         for record in order[first:end].tolist():
@@ -52,20 +52,23 @@ class SpillFile:
 
     @cached_property
     def _index(self) -> tuple[Longs, Longs]:
-        """The records in the order of their keys, and those keys."""
+        """Return the record numbers sorted by key, and the keys in that same order."""
         order = np.argsort(self._keys, kind="stable")
         return order, np.asarray(self._keys)[order]
 
 
 def serialized(baskets: Lists) -> Iterator[bytes]:
-    """The number of baskets, their lengths, then their items."""
+    """Yield baskets as chunks of bytes: the number of baskets, their lengths, then their items."""
     for numbers in (np.array([len(baskets)], np.int32), baskets.lengths, baskets.entries):
         for first in range(0, len(numbers), 2**18):
             yield numbers[first : first + 2**18].tobytes()
 
 
 class StoredParts(Sequence[Lists]):
-    """Part i is what `serialized` stored under the keys runs[i]. Each use reads it anew."""
+    """A sequence of parts of the baskets, each read from temporary storage on every access.
+
+    Part i is the output of `serialized` that was stored under the keys in `runs[i]`.
+    """
 
     def __init__(self, spilled: SpillFile, runs: list[range], budget: Budget) -> None:
         self._spilled, self._runs, self._budget = spilled, runs, budget

@@ -1,4 +1,4 @@
-"""The distinct values of a value column, in a unit in which every sum of its rows fits 128 bits."""
+"""This module scales the values of a value column, so that any sum of rows fits in 128 bits."""
 
 from typing import NamedTuple
 
@@ -15,9 +15,10 @@ BEYOND_ANY_SUM = 10**MOST_DIGITS
 
 
 class Summands(NamedTuple):
-    """The values as whole numbers of 10**-scale, by code. A last one, which is 0, is for NULL.
+    """The distinct values of a value column, as whole multiples of `10**-scale`, indexed by code.
 
-    `words` has each one's 128 bits, and `sizes` its absolute value, roughly.
+    An extra last entry, whose value is 0, stands for NULL. `words` holds each value as a 128-bit
+    integer. `sizes` holds each absolute value, approximated as a float.
     """
 
     words: NDArray[np.uint64]
@@ -26,7 +27,10 @@ class Summands(NamedTuple):
 
     @classmethod
     def of(cls, amounts: Amounts, codes: Ints, budget: Budget) -> "Summands":
-        """Keep the most decimal places at which the rows with these `codes` can be summed."""
+        """Convert amounts to summands, with as many decimal places as their sums have room for.
+
+        `codes` has each row's index into the amounts. Any sum of those rows must fit in 128 bits.
+        """
         counts = np.zeros(len(amounts.units) + 1, np.int64)
         for step in steps_of(len(codes), budget):
             add_counts(codes[step] + 1, counts, budget)
@@ -36,13 +40,18 @@ class Summands(NamedTuple):
         return cls(in_128_bits(budget.each(units)), sizes, scale)
 
     def text(self, units: int) -> str:
-        """Return the decimal text of a sum."""
+        """Return the decimal text of a sum that is given in units of `10**-scale`."""
         sign = "-" if units < 0 else ""
         whole, fraction = divmod(abs(units), 10**self.scale)
         return f"{sign}{whole}.{fraction:0{self.scale}}" if self.scale else f"{sign}{whole}"
 
 
 def _fitted(amounts: Amounts, counts: Longs, budget: Budget) -> Amounts:
+    """Round amounts as little as possible so that their sums fit in MOST_DIGITS digits.
+
+    `counts` has the number of rows with each amount. Raise BadArgument if the amounts would have to
+    be rounded to fewer than LEAST_PLACES places.
+    """
     largest = _largest_sum(amounts, counts, budget)
     if largest < BEYOND_ANY_SUM and amounts.scale <= MOST_DIGITS:
         return amounts
@@ -67,7 +76,10 @@ def _fitted(amounts: Amounts, counts: Longs, budget: Budget) -> Amounts:
 
 
 def _largest_sum(amounts: Amounts, counts: Longs, budget: Budget) -> int:
-    """Return the sum of all the gains or that of all the losses. No set of rows sums to more."""
+    """Return the largest absolute sum that any set of rows can have.
+
+    That is the total of the positive amounts or of the negative amounts, whichever is larger.
+    """
     gains = losses = 0
     for step in steps_of(len(counts), budget):
         for units, count in zip(amounts.units[step], counts[step].tolist(), strict=True):

@@ -1,4 +1,4 @@
-"""Checks a hierarchy of items and finds each item's ancestors."""
+"""This module checks a hierarchy of items and finds each item's ancestors."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
@@ -6,17 +6,24 @@ from collections.abc import Iterable, Mapping, Set
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.budget import Budget
 
-_BYTES_PER_SET, _BYTES_PER_ANCESTOR = 300, 100
+_BYTES_PER_SET = 300
+_BYTES_PER_ANCESTOR = 100
 _PREFIX_HINT = "If a product and a category share a name, prefix the categories, as in 'category:'."
 
 
 def categories_of(edges: Iterable[tuple[str, str | None]]) -> set[str]:
-    """Return the names that have a child. A root that is written as its own parent is not one."""
+    """Return the categories of a taxonomy, which are the names that have a child.
+
+    Being listed as its own parent does not make a name a category.
+    """
     return {parent for item, parent in edges if parent is not None and parent != item}
 
 
 class Taxonomy:
-    """`ancestors` has an entry for each of `items` and for everything above them."""
+    """A hierarchy of items, built from (item, parent) edges and checked for cycles.
+
+    `ancestors` maps each of `items`, and every name above them, to the set of its ancestors.
+    """
 
     def __init__(
         self,
@@ -52,9 +59,10 @@ class Taxonomy:
             self.ancestors[name] = above
 
     def _top_down(self, names: Iterable[str]) -> Iterable[str]:
-        """These names and all above them, each after its parents.
+        """Return the given names and all their ancestors, with each name after its parents.
 
-        Not graphlib, which could not be cancelled on a large taxonomy.
+        A cycle raises BadArgument. This does not use graphlib, whose sort could not be cancelled on
+        a large taxonomy.
         """
         done: dict[str, None] = {}
         for start in names:

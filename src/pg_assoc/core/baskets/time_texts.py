@@ -1,7 +1,7 @@
-"""The forms of text that are accepted as times.
+"""This module parses the texts of a time column, in each of the forms that are accepted.
 
-A form is accepted only if its order is certain, and all the values of a column must share one.
-Each value becomes a whole number of ticks, so no time is ever sorted as text.
+A form is accepted only if the order of its values is certain. All the values of a column must have
+the same form. Each value becomes a whole number of ticks, so no time is ever sorted as text.
 """
 
 import re
@@ -29,10 +29,10 @@ _HOW_TO_CONVERT = (
 
 
 class TextTimes(NamedTuple):
-    """A whole number of `ticks` for each text.
+    """The parsed times of a column, as a whole number of `ticks` for each text.
 
-    One tick is `tick` in numbers, or else that many seconds. It is None if the times have an order
-    but no certain distance.
+    `tick` is the length of one tick. It is a plain number if `is_numbers` is true, and otherwise a
+    number of seconds. It is None if the times have an order but no certain distance between them.
     """
 
     ticks: list[int]
@@ -41,9 +41,9 @@ class TextTimes(NamedTuple):
 
 
 class _Reading(NamedTuple):
-    """What one text says. Only readings of one `form` can be compared.
+    """The time that was parsed from one text. Only readings of the same `form` can be compared.
 
-    `tick` is how precise the text is. The `ticks` of a date or a clock are nanoseconds.
+    `tick` is the precision of the text. For a date or a time of day, `ticks` counts nanoseconds.
     """
 
     form: str
@@ -51,16 +51,22 @@ class _Reading(NamedTuple):
     tick: Fraction
 
 
-_NUMBER, _LOCAL_DATE, _A_WEEK = "a number", "a date with no time zone", "a week"
-_ONE, _NANOSECOND, _DAY = Fraction(1), MICROSECOND / 1000, Fraction(SECONDS_PER_DAY)
-# PostgreSQL compares intervals with a month as 30 days, so '1 month' spans one of these.
-_WEEK, _MONTH, _QUARTER = 7 * _DAY, 30 * _DAY, 90 * _DAY
+_NUMBER = "a number"
+_LOCAL_DATE = "a date with no time zone"
+_A_WEEK = "a week"
+_ONE = Fraction(1)
+_NANOSECOND = MICROSECOND / 1000
+_DAY = Fraction(SECONDS_PER_DAY)
+_WEEK = 7 * _DAY
+# PostgreSQL counts a month as 30 days when it compares intervals, so '1 month' spans one _MONTH.
+_MONTH = 30 * _DAY
+_QUARTER = 90 * _DAY
 
 
 def read_times(texts: Sequence[str], budget: Budget) -> TextTimes:
-    """Read the distinct texts of a time column, or refuse them and show the cause."""
+    """Parse the distinct texts of a time column, or raise BadArgument with an offending text."""
     ticks: list[int] = []
-    # The errors show the least text of each kind, so that they do not depend on the order of rows.
+    # An error shows the least text of each form, so that it does not depend on the order of rows.
     examples: dict[str | None, str] = {}
     tick, has_clocks = _ONE, False
     for text in budget.each(texts):
@@ -111,7 +117,7 @@ def _numbers(texts: Sequence[str], budget: Budget) -> TextTimes:
 
 
 def _warn_of_dates_with_a_point(texts: Sequence[str], budget: Budget) -> None:
-    """Warn if the numbers all read as months, such as 2024.9 and 2024.10, in another order."""
+    """Warn if the numbers all read as months, such as 2024.9 and 2024.10, but sort otherwise."""
     for format, pattern in _MONTHS_WITH_A_POINT.items():
         found = [*takewhile(bool, (pattern.fullmatch(text.strip()) for text in budget.each(texts)))]
         if len(found) < len(texts):
@@ -127,10 +133,11 @@ def _warn_of_dates_with_a_point(texts: Sequence[str], budget: Budget) -> None:
 
 
 def _weeks(numbers: list[int], budget: Budget) -> TextTimes:
-    """Count the weeks of ISO 8601, from numbers such as 202503.
+    """Convert year-and-week numbers such as 202503 into a running count of ISO 8601 weeks.
 
-    Other calendars have a week 0, or a week 53 in any year. Their order is as certain, but nothing
-    says how far apart their weeks are.
+    Other calendars have a week 0, or a week 53 in any year. The order of such weeks is certain, but
+    the distance between them is not. So if any week is not an ISO week, the result has no tick
+    length.
     """
     try:
         mondays = [date.fromisocalendar(*divmod(each, 100), 1) for each in budget.each(numbers)]
@@ -153,7 +160,7 @@ def _read(text: str) -> _Reading | None:
                 return None
     if as_number(text) is None or _MONTH_POINT_YEAR.match(text):
         return None
-    # Its ticks depend on the decimal places of the other numbers, so they are found later.
+    # A number's ticks depend on the decimal places of the other numbers, so they are found later.
     return _Reading(_NUMBER, 0, _ONE)
 
 
@@ -176,6 +183,7 @@ def _clock(found: re.Match[str]) -> _Reading:
 
 
 def _since_midnight(found: re.Match[str]) -> int:
+    """Return the nanoseconds since midnight of a matched time of day."""
     seconds = 3600 * int(found["hour"]) + 60 * int(found["minute"] or 0) + int(found["second"] or 0)
     nanoseconds = seconds * _NANOSECONDS_PER_SECOND + int((found["fraction"] or "").ljust(9, "0"))
     if nanoseconds > _NANOSECONDS_PER_DAY:
@@ -201,6 +209,7 @@ def _week_date(found: re.Match[str]) -> _Reading:
 
 
 def _numbered_word(found: re.Match[str]) -> _Reading:
+    """Read a word followed by a number, such as "week 9". Each word is a form of its own."""
     return _Reading(f'a number after "{found["word"].casefold()}"', int(found["number"]), _ONE)
 
 
@@ -227,9 +236,10 @@ _READERS: dict[str, Callable[[re.Match[str]], _Reading]] = {
     rf"(?P<word>[^\W\d]+)\s*(?P<number>[0-9]{{1,{_MOST_DIGITS}}})": _numbered_word,
 }
 _FORMS = [(re.compile(pattern, re.IGNORECASE), read) for pattern, read in _READERS.items()]
-# As numbers, 01.2024 would come before 12.2023.
+# A text such as 01.2024 is refused, because as a number it would come before 12.2023.
 _MONTH_POINT_YEAR = re.compile(r"[-+]?0\d+\.")
-_RECENT_YEAR, _SHORT_MONTH = "(?P<year>(19|20)[0-9]{2})", "(?P<month>[1-9]|1[0-2])"
+_RECENT_YEAR = "(?P<year>(19|20)[0-9]{2})"
+_SHORT_MONTH = "(?P<month>[1-9]|1[0-2])"
 _MONTHS_WITH_A_POINT = {
     "MM.YYYY": re.compile(rf"{_SHORT_MONTH}\.{_RECENT_YEAR}"),
     "YYYY.MM": re.compile(rf"{_RECENT_YEAR}\.{_SHORT_MONTH}"),

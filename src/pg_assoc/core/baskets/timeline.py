@@ -1,4 +1,4 @@
-"""The distinct values of a time column: their order, and how far apart they are."""
+"""This module ranks the distinct values of a time column, and measures how far apart they are."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,10 +20,12 @@ _BITS_PER_KEY = 62
 
 
 class Timeline(NamedTuple):
-    """`rank_of` goes by code, and equal times share a rank.
+    """The order of the distinct values of a time column, and the distances between them.
 
-    `ticks` has a whole number for each rank, if times can be subtracted. One tick is `tick` in
-    numbers, or else that many seconds. `as_dates` is set if the numbers all read as dates.
+    `rank_of` gives the rank of each time's code. Equal times share a rank. If the times can be
+    subtracted, `ticks` has a whole number for each rank. `tick` is the length of one tick: a plain
+    number if `is_numbers` is true, and otherwise a number of seconds. `as_dates` is set if the
+    times are numbers that all read as dates.
     """
 
     rank_of: Ints
@@ -41,9 +43,10 @@ class Timeline(NamedTuple):
         budget: Budget,
         is_padded: bool = False,
     ) -> "Timeline":
-        """Rank the `ticks`, which go by code. Beyond 64 bits they are Python's integers.
+        """Build a timeline from times that are given as whole numbers of ticks, indexed by code.
 
-        `is_padded` says that they were written with eight digits each, leading zeros included.
+        Ticks that need more than 64 bits come as Python integers. `is_padded` says that every time
+        was written with eight digits, leading zeros included.
         """
         rank_of, distinct = _ranked(ticks, budget)
         numbers = _whole_numbers(distinct, tick, budget) if is_numbers else None
@@ -55,7 +58,7 @@ class Timeline(NamedTuple):
 
     @classmethod
     def of_texts(cls, texts: Sequence[str], budget: Budget) -> "Timeline":
-        """Rank texts by the times that they spell."""
+        """Build a timeline by parsing the distinct texts of a time column."""
         whole, tick, is_numbers = read_times(texts, budget)
         fits = all(-(2**63) <= each < 2**63 for each in budget.each(whole))
         ticks = np.fromiter(budget.each(whole), np.int64 if fits else object, len(whole))
@@ -65,7 +68,7 @@ class Timeline(NamedTuple):
         return cls.of_ticks(ticks, tick, is_numbers, budget, is_padded)
 
     def narrowed(self, codes: Ints) -> "Timeline":
-        """Return the timeline of only these codes, in which `codes[i]` has the code i."""
+        """Return a timeline of only the given time codes, in which `codes[i]` becomes code i."""
         ranks, rank_of = np.unique(self.rank_of[codes], return_inverse=True)
         ticks = None if self.ticks is None else self.ticks[ranks]
         return self._replace(rank_of=rank_of.astype(np.int32), ticks=ticks)
@@ -77,7 +80,10 @@ class Timeline(NamedTuple):
         seconds_of: Callable[[str], Fraction | None],
         budget: Budget,
     ) -> Ints:
-        """Return, for each rank, the last rank that is at most `span` later."""
+        """Return, for the rank of each time, the last rank whose time is at most `span` later.
+
+        `option` names the argument in error messages. `seconds_of` parses an interval.
+        """
         if self.ticks is None:
             raise BadArgument(
                 f"{option} needs a time_col of dates, times or finite numbers",
@@ -88,7 +94,7 @@ class Timeline(NamedTuple):
         self._check_for_dates(option, budget)
         first, last = int(self.ticks[0]), int(self.ticks[-1])
         ticks = min(math.floor(self._length(span, option, seconds_of) / self.tick), last - first)
-        # Counted from the first, any two 64-bit numbers are an unsigned one apart.
+        # A distance from the first tick may overflow int64, but it always fits in uint64.
         since = np.empty(len(self.ticks), object if self.ticks.dtype == object else np.uint64)
         for step in steps_of(len(since), budget):
             since[step] = self.ticks[step] - self.ticks[0]
@@ -99,6 +105,7 @@ class Timeline(NamedTuple):
         return reached
 
     def _check_for_dates(self, option: str, budget: Budget) -> None:
+        """Refuse or warn of subtracting times that are dates stored as numbers."""
         if self.as_dates is None:
             return
         message = (
@@ -112,7 +119,9 @@ class Timeline(NamedTuple):
     def _length(
         self, span: str, option: str, seconds_of: Callable[[str], Fraction | None]
     ) -> Fraction:
-        number, length = as_number(span), None
+        """Parse a span of time into seconds, or into a plain number if the times are numbers."""
+        number = as_number(span)
+        length = None
         takes_a_number = self.is_numbers or self.tick == SECONDS_PER_DAY
         if number is None:
             length = None if self.is_numbers else seconds_of(span)
@@ -128,10 +137,12 @@ class Timeline(NamedTuple):
 
 
 def _ranked(ticks: NDArray[Any], budget: Budget) -> tuple[Ints, NDArray[Any]]:
-    """Return the rank of each of the ticks, and the distinct ticks by rank."""
+    """Return the rank of each time in `ticks`, and the distinct times in rising order."""
     order = order_of(_sort_keys(ticks, budget), budget)
     rising = taken(ticks, order, budget)
-    rank_of, distinct, ranks = np.empty(len(ticks), np.int32), np.empty_like(rising), 0
+    rank_of = np.empty(len(ticks), np.int32)
+    distinct = np.empty_like(rising)
+    ranks = 0
     for step in steps_of(len(ticks), budget):
         is_new = starts_a_run(rising[step])
         is_new[0] = not ranks or rising[step.start] != distinct[ranks - 1]
@@ -143,7 +154,10 @@ def _ranked(ticks: NDArray[Any], budget: Budget) -> tuple[Ints, NDArray[Any]]:
 
 
 def _sort_keys(ticks: NDArray[Any], budget: Budget) -> list[Longs]:
-    """Cut Python's integers into 64-bit keys, since a sort of objects cannot be cancelled."""
+    """Return columns of 64-bit keys that sort as `ticks` does, the most significant first.
+
+    Python integers are cut into several keys, because a sort of objects cannot be cancelled.
+    """
     if ticks.dtype != object:
         return [ticks]
     bits = max((each.bit_length() for each in budget.each(ticks)), default=0)
@@ -157,7 +171,10 @@ def _sort_keys(ticks: NDArray[Any], budget: Budget) -> list[Longs]:
 
 
 def _whole_numbers(ticks: NDArray[Any], tick: Fraction, budget: Budget) -> Longs | None:
-    """Return the numbers that rising ticks stand for, if they are whole and could be dates."""
+    """Return the numbers that sorted ticks stand for, or None if they could not be dates.
+
+    To be dates, the numbers must all be whole, and in a plausible range.
+    """
     if (
         not len(ticks)
         or int(ticks[0]) * tick < -(10**14)
