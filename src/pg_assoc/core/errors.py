@@ -1,11 +1,15 @@
-"""The errors that a caller can act on."""
+"""This module defines the errors that a caller can act on, and two that end work internally."""
 
 from collections.abc import Sequence
 from typing import Self
 
 
 class AssocError(Exception):
-    """A lower-case message that carries the offending value, and a sentence on what to do."""
+    """The base class of the errors that pg_assoc reports to its caller.
+
+    `message` starts in lower case and includes the offending value. `hint` is a sentence that says
+    what to do.
+    """
 
     def __init__(self, message: str, hint: str | None = None, detail: str | None = None) -> None:
         super().__init__(message, hint, detail)
@@ -16,35 +20,37 @@ class AssocError(Exception):
 
 
 class BadArgument(AssocError, ValueError):
-    """An argument, or the data that it names, cannot be used as it is."""
+    """An error raised when an argument, or the data that it names, cannot be used as it is."""
 
 
 class LimitExceeded(AssocError):
-    """A call would pass `memory_limit`, `max_rules` or a fixed limit, and so was refused.
+    """An error raised when a call would exceed `memory_limit`, `max_rules` or a fixed limit.
 
-    It `is_certain` if the answer itself is too large, so that no other way to it can help.
+    `is_certain` is true if the answer itself is too large, so that no other way of computing it can
+    help.
     """
 
     is_certain = False
 
     def as_certain(self) -> Self:
+        """Mark this error as one that no other algorithm could avoid, and return it."""
         self.is_certain = True
         return self
 
 
 class NoRecord(BadArgument):
-    """What says how some rules were mined is missing, or is not theirs."""
+    """An error raised when the record of how rules were mined is missing, or is for other rules."""
 
 
 class Stopped(Exception):
-    """Ends a loop whose work is no longer wanted. It never reaches a caller."""
+    """An internal signal that ends a loop whose work is no longer wanted. No caller sees it."""
 
 
 class OutOfTime(Exception):
-    """Ends the work that runs past a deadline. Whoever set that catches it."""
+    """An internal signal that ends work at a deadline. Whoever set the deadline catches it."""
 
 
 def listed(names: Sequence[str], most: int = 10) -> str:
-    """For a message."""
+    """Format names as a quoted list for a message. Show the first `most`, and count the rest."""
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(f'"{name}"' for name in names[:most]) + rest

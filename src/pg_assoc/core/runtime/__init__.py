@@ -1,11 +1,14 @@
-"""What every stage stands on: the budget, accounted memory, ragged arrays, hashing and sorting."""
+"""This package holds the basics: the budget, counted memory, ragged arrays, hashes and sorts."""
 
 import os
 from importlib.machinery import EXTENSION_SUFFIXES
 
 
 def _require_compiled(folder: str) -> None:
-    """Interpreted, a kernel would be hundreds of times slower, or wrong."""
+    """Raise ImportError if any kernel in `folder` has not been compiled.
+
+    An interpreted kernel would be hundreds of times slower, or would give wrong results.
+    """
     files = set(os.listdir(folder))
     for file in files:
         is_kernel = file.startswith("_") and not file.startswith("__") and file.endswith(".py")

@@ -39,7 +39,11 @@ cdef inline unsigned long long scramble(unsigned long long word) noexcept nogil:
 cdef inline unsigned long long fingerprint(
     const unsigned char *key, long long length, unsigned long long seed
 ) noexcept nogil:
-    """Different for any two keys of one length up to 8 bytes, and a hash of longer ones."""
+    """Return a 64-bit fingerprint of a key.
+
+    Different keys of the same length, up to 8 bytes, never share a fingerprint. A longer key gets
+    a hash.
+    """
     cdef unsigned int head, tail
     cdef unsigned long long word
     if length > 8:
@@ -60,15 +64,16 @@ cdef inline unsigned long long fingerprint(
 cdef inline Slot entry_of(
     Dictionary keys, const unsigned char *key, long long length, int salt
 ) noexcept nogil:
+    """Return a key's hash table entry, with no code yet. Its tag packs the salt and the length."""
     return Slot(fingerprint(key, length, keys.seed), -1, salt << 4 | min(length, 9))
 
 cdef inline Slot *home_of(Dictionary keys, Slot entry) noexcept nogil:
-    """Where the search for it starts."""
+    """Return the slot of the hash table at which the search for an entry starts."""
     cdef unsigned long long mixed = (entry.word ^ keys.seed) + entry.tag * (keys.seed | 1)
     return <Slot *> keys.slots.block.data + (scramble(mixed) >> keys.shift)
 
 cdef inline int likely_code(Dictionary keys, Slot entry) noexcept nogil:
-    """That of the first key with this fingerprint, or -1."""
+    """Return the code of the first key that has the entry's fingerprint, or -1 if none has."""
     cdef Slot *slots = <Slot *> keys.slots.block.data
     cdef long long place = home_of(keys, entry) - slots
     while slots[place].code >= 0 and slots[place].word != entry.word:

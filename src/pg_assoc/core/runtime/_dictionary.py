@@ -1,4 +1,4 @@
-"""Numbers byte strings in the order that they first appear."""
+"""This kernel numbers distinct byte strings in the order in which they first appear."""
 
 import os
 from typing import Any
@@ -8,22 +8,28 @@ import numpy as np
 from cython.cimports.libc.string import memcmp
 from cython.cimports.pg_assoc.core.runtime._memory import extend, first_byte
 
-# A secret seed keeps chosen keys from colliding. No result depends on it.
+# The seed is secret, so that nobody can craft keys that collide. No result depends on it.
 SEED = int.from_bytes(os.urandom(8))
 
 
 class Dictionary:
-    """Open addressing. A key of up to 8 bytes is compared inside its slot.
+    """A hash table that gives each distinct byte string the next integer code, starting from 0.
 
-    Equal keys with different salts are different entries. A salt is below 2**27.
+    The table uses open addressing. A key of up to 8 bytes is compared inside its slot. Each key
+    comes with a salt, an integer below 2**27. Equal keys with different salts are different
+    entries.
     """
 
     def __init__(self, meter: Meter) -> None:
-        self.meter, self.seed, self.shift, self.size = meter, SEED, 64 - 6, 0
+        self.meter = meter
+        self.seed = SEED
+        self.shift = 64 - 6
+        self.size = 0
         self.slots = Buffer(meter, cy.sizeof(Slot) << 6).filled(255)
         self.data, self.bounds = Buffer(meter), Buffer(meter, 8).filled(0)
 
     def code(self, key: cy.p_const_uchar, length: cy.longlong, salt: cy.int) -> cy.int:
+        """Return the code of a key, after adding the key if it is new."""
         entry = entry_of(self, key, length, salt)
         slots = cy.cast(cy.pointer[Slot], self.slots.block.data)
         place = home_of(self, entry) - slots
@@ -71,14 +77,18 @@ class Dictionary:
         return 0
 
     def finish(self) -> tuple[Any, Any]:
-        """The keys' bytes and bounds, by code. Nothing can be added afterwards."""
+        """Return the bytes and bounds of all the keys, in code order. No key can be added later."""
         keys = self.data.array(np.uint8), self.bounds.array(np.int64)
         self.slots = self.data = self.bounds = None
         return keys
 
 
 class PendingCodes:
-    """Gives strings their `codes`, counted from `first_code`, when a kernel gets to it."""
+    """A deferred job that looks strings up in a dictionary, and writes their codes into `codes`.
+
+    The codes count from `first_code`. A kernel does the job by calling `work`, and Python code by
+    calling `fill`.
+    """
 
     def __init__(self, dictionary: Dictionary, values: Any, codes: Any, first_code: cy.int) -> None:
         self.dictionary, self.values, self.first_code = dictionary, values, first_code
@@ -96,7 +106,8 @@ class PendingCodes:
             if row & 4095 == 0:
                 self.dictionary.meter.tick()
             key, length = data + bounds[row], bounds[row + 1] - bounds[row] - gap
-            # Most keys are short, known and at home. That case is worth saving the call.
+            # Most keys are short, already known, and in the first slot that is tried. That case is
+            # handled here to save a function call.
             if length <= 8:
                 entry = entry_of(self.dictionary, key, length, 0)
                 slot = home_of(self.dictionary, entry)

@@ -39,7 +39,10 @@ cdef class Stack:
     cdef void *push(self, long long size) except NULL nogil
 
 cdef inline void *extend(Buffer buffer, long long size) except? NULL nogil:
-    """Room for `size` more bytes. Earlier pointers into the buffer may no longer hold."""
+    """Grow a buffer by `size` bytes, and return a pointer to the new bytes.
+
+    The buffer may move, so earlier pointers into it may no longer be valid.
+    """
     if buffer.size + size > buffer.block.capacity:
         buffer.grow(buffer.size + size)
     buffer.size += size
@@ -56,5 +59,5 @@ cdef inline const int *first_int(const int[::1] view) noexcept:
     return &view[0] if view.shape[0] else NULL
 
 cdef inline void pop(Stack stack, int blocks) noexcept nogil:
-    """Gives back the blocks that were pushed last."""
+    """Release the given number of blocks from the top of a scratch stack."""
     stack.depth -= blocks

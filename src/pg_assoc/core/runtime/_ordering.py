@@ -1,4 +1,4 @@
-"""Argsorts that can be cancelled."""
+"""This kernel holds index sorts (argsorts) that can be cancelled."""
 
 from typing import Any
 
@@ -11,15 +11,20 @@ from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
 @cy.final
 @cy.cclass
 class KeyOrder(Sorter):
+    """A sorter that orders row indexes by a table of integer keys, compared column by column."""
+
     keys: cy.const[cy.longlong][:, ::1]
 
     def of(self, keys: Any) -> Any:
-        """The rows by rising keys, the first column first. Equal rows keep their order."""
+        """Return the row indexes of `keys` in rising order. Equal rows keep their order.
+
+        Rows are compared by the first column, and later columns break ties.
+        """
         self.keys = keys
         return _sorted_indexes(self, len(keys))
 
     def arrange(self, keys: Any, lists: Any) -> None:
-        """Puts the rows that each list names in that order."""
+        """Sort each list of row indexes in place, by the rows of `keys` that the indexes name."""
         self.keys = keys
         starts: cy.const[cy.int][::1] = lists.starts
         rows: cy.int[::1] = lists.items
@@ -43,10 +48,13 @@ class KeyOrder(Sorter):
 @cy.final
 @cy.cclass
 class ListOrder(Sorter):
+    """A sorter that orders lists of integers lexicographically, as Python orders lists."""
+
     starts: cy.const[cy.int][::1]
     items: cy.const[cy.int][::1]
 
     def of(self, lists: Any) -> Any:
+        """Return the indexes of the lists in lexicographic order."""
         self.starts, self.items = lists.starts, lists.items
         return _sorted_indexes(self, len(lists))
 
@@ -79,7 +87,11 @@ def _sorted_indexes(sorter: Sorter, length: cy.longlong) -> Any:
 def order_by_group(
     groups: cy.const[cy.int][::1], starts: cy.int[::1], position: cy.int[::1], meter: Meter
 ) -> None:
-    """A counting sort. `starts` comes zeroed, with two entries more than there are groups."""
+    """Sort entries by group with a stable counting sort, and write their places to `position`.
+
+    `starts` must be zeroed, and have two more entries than there are groups. Afterwards,
+    `starts[g]` is the place at which group g begins.
+    """
     for index in range(groups.shape[0]):
         if index & 65535 == 65535:
             meter.tick()

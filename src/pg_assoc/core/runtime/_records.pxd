@@ -23,7 +23,7 @@ cdef class Records:
     cdef int below(self, int count) noexcept nogil
 
 cdef inline void put_rising(int *out, const int *items, int length, const int *code_of) noexcept nogil:
-    """The codes of a few items."""
+    """Write the codes of a few items to `out` in rising order, by insertion sort."""
     cdef int done, place
     for done in range(length):
         place = done

@@ -1,7 +1,8 @@
-"""Where one thread's depth-first search puts what it finds, and accounts for its work.
+"""This kernel stores the results of one thread's depth-first search, and counts its work.
 
-A step of work is about one entry that is read. The same search can also run as a probe, which
-follows one random branch of each node and estimates the records and steps of all of them.
+Each result is a record, which is a list of 32-bit words. Work is counted in steps, and a step is
+about one entry read. The same search can also run as a probe. A probe follows one random branch at
+each node, and estimates the records and steps of the whole search.
 """
 
 from typing import Any
@@ -10,7 +11,7 @@ import cython as cy
 import numpy as np
 from cython.cimports.pg_assoc.core.runtime._memory import extend
 
-# A search recurses once for each item, on a stack that it shares with its host.
+# The depth is limited, because a search recurses once for each item on its host's own stack.
 MOST_ITEMS = 1000
 DEEPEST = cy.declare(cy.int, MOST_ITEMS)
 # A node counts as this many steps beside its scans, so that one limit bounds both kinds of work.
@@ -21,6 +22,12 @@ STEPS_PER_POLL = cy.declare(cy.int, 1 << 17)
 
 
 class Records:
+    """A store for the records that one thread's search finds, which also enforces its limits.
+
+    `kept` limits the number of records, and `effort` limits the steps of work. `too_long` makes the
+    error for a result that has too many items.
+    """
+
     def __init__(self, kept: Quota, effort: Quota, too_long: Any, meter: Meter) -> None:
         self.meter, self.kept, self.effort, self.too_long = meter, kept, effort, too_long
         self.words, self.lengths = Buffer(meter), Buffer(meter)
@@ -29,24 +36,29 @@ class Records:
         return self.lengths.size // 4
 
     def add(self, length: cy.int) -> cy.p_int:
-        """Room for a record of so many words, which holds until the next is added."""
+        """Add a record of `length` words, and return a pointer for the caller to fill it.
+
+        The pointer is valid only until the next record is added.
+        """
         self.kept.spend(1)
         self.likely_records += self.weight
         cy.cast(cy.p_int, extend(self.lengths, 4))[0] = length
         return cy.cast(cy.p_int, extend(self.words, 4 * length))
 
     def worked(self, steps: cy.longlong) -> cy.int:
+        """Count steps of work. Once enough have built up, charge them and check for a cancel."""
         self.unspent += steps
         self.likely_steps += self.weight * steps
         return self.spend() if self.unspent > STEPS_PER_POLL else 0
 
     def spend(self) -> cy.int:
+        """Charge the steps that have built up to the `effort` quota, and check for a cancel."""
         self.effort.spend(self.unspent)
         self.unspent = 0
         return self.meter.tick()
 
     def visited(self, items: cy.int) -> cy.int:
-        """Account for a node of so many items."""
+        """Count the work of one search node, and refuse the node if it has too many items."""
         self.require_short(items)
         return self.worked(NODE_STEPS)
 
@@ -57,21 +69,23 @@ class Records:
         return 0
 
     def start_probe(self, weight: float, enough: float, seed: cy.ulonglong) -> None:
-        """Make the next search a probe, from a root that stands for `weight` roots.
+        """Make the next search a probe, which estimates the search's size from one random path.
 
-        The probe ends at a node that stands for `enough` nodes.
+        The probe's root stands for `weight` roots. The probe ends at a node that stands for
+        `enough` nodes.
         """
         self.weight, self.enough, self.chance = weight, enough, seed
         self.likely_records, self.likely_steps = 0.0, 0.0
 
     def estimates(self) -> tuple[float, float]:
-        """Return the records and the steps that the last probe stands for."""
+        """Return the last probe's estimates of the number of records and the number of steps."""
         return self.likely_records, self.likely_steps
 
     def branches(self, count: cy.int, are_shrinking: cy.bint) -> Branches:
-        """Return the branches to follow: all of them, or one if this is a probe.
+        """Return the range of a node's branches to follow: all of them, or one in a probe.
 
-        If they `are_shrinking`, each is about half the size of the one before.
+        A probe that has gone deep enough follows none. `are_shrinking` says that each branch is
+        about half the size of the one before, so a probe favours the early branches.
         """
         if not self.weight or not count:
             return Branches(0, count)
@@ -89,16 +103,20 @@ class Records:
         return Branches(chosen, chosen + 1)
 
     def below(self, count: cy.int) -> cy.int:
-        """Return a random number below `count`, from the high bits of a linear congruence."""
+        """Return a random number below `count`.
+
+        The number comes from the high bits of a linear congruential generator.
+        """
         self.chance = self.chance * MULTIPLIER + 1
         return (self.chance >> 32) * cy.cast(cy.ulonglong, count) >> 32
 
     def taken(self) -> tuple[Any, Any]:
-        """The lengths and the words. It starts afresh."""
+        """Return the lengths and the words of all the records, and leave the store empty."""
         found = self.lengths.array(np.int32), self.words.array(np.int32)
         self.words, self.lengths = Buffer(self.meter), Buffer(self.meter)
         return found
 
     def put_back(self, lists: Any) -> None:
+        """Append records that were taken out earlier, without counting them a second time."""
         self.lengths.append(lists.lengths.tobytes())
         self.words.append(lists.entries.tobytes())

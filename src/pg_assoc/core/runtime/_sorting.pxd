@@ -7,8 +7,8 @@ cdef class Sorter:
     cdef bint before(self, int a, int b) noexcept nogil
     cdef int sort(self, int *values, long long length) except -1 nogil
 
-# A set of small integers that empties itself in order: a sort without comparisons. It has a bit
-# for each number, and a summary bit for each word of those.
+# A NumberSet is a set of small integers that is drained in rising order, which sorts them without
+# comparisons. It has one bit for each number, and one summary bit for each 64-bit word of those.
 cdef struct NumberSet:
     unsigned long long *bits
     unsigned long long *summary
@@ -21,6 +21,7 @@ cdef inline void add_number(NumberSet *numbers, int number) noexcept nogil:
     numbers.summary[number >> 12] |= 1ULL << ((number >> 6) & 63)
 
 cdef inline int drain(NumberSet *numbers, int *out) noexcept nogil:
+    """Move the set's numbers to `out` in rising order, and return how many there were."""
     cdef int length = 0, group, word
     cdef unsigned long long words, bits
     for group in range(numbers.summary_words):

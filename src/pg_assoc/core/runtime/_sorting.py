@@ -1,4 +1,4 @@
-"""Sorts that can be cancelled."""
+"""This kernel holds a merge sort that can be cancelled, and a bit set that sorts small numbers."""
 
 import cython as cy
 from cython.cimports.libc.string import memcpy, memset
@@ -6,7 +6,7 @@ from cython.cimports.pg_assoc.core.runtime._memory import pop
 
 
 class Sorter:
-    """A stable merge sort of integers, in the order that a subclass's `before` gives."""
+    """A stable merge sort of integers. A subclass defines the order by overriding `before`."""
 
     def __init__(self, meter: Meter) -> None:
         self.meter, self.stack = meter, Stack(meter)
@@ -17,7 +17,8 @@ class Sorter:
     def sort(self, values: cy.p_int, length: cy.longlong) -> cy.int:
         if length < 2:
             return 0
-        if length > 1024:  # Values that are in order already are never merged.
+        # Values that are already in order skip the merge loop, so check for a cancel here too.
+        if length > 1024:
             self.meter.tick()
         half = length // 2
         self.sort(values, half)
@@ -43,6 +44,7 @@ class Sorter:
 
 
 def open_set(numbers: cy.pointer[NumberSet], below: cy.int, stack: Stack) -> cy.int:
+    """Set up an empty NumberSet for numbers less than `below`, in memory taken from `stack`."""
     words = below // 64 + 1
     numbers.summary_words = words // 64 + 1
     numbers.bits = cy.cast(cy.p_ulonglong, stack.push((words + numbers.summary_words) * 8))

@@ -1,4 +1,7 @@
-"""Loops over packed byte strings. String i is data[bounds[i] : bounds[i + 1] - gap]."""
+"""This kernel holds the loops that split, sort, copy and format packed byte strings.
+
+String i is `data[bounds[i] : bounds[i + 1] - gap]`.
+"""
 
 from typing import Any
 
@@ -11,7 +14,10 @@ from cython.cimports.pg_assoc.core.runtime.native import lowest_bit, zero_bits
 
 
 def split_at_zeros(data: cy.const[cy.uchar][::1], bounds: cy.longlong[::1]) -> None:
-    """`bounds` has room for one entry more than there are strings."""
+    """Fill `bounds` with the start of each string in `data`, where zero bytes separate strings.
+
+    `bounds` must have one more entry than there are strings.
+    """
     found: cy.longlong = 1
     last = bounds.shape[0] - 1
     bounds[0] = 0
@@ -24,6 +30,7 @@ def split_at_zeros(data: cy.const[cy.uchar][::1], bounds: cy.longlong[::1]) -> N
                 zeros &= zeros - 1
         for place in range(data.shape[0] // 64 * 64, data.shape[0]):
             bounds[min(found, last)] = place + 1
+            # Adding the comparison avoids a branch.
             found += data[place] == 0
     bounds[last] = data.shape[0] + 1
 
@@ -31,10 +38,12 @@ def split_at_zeros(data: cy.const[cy.uchar][::1], bounds: cy.longlong[::1]) -> N
 @cy.final
 @cy.cclass
 class ByteOrder(Sorter):
+    """A sorter that orders the indexes of strings by the strings' bytes."""
+
     data: cy.p_const_uchar
     bounds: cy.const[cy.longlong][::1]
     gap: cy.int
-    # Each string's first eight bytes as a number, which settles most comparisons.
+    # Each string's first eight bytes are kept as a number, because they settle most comparisons.
     prefixes: cy.ulonglong[::1]
 
     def arrange(self, strings: Any, indexes: cy.int[::1]) -> None:
@@ -65,7 +74,10 @@ class ByteOrder(Sorter):
 
 
 def put(strings: Any, indexes: Any, out: cy.uchar[::1], places: cy.longlong[::1]) -> None:
-    """Writes each of these strings at its place, and moves the place past it."""
+    """Copy one string for each row into `out` at `places[row]`, and move that place past it.
+
+    `indexes` chooses the string of each row. If it is None, row i gets string i.
+    """
     data = first_byte(strings.data)
     bounds: cy.const[cy.longlong][::1] = strings.bounds
     chosen: cy.const[cy.int][::1] = indexes
@@ -81,7 +93,7 @@ def put(strings: Any, indexes: Any, out: cy.uchar[::1], places: cy.longlong[::1]
 
 
 def join_numbers(numbers: cy.const[cy.longlong][::1], separator: cy.uchar, meter: Meter) -> Any:
-    """The numbers in decimal."""
+    """Return the bytes of the numbers in decimal, with `separator` between them."""
     digits = cy.declare(cy.uchar[24])
     out = Buffer(meter)
     for index in range(numbers.shape[0]):

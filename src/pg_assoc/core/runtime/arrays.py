@@ -1,4 +1,4 @@
-"""The two ragged shapes that everything else is made of."""
+"""This module holds the two ragged array types, `Lists` and `Strings`, and helpers for arrays."""
 
 import builtins
 import math
@@ -23,20 +23,20 @@ Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 _ROWS_PER_STEP = 2**14
-# One NumPy call on so many values takes a few milliseconds, even if they are Python's objects.
+# One NumPy call on this many values takes a few milliseconds, even if they are Python objects.
 _VALUES_PER_STEP = 2**16
 _ENTRIES_PER_BLOCK = 2**18
 
 
 def steps_of(length: int, budget: Budget) -> Iterator[slice]:
-    """Cut an array's length into slices, so that work on it can be stopped between them."""
+    """Yield short slices that cover `range(length)`, and check for a cancel before each one."""
     for first in range(0, length, _VALUES_PER_STEP):
         budget.check()
         yield slice(first, min(first + _VALUES_PER_STEP, length))
 
 
 def taken(values: NDArray[Any], indexes: NDArray[Any], budget: Budget) -> NDArray[Any]:
-    """Return `values[indexes]`, in a way that can be stopped."""
+    """Return `values[indexes]`, computed in steps so that the work can be cancelled."""
     result = np.empty(len(indexes), values.dtype)
     for step in steps_of(len(indexes), budget):
         result[step] = values[indexes[step]]
@@ -44,7 +44,7 @@ def taken(values: NDArray[Any], indexes: NDArray[Any], budget: Budget) -> NDArra
 
 
 def selected(values: NDArray[Any], is_kept: Mask, budget: Budget) -> NDArray[Any]:
-    """Return `values[is_kept]`, in a way that can be stopped."""
+    """Return `values[is_kept]`, computed in steps so that the work can be cancelled."""
     result, done = np.empty(np.count_nonzero(is_kept), values.dtype), 0
     for step in steps_of(len(values), budget):
         some = values[step][is_kept[step]]
@@ -54,13 +54,17 @@ def selected(values: NDArray[Any], is_kept: Mask, budget: Budget) -> NDArray[Any
 
 
 def starts_of(lengths: NDArray[Any], dtype: type[np.integer[Any]] = np.int32) -> NDArray[Any]:
+    """Return the offset at which each run of the given lengths starts, followed by the total."""
     starts = np.zeros(len(lengths) + 1, dtype)
     np.cumsum(lengths, out=starts[1:])
     return starts
 
 
 def counts_before(is_counted: Mask, budget: Budget) -> Ints:
-    """Return `starts_of(is_counted)`, in a way that can be stopped."""
+    """Return how many entries of a mask are true before each index, followed by the total.
+
+    The result equals `starts_of(is_counted)`, but the work can be cancelled.
+    """
     counts = np.zeros(len(is_counted) + 1, np.int32)
     for step in steps_of(len(is_counted), budget):
         own = counts[step.start + 1 : step.stop + 1]
@@ -70,7 +74,7 @@ def counts_before(is_counted: Mask, budget: Budget) -> Ints:
 
 
 def order_of(keys: Sequence[NDArray[Any]], budget: Budget) -> Ints:
-    """The indexes by rising keys, which are integers. Later keys break ties."""
+    """Return the indexes that sort rows by columns of integer keys. Later columns break ties."""
     table = budget.array(len(keys[0]) * len(keys), np.int64).reshape(-1, len(keys))
     for column, key in enumerate(budget.each(keys)):
         for step in steps_of(len(key), budget):
@@ -80,22 +84,25 @@ def order_of(keys: Sequence[NDArray[Any]], budget: Budget) -> Ints:
 
 
 def in_number_order(numbers: Floats) -> Longs:
-    """Integers that sort as the numbers do in SQL, where NaN is the greatest."""
+    """Map floats to integers that sort as the floats do in SQL, where NaN is the greatest."""
     bits = np.where(np.isnan(numbers), np.nan, numbers + 0.0).view(np.int64)
     return np.where(bits < 0, -(bits & (2**63 - 1)), bits)
 
 
 def number_distinct(values: Ints, number_of: Ints, first: int) -> Ints:
-    """The distinct values, unsorted. `number_of`, by value, gets their places from `first`."""
+    """Number the distinct values consecutively from `first`, and return them in that order.
+
+    Each value's number is written to `number_of[value]`. The returned values are not sorted.
+    """
     places = np.arange(len(values), dtype=np.int32)
-    number_of[values] = places  # Of equal values, one wins.
+    number_of[values] = places  # When a value repeats, only one of its places is kept.
     distinct: Ints = values[number_of[values] == places]
     number_of[distinct] = places[: len(distinct)] + first
     return distinct
 
 
 def starts_a_run(*columns: NDArray[Any]) -> Mask:
-    """Which rows differ from the one before."""
+    """Return a mask of the first row and of each row that differs from the one before it."""
     differs = np.zeros(len(columns[0]), np.bool_)
     differs[:1] = True
     for column in columns:
@@ -104,7 +111,10 @@ def starts_a_run(*columns: NDArray[Any]) -> Mask:
 
 
 def used_numbers(arrays: Iterable[Ints], below: int) -> tuple[Ints, Ints]:
-    """The distinct numbers of the arrays, rising, and by number its place among them."""
+    """Return the sorted distinct numbers in `arrays`, and a table of each one's index among them.
+
+    The table is indexed by number. Every number must be less than `below`.
+    """
     is_used = np.zeros(below, np.bool_)
     for numbers in arrays:
         is_used[numbers] = True
@@ -113,7 +123,11 @@ def used_numbers(arrays: Iterable[Ints], below: int) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True, eq=False)
 class Lists:
-    """List i is items[starts[i] : starts[i + 1]]. Baskets are such lists, of item codes."""
+    """A sequence of integer lists, packed into two arrays.
+
+    List i is `items[starts[i] : starts[i + 1]]`. Baskets are stored this way, as lists of item
+    codes.
+    """
 
     starts: Ints
     items: Ints
@@ -125,6 +139,7 @@ class Lists:
 
     @classmethod
     def of_singles(cls, items: Ints) -> Self:
+        """Return one list for each item, which holds only that item."""
         return cls(np.arange(len(items) + 1, dtype=np.int32), items)
 
     def __len__(self) -> int:
@@ -134,11 +149,14 @@ class Lists:
         return self.items[self.starts[index] : self.starts[index + 1]]
 
     def slice(self, first: int, end: int) -> "Lists":
-        """A view, whose starts do not begin at 0."""
+        """Return a view of the lists from `first` up to `end`. Its `starts` need not begin at 0."""
         return Lists(self.starts[first : end + 1], self.items)
 
     def blocks(self, budget: Budget) -> Iterator[tuple[builtins.slice, "Lists"]]:
-        """Yield the places and a view of a few lists at a time, so that a loop can be stopped."""
+        """Yield the lists in small blocks, each as a slice of indexes and a view of those lists.
+
+        A loop over the blocks can be cancelled between them.
+        """
         first = 0
         while first < len(self):
             budget.check()
@@ -151,14 +169,14 @@ class Lists:
         return self.spans(self.starts[indexes], self.starts[indexes + 1])
 
     def spans(self, firsts: Ints, ends: Ints) -> "Lists":
-        """List i is items[firsts[i] : ends[i]]."""
+        """Return new lists, of which list i is a copy of `items[firsts[i] : ends[i]]`."""
         starts = starts_of(ends - firsts)
         shifts = np.repeat(firsts - starts[:-1], ends - firsts)
         return Lists(starts, self.items[np.arange(starts[-1]) + shifts])
 
     @classmethod
     def by_key(cls, keys: Ints, below: int, budget: Budget) -> Self:
-        """For each key, the places that have it, rising."""
+        """Return, for each key less than `below`, the rising indexes at which `keys` holds it."""
         starts = budget.array(below + 2, np.int32, zeroed=True)
         position, places = (budget.array(len(keys), np.int32) for _ in range(2))
         order_by_group(np.ascontiguousarray(keys), starts, position, budget)
@@ -167,11 +185,11 @@ class Lists:
         return cls(starts[:-1], places)
 
     def arrange(self, keys: Longs, budget: Budget) -> None:
-        """Sorts each list by the keys that its items index."""
+        """Sort the items of each list in place, in rising order of `keys[item]`."""
         KeyOrder(budget).arrange(keys.reshape(-1, 1), self)
 
     def owners(self) -> Ints:
-        """For each entry, its list."""
+        """Return, for each entry, the index of the list that holds it."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     @classmethod
@@ -181,19 +199,20 @@ class Lists:
         return cls(starts_of(lengths), items)
 
     def merged(self, others: "Lists") -> "Lists":
-        """Return each list with the items of the same list of `others`, rising."""
+        """Return lists in which list i holds the items of `self[i]` and `others[i]`, sorted."""
         rows = np.arange(len(self), dtype=np.int64) << 32
         keyed = [np.repeat(rows, each.lengths) | each.entries for each in (self, others)]
         lengths = self.lengths + others.lengths
         return Lists(starts_of(lengths), np.sort(np.concatenate(keyed)).astype(np.int32))
 
     def only(self, is_kept: Mask) -> "Lists":
-        """Without the items that are not kept."""
+        """Return the lists with only the items for which `is_kept[item]` is true."""
         kept = is_kept[self.items]
         return Lists(starts_of(kept)[self.starts], self.items[kept])
 
     @property
     def entries(self) -> Ints:
+        """Return the items of all the lists, end to end. A view returns only its own items."""
         return self.items[self.starts[0] : self.starts[-1]]
 
     @property
@@ -203,7 +222,11 @@ class Lists:
 
 @dataclass(frozen=True, eq=False)
 class Strings:
-    """Byte string i is data[bounds[i] : bounds[i + 1] - gap]."""
+    """A sequence of byte strings, packed into one array.
+
+    String i is `data[bounds[i] : bounds[i + 1] - gap]`. `gap` is the number of separator bytes
+    after each string.
+    """
 
     data: Bytes
     bounds: Longs
@@ -230,18 +253,23 @@ class Strings:
 
     @classmethod
     def decimals(cls, numbers: NDArray[Any], budget: Budget) -> Self:
+        """Return the decimal text of each integer."""
         data = _strings.join_numbers(numbers.astype(np.int64), 0, budget)
         return cls.zero_separated(data, len(numbers))
 
     @classmethod
     def of_rows(cls, array: NDArray[Any]) -> Self:
-        """The bytes of each of its rows."""
+        """Return the raw bytes of each row of an array, as one string for each row."""
         width = array.itemsize * math.prod(array.shape[1:])
         return cls.fixed_width(np.ascontiguousarray(array).reshape(-1).view(np.uint8), width)
 
     @classmethod
     def joined(cls, columns: Sequence[tuple["Strings", Ints | None]], budget: Budget) -> Self:
-        """For each row, its string of each column, end to end. Indexes pick a column's strings."""
+        """Concatenate several columns of strings, row by row.
+
+        Each column is a pair of strings and indexes. The indexes choose the string of each row. If
+        they are None, row i gets string i.
+        """
         lengths = (each.lengths if at is None else each.lengths_of(at) for each, at in columns)
         bounds = starts_of(reduce(np.add, lengths), np.int64)
         data = budget.array(bounds[-1], np.uint8)
@@ -255,13 +283,17 @@ class Strings:
 
     @classmethod
     def zipped(cls, columns: Sequence["Strings"], budget: Budget) -> "Strings":
-        """One string for each row, which two rows share only if they agree in every column."""
+        """Combine columns of strings into one key for each row.
+
+        Two rows get the same key only if they agree in every column. `unzipped` reverses this.
+        """
         if len(columns) == 1:
             return columns[0]
         pairs = ((cls.of_rows(each.lengths.astype(np.int32)), each) for each in columns)
         return cls.joined([(each, None) for each in chain.from_iterable(pairs)], budget)
 
     def unzipped(self, columns: int, budget: Budget) -> list["Strings"]:
+        """Split keys that `zipped` made back into their columns of strings."""
         if columns == 1:
             return [self]
         cuts, place = [], self.bounds[:-1]
@@ -292,39 +324,43 @@ class Strings:
         return map(self.__getitem__, budget.each(range(len(self))))
 
     def slice(self, run: slice) -> "Strings":
-        """A view."""
+        """Return a view of a consecutive run of the strings."""
         return replace(self, bounds=self.bounds[run.start : run.stop + 1])
 
     def take(self, indexes: Ints, budget: Budget) -> "Strings":
         return Strings.joined([(self, np.ascontiguousarray(indexes))], budget)
 
     def places_of(self, others: "Strings", budget: Budget) -> Ints:
-        """Among these strings, which are distinct. Any other gets a new place, past them."""
+        """Return the index of each of `others` among these strings, which must be distinct.
+
+        A string that is not found gets a new index, of `len(self)` or more.
+        """
         coder = Coder(budget)
         coder.encode(self)
         return coder.encode(others)
 
     def lacking(self, names: Sequence[str], budget: Budget) -> list[str]:
-        """The names that are not among these strings, which are distinct."""
+        """Return the names that are not among these strings, which must be distinct."""
         if not names:
             return []
         is_new = self.places_of(Strings.of(names), budget) >= len(self)
         return [names[place] for place in np.flatnonzero(is_new).tolist()]
 
     def are_among(self, names: Collection[str], budget: Budget) -> Mask:
-        """Return which of these strings, which are distinct, are among the names."""
+        """Return a mask of the strings that appear in `names`. The strings must be distinct."""
         is_named = np.zeros(len(self) + len(names), np.bool_)
         is_named[self.places_of(Strings.of(names), budget)] = True
         return is_named[: len(self)]
 
     def byte_order(self, budget: Budget) -> Ints:
+        """Return the indexes that sort the strings by their bytes."""
         order = np.arange(len(self), dtype=np.int32)
         _strings.ByteOrder(budget).arrange(self, order)
         return order
 
 
 class Coder:
-    """Gives each distinct string the next code, from 0."""
+    """An encoder that gives each distinct string the next integer code, starting from 0."""
 
     def __init__(self, budget: Budget) -> None:
         self._budget, self._dictionary = budget, Dictionary(budget)
@@ -339,10 +375,10 @@ class Coder:
         return codes
 
     def pending(self, values: Strings, first_code: int = 0) -> PendingCodes:
-        """Return the work of encoding, for a kernel to do later. Codes count from `first_code`."""
+        """Return a job that encodes `values` when it is run later, with codes from `first_code`."""
         codes = self._budget.array(len(values), np.int32)
         return PendingCodes(self._dictionary, values, codes, first_code)
 
     def finish(self) -> Strings:
-        """The strings by code. The coder is spent."""
+        """Return the distinct strings in code order. The coder cannot be used afterwards."""
         return Strings(*self._dictionary.finish())

@@ -1,4 +1,4 @@
-"""The one object that every long loop and large allocation goes through."""
+"""This module defines the budget, which every long loop and large allocation goes through."""
 
 import math
 import signal
@@ -21,7 +21,7 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 UNLIMITED = 2**62
 DEFAULT_MEMORY_LIMIT = 2 * 2**30
 DEFAULT_MAX_RULES = 10_000_000
-# A tiny limit makes for small parts, but must leave room to mine them.
+# A tiny memory limit makes the parts small, but mining them is always allowed this much memory.
 _LEAST_WORKING_MEMORY = 32 * 2**20
 # With fewer steps of work than this, starting a thread costs more than it saves.
 WORTH_A_THREAD = 20_000
@@ -30,7 +30,11 @@ _VALUES_PER_COPY = 2**20
 
 
 class Budget(Meter):
-    """Limits, threads and the way to stop. A host overrides `poll`, and how it is spoken to."""
+    """An object that enforces one call's limits, runs its threads and lets it be cancelled.
+
+    A host subclasses it. The host overrides `poll` to cancel work, `log`, `tell` and `warn` to
+    deliver messages, and `option`, `term` and `how_to_split` to word them.
+    """
 
     remedies = "Raise support, lower max_itemset_size"
     rules_hint = ""
@@ -42,44 +46,58 @@ class Budget(Meter):
         threads: int = 1,
     ) -> None:
         super().__init__(Quota(max(memory_limit, _LEAST_WORKING_MEMORY), self.out_of_memory))
-        self.memory_limit, self.threads = memory_limit, threads
+        self.memory_limit = memory_limit
+        self.threads = threads
         self.rules = Quota(max_rules, self.too_many_rules)
-        self.stage, self.reached, self._is_aside = "starting", "", False
-        # For a host that shows progress: the rows read, and how many are expected if that is known.
-        self.rows_read, self.rows_expected = 0, 0
+        # A refusal quotes these two, to say what was going on and how far it had got.
+        self.stage = "starting"
+        self.reached = ""
+        self._is_aside = False
+        # A host shows progress from these two. `rows_expected` stays 0 if the total is unknown.
+        self.rows_read = 0
+        self.rows_expected = 0
         self.seconds: dict[str, float] = defaultdict(float)
-        self.started, self._deadline = time.perf_counter(), math.inf
+        self.started = time.perf_counter()
+        self._deadline = math.inf
         self._pending: dict[Callable[[], None], float] = {}
 
     def poll(self) -> None:
-        """Called about every 20 ms, on the thread that made the budget. Raise to stop the work."""
+        """Check whether the host wants the work stopped, and raise an exception if it does.
+
+        This hook is called about every 20 ms, on the thread that made the budget.
+        """
 
     def note(self, message: str) -> None:
+        """Log a progress message, unless the work is inside an `aside` block."""
         if not self._is_aside:
             self.log(message)
 
     def log(self, message: str) -> None:
-        """Hears each step that is noted, for `verbose`."""
+        """Deliver a progress message, for `verbose` output. A host overrides this hook."""
 
     def tell(self, message: str) -> None:
-        """Hears what the caller should know: a NOTICE."""
+        """Deliver a message that the caller should see, as a NOTICE. A host overrides this hook."""
 
     def warn(self, message: str, hint: str) -> None:
-        """Hears why the answer may not be the one that the caller meant: a WARNING."""
+        """Deliver a WARNING that the answer may not be the one that the caller meant.
+
+        A host overrides this hook.
+        """
 
     def option(self, name: str) -> str:
-        """The name of a limit, or of an option for reading, as the caller would type it."""
+        """Return the name of a limit or a reading option, spelled as the caller would type it."""
         return name
 
     def term(self, word: str) -> str:
-        """Return SQL's word NULL, tid_col or sid_col as the caller's language has it."""
+        """Translate the SQL word NULL, tid_col or sid_col into the term that the caller uses."""
         return word
 
     def how_to_split(self, separator: str) -> str:
-        """Advice, in the host's own terms, for items that each hold a whole basket."""
+        """Return advice, in the host's terms, on splitting items that each hold a whole basket."""
         return f"split it at {separator!r}: a column of lists holds baskets"
 
     def check_in(self) -> None:
+        """Poll the host, check the deadline, and run any action from `after` that is now due."""
         self.poll()
         self.check_deadline()
         for action in [each for each, due in self._pending.items() if time.perf_counter() > due]:
@@ -92,7 +110,10 @@ class Budget(Meter):
 
     @contextmanager
     def after(self, seconds: float, action: Callable[[], None]) -> Iterator[None]:
-        """Interrupts work that lasts so long, once, to run the action on the budget's thread."""
+        """Run `action` once if the `with` block is still running after `seconds`.
+
+        The action interrupts the work, and runs on the thread that made the budget.
+        """
         self._pending[action] = time.perf_counter() + seconds
         try:
             yield
@@ -101,7 +122,11 @@ class Budget(Meter):
 
     @contextmanager
     def lending(self, size: int) -> Iterator["Budget"]:
-        """A budget for such an action, whose threads and limits leave this one's alone."""
+        """Yield a separate budget with `size` bytes of memory, for an action that `after` runs.
+
+        The memory counts against this budget until the `with` block ends. Otherwise, the lent
+        budget's threads and limits do not affect this one's.
+        """
         lent = _Lent(size, UNLIMITED, self.threads)
         lent.lender = self
         with self.holding(int(lent.memory.limit)):
@@ -109,7 +134,10 @@ class Budget(Meter):
 
     @contextmanager
     def until(self, deadline: float) -> Iterator[None]:
-        """Raises OutOfTime from work that is still going on at this `time.perf_counter()`."""
+        """Make the work in the `with` block raise OutOfTime if it runs past `deadline`.
+
+        The deadline is a value of `time.perf_counter()`.
+        """
         self._deadline = deadline
         try:
             self.check_in()
@@ -119,7 +147,7 @@ class Budget(Meter):
 
     @contextmanager
     def aside(self) -> Iterator[None]:
-        """For work that the caller did not ask for. Its steps are not noted."""
+        """Silence progress messages in the `with` block, for work the caller did not ask for."""
         self._is_aside = True
         try:
             yield
@@ -127,26 +155,33 @@ class Budget(Meter):
             self._is_aside = False
 
     def use_vectors(self, path: str) -> None:
+        """Choose the instructions that AND and count bitmaps, by a name from `vector_paths()`."""
         self.vector_path = vector_paths().index(path)
 
     def each(self, values: Iterable[Value]) -> Iterator[Value]:
-        """Makes a Python loop stoppable."""
+        """Yield each value after checking for a cancel, so that a Python loop can be stopped."""
         for value in values:
             self.check()
             yield value
 
     @contextmanager
     def step(self, stage: str, remedies: str = "") -> Iterator[None]:
-        """Names what is going on, and times it apart from the steps inside it."""
-        outer, self.stage, began = self.stage, stage, time.perf_counter()
-        usual, self.remedies = self.remedies, remedies or self.remedies
+        """Name the stage of work in the `with` block, and add its time to `seconds`.
+
+        The time of nested steps is not included. If `remedies` is given, it replaces the advice in
+        any refusal that is made inside the block.
+        """
+        outer_stage, outer_remedies = self.stage, self.remedies
+        self.stage = stage
+        self.remedies = remedies or outer_remedies
+        began = time.perf_counter()
         try:
             yield
         finally:
             spent = time.perf_counter() - began
-            self.stage, self.remedies = outer, usual
+            self.stage, self.remedies = outer_stage, outer_remedies
             self.seconds[stage] += spent
-            self.seconds[outer] -= spent
+            self.seconds[outer_stage] -= spent
 
     @property
     def free_memory(self) -> int:
@@ -154,17 +189,17 @@ class Budget(Meter):
 
     @property
     def rules_left(self) -> int:
-        """The results that the call may still return, after those of its earlier groups."""
+        """Return how many more results the call may return, after those of its earlier groups."""
         return int(self.rules.limit - self.rules.used)
 
     def array(self, length: int, dtype: type[Scalar], zeroed: bool = False) -> NDArray[Scalar]:
-        """An array that counts against the limit for as long as it lives."""
+        """Allocate an array that counts against the memory limit for as long as it lives."""
         buffer = Buffer(self, int(length) * np.dtype(dtype).itemsize)
         array: NDArray[Scalar] = (buffer.filled(0) if zeroed else buffer).array(dtype)
         return array
 
     def joined(self, pieces: list[NDArray[Scalar]], dtype: type[Scalar]) -> NDArray[Scalar]:
-        """Empties `pieces` into one array."""
+        """Concatenate arrays into one, and empty the list `pieces` so that they can be freed."""
         if len(pieces) == 1:
             return pieces.pop()
         whole = self.array(sum(map(len, pieces)), dtype)
@@ -178,6 +213,7 @@ class Budget(Meter):
         return whole
 
     def gathered(self, pieces: Iterable[bytes]) -> NDArray[np.uint8]:
+        """Concatenate byte strings into one array that counts against the memory limit."""
         buffer = Buffer(self)
         for piece in pieces:
             buffer.append(piece)
@@ -186,7 +222,7 @@ class Budget(Meter):
 
     @contextmanager
     def holding(self, size: int) -> Iterator[None]:
-        """Counts memory that is allocated elsewhere, for a while."""
+        """Count `size` bytes, allocated elsewhere, against the limit during the `with` block."""
         self.memory.spend(size)
         try:
             yield
@@ -194,12 +230,15 @@ class Budget(Meter):
             self.memory.spend(-size)
 
     def charge(self, size: int) -> None:
-        """Counts memory that is allocated elsewhere, until the call ends."""
+        """Count `size` bytes, allocated elsewhere, against the memory limit until the call ends."""
         self.memory.spend(size)
 
     @contextmanager
     def allowing(self, size: int) -> Iterator[None]:
-        """Lowers the memory limit, for a try that had better fail early."""
+        """Lower the memory limit so that the `with` block can allocate at most `size` more bytes.
+
+        Use this for an attempt that should fail early if it grows large.
+        """
         limit = self.memory.limit
         self.memory.limit = min(limit, self.memory.used + size)
         try:
@@ -208,12 +247,15 @@ class Budget(Meter):
             self.memory.limit = limit
 
     def threads_for(self, steps: int) -> int:
+        """Return how many threads are worth using for a job with this many steps of work."""
         return self.threads if steps >= WORTH_A_THREAD else 1
 
     def share(self, workers: Sequence[Callable[[int, int], Value]], span: range) -> list[Value]:
-        """Has each worker take slices of `span` on a thread of its own, from the top down.
+        """Process the range `span` in parallel, with one thread for each worker.
 
-        Returns the results in the order of the span. The first worker uses the calling thread.
+        The workers take slices of the span from the top down, and are called with each slice's
+        start and end. The first worker runs on the calling thread. Return the slices' results in
+        the order of the span.
         """
         if len(workers) == 1 or len(span) < 2:
             return [workers[0](span.start, span.stop)]
@@ -234,7 +276,10 @@ class Budget(Meter):
                 pass
             except BaseException as failure:
                 # The calling thread's failure may be a cancel, which must not be lost.
-                failures.insert(0 if action is lead else len(failures), failure)
+                if action is lead:
+                    failures.insert(0, failure)
+                else:
+                    failures.append(failure)
                 self.stopped = 1
 
         def lead() -> None:
@@ -257,6 +302,7 @@ class Budget(Meter):
         return [results[first] for first in firsts]
 
     def refusal(self, message: str, setting: str, hint: str = "") -> LimitExceeded:
+        """Return the error for exceeding the limit `setting`, with advice and the stage reached."""
         elapsed = time.perf_counter() - self.started
         setting = self.option(setting)
         return LimitExceeded(
@@ -278,16 +324,25 @@ class Budget(Meter):
 
 
 class _Lent(Budget):
+    """A temporary budget that stops when its lender is cancelled or runs out of time."""
+
     lender: Budget
 
     def check_in(self) -> None:
-        """It runs no action: what is too much for this budget may not be for the lender's."""
+        """Poll the lender's host and check the lender's deadline, but run none of its actions.
+
+        Work that is too much for this borrowed budget may not be too much for the lender.
+        """
         self.lender.poll()
         self.lender.check_deadline()
 
 
 def start_without_signals(threads: list[threading.Thread]) -> None:
-    """The host's signal handlers must run on its own thread, and a thread inherits the mask."""
+    """Start threads with all signals blocked, so that signal handlers run on the host's thread.
+
+    A new thread inherits the signal mask, so the calling thread blocks signals while it starts
+    them.
+    """
     before = signal.pthread_sigmask(signal.SIG_BLOCK, _ALL_SIGNALS)
     try:
         for thread in threads:

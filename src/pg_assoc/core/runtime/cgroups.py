@@ -1,4 +1,7 @@
-"""The limits that Linux's control groups put on this process, as a container's do."""
+"""This module reads the memory and processor limits that Linux control groups set.
+
+A container's limits are set in this way.
+"""
 
 import math
 import os
@@ -7,24 +10,32 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
-# Plain strings, since importing pathlib would cost each connection 3 ms.
-MEMBERSHIP, MOUNT = "/proc/self/cgroup", "/sys/fs/cgroup"
+# The paths are plain strings, because importing pathlib would cost each connection 3 ms.
+MEMBERSHIP = "/proc/self/cgroup"
+MOUNT = "/sys/fs/cgroup"
 _SECONDS_KEPT = 10
 
 
 def memory_bytes() -> float:
-    """Infinity where there is no limit."""
+    """Return the control groups' memory limit for this process, or infinity if there is none."""
     return _limits(MEMBERSHIP, time.monotonic() // _SECONDS_KEPT)[0]
 
 
 def cores() -> float:
-    """The share of processor time, which may be a fraction. Infinity where there is no limit."""
+    """Return how many cores' worth of time this process may use, or infinity if it has no limit.
+
+    The number may be a fraction.
+    """
     return _limits(MEMBERSHIP, time.monotonic() // _SECONDS_KEPT)[1]
 
 
 @lru_cache(maxsize=1)
 def _limits(membership: str, period: float) -> tuple[float, float]:
-    """Kept for a `period`, since the files take longer to read than a small call takes."""
+    """Read this process's memory limit and processor limit from its control groups.
+
+    The result is cached until `period` changes, because reading the files takes longer than a small
+    call does.
+    """
     lines = _text(membership).splitlines()
     sizes = (_numbers(each, "memory.max", "memory.limit_in_bytes") for each in _of("memory", lines))
     files = "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"
@@ -36,10 +47,13 @@ def _limits(membership: str, period: float) -> tuple[float, float]:
 
 
 def _of(controller: str, membership: list[str]) -> Iterator[str]:
-    """The folder of our group and of each above it. A container may see only the topmost."""
+    """Yield the folder of this process's control group for `controller`, and of each ancestor.
+
+    A container may see only the topmost folder.
+    """
     for line in membership:
         _, controllers, group = line.split(":", 2)
-        # Version 2 names no controller, and has one tree for all.
+        # Version 2 of control groups names no controller, because all controllers share one tree.
         if not controllers or controller in controllers.split(","):
             steps = group.split("/")
             yield from (
@@ -48,7 +62,11 @@ def _of(controller: str, membership: list[str]) -> Iterator[str]:
 
 
 def _numbers(folder: str, *file_names: str) -> list[int]:
-    """A folder has the files of only one version. No limit is spelled `max` or -1."""
+    """Return the numbers in the named files of a control group's folder.
+
+    A folder has the files of only one version of control groups, so missing files are skipped. The
+    values `max` and -1 mean that there is no limit, and are skipped too.
+    """
     words = " ".join(_text(f"{folder}/{name}") for name in file_names).split()
     return [int(word) for word in words if word.isdigit()]
 

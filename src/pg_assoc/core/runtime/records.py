@@ -1,4 +1,7 @@
-"""The results of a search, as lists of integers that sort in the order of the answer."""
+"""This module creates, gathers and sorts the records in which a search stores its results.
+
+A record is a list of integers, laid out so that sorting the records gives the order of the answer.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,11 +16,12 @@ from pg_assoc.core.runtime._records import MOST_ITEMS, Records
 from pg_assoc.core.runtime.arrays import Ints, Lists, starts_of, steps_of
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
-_MOST_WORDS, _WORDS_PER_RUN = 2**31 - 1, 2**18
+_MOST_WORDS = 2**31 - 1
+_WORDS_PER_RUN = 2**18
 
 
 class Spans(NamedTuple):
-    """Where some records lie among the words of all."""
+    """The start and end offsets of some records, within the array that holds all records' words."""
 
     firsts: Ints
     ends: Ints
@@ -26,7 +30,11 @@ class Spans(NamedTuple):
 def records_for_threads(
     noun: str, threads: int, budget: Budget, most: int = UNLIMITED, steps: int = UNLIMITED
 ) -> list[Records]:
-    """Together they may keep the `most` records, and their search may take so many `steps`."""
+    """Return one record store for each thread of a search, all under the same limits.
+
+    Together the stores may keep `most` records, and the search may take `steps` steps. `noun` names
+    the results in error messages.
+    """
     kept = Quota(most, partial(budget.too_many, noun))
     endless = f"the search for {noun} does not end within {steps} steps"
     effort = Quota(min(steps, UNLIMITED), lambda: budget.refusal(endless, "max_rules"))
@@ -40,7 +48,7 @@ def records_for_threads(
 
 
 def gathered(records: Sequence[Records], budget: Budget) -> Lists:
-    """It empties them."""
+    """Move the records of all the threads' stores into one `Lists`, and leave the stores empty."""
     lengths, words = map(list, zip(*(each.taken() for each in records), strict=True))
     if sum(map(len, words)) > _MOST_WORDS:
         raise LimitExceeded("the result takes more than 8 GB", f"{budget.remedies}.")
@@ -48,7 +56,10 @@ def gathered(records: Sequence[Records], budget: Budget) -> Lists:
 
 
 def in_order(records: Lists, budget: Budget, most: int | None = None) -> list[Spans]:
-    """The first so many, in the order that Python gives to lists, in runs of a modest size."""
+    """Sort records as Python sorts lists, and return their spans in batches of a modest size.
+
+    If `most` is given, only the first `most` records are returned.
+    """
     order = ListOrder(budget).of(records)[:most]
     firsts, ends = (budget.array(len(order), np.int32) for _ in range(2))
     longest = 8

@@ -1,4 +1,4 @@
-"""A thread that works on one batch while the host reads the next."""
+"""This module provides a thread that works on one batch while the host reads the next."""
 
 import threading
 from collections.abc import Callable
@@ -8,10 +8,11 @@ from pg_assoc.core.runtime.budget import Budget, start_without_signals
 
 
 class SecondThread:
-    """Runs one job at a time. Each job is one call of a kernel that releases the GIL.
+    """A background thread that runs one job at a time.
 
-    A backend holds the GIL while it reads. So `start` waits until the job is in its kernel, and
-    whatever else of it needs the GIL is done while the host waits for it.
+    Each job is one call of a kernel that releases the GIL. A PostgreSQL backend holds the GIL while
+    it reads rows, so `start` waits until the job has entered its kernel. Any later part of the job
+    that needs the GIL runs while the host is in `wait`.
     """
 
     def __init__(self, budget: Budget) -> None:
@@ -27,9 +28,10 @@ class SecondThread:
         self._outcomes.get()
 
     def wait(self) -> None:
-        """Wait for the last job, and raise what it raised."""
+        """Wait for the last job to finish, and raise any exception that the job raised."""
         if self._is_busy:
-            failure, self._is_busy = self._outcomes.get(), False
+            failure = self._outcomes.get()
+            self._is_busy = False
             if failure:
                 raise failure
 
