@@ -1,4 +1,6 @@
-"""The partition method on Apache Spark, which needs `pip install ".[spark]"`.
+"""This package mines association rules on Apache Spark, by the partition method.
+
+Install it with `pip install ".[spark]"`.
 
 The data goes through the modules in this order:
 keys_and_items -> chunks (the input, read once) -> parts -> baskets -> driver -> data_frame

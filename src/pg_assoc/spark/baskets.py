@@ -1,7 +1,8 @@
-"""The baskets of each group, from parts on the executors.
+"""This module provides each group's baskets from the parts that are on Spark's executors.
 
-A pass costs a job, and a job takes about a second. So groups that fit in the driver's memory are
-fetched, many at a time, and mined there. Only the others are mined where they lie.
+Each pass costs a Spark job, and a job takes about a second. So groups that fit in the driver's
+memory are fetched, many at a time, and mined on the driver. Only larger groups are mined on the
+executors.
 """
 
 from collections.abc import Callable, Iterator
@@ -23,17 +24,22 @@ from pg_assoc.spark.parts import Part, changed, require_same_rows, task_budget
 from pg_assoc.spark.spread import Spread
 
 _BYTES_PER_ENTRY = 32
-# Well within what Spark lets a job return.
+# This many entries are well within the size that Spark lets a job return.
 _MOST_FETCHED = 2**24
 
 
 class SpreadRows:
-    """Making one runs the job that builds the parts."""
+    """The rows of an input, assembled into parts of whole baskets on Spark's executors.
+
+    The constructor runs the Spark job that builds the parts.
+    """
 
     def __init__(
         self, parts: Spread[Part | AssocError], census: Census, catalog: Catalog, budget: Budget
     ) -> None:
-        self._parts, self._budget, self._has_groups = parts, budget, bool(census.groups)
+        self._parts = parts
+        self._budget = budget
+        self._has_groups = bool(census.groups)
         items = len(catalog)
 
         def tally(part: Part, budget: Budget) -> tuple[Any, ...]:
@@ -41,18 +47,23 @@ class SpreadRows:
             counts = LocalBaskets.of([part.baskets], items, budget).counts
             return counts, sizes.astype(np.int64), [(part.number, part.checksum, len(part.baskets))]
 
-        self._counts, self._group_sizes, found = _run(parts, tally, _added, budget) or (0, [], [])
+        totals = _run(parts, tally, _added, budget)
+        if totals is None:
+            totals = (0, [], [])
+        self._counts, self._group_sizes, found = totals
         self._checksums = {number: checksum for number, checksum, _ in found}
         self._part_sizes = {number: size for number, _, size in sorted(found)}
         require_same_rows(self._checksums.values(), census)
 
     def groups(self, catalog: Catalog, group_of: Ints) -> Iterator[tuple[int, CodedBaskets]]:
+        """Yield each group's number and its baskets. Small groups are fetched to the driver."""
         if not self._has_groups:
             if self._part_sizes:
                 yield 0, self._spread(0, self._counts, self._part_sizes)
             return
         most = min(room_for_a_part(self._budget) // _BYTES_PER_ENTRY, _MOST_FETCHED)
-        reached, first = starts_of(self._group_sizes, np.int64), 0
+        reached = starts_of(self._group_sizes, np.int64)
+        first = 0
         while first < len(self._group_sizes):
             end = int(np.searchsorted(reached, reached[first] + most, "right")) - 1
             if end > first:
@@ -68,7 +79,10 @@ class SpreadRows:
         budget: Budget,
         only: int | None = None,
     ) -> Value:
-        """On every part or `only` one, each of which must be as it first was."""
+        """Run `work` on every part, or on the part numbered `only`, and combine the results.
+
+        Raise InputChanged if a part is missing, or differs from when it was first built.
+        """
         checksums = self._checksums
 
         def checked(part: Part, budget: Budget) -> tuple[int, Value]:
@@ -84,11 +98,14 @@ class SpreadRows:
 
         parts = self._parts if only is None else self._parts.only(only)
         result = _run(parts, checked, counted, budget)
-        if result is None or result[0] != (len(checksums) if only is None else 1):
+        expected_parts = len(checksums) if only is None else 1
+        if result is None or result[0] != expected_parts:
             raise changed()
         return result[1]
 
     def _fetched(self, first: int, end: int, items: int) -> Iterator[tuple[int, CodedBaskets]]:
+        """Fetch the groups from `first` up to `end` in one job. Yield each number and baskets."""
+
         def taken(part: Part, budget: Budget) -> list[tuple[Lists, Ints]]:
             starts = part.group_starts[first : end + 1]
             return [(Lists.joined([part.of_groups(first, end)]), starts - starts[0])]
@@ -99,6 +116,8 @@ class SpreadRows:
             yield first + place, LocalBaskets.of_group(own, items, self._budget)
 
     def _left_in_place(self, group: int, items: int) -> CodedBaskets:
+        """Count one group's items on the executors, and return its baskets, which stay there."""
+
         def tally(part: Part, budget: Budget) -> tuple[Any, ...]:
             own = part.of_groups(group, group + 1)
             return LocalBaskets.of([own], items, budget).counts, [(part.number, len(own))]
@@ -112,7 +131,10 @@ class SpreadRows:
 
 @dataclass(frozen=True)
 class SpreadBaskets(CodedBaskets):
-    """One group's. `_numbers` has each part's number among the executors."""
+    """The baskets of one group, which stay in parts on Spark's executors.
+
+    `_numbers` maps each part's index to the number that the part has on the executors.
+    """
 
     _rows: SpreadRows
     _group: int
@@ -147,7 +169,11 @@ def _run(
     combine: Callable[[Value, Value, Budget], Value],
     budget: Budget,
 ) -> Value | None:
-    """Our errors travel as results: Spark would retry one that is raised, and lose its type."""
+    """Run `work` on each part in Spark, and return the combined result, or None with no parts.
+
+    An AssocError travels back as a result, and is raised on the driver. If a task raised it, Spark
+    would retry the task and lose the error's type.
+    """
     new_budget = task_budget(budget)
 
     def guarded(action: Callable[..., Value], *values: Any) -> Value | AssocError:

@@ -1,4 +1,7 @@
-"""Reads the input once, into packed chunks that stay on the executors, and takes its census."""
+"""This module reads a Spark input once, into packed chunks that stay on the executors.
+
+It also summarizes those chunks in a census for the driver.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -20,10 +23,12 @@ _SKETCH = 256
 
 @dataclass(frozen=True)
 class Census:
-    """`items` has each label, with the sum of its rows' key hashes: no row order changes that.
+    """A summary of an input's rows, which is used to size the parts and to notice changed input.
 
-    `empty_sum` is the same for the rows that stand for an empty basket. `least_hashes` are the
-    smallest distinct hashes, whose spacing tells how many keys there are.
+    `items` lists each item's label, with the sum of the key hashes of that item's rows. The sum
+    does not depend on the order of the rows. `empty_sum` is the same sum for the rows that stand
+    for an empty basket. `least_hashes` holds the smallest distinct key hashes, whose spacing gives
+    an estimate of the number of baskets.
     """
 
     rows: int
@@ -35,6 +40,7 @@ class Census:
 
     @staticmethod
     def of(stored: bytes) -> "Census":
+        """Return the census of one packed chunk."""
         chunk = arrow.unpacked(stored)
         labels = chunk["item"].dictionary
         sums = np.zeros(len(labels) + 1, np.uint64)
@@ -43,8 +49,12 @@ class Census:
         items = pa.table({"label": labels, "sum": sums[:NO_ITEM]})
         groups = chunk["group"].dictionary.to_pylist() if "group" in chunk.column_names else ()
         return Census(
-            *(len(chunk), chunk["key"].nbytes, items, least, int(sums[NO_ITEM])),
-            frozenset(groups),
+            rows=len(chunk),
+            key_bytes=chunk["key"].nbytes,
+            items=items,
+            least_hashes=least,
+            empty_sum=int(sums[NO_ITEM]),
+            groups=frozenset(groups),
         )
 
     def __add__(self, other: "Census") -> "Census":
@@ -67,14 +77,15 @@ class Census:
 
 
 def read(rows: DataFrame) -> Spread[bytes]:
-    """Each chunk has the number of its partition."""
+    """Pack a DataFrame's rows into chunks on the executors, each numbered by its partition."""
     return Spread.of(rows, lambda batches: ((_partition(), chunk) for chunk in pack(batches)))
 
 
 def take_census(chunks: Spread[bytes]) -> Census:
     no_items = pa.schema({"label": pa.large_string(), "sum": pa.uint64()}).empty_table()
     nothing = Census(0, 0, no_items, np.zeros(0, np.uint32))
-    return nothing + (chunks.reduced(Census.of, Census.__add__) or nothing)
+    census = chunks.reduced(Census.of, Census.__add__)
+    return nothing + (nothing if census is None else census)
 
 
 def key_hashes(chunk: pa.RecordBatch) -> NDArray[np.uint32]:
@@ -83,12 +94,13 @@ def key_hashes(chunk: pa.RecordBatch) -> NDArray[np.uint32]:
 
 
 def item_indexes(chunk: pa.RecordBatch) -> Ints:
-    """Into the chunk's own labels."""
+    """Return each row's index into the chunk's own item labels, or NO_ITEM if it has no item."""
     indexes: Ints = chunk["item"].indices.fill_null(NO_ITEM).to_numpy()
     return indexes
 
 
 def pack(batches: Iterable[pa.RecordBatch]) -> Iterator[bytes]:
+    """Join Arrow batches into chunks of about _CHUNK_BYTES, and yield each chunk serialized."""
     held, size = [], 0
     for batch in filter(len, batches):
         held.append(batch)

@@ -1,4 +1,4 @@
-"""The rules as a DataFrame that depends on nothing the call has cached."""
+"""This module returns mined rules as a DataFrame that depends on nothing the call has cached."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -20,8 +20,12 @@ _COLUMNS = ", ".join(
 
 
 def data_frame(spark: SparkSession, found: RuleSet, groups: GroupColumns) -> DataFrame:
-    """The JVM keeps packed batches. As rows in a plan, they would slow every query over them."""
-    columns = _COLUMNS + ", pg_assoc_group string" * bool(groups.names)
+    """Return the rules as a Spark DataFrame, with any group columns first.
+
+    The JVM keeps the rules as packed Arrow batches. As rows in a query plan, they would slow every
+    query over them.
+    """
+    columns = f"{_COLUMNS}, pg_assoc_group string" if groups.names else _COLUMNS
     if found:
         packed = (arrow.packed(each) for each in _batches(found, bool(groups.names)))
         batches = pa.Table.from_batches(pa.record_batch({"rules": [each]}) for each in packed)

@@ -1,4 +1,7 @@
-"""The Spark call. The driver runs the ordinary search, and sends each pass to the executors."""
+"""This module holds `assoc_rules` for Spark.
+
+The driver runs the ordinary search, and sends each pass over the baskets to the executors.
+"""
 
 import logging
 import math
@@ -40,7 +43,7 @@ from pg_assoc.workflows.source import BYTES_PER_GROUP, Input
 _ATTEMPTS = 3
 # With fewer rows in a part, the shuffle and the second pass cost more than another core saves.
 _WORTH_A_PART = 2_000_000
-# Leaves a margin for parts of uneven size.
+# Parts are planned to be only this full, because their sizes are uneven.
 _PART_FILL = 0.8
 
 _log = logging.getLogger("pg_assoc.spark")
@@ -49,7 +52,8 @@ _log = logging.getLogger("pg_assoc.spark")
 class _DriverBudget(PythonBudget):
     def __init__(self, limits: Limits) -> None:
         super().__init__(limits)
-        # Parts smaller than the least working memory would only weaken their thresholds.
+        # A tiny limit is raised to the least working memory, because smaller parts would only
+        # weaken each part's support threshold.
         self.memory_limit = int(self.memory.limit)
 
     def log(self, message: str) -> None:
@@ -87,9 +91,10 @@ def assoc_rules(
     memory_limit: str | None = None,
     max_rules: int | None = None,
 ) -> DataFrame:
-    """Find the association rules of a DataFrame, as the SQL function would. It mines at once.
+    """Find the association rules of a Spark DataFrame, and return them as a DataFrame.
 
-    It raises `pg_assoc.BadArgument` or `pg_assoc.LimitExceeded`.
+    The rules are the same as the SQL function would find. Mining happens during the call, not
+    lazily. The call may raise `pg_assoc.BadArgument` or `pg_assoc.LimitExceeded`.
 
     Args:
         df: The rows, each with an id and an item, or with an array of items.
@@ -99,26 +104,28 @@ def assoc_rules(
         tid_col: The column that names a basket. With arrays it may be None, and each row is then a
             basket.
         item_col: The column of items, or of arrays of items.
-        group_cols: The columns whose groups are mined apart. Each result starts with them.
-        parts: How many parts to cut the baskets into. By default, as many as fit `memory_limit`.
-        min_count: The least number of baskets, in place of `support` or beside it.
+        group_cols: The columns whose groups are mined separately. The result starts with them.
+        parts: How many parts to cut the baskets into. By default, there are enough parts for each
+            to fit in `memory_limit`.
+        min_count: The least number of baskets that hold all of a rule's items. Give it in place of
+            `support`, or as well.
         max_itemset_size: The most items in a rule.
         max_lhs_size: The most items on the left.
         max_rhs_size: The most items on the right.
         lhs_items: The only items that may be on the left.
         rhs_items: The only items that may be on the right.
-        include_items: Keep only what holds at least one of these items.
+        include_items: Keep only the rules that hold at least one of these items.
         exclude_items: Leave these items out.
         min_lift: The least lift.
         non_redundant: Drop a rule if a shorter left side predicts as well.
         top_k: Keep only this many of the best rules, best first.
-        order_by: The measure that makes a rule one of the best.
+        order_by: The measure by which `top_k` ranks the rules.
         taxonomy: Each item's parent, as a mapping, pairs or a local frame. An item's ancestors join
             its basket.
         item_values: Each item's value, such as its price, in any form that `taxonomy` takes.
         max_lhs_value: The most that the left side's values may add up to.
         min_rhs_value: The least that the right side's values may add up to.
-        algorithm: How to search. Both give the same result.
+        algorithm: The search algorithm. Both choices give the same result.
         threads: The most threads to use.
         memory_limit: The most memory for the driver and for each task, such as "512MB".
         max_rules: Refuse a result with more rows than this.
@@ -141,8 +148,9 @@ def assoc_rules(
 
 
 def _checked(keywords: dict[str, Any]) -> dict[str, Any]:
-    """Return the options of the search, from among all the arguments of `assoc_rules`."""
-    parts, function = keywords["parts"], arguments.as_a_method(assoc_mine.FUNCTION)
+    """Check the arguments of `assoc_rules`, and return those that are options of the search."""
+    parts = keywords["parts"]
+    function = arguments.as_a_method(assoc_mine.FUNCTION)
     if parts is not None and not (isinstance(parts, Integral) and int(parts) >= 1):
         raise BadArgument(
             f"parts must be a whole number, 1 or more, got {parts!r}",
@@ -177,18 +185,23 @@ def _mine(
             items = Items(seen, aliases=PythonType(kind).aliases(seen, names, budget))
             catalog = Catalog.of(items, budget, taxonomy)
         with budget.step("making baskets"):
-            cores = (
-                stored.partitions
-            )  # Spark cuts an input to suit them, and Connect does not tell.
+            # Spark Connect does not report the number of cores, but Spark partitions an input to
+            # suit that number.
+            cores = stored.partitions
             count = int(parts or _part_count(census, catalog, options["support"], cores, budget))
             budget.note(f"read {census.rows} rows with {len(seen)} items, for {count} parts")
             texts = groups.in_order(census.groups)
             in_parts = into_parts(stored, count, seen, Strings.of(texts), catalog, budget)
             baskets = SpreadRows(caches.enter_context(in_parts.cached()), census, catalog, budget)
-        # Choosing for itself, the core would send jobs to try a sample, or to draw one.
-        algorithm = "eclat" if count == 1 and options["algorithm"] == "auto" else "partition"
-        algorithm = options["algorithm"] if groups.names else algorithm
-        values = list(map(group_of_text, texts)) or [()]
+        # Without groups the algorithm is chosen here. Left to choose, the core would run extra
+        # Spark jobs to draw a sample or to try one.
+        if groups.names:
+            algorithm = options["algorithm"]
+        elif count == 1 and options["algorithm"] == "auto":
+            algorithm = "eclat"
+        else:
+            algorithm = "partition"
+        values = [group_of_text(text) for text in texts] if texts else [()]
         group_of = np.arange(len(values), dtype=np.int32)
         read = Input(baskets, catalog, budget, taxonomy, item_values, group_of, values)
         found = assoc_mine.mine(read, {**options, "algorithm": algorithm}, budget)
@@ -202,7 +215,11 @@ def _mine(
 def _part_count(
     census: chunks.Census, catalog: Catalog, support: float | None, cores: int, budget: Budget
 ) -> int:
-    """As many as memory needs. More, up to one a core, while each keeps a reliable count."""
+    """Choose how many parts to cut the baskets into.
+
+    There are at least enough parts for each to fit in memory. More are used, up to one for each
+    core, as long as each part keeps enough rows and a reliable minimum count.
+    """
     weight = scattered_weight(census.rows, census.key_bytes, catalog)
     needed = math.ceil(weight / (_PART_FILL * room_for_a_part(budget)))
     least_count = (support or 0) * census.estimated_baskets

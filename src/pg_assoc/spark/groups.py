@@ -1,4 +1,7 @@
-"""Group columns. They travel as one text, and only Spark reads that back into their types."""
+"""This module packs a row's group columns into one text, and unpacks that text again.
+
+Only Spark converts the text back into the columns' own types.
+"""
 
 import json
 from collections.abc import Collection, Sequence
@@ -15,7 +18,11 @@ from pg_assoc.workflows.source import Group
 
 
 class GroupColumns:
-    """`text` is a row's group as a JSON array of strings, or None with no such columns."""
+    """The columns of a Spark DataFrame whose groups are mined separately.
+
+    `text` is a Spark expression that gives a row's group as a JSON array of strings. It is None if
+    there are no group columns.
+    """
 
     def __init__(self, df: DataFrame, names: Sequence[str]) -> None:
         self._spark, self.names = df.sparkSession, list(names)
@@ -26,7 +33,7 @@ class GroupColumns:
         self.text = sf.to_json(sf.array(*(_as_text(*each) for each in columns))) if names else None
 
     def in_order(self, texts: Collection[str]) -> list[str]:
-        """By the columns' own order, with NULL last, as in SQL."""
+        """Sort group texts by the values of their columns, with NULL last as in SQL."""
         if not texts:
             return []
         frame = self._spark.createDataFrame(pa.table({"group": list(texts)}))
@@ -35,6 +42,7 @@ class GroupColumns:
         return ordered
 
     def values(self, text: Column) -> list[Column]:
+        """Return one expression for each group column, which reads its value from a group text."""
         listed = sf.from_json(text, "array<string>")
         return [_from_text(listed[place], kind) for place, kind in enumerate(self._kinds)]
 

@@ -1,4 +1,7 @@
-"""From the caller's columns to rows whose bytes are equal just where GROUP BY finds them equal."""
+"""This module converts the caller's Spark columns into basket keys and items.
+
+Two converted values have equal bytes exactly when GROUP BY would find the originals equal.
+"""
 
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -33,11 +36,13 @@ _IN_PYTHON = (
 def rows(
     df: DataFrame, tid_col: str | None, item_col: str, group: Column | None = None
 ) -> tuple[DataFrame, type]:
-    """(key, hash, item) and any `group`, and the items' type in Python. `hash` is of the basket.
+    """Return a DataFrame with one row for each item of each basket, and the items' Python type.
 
-    Rows with a NULL are dropped, and an empty array then gives one row with a NULL item.
+    The columns are `key`, `hash`, `item` and, if one is given, `group`. `hash` is a hash of the
+    basket's key and group. Rows with a NULL key or item are dropped. An empty array gives one row
+    with a NULL item.
     """
-    # By position, no character in a name means anything to Spark's parser.
+    # Columns are renamed by position, so Spark's parser never sees a name's special characters.
     numbered = df.toDF(*(f"c{index}" for index in range(len(df.columns))))
     item, item_type = column_named(df, item_col, "item_col")
     if tid_col is not None:
@@ -51,13 +56,15 @@ def rows(
         )
     while isinstance(item_type, st.ArrayType) and isinstance(item_type.elementType, st.ArrayType):
         item, item_type = sf.flatten(sf.array_compact(item)), item_type.elementType
-    # Apart from the explode, or each element would get a row number of its own.
+    # The key is selected before the explode. Otherwise each element would get its own row number.
     groups = {} if group is None else {"group": group}
     named = {"key": key, "whole": item, **groups}
     whole = numbered.select(*(column.alias(name) for name, column in named.items()))
-    is_empty, item = sf.lit(False), sf.col("whole")
+    is_empty = sf.lit(False)
+    item = sf.col("whole")
     if isinstance(item_type, st.ArrayType):
-        is_empty, item_type = sf.size(item) == 0, item_type.elementType
+        is_empty = sf.size(item) == 0
+        item_type = item_type.elementType
         item = sf.explode_outer(item)
     pairs = whole.select("key", is_empty.alias("is_empty"), item.alias("item"), *groups)
     present = pairs.where("key IS NOT NULL AND (item IS NOT NULL OR is_empty)")
@@ -67,13 +74,17 @@ def rows(
 
 
 def column_named(df: DataFrame, name: str, argument: str) -> tuple[Column, st.DataType]:
-    """The column of exactly this name, or else the one that differs only in letter case."""
+    """Find a DataFrame's column by name, and return an expression for it and its type.
+
+    An exact match is preferred to one that differs only in letter case. The expression refers to
+    the column by its position, as `c0`, `c1` and so on.
+    """
     if not isinstance(name, str):
         raise BadArgument(f"{argument} must be a name, got {name!r}", "Give it as a string.")
     names = df.columns
-    found = [index for index, each in enumerate(names) if each == name] or [
-        index for index, each in enumerate(names) if each.lower() == name.lower()
-    ]
+    found = [index for index, each in enumerate(names) if each == name]
+    if not found:
+        found = [index for index, each in enumerate(names) if each.lower() == name.lower()]
     if len(found) != 1:
         raise BadArgument(
             f'{argument}: column "{name}" {"is ambiguous" if found else "does not exist"}',
@@ -81,12 +92,12 @@ def column_named(df: DataFrame, name: str, argument: str) -> tuple[Column, st.Da
         )
     column, field = sf.col(f"c{found[0]}"), df.schema[found[0]]
     if field.metadata.get("__CHAR_VARCHAR_TYPE_STRING", "").startswith("char("):
-        column = sf.rtrim(column)  # The padding of char(n) is no part of the value.
+        column = sf.rtrim(column)  # The padding of char(n) is not part of the value.
     return column, field.dataType
 
 
 def key_of(column: Column, kind: st.DataType, argument: str = "tid_col") -> Column:
-    """An integer, a string or bytes."""
+    """Convert a column to a key of integers, strings or bytes, in which equal values stay equal."""
     if isinstance(kind, st.IntegralType | st.BinaryType) or kind == st.StringType():
         return column
     if isinstance(kind, st.TimestampType):
@@ -107,17 +118,21 @@ def key_of(column: Column, kind: st.DataType, argument: str = "tid_col") -> Colu
 
 
 def _item(column: Column, kind: st.DataType) -> tuple[Column, type]:
-    """What Arrow can carry and code. It is labelled later, once for each distinct value."""
+    """Convert an item column to a type that Arrow can encode, and return it with its Python type.
+
+    The items get their labels later, once for each distinct value.
+    """
     if kind == st.StringType() or isinstance(kind, st.NullType):
         return column.cast("string"), str
     if isinstance(kind, st.YearMonthIntervalType):
-        # Arrow has no such type here. In a label, as in SQL's equality, a month is 30 days.
+        # Arrow cannot carry this type here, so a month becomes 30 days, as in SQL's equality.
         months = column.cast("interval month").cast("int")
         return sf.make_dt_interval(months * 30), timedelta
     for spark_type, python_type in _IN_PYTHON:
         if isinstance(kind, spark_type):
-            is_float = python_type is float
-            return _without_minus_zero(column, kind) if is_float else column, python_type
+            if python_type is float:
+                return _without_minus_zero(column, kind), python_type
+            return column, python_type
     raise unsupported("item_col", kind)
 
 

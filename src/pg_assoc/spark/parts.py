@@ -1,8 +1,8 @@
-"""Deals the rows into parts of whole baskets, which live on the executors.
+"""This module distributes rows into parts of whole baskets, which stay on Spark's executors.
 
-A hash of its key gives each basket its part, so that every part is a random sample whatever the
-order of the input. When an executor is lost, Spark rebuilds its parts from the input, which may
-have changed by then. So a part carries a checksum of its rows, and every pass checks it.
+A hash of each basket's key chooses its part, so every part is a random sample whatever the order of
+the input. When an executor is lost, Spark rebuilds its parts from the input, which may have changed
+by then. So each part carries a checksum of its rows, and every pass verifies that checksum.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -29,12 +29,12 @@ _MODULUS = 2**64
 
 
 class InputChanged(AssocError):
-    """Rows that were read again are not those that were read first."""
+    """An error raised when Spark reads the input again and gets different rows."""
 
 
 @dataclass(frozen=True)
 class Part:
-    """Its baskets go by group."""
+    """One part of the baskets on an executor, with its baskets ordered by group."""
 
     number: int
     checksum: int
@@ -42,6 +42,7 @@ class Part:
     group_starts: Ints
 
     def of_groups(self, first: int, end: int) -> Lists:
+        """Return a view of the baskets of the groups from `first` up to `end`."""
         return self.baskets.slice(int(self.group_starts[first]), int(self.group_starts[end]))
 
 
@@ -53,13 +54,17 @@ def into_parts(
     catalog: Catalog,
     budget: Budget,
 ) -> Spread[Part | AssocError]:
-    """A part that gets no row is left out."""
+    """Shuffle chunks of rows into `count` parts, and assemble the baskets of each part.
+
+    A part that gets no rows is left out.
+    """
     deal = partial(_deal, count, seen, groups, task_budget(budget))
     assemble = partial(_assemble, catalog, max(len(groups), 1), task_budget(budget))
     return chunks.map_partitions(deal).by_number(count).map_partitions(assemble)
 
 
 def require_same_rows(checksums: Iterable[int], census: Census) -> None:
+    """Raise InputChanged unless the parts' checksums add up to the total from the census."""
     sums = np.append(census.items["sum"].to_numpy(), np.uint64(census.empty_sum % _MODULUS))
     if sum(checksums) % _MODULUS != int(sums @ _weights(len(sums) - 1)):
         raise changed()
@@ -72,8 +77,12 @@ def _deal(
     new_budget: Callable[[], Budget],
     chunks: Iterable[tuple[int, bytes]],
 ) -> Iterator[tuple[int, bytes]]:
-    """Gives the items and groups their places, and cuts each chunk into a piece for each part."""
-    # The driver has held these labels within the limit already.
+    """Split each chunk of rows by part, and yield each part's number with its piece of the chunk.
+
+    Item labels are replaced by their indexes in `seen`, and group texts by their indexes in
+    `groups`.
+    """
+    # These labels fit in a task's budget, because the driver has held them under the same limit.
     item_coder, group_coder = Coder(new_budget()), Coder(new_budget())
     item_coder.encode(seen)
     group_coder.encode(groups)
@@ -100,9 +109,12 @@ def _assemble(
     new_budget: Callable[[], Budget],
     pieces: Iterator[tuple[int, bytes]],
 ) -> Iterator[tuple[int, Part | AssocError]]:
+    """Assemble one part from its pieces. Yield its number with the part, or with its error."""
     if (first := next(pieces, None)) is None:
         return
-    number, weights, checksum = first[0], _weights(len(catalog.codes)), 0
+    number = first[0]
+    weights = _weights(len(catalog.codes))
+    checksum = 0
 
     def batches() -> Iterator[RowBatch]:
         nonlocal checksum
@@ -127,6 +139,8 @@ def _assemble(
 
 
 class _NoStorage:
+    """A temporary storage that refuses to create files, because a part must fit in memory."""
+
     def create(self) -> NoReturn:
         raise LimitExceeded(
             "a part of the baskets does not fit in memory_limit", "Raise memory_limit or parts."
@@ -134,27 +148,30 @@ class _NoStorage:
 
 
 def task_budget(budget: Budget) -> Callable[[], Budget]:
-    """Makes a budget like the driver's as it is now, which top_k may have lowered for a try."""
-    limit, allowed, stage, reached = (
-        budget.memory_limit,
-        budget.memory.limit,
-        budget.stage,
-        budget.reached,
-    )
+    """Return a function that makes a Spark task's budget, with the driver's current memory limit.
+
+    The current limit may be lower than `memory_limit`, because `top_k` lowers it for an attempt.
+    """
+    limit = budget.memory_limit
+    allowed = budget.memory.limit
+    stage = budget.stage
+    reached = budget.reached
 
     def new_budget() -> Budget:
         task = TaskContext.get()
         own = Budget(limit, threads=task.cpus() if task else 1)
-        own.memory.limit, own.stage, own.reached = allowed, stage, reached
+        own.memory.limit = allowed
+        own.stage = stage
+        own.reached = reached
         return own
 
     return new_budget
 
 
 def _weights(items: int) -> NDArray[np.uint64]:
-    """A checksum is the sum over the rows of the key's hash times the item's weight.
+    """Return a fixed random checksum weight for each item, and a last weight for NO_ITEM.
 
-    The last weight is that of NO_ITEM.
+    A checksum is the sum, over the rows, of the key's hash times the item's weight.
     """
     return np.random.PCG64(0).random_raw(items + 1)
 

@@ -1,4 +1,7 @@
-"""Python values on the executors, kept in a DataFrame, since Spark Connect has no RDDs."""
+"""This module keeps Python values on Spark's executors, pickled inside a DataFrame.
+
+A DataFrame is used because Spark Connect has no RDDs.
+"""
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator
@@ -15,13 +18,16 @@ from pyspark.sql import functions as sf
 Value = TypeVar("Value")
 Other = TypeVar("Other")
 _COLUMNS = "number int, value binary"
-# The most results that one task, or the driver, puts together.
+# One task, or the driver, combines at most this many results.
 _FAN_IN = 32
 
 
 @dataclass(frozen=True)
 class Spread(Generic[Value]):
-    """Each value has a number. `partitions` is how many there are, if that is known."""
+    """A collection of numbered Python values that is spread over Spark's executors.
+
+    `partitions` is the number of Spark partitions that hold the values, or 0 if that is unknown.
+    """
 
     frame: DataFrame
     partitions: int = 0
@@ -30,6 +36,7 @@ class Spread(Generic[Value]):
     def of(
         frame: DataFrame, make: Callable[[Iterable[pa.RecordBatch]], Iterable[tuple[int, Other]]]
     ) -> "Spread[Other]":
+        """Build a collection by running `make` on the batches of each partition of `frame`."""
         return Spread(frame.mapInArrow(partial(_pickled, make), _COLUMNS))
 
     def map_partitions(
@@ -39,7 +46,7 @@ class Spread(Generic[Value]):
         return Spread(made.frame, self.partitions)
 
     def by_number(self, count: int) -> "Spread[Value]":
-        """A partition for each remainder of the numbers by `count`."""
+        """Shuffle the values into `count` partitions, by each value's number modulo `count`."""
         if count == 1:
             return Spread(self.frame.coalesce(1), 1)
         # Spark places a row by its key's hash, so each remainder gets a key that hashes to it.
@@ -50,7 +57,10 @@ class Spread(Generic[Value]):
         return Spread(self.frame.repartition(count, key), count)
 
     def counted(self) -> "Spread[Value]":
-        """Runs a job, for values that are numbered by their partitions."""
+        """Run a Spark job to count the partitions, and return the collection with that count.
+
+        Each value must be numbered by the partition that holds it.
+        """
         return Spread(self.frame, len(self.frame.select("number").toArrow()["number"].unique()))
 
     def only(self, number: int) -> "Spread[Value]":
@@ -67,7 +77,10 @@ class Spread(Generic[Value]):
     def reduced(
         self, work: Callable[[Value], Other], combine: Callable[[Other, Other], Other]
     ) -> Other | None:
-        """None if there is no value. Many results are combined in a tree."""
+        """Apply `work` to every value, and combine the results. Return None if there is no value.
+
+        When there are many results, the executors combine them in a tree.
+        """
         results = self.map_partitions(partial(_combined, work, combine))
         while results.partitions > _FAN_IN:
             fewer = results.by_number(-(-results.partitions // _FAN_IN))
@@ -81,9 +94,10 @@ def _combined(
     combine: Callable[[Other, Other], Other],
     values: Iterator[tuple[int, Any]],
 ) -> Iterator[tuple[int, Other]]:
+    """Apply `work` to each value of one partition, and yield the results combined into one."""
     for number, first in values:
         result = work(first)
-        del first  # Before the next is read.
+        del first  # This frees the first value before the next one is read.
         yield number, reduce(combine, (work(value) for _, value in values), result)
 
 
