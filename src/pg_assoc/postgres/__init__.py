@@ -1,1 +1,1 @@
-"""All that we know of PostgreSQL, written once over a `Session`."""
+"""This package holds the code for PostgreSQL, which reaches a database through a `Session`."""

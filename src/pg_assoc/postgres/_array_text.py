@@ -1,4 +1,4 @@
-"""Reads and writes PostgreSQL's text form of an array."""
+"""This kernel parses and writes PostgreSQL's text form of an array, such as `{a,"b c"}`."""
 
 from typing import Any
 
@@ -17,10 +17,11 @@ from pg_assoc.core.errors import LimitExceeded
 
 
 def split_arrays(literals: Any, meter: Meter) -> tuple[Any, Any, Any, int]:
-    """Takes apart what array_out printed, of any dimensions.
+    """Parse the text of arrays, as PostgreSQL prints them, into their elements.
 
-    Returns where each array starts among the elements, the elements' bytes and bounds, and how
-    many NULL elements were left out.
+    An array of several dimensions is flattened. Return four values: where each array starts among
+    the elements, the elements' bytes, the elements' bounds, and how many NULL elements were left
+    out.
     """
     data = first_byte(literals.data)
     bounds: cy.const[cy.longlong][::1] = literals.bounds
@@ -36,7 +37,8 @@ def split_arrays(literals: Any, meter: Meter) -> tuple[Any, Any, Any, int]:
     ends[0] = 0
     for number in range(bounds.shape[0] - 1):
         place, end = bounds[number], bounds[number + 1] - gap
-        while place < end and data[place] != ord("{"):  # Bounds such as [0:1]= come first.
+        # The opening brace may follow the array's bounds, such as [0:1]=.
+        while place < end and data[place] != ord("{"):
             place += 1
         while place < end:
             if _is_punctuation(data[place]):
@@ -45,6 +47,7 @@ def split_arrays(literals: Any, meter: Meter) -> tuple[Any, Any, Any, int]:
             if marks.size & 32767 == 0:
                 meter.tick()
             first = size
+            # Adding `is_quoted` to `place` steps over a quote without a branch.
             is_quoted: cy.bint = data[place] == ord('"')
             place += is_quoted
             while place < end and (
@@ -68,7 +71,7 @@ def split_arrays(literals: Any, meter: Meter) -> tuple[Any, Any, Any, int]:
 
 
 def join_array(strings: Any, indexes: cy.const[cy.int][::1], meter: Meter) -> Any:
-    """Return the text of an array of these strings, each in quotes."""
+    """Return the text of one array of the `strings` at `indexes`, with each element in quotes."""
     data = first_byte(strings.data)
     bounds: cy.const[cy.longlong][::1] = strings.bounds
     gap: cy.int = strings.gap

@@ -1,7 +1,8 @@
-"""Finds relations and columns by the names that a caller gave, under SQL's rules.
+"""This module finds relations and columns by the names that a caller gave, under SQL's rules.
 
-A relation to read is locked first. A snapshot or a description that is older than the lock would
-show a table that another transaction was reloading as empty, or as its former self.
+A relation is locked before it is described or read, because another transaction may be reloading
+it. A snapshot or a description taken before the lock would show such a table as empty, or as it was
+before the reload.
 """
 
 import re
@@ -15,7 +16,7 @@ from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.types import Type, closed_schema_error
 
 _QUOTING_HINT = "A name is folded to lower case unless it is in double quotes"
-# SQL leaves such a name as it is, which saves a client a round trip.
+# SQL neither folds nor truncates such a name, so a client need not ask the server to parse it.
 _PLAIN_NAME = re.compile(r"[a-z_][a-z0-9_]{0,62}(\.[a-z_][a-z0-9_]{0,62})*")
 
 _RELATION = """
@@ -29,8 +30,9 @@ _RELATION = """
     WHERE c.oid = $1::oid AND c.oid::regclass::text IN (
         format('%I.%I', n.nspname, c.relname), quote_ident(c.relname))"""
 
-# `chain` goes down through domains, and once through an array to its elements. OFFSET 0 keeps each
-# step to one index look-up: the planner would otherwise scan all the types for each column.
+# This query describes the columns that `attributes` lists. `chain` follows each domain to its base
+# type, and goes once from an array to its element type. OFFSET 0 keeps each step to one index
+# look-up: the planner would otherwise scan all the types for each column.
 COLUMNS = """
     SELECT a.attname AS name, format_type(a.atttypid, a.atttypmod) AS declared,
         CASE WHEN l.oid IS NULL THEN '' ELSE
@@ -71,7 +73,9 @@ _OF_A_TABLE = (
     "SELECT * FROM pg_attribute WHERE attrelid = $1::oid AND attnum > 0 AND NOT attisdropped"
 )
 
-# These OIDs are the same in every database, and on every server.
+# A column's `kind` identifies its type, type modifier and collation, if those are built in. Their
+# OIDs are then below 10000 and the same on every server, so `_built_in` can cache a description by
+# its kind.
 _KINDS = f"""
     SELECT attname AS name, CASE WHEN atttypid < 10000 AND attcollation < 10000
         THEN concat_ws(' ', atttypid, atttypmod, attcollation) END AS kind
@@ -91,6 +95,7 @@ _REACHED = """
     SELECT oid::int8 FROM reached"""
 
 
+# This query finds the tables that we have locked, and whose file has changed since our snapshot.
 _REWRITTEN = """
     SELECT c.oid::regclass::text AS name FROM pg_locks l JOIN pg_class c ON c.oid = l.relation
     WHERE l.pid = pg_backend_pid() AND c.relkind IN ('r', 'm')
@@ -98,27 +103,39 @@ _REWRITTEN = """
 
 
 class Declaration(NamedTuple):
-    """A column as CREATE TABLE takes it."""
+    """A declaration is a column's name and type, as CREATE TABLE takes them."""
 
     name: str
     declared: str
 
 
 class Column(NamedTuple):
-    """`declared` is the type as CREATE TABLE takes it. An array has an `element` type."""
+    """This record describes one column of a relation.
+
+    `declared` is the column's type as CREATE TABLE takes it. `type` is that type with any domain
+    removed. `element` is the type of the elements, if the column is an array.
+    """
 
     name: str
     declared: str
     type: Type
     element: Type | None = None
-    # The schema of the declared type, if the caller has no USAGE on it.
+    # This names the schema of the declared type if the caller has no USAGE on it, and is otherwise
+    # empty.
     closed_schema: str = ""
 
     @classmethod
     def of(cls, row: Row) -> "Column":
-        compared = row["collate"], row["is_deterministic"], row["closed_schema"]
+        """Build a column from a row of the COLUMNS query."""
         own, *element = (
-            Type(name, is_enum, has_own_cast, *compared)
+            Type(
+                name=name,
+                is_enum=is_enum,
+                has_own_cast=has_own_cast,
+                collate=row["collate"],
+                is_deterministic=row["is_deterministic"],
+                closed_schema=row["closed_schema"],
+            )
             for name, is_enum, has_own_cast in zip(
                 row["types"], row["are_enums"], row["have_own_casts"], strict=True
             )
@@ -131,14 +148,19 @@ class Column(NamedTuple):
         return quoted(self.name)
 
     def require_declarable(self) -> None:
-        """Raise if the caller may not create a column like this one."""
+        """Raise an error if the caller lacks the right to create a column of this column's type."""
         if self.closed_schema:
             raise closed_schema_error(self.closed_schema, self.declared)
 
 
 @dataclass(frozen=True)
 class Relation:
-    """A table or view, or a caller's `query`, which is described as if it were a view."""
+    """This record describes a table, a view, or a caller's `query` as if that were a view.
+
+    `kind` is the relation's letter in pg_class.relkind. `is_own` says that the current user owns
+    the relation, and `has_policy` that row security applies to that user. `may_read_all` says that
+    the user has the SELECT right on the whole relation, and not only on some columns.
+    """
 
     oid: int
     schema: str
@@ -163,12 +185,18 @@ class Relation:
 
     @property
     def lasting_name(self) -> str:
-        """For a record: each connection has its temporary schema under another name."""
+        """Return the relation's quoted name in a form that can be stored and used later.
+
+        A temporary schema is written as pg_temp, because its real name differs in each connection.
+        """
         return quoted("pg_temp" if self.is_temporary else self.schema, self.name)
 
     @property
     def source(self) -> str:
-        """What stands after FROM. The line break ends a comment."""
+        """Return the SQL that stands for the relation after FROM.
+
+        A query is followed by a line break, which ends any comment on its last line.
+        """
         return f"({self.query}\n) AS {self.name}" if self.query else self.sql
 
     @property
@@ -176,27 +204,36 @@ class Relation:
         return tuple(Declaration(column.name, column.declared) for column in self.columns)
 
     def require_same(self) -> None:
-        """Raise if the name now means another relation. No lock stops a rename of the schema."""
+        """Raise an error if the relation's name no longer refers to this relation.
+
+        That can happen to a locked relation, because no lock stops a rename of its schema.
+        """
         if not self.query and oid_of(self.sql, self.session) != self.oid:
             raise sqlstates.not_serializable(
                 f"another transaction renamed the schema of {self.sql}"
             )
 
     def column(self, text: str, argument: str) -> Column:
+        """Return the column that `text` names, or raise an error that blames `argument`."""
         names = identifiers(text, self.session)
         for column in self.columns:
             if [column.name] == names:
                 return column
         known = ", ".join(column.sql for column in self.columns[:20])
+        if len(self.columns) > 20:
+            known += " ..."
         raise SqlError(
             sqlstates.NO_COLUMN,
             f'{argument}: column "{text}" does not exist in {self.sql}',
-            f"{_QUOTING_HINT}. The columns are {known}{' ...' * (len(self.columns) > 20)}.",
+            f"{_QUOTING_HINT}. The columns are {known}.",
         )
 
 
 def identifiers(text: str, session: Session) -> list[str]:
-    """The parts of a name, folded and truncated as SQL does. Empty if it is no name."""
+    """Split a dotted SQL name into its parts, each folded to lower case and truncated as in SQL.
+
+    Return an empty list if the text is not a valid name.
+    """
     if _PLAIN_NAME.fullmatch(text):
         return text.split(".")
     try:
@@ -209,18 +246,21 @@ def identifiers(text: str, session: Session) -> list[str]:
 
 
 def split_at_commas(names: str) -> list[str]:
-    """But for those within double quotes."""
+    """Split a list of names at each comma that is not inside double quotes."""
     return [name.strip() for name in re.split(r',(?=[^"]*(?:"[^"]*"[^"]*)*$)', names)]
 
 
 def oid_of(name: str, session: Session) -> int | None:
-    """Return the OID of the relation with this name, which is SQL, or None if there is none."""
+    """Return the OID of the relation called `name`, or None. The name is written as in SQL."""
     oid: int | None = session.value("SELECT pg_catalog.to_regclass($1)::pg_catalog.int8", name)
     return oid
 
 
 def lookup(name: str, session: Session) -> Relation | None:
-    """It takes no lock. `name` is SQL, already quoted."""
+    """Describe the relation called `name` without locking it, or return None if there is none.
+
+    The name must already be quoted as SQL.
+    """
     oid = oid_of(name, session)
     if oid is None:
         return None
@@ -232,24 +272,31 @@ def lookup(name: str, session: Session) -> Relation | None:
 
 
 def _columns(oid: int, session: Session) -> tuple[Column, ...]:
-    """Describing a type is most of a small call's time, and a built-in one never changes."""
+    """Describe the columns of the relation with this OID.
+
+    Describing types takes most of a small call's time. A built-in type never changes, so its
+    description is cached.
+    """
     kinds = {row["name"]: row["kind"] for row in session.ask(_KINDS, oid)}
     if all(kind in _built_in for kind in kinds.values()):
         return tuple(Column(name, *_built_in[kind][1:]) for name, kind in kinds.items())
     columns = tuple(map(Column.of, session.ask(COLUMNS.format(attributes=_OF_A_TABLE), oid)))
-    # With no lock on the table, it may have been altered in between.
+    # The table may not be locked, so another transaction may have altered it between the queries.
     if kinds == {row["name"]: row["kind"] for row in session.ask(_KINDS, oid)}:
         _built_in.update((kinds[c.name], c) for c in columns if kinds.get(c.name))
     return columns
 
 
 def relation(given: str | int, argument: str, session: Session) -> Relation:
-    """Locked, for reading. A name is looked for on the search_path, and a number is an OID."""
+    """Find a table or view, lock it for reading, and return its description.
+
+    `given` is an OID, or a name to look for on the search_path. An error blames `argument`.
+    """
     if isinstance(given, int):
         return _bound(given, argument, session)
     names = identifiers(given, session)
     exists = 1 <= len(names) <= 3 and oid_of(quoted(*names), session) is not None
-    if found := exists and _locked(quoted(*names), argument, session):
+    if exists and (found := _locked(quoted(*names), argument, session)):
         return found
     if len(names) in (2, 3):
         require_schema(names[-2], argument, session)
@@ -257,7 +304,10 @@ def relation(given: str | int, argument: str, session: Session) -> Relation:
 
 
 def require_seen_whole(session: Session) -> None:
-    """A transaction whose one snapshot is older than a TRUNCATE sees that table as empty."""
+    """Raise an error if a locked table was truncated or rewritten after the transaction's snapshot.
+
+    Above READ COMMITTED a transaction keeps one snapshot, and would see such a table as empty.
+    """
     if session.setting("transaction_isolation") in ("repeatable read", "serializable"):
         with session.pinned():
             rewritten = session.ask(_REWRITTEN)
@@ -267,6 +317,7 @@ def require_seen_whole(session: Session) -> None:
 
 
 def _bound(oid: int, argument: str, session: Session) -> Relation:
+    """Lock and describe the relation with this OID. Raise an error if it was renamed or dropped."""
     name = session.value("SELECT $1::pg_catalog.regclass::pg_catalog.text", oid)
     # An OID that names nothing prints as itself.
     found = None if name.isdigit() or name == "-" else _locked(name, argument, session)
@@ -278,14 +329,17 @@ def _bound(oid: int, argument: str, session: Session) -> Relation:
 
 
 def _locked(name: str, argument: str, session: Session) -> Relation | None:
-    """Unlike LOCK, a query needs no more than the right to read one column."""
+    """Lock the relation called `name` for reading and describe it, or return None if it is missing.
+
+    A query takes the lock. Unlike LOCK, a query needs only the right to read one column.
+    """
     try:
         with session.recoverable():
             session.query(f"SELECT FROM {name} LIMIT 0")
     except QueryFailed as error:
         if error.sqlstate == sqlstates.WRONG_KIND:
             raise _no_table(name, argument) from None
-        # If it is still there, what is missing is something that it reads.
+        # If the relation still exists, then the missing table is one that the relation reads.
         if error.sqlstate != sqlstates.NO_TABLE or lookup(name, session):
             raise
     found = lookup(name, session)
@@ -304,7 +358,11 @@ def _no_table(name: str, argument: str) -> SqlError:
 
 
 def reached_from(oids: Iterable[int], through: str, session: Session) -> list[int]:
-    """These relations, and all that they read by way of relations of these kinds."""
+    """Return the given OIDs, and the OIDs of all the relations that those relations read.
+
+    The search follows the definition of a relation only if its relkind is among the letters of
+    `through`. For example, "v" follows views.
+    """
     with session.pinned():
         rows = session.ask(_REACHED, list(map(str, oids)), list(through))
     return [row["oid"] for row in rows]

@@ -1,7 +1,10 @@
-"""The one way to a database. It lasts for one call, within one transaction.
+"""This module defines `Session`, the interface through which all our code reaches a database.
 
-The caller's search_path stays in force wherever their data is read or written, so those queries
-qualify every name of pg_catalog's. Catalog queries run `pinned` instead.
+A session lasts for one call, within one transaction.
+
+The caller's search_path stays in force wherever their data is read or written. Those queries must
+therefore write `pg_catalog.` before every built-in name. Catalog queries run inside
+`Session.pinned` instead, which fixes the search_path.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,34 +17,55 @@ from pg_assoc.core.runtime.budget import Budget
 Row = dict[str, Any]
 Parameter = str | int | bytes | list[Any]
 
-# In force during a call, and undone after it. The first three keep PostgreSQL's own memory and
-# delays within bounds, and the last two print floats exactly and types' names as we know them.
+# These settings are in force during a call, and are undone after it.
 CALL_SETTINGS = {
-    **{"work_mem": "16MB", "hash_mem_multiplier": "1", "jit": "off"},
-    **{"extra_float_digits": "3", "quote_all_identifiers": "off"},
+    # These three keep PostgreSQL's own memory and delays within bounds.
+    "work_mem": "16MB",
+    "hash_mem_multiplier": "1",
+    "jit": "off",
+    # These two make floats print exactly, and the names of types print as we expect them.
+    "extra_float_digits": "3",
+    "quote_all_identifiers": "off",
 }
 EXPLAIN = "EXPLAIN (VERBOSE, FORMAT JSON)"
 _PINNED_PATH = "pg_catalog, pg_temp"
-# In force only while a value becomes its label.
+# These settings are in force only while a value is turned into its label, so that the label is the
+# same in every connection.
 LABEL_SETTINGS = {
-    **{"DateStyle": "ISO", "TimeZone": "UTC", "IntervalStyle": "postgres", "bytea_output": "hex"},
-    **{"lc_monetary": "C", "search_path": _PINNED_PATH, "quote_all_identifiers": "off"},
+    "DateStyle": "ISO",
+    "TimeZone": "UTC",
+    "IntervalStyle": "postgres",
+    "bytea_output": "hex",
+    "lc_monetary": "C",
+    "search_path": _PINNED_PATH,
+    "quote_all_identifiers": "off",
 }
 _READ = (
     *LABEL_SETTINGS,
-    *("server_encoding", "server_version_num", "block_size", "standard_conforming_strings"),
-    *("transaction_isolation", "transaction_read_only", "max_parallel_workers_per_gather"),
-    *("pg_assoc.memory_limit", "pg_assoc.max_rules", "pg_assoc.threads"),
+    "server_encoding",
+    "server_version_num",
+    "block_size",
+    "standard_conforming_strings",
+    "transaction_isolation",
+    "transaction_read_only",
+    "max_parallel_workers_per_gather",
+    "pg_assoc.memory_limit",
+    "pg_assoc.max_rules",
+    "pg_assoc.threads",
 )
-# The columns of a query whose row is a session's `settings`.
+# Selecting these columns gives the one row that becomes a session's `settings`.
 SETTINGS_READ = ", ".join(f"pg_catalog.current_setting('{n}', true) AS \"{n}\"" for n in _READ)
-# What reading a text as a value may raise, in PL/pgSQL's words.
+# Casting a text to another type may raise these conditions, which are named as in PL/pgSQL.
 NO_SUCH_VALUE = """data_exception OR syntax_error_or_access_rule_violation OR feature_not_supported
     OR integrity_constraint_violation OR invalid_schema_name"""
 
 
 class QueryFailed(Exception):
-    """PostgreSQL's own error. It is no AssocError: it may be a cancel, which none must swallow."""
+    """This exception carries an error that PostgreSQL itself raised.
+
+    It is not an AssocError, because it may be a cancel, which no handler of our own errors must
+    swallow.
+    """
 
     def __init__(self, sqlstate: str, message: str, hint: str | None, detail: str | None) -> None:
         super().__init__(message)
@@ -49,79 +73,98 @@ class QueryFailed(Exception):
 
 
 class ServerError(QueryFailed):
-    """An error that the bridge caught. `texts` are its message, hint and detail, as bytes."""
+    """This exception carries a PostgreSQL error that the C bridge caught inside a backend.
+
+    `code` is the SQLSTATE, packed as six bits for each character. `texts` are the message, the hint
+    and the detail, as bytes in the database's encoding.
+    """
 
     def __init__(self, code: int, *texts: bytes | None) -> None:
         sqlstate = "".join(chr(ord("0") + (code >> 6 * place & 63)) for place in range(5))
-        message, hint, detail = ((text and text.decode(errors="replace")) or None for text in texts)
+        message, hint, detail = (text.decode(errors="replace") if text else None for text in texts)
         super().__init__(sqlstate, message or "", hint, detail)
         self.texts = texts
 
 
 class Session(Protocol):
-    """`budget.poll()` is where a cancel takes effect. Parameters are $1, $2 and so on."""
+    """A session runs the queries of one call, either inside a backend or over a connection.
+
+    A query refers to its parameters as $1, $2 and so on. A cancel takes effect when `budget.poll()`
+    is called.
+    """
 
     budget: Budget
     storage: TemporaryStorage
-    # Those that were read together at the start, to save a query for each.
+    # These settings were read together at the start, to save a query for each.
     settings: dict[str, Any]
 
     # Queries.
 
     def query(self, sql: str, *values: Parameter) -> Sequence[Row]:
-        """Raises QueryFailed. A list is a text[]."""
+        """Run a statement and return its rows, or raise QueryFailed. A list is sent as a text[]."""
 
     def ask(self, sql: str, *values: Parameter) -> Sequence[Row]:
-        """As `query`, for a fixed text whose plan is worth keeping."""
+        """Run a statement as `query` does, but let the session cache its plan.
+
+        Use this method for SQL whose text is the same in every call.
+        """
 
     def plan_of(self, query: str) -> str:
-        """Return the plan of a caller's query as JSON. Planning it cannot write."""
+        """Return the plan of a caller's query as JSON. Writes are forbidden while it is planned."""
 
     def recoverable(self) -> AbstractContextManager[object]:
-        """After a query that fails in here, the transaction can go on."""
+        """Return a context manager inside which a failed query does not abort the transaction."""
 
     # Scans.
 
     def open(
         self, queries: list[str], is_read_only: bool = False, may_be_parallel: bool = False
     ) -> list[str]:
-        """Open a cursor for each query, on one snapshot if the host can, and return their names.
+        """Open a cursor for each query, and return the cursors' names.
 
-        They close when the call ends. Several statements, or one that writes, are refused. With
-        `is_read_only`, a function that the planner calls cannot write either.
+        The cursors share one snapshot if the host can arrange that. They close when the call ends.
+        A query is refused if it is several statements, or if it writes. With `is_read_only`, a
+        function that the planner calls cannot write either.
         """
 
     def close(self, cursor: str) -> None: ...
 
     def described(self, cursor: str) -> list[tuple[str, int]]:
-        """The name and type modifier of each column. No row is made."""
+        """Return the name and type modifier of each column of a cursor, without fetching a row."""
 
     # Values as text.
 
     def labelled(self, value: str) -> str:
-        """An expression: the value as text that no setting of the connection changes."""
+        """Return SQL that casts the expression `value` to text, whatever the connection's settings.
+
+        The cast runs under LABEL_SETTINGS, so every connection gets the same text.
+        """
 
     def only_values(self, texts: list[str], type_name: str) -> list[str | None]:
-        """With None for each that cannot be read as a value of the type."""
+        """Return the texts, with None in place of each that is not a valid value of the type."""
 
-    # What follows needs nothing but the above.
+    # Both hosts share the methods below, which use only the methods above.
 
     def value(self, sql: str, *values: Parameter) -> Any:
-        """The one value that a fixed query returns."""
+        """Run a query of one row and one column, and return its value. The plan may be cached."""
         (result,) = self.ask(sql, *values)[0].values()
         return result
 
     def setting(self, name: str) -> str:
-        """Return one of SETTINGS_READ, which is empty if it is not set."""
+        """Return a setting that SETTINGS_READ lists, or an empty string if it is not set."""
         return str(self.settings[name] or "")
 
     def set_locally(self, name: str, setting: str) -> None:
+        """Change a setting until the end of the transaction."""
         self.ask("SELECT pg_catalog.set_config($1, $2, true)", name, setting)
         self.settings[name] = setting
 
     @contextmanager
     def having(self, name: str, setting: str) -> Iterator[None]:
-        """Change a setting for a while. After an error, the rollback restores it on the server."""
+        """Change a setting for the length of a `with` block.
+
+        After an error no query is sent, because the rollback restores the setting on the server.
+        """
         before = self.setting(name)
         self.set_locally(name, setting)
         try:
@@ -131,13 +174,15 @@ class Session(Protocol):
         self.set_locally(name, before)
 
     def pinned(self) -> AbstractContextManager[None]:
+        """Return a context manager that puts only pg_catalog and pg_temp on the search_path."""
         return self.having("search_path", _PINNED_PATH)
 
 
 def quoted(*names: str) -> str:
+    """Quote each name as an SQL identifier, and join the names with dots."""
     return ".".join('"' + name.replace('"', '""') + '"' for name in names)
 
 
 def literal(text: str) -> str:
-    """The same under any standard_conforming_strings."""
+    """Quote a text as an SQL literal that means the same under any standard_conforming_strings."""
     return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'"

@@ -1,4 +1,4 @@
-"""Our own errors, with the SQLSTATE of each."""
+"""This module names the SQLSTATE codes that we use, and gives one to each of our own errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,15 +20,18 @@ NO_TABLE = "42P01"
 NAME_TAKEN = "42P07"
 LIMIT = "54000"
 NO_RECORD = "55000"
-# The class of a bad value, such as a text that is no interval.
+# This prefix marks errors about a bad value, such as a text that is not a valid interval.
 DATA_EXCEPTIONS = "22"
-# The class of a name that is missing, or that the caller has no right to.
+# This prefix marks errors about a name that is missing, or that the caller has no right to use.
 ACCESS_ERRORS = "42"
-# Why a text cannot be a cursor: it writes, is not valid SQL, or is several statements.
+# Opening a cursor raises one of these if its text writes, is not valid SQL, or is several
+# statements.
 NOT_A_PLAIN_QUERY = ("0A000", "42601", "42P11")
 
 
 class SqlError(BadArgument):
+    """This error reports a bad argument under a specific SQLSTATE, such as "no such table"."""
+
     def __init__(self, sqlstate: str, message: str, hint: str, detail: str | None = None) -> None:
         super().__init__(message, hint, detail)
         self.sqlstate = sqlstate
@@ -44,7 +47,11 @@ def sqlstate_of(error: AssocError) -> str:
 
 @contextmanager
 def racing_to_write(table: str) -> Iterator[None]:
-    """Above READ COMMITTED, the second of two queued calls meets a key that it could not see."""
+    """Turn a unique violation inside a `with` block into a serialization failure on `table`.
+
+    Two calls may queue to write the same table. Above READ COMMITTED, the second cannot see the key
+    that the first wrote, and so collides with it.
+    """
     try:
         yield
     except QueryFailed as error:
@@ -54,5 +61,6 @@ def racing_to_write(table: str) -> Iterator[None]:
 
 
 def not_serializable(cause: str) -> SqlError:
+    """Return a serialization failure, which tells the caller to run the transaction again."""
     message = f"could not serialize access: {cause}"
     return SqlError(SERIALIZATION_FAILURE, message, "Run the transaction again.")
