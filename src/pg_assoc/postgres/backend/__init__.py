@@ -1,1 +1,1 @@
-"""The `Session` inside a backend, and the only code that touches plpy."""
+"""This package runs a call inside a PostgreSQL backend. No other package uses plpy."""

@@ -1,6 +1,7 @@
-"""Lays out text, text[] and jsonb values as PostgreSQL stores them, which no release changes.
+"""This kernel builds text, text[] and jsonb values in the binary form that PostgreSQL stores.
 
-A value starts at a multiple of four bytes, with a header of four bytes that holds its size.
+That form is the same in every release. Each value starts at a multiple of four bytes, with a header
+of four bytes that holds its size.
 """
 
 from typing import Any
@@ -11,7 +12,8 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, first_byte
 
 _TEXT_OID = cy.declare(cy.int, 25)
-# jsonb has an entry for each element: its kind, and its length or, for every 32nd, where it ends.
+# A jsonb array has an entry for each element, which holds the element's kind and length. Every 32nd
+# entry holds the offset of the element's end instead of its length.
 _IS_ARRAY, _IS_CONTAINER = cy.declare(cy.uint, 0x40000000), cy.declare(cy.uint, 0x50000000)
 _HAS_OFFSET = cy.declare(cy.uint, 0x80000000)
 
@@ -19,7 +21,12 @@ _HAS_OFFSET = cy.declare(cy.uint, 0x80000000)
 @cy.final
 @cy.cclass
 class DatumWriter:
-    """Lays out one value for each of the lists of strings, and notes its offset in `offsets`."""
+    """This writer turns each row's list of strings into one value in PostgreSQL's stored form.
+
+    `texts`, `arrays` and `events` each write one row for each entry of `offsets`, starting at row
+    `first`. They fill `offsets` with the position of each row's value in the bytes that they
+    return. The next call overwrites those bytes.
+    """
 
     out: Buffer
     data: cy.p_const_uchar
@@ -33,13 +40,13 @@ class DatumWriter:
         self.starts, self.items, self.out = lists.starts, lists.items, Buffer(meter)
 
     def add_sizes(self, sizes: cy.longlong[::1]) -> None:
-        """Add to each row's size about how many bytes its value takes. A negative item is NULL."""
+        """Add the approximate bytes of each row's value to `sizes`. A negative item means NULL."""
         for row in range(sizes.shape[0]):
             for place in range(self.starts[row], self.starts[row + 1]):
                 sizes[row] += 8 + (self.length(place) if self.items[place] >= 0 else 0)
 
     def texts(self, first: cy.int, offsets: cy.longlong[:]) -> Any:
-        """Lay out the one string of each list from `first` as text, and return all the bytes."""
+        """Write the one string of each row from `first` as a text value, and return the bytes."""
         self.out.size = 0
         for row in range(offsets.shape[0]):
             offsets[row] = self.out.size
@@ -48,7 +55,7 @@ class DatumWriter:
         return np.frombuffer(self.out, np.uint8)
 
     def arrays(self, first: cy.int, offsets: cy.longlong[:]) -> Any:
-        """Lay out each list from `first` as text[], and return all the bytes."""
+        """Write the list of each row from `first` as a text[] value, and return the bytes."""
         self.out.size = 0
         for row in range(offsets.shape[0]):
             offsets[row] = self.out.size
@@ -56,7 +63,10 @@ class DatumWriter:
         return np.frombuffer(self.out, np.uint8)
 
     def events(self, first: cy.int, offsets: cy.longlong[:], opens: cy.const[cy.uchar][:]) -> Any:
-        """Lay out each list from `first` as a jsonb array of events. `opens` marks their starts."""
+        """Write the list of each row from `first` as a jsonb array of events, and return the bytes.
+
+        An event is itself an array of strings. `opens` marks the first string of each event.
+        """
         self.out.size = 0
         for row in range(offsets.shape[0]):
             place: cy.int = self.starts[first + row]
@@ -76,13 +86,15 @@ class DatumWriter:
             self.pad()
         return np.frombuffer(self.out, np.uint8)
 
-    # These are `nogil` only to keep reference counting out of them.
+    # The methods below are `nogil` only to keep reference counting out of them.
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
     def add_array(self, first: cy.int, end: cy.int) -> cy.int:
         start = self.out.size
-        # After the size: the dimensions, no NULLs, the type, the length and the lower bound.
+        # After the size, the header holds the number of dimensions, a zero for no NULLs, the
+        # element type, the length and the lower bound. An empty array has no dimensions, and lacks
+        # the last two.
         header = cy.cast(cy.p_int, extend(self.out, 24 if end > first else 16))
         header[1], header[2], header[3] = end > first, 0, _TEXT_OID
         if end > first:
@@ -111,7 +123,10 @@ class DatumWriter:
     def end_element(
         self, array: cy.longlong, count: cy.int, number: cy.int, begun: cy.longlong, kind: cy.uint
     ) -> cy.int:
-        """Write the entry of an element of a jsonb array. The element ends where the bytes do."""
+        """Write the jsonb entry of the element just added, which runs from `begun` to the end.
+
+        The element is at index `number` of the `count` in the array at the offset `array`.
+        """
         entries = self.word(array + 4)
         if number % 32 == 0:
             entries[number] = kind | _HAS_OFFSET | (self.out.size - array - 4 - 4 * count)

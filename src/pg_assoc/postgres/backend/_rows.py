@@ -1,4 +1,8 @@
-"""Moves rows between the executor and our arrays, with no Python object for a row."""
+"""This kernel moves rows between PostgreSQL and our arrays, with no Python object for a row.
+
+`RowGatherer` takes rows from a running query. `RowStore` puts rows into a cursor, and `BulkWriter`
+puts them into a table.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,16 +16,17 @@ from cython.cimports.pg_assoc.postgres.backend.server import Datum, Flag, Oid
 
 from pg_assoc.core.runtime.arrays import Strings
 
-# The usual batch is in blocks just small enough for malloc to reuse, with no fresh pages.
+# These sizes keep a usual batch's blocks small enough for malloc to reuse, with no fresh pages.
 _VALUES_PER_BATCH, _BYTES_PER_BATCH = 120_000, cy.declare(cy.longlong, 2**21)
 _ROWS_PER_INSERT = cy.declare(cy.int, 1000)
-# A column of a batch. Text has the width 0: its bytes are in a Buffer, and `cells` are its bounds.
+# This struct is one column of a batch. A column of text has the width 0: its bytes are in the
+# Buffer `text`, and `cells` holds the bounds of its values.
 Column = cy.struct(width=cy.int, cells=cy.p_char, text=cy.p_void)
 
 
 @cy.cclass
 class Cursor:
-    """An open cursor. `types` has the OID of each column's type."""
+    """This class refers to a cursor that is already open. `types` holds each column's type OID."""
 
     portal: cy.p_void
     shape: cy.p_void
@@ -39,10 +44,14 @@ class Cursor:
 @cy.final
 @cy.cclass
 class RowGatherer:
-    """Gathers a query's rows into batches. A row with a NULL is only counted.
+    """A gatherer collects the rows of a running query into batches of columns.
 
-    `take` gets each batch, as a Strings for each column, in the middle of the query. So it must not
-    use plpy. A value wider than `widest` bytes is refused before it is fetched or decompressed.
+    `widths` has the bytes of each column's values, or 0 for text. A row with a NULL is counted in
+    `rows_read`, and dropped. A value wider than `widest` bytes is refused before it is fetched or
+    decompressed.
+
+    `take` is called with each batch, which is a Strings for each column. The query is still running
+    then, so `take` must not use plpy.
     """
 
     meter: Meter
@@ -69,7 +78,7 @@ class RowGatherer:
 
     def read(self, cursor: Cursor) -> None:
         """Run the cursor's query to its end in one fetch, which lets it use parallel workers."""
-        # A value that is taken for one of another width could be followed as an address.
+        # The widths must match, or a plain number could be mistaken for an address and followed.
         widths = [self.columns[place].width or -1 for place in range(self.count)]
         assert [server.try_get_typlen(type) for type in cursor.types] == widths
         server.try_fetch_all(cursor.portal, self.count, _take_row, cy.cast(cy.p_void, self))
@@ -92,6 +101,7 @@ class RowGatherer:
     @cy.with_gil
     @cy.exceptval(-1)
     def hand_over(self, has_more: cy.bint) -> cy.int:
+        """Pass the gathered batch to `take`, and start another batch if more rows may follow."""
         batch = [
             Strings.fixed_width(cells.array(np.uint8)[: width * self.rows], width)
             if width
@@ -116,7 +126,7 @@ class RowGatherer:
             if column.width > 8:
                 memcpy(cell, cy.cast(cy.p_void, values[place]), column.width)
             elif column.width:
-                # The value is in the Datum's first bytes. The next rows overwrite the others.
+                # The value is in the Datum's first bytes. Later rows overwrite the surplus bytes.
                 memcpy(cell, values + place, 8)
             else:
                 self.add_text(column, cy.cast(cy.p_uchar, values[place]))
@@ -130,7 +140,10 @@ class RowGatherer:
     @cy.nogil
     @cy.exceptval(-1)
     def add_text(self, column: cy.pointer[Column], value: cy.p_uchar) -> cy.int:
-        """Add a value that starts with its size, in a header of one byte or of four."""
+        """Append a text value to a column.
+
+        The value starts with its size, in a header of one byte or of four.
+        """
         if value[0] == 1 or value[0] & 3 == 2:
             return self.add_toasted(column, value)
         length: cy.longlong
@@ -150,7 +163,7 @@ class RowGatherer:
     @cy.with_gil
     @cy.exceptval(-1)
     def add_toasted(self, column: cy.pointer[Column], value: cy.p_uchar) -> cy.int:
-        """Add a value that is compressed, or that is stored outside its row."""
+        """Append to a column a text value that is compressed, or that is stored outside its row."""
         if server.try_toast_raw_datum_size(cy.cast(Datum, value)) - 4 > self.widest:
             return self.meter.memory.refuse()
         plain = server.try_pg_detoast_datum_packed(cy.cast(cy.p_void, value))
@@ -172,9 +185,10 @@ def _take_row(
 def parse(
     strings: Any, indexes: Any, type: Oid, modifier: cy.int, datums: Any, meter: Meter
 ) -> None:
-    """Read each row's string with the type's input function. A negative index is NULL.
+    """Convert strings to values of a PostgreSQL type, and store one for each row in `datums`.
 
-    A domain may forbid NULL, so its input function is shown that too.
+    `indexes` picks each row's string, and a negative index means NULL. The type's input function
+    does the conversion. It is called for NULL too, because a domain may forbid NULL.
     """
     data = first_byte(strings.data)
     bounds: cy.const[cy.longlong][::1] = strings.bounds
@@ -197,7 +211,7 @@ def parse(
 @cy.final
 @cy.cclass
 class RowStore(Cursor):
-    """Makes a cursor that has no rows of its own return those that are put in."""
+    """A row store fills an empty cursor with rows of our own, which SQL can then fetch."""
 
     def __init__(self, name: str, server_major: int) -> None:
         super().__init__(name, server_major)
@@ -216,10 +230,11 @@ class RowStore(Cursor):
 @cy.final
 @cy.cclass
 class BulkWriter(Cursor):
-    """Adds rows to a heap whose columns are the cursor's, as COPY does, and logs them as it does.
+    """A bulk writer adds rows directly to a table's heap, and logs them, in the way that COPY does.
 
-    It checks no right, and knows no index, trigger, rule, constraint or row security. After a
-    failure, the rollback closes the table.
+    The table must have the same columns as the cursor called `name`. The writer checks no rights,
+    and ignores indexes, triggers, rules, constraints and row security. After a failure, the
+    rollback closes the table.
     """
 
     table: cy.p_void

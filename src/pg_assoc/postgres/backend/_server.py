@@ -1,7 +1,7 @@
-"""The bridge's small services: interrupts, progress, cursors, memory and temporary files.
+"""This kernel wraps PostgreSQL's interrupts, progress, cursors, memory and temporary files.
 
-Only the backend's own thread may call these, and it holds the GIL throughout, because a query or a
-type's input function may call PL/Python.
+Only the backend's own thread may call these functions. It holds the GIL throughout, because a query
+or a type's input function may call PL/Python.
 """
 
 from collections.abc import Iterator
@@ -12,13 +12,16 @@ from cython.cimports.pg_assoc.postgres.backend import server
 
 
 def check_for_interrupts() -> None:
-    """Raise if a cancel or a timeout is pending. A termination ends the process from in here."""
+    """Raise an error if a cancel or a timeout is pending.
+
+    If a termination is pending, the process ends inside this function.
+    """
     if server.InterruptPending:
         server.try_ProcessInterrupts()
 
 
 def show_progress(text: bytes | None) -> None:
-    """Show the text in pg_stat_activity, or with None the setting application_name again."""
+    """Show `text` as application_name in pg_stat_activity. Pass None to restore the real name."""
     shown: bytes = text or cy.cast(bytes, server.application_name)
     server.try_pgstat_report_appname(shown)
 
@@ -29,9 +32,10 @@ def forbid_writes() -> None:
 
 
 def open_cursors(queries: dict[str, str], may_be_parallel: bool) -> None:
-    """Open a cursor of each name, all on one new snapshot. A statement that writes is refused.
+    """Open a cursor for each name and query in `queries`, all on one new snapshot.
 
-    Each is pinned, or a function in a view could close it and put another in its place.
+    A statement that writes is refused. Each cursor is pinned, because a function in a view could
+    otherwise close it and open another under its name.
     """
     options = server.CURSOR_OPT_NO_SCROLL
     if may_be_parallel:
@@ -59,7 +63,10 @@ def close_cursor(cursor: str) -> None:
 
 @contextmanager
 def scratch_memory() -> Iterator[None]:
-    """Free all that PostgreSQL allocates meanwhile, at the end. Run no query of plpy in here."""
+    """Free all the memory that PostgreSQL allocates inside a `with` block, when the block ends.
+
+    Do not run a query through plpy inside the block.
+    """
     outer = server.CurrentMemoryContext
     scratch = server.try_AllocSetContextCreateInternal(outer, b"pg_assoc", 0, 2**13, 2**16)
     server.CurrentMemoryContext = scratch
@@ -72,7 +79,7 @@ def scratch_memory() -> Iterator[None]:
 
 @cy.cclass
 class ServerFile:
-    """A file that is first written, and then read."""
+    """This is one of PostgreSQL's temporary files. All writes must come before the first read."""
 
     handle: cy.p_void
 
@@ -96,11 +103,14 @@ class ServerFile:
 
 @cy.cclass
 class TemporaryFiles:
-    """PostgreSQL's own temporary files, which obey temp_file_limit and need no right.
+    """This storage creates PostgreSQL's own temporary files for one call, and closes them.
 
-    A file may be created in the middle of a query, but must outlive that. So it goes to the
-    resource owner that the call began with, which closes it if the call fails. Its memory is the
-    whole transaction's, since a cursor can go on with a call after a savepoint is rolled back.
+    Such files obey temp_file_limit and need no special right.
+
+    A file may be created in the middle of a query, but must outlive the query. So the file belongs
+    to the resource owner that the call began with, which closes it if the call fails. The file's
+    memory lasts for the whole transaction, because a cursor can continue a call after a savepoint
+    is rolled back.
     """
 
     owner: cy.p_void

@@ -1,6 +1,6 @@
-"""Runs a function's workflow on the relations that its arguments name.
+"""This module runs the workflow of an SQL function on the relations that its arguments name.
 
-Each branch imports what only it needs, since every connection pays for each import.
+Each branch imports the modules that only it needs, because every connection pays for each import.
 """
 
 from collections.abc import Callable, Iterable
@@ -17,18 +17,21 @@ from pg_assoc.workflows.source import Options
 def query_of(
     name: str, options: Options, session: Backend, raising: Callable[[AssocError], str]
 ) -> str:
-    """Return the query of a function that is MADE_IN_SQL. `raising` writes an error as SQL."""
+    """Return the query that produces the rows of one of the functions in MADE_IN_SQL.
+
+    `raising` turns an error into an SQL expression that raises that error.
+    """
     from pg_assoc.postgres.wide import items, one_hot
 
     query = (items if name == "assoc_items" else one_hot).query(options, session, raising)
-    # This locks what the query reads, before that takes its snapshot.
+    # Opening the query once locks all that it reads, before its real run takes a snapshot.
     session.close(*session.open([query], is_read_only=options["input_query"] is not None))
     names.require_seen_whole(session)
     return str(query)
 
 
 def run(name: str, options: Options, session: Backend) -> Iterable[Batch]:
-    """Return the batches of a function's result."""
+    """Run the SQL function called `name`, and return the batches of its result."""
     match name:
         case "assoc_rules":
             from pg_assoc.postgres.backend import writing
@@ -55,6 +58,10 @@ def run(name: str, options: Options, session: Backend) -> Iterable[Batch]:
         return workflow(RelationSource(options, session), options, session.budget)
     from pg_assoc.postgres.stored.rules_reader import rules_and_source
 
-    is_tested = name in ("assoc_evaluate", "assoc_backtest")
-    rules, source = rules_and_source(options, "k" in options, is_tested, session)
+    rules, source = rules_and_source(
+        options,
+        is_ranked="k" in options,
+        is_tested=name in ("assoc_evaluate", "assoc_backtest"),
+        session=session,
+    )
     return workflow(rules, source, options, session.budget)

@@ -1,7 +1,8 @@
-/* Declares what server.h lists, and keeps PostgreSQL's errors away from Python's frames.
+/* This header declares what server.h lists, and turns PostgreSQL's errors into Python exceptions.
  *
- * PostgreSQL raises an error by longjmp. So each function `f` gets a twin `try_f`, which catches the
- * jump and sets a Python exception. The caller must then roll back, or fail the whole call. */
+ * PostgreSQL raises an error by longjmp, which must not cross a Python frame. So each function `f`
+ * gets a wrapper `try_f`, which catches the jump and sets a Python exception. The caller must then
+ * roll back, or fail the whole call. */
 #pragma once
 #include <Python.h>
 #include <setjmp.h>
@@ -47,7 +48,8 @@ static void set_python_error(void);
     static type try_##name parameters { type volatile result = 0; GUARD(result = name(__VA_ARGS__)) return result; }
 #include "server.h"
 
-/* A Python exception that is already set is the cause of the error, and stays. */
+/* Clear PostgreSQL's current error, and set it as a Python ServerError. If a Python exception is
+ * already set, then that exception caused the error, and is kept instead. */
 static void set_python_error(void) {
     ErrorData *error = CopyErrorData();
     FlushErrorState();
@@ -60,7 +62,8 @@ static void set_python_error(void) {
     Py_XDECREF(module);
 }
 
-/* Hands each row to `take`, which returns -1 with a Python exception set to end the query. */
+/* A Receiver gets each row of a query from the executor, and passes it to `take`. To end the query,
+ * `take` sets a Python exception and returns -1. */
 typedef int (*RowTaker)(void *taker, Datum *values, bool *are_null);
 typedef struct {
     void *inherited[DestReceiver_bytes / sizeof(void *)];
@@ -72,7 +75,7 @@ typedef struct {
 static bool receive(TupleTableSlot *slot, DestReceiver *destination) {
     Receiver *self = (Receiver *)destination;
     if (*tts_nvalid_of(slot) < self->columns) slot_getsomeattrs_int(slot, self->columns);
-    /* After a failure the executor must not wind down as usual, so this jumps to the guard. */
+    /* After a failure the executor must not finish as usual, so an error jumps to the guard. */
     if (self->take(self->taker, *tts_values_of(slot), *tts_isnull_of(slot)) < 0 && errstart(ERROR, NULL))
         errfinish(__FILE__, __LINE__, __func__);
     return true;

@@ -1,7 +1,8 @@
-"""Imports pg_assoc and NumPy into a backend from the library directory, and from nowhere else.
+"""This module imports pg_assoc and NumPy into a backend, from the library directory only.
 
-_assoc_load runs this file by its path, before the package exists, so it needs only the standard
-library. It leaves sys.path alone. cli/library.py describes the directory.
+The SQL function _assoc_load runs this file by its path, before the package can be imported. So the
+file uses only the standard library. It does not change sys.path. cli/library.py describes the
+library directory.
 """
 
 import importlib
@@ -17,10 +18,14 @@ from typing import Any
 NUMPY_MAJOR = 2
 
 _MAJORS = range(14, 19)
-# The bridge declares the server's layouts as they are in a build with these limits.
+# The bridge's declarations of the server's structs are right only for a build with these values.
 _USUAL_BUILD = {
-    **{"max_identifier_length": "63", "max_function_args": "100", "max_index_keys": "32"},
-    **{"float8_by_value": "true", "pointer_bytes": "8", "byte_order": "little"},
+    "max_identifier_length": "63",
+    "max_function_args": "100",
+    "max_index_keys": "32",
+    "float8_by_value": "true",
+    "pointer_bytes": "8",
+    "byte_order": "little",
 }
 SERVER_FACTS = """
     SELECT pg_catalog.current_setting('server_version_num') AS version,
@@ -30,19 +35,23 @@ SERVER_FACTS = """
         (SELECT typbyval::pg_catalog.text FROM pg_catalog.pg_type
             WHERE pg_catalog.oideq(oid, 701)) AS float8_by_value"""
 _REINSTALL = "Run pg-assoc install on the database host; pg-assoc check says more."
-# An answer and a problem, of which one is None.
+# An outcome is an answer and a problem, one of which is None.
 _Outcome = tuple[str | None, str | None]
 
 
 class _Unusable(Exception):
-    """Its arguments are a message and a hint."""
+    """This error means that pg_assoc cannot run in this backend. It takes a message and a hint."""
 
 
 class Outcomes(Iterator[_Outcome]):
-    """The rows of _assoc_enter. `home` is this version's folder, and `session` is GD.
+    """This iterator loads pg_assoc, runs one request, and yields the rows of _assoc_enter.
+
+    `home` is this version's folder in the library directory. `session` is PL/Python's GD, the
+    dictionary that lasts for the connection.
 
     When a backend is terminated, PL/Python drops its iterator even in the middle of a row. A bare
-    generator would then be freed while it runs, but `__next__` keeps this one alive.
+    generator would then be freed while it runs. This class wraps the generator so that the running
+    `__next__` keeps it alive.
     """
 
     def __init__(self, home: str, version: str, session: dict[str, Any], *request: str) -> None:
@@ -55,7 +64,7 @@ class Outcomes(Iterator[_Outcome]):
 def _outcomes(
     home: str, version: str, session: dict[str, Any], *request: str
 ) -> Iterator[_Outcome]:
-    # A call inside a call keeps to the outer one's build, whatever is installed meanwhile.
+    # A nested call uses the outer call's build, even if another build was installed meanwhile.
     running: list[ModuleType] = session.setdefault("pg_assoc.running", [])
     set_aside = session.setdefault("pg_assoc.set_aside", {})
     try:
@@ -79,6 +88,7 @@ def _problem(message: str, hint: str, detail: str | None = None) -> tuple[None, 
 
 
 def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]]) -> ModuleType:
+    """Import the current build in `home`, check its version, and return its `entry` module."""
     build = os.path.join(home, os.readlink(f"{home}/current"))
     if _loaded_from() != build:
         import plpy
@@ -96,7 +106,10 @@ def _entry(home: str, version: str, set_aside: dict[str, dict[str, ModuleType]])
 
 
 def require_known_server(facts: dict[str, str]) -> None:
-    """Raise unless the bridge knows this server's layouts. `facts` is the row of SERVER_FACTS."""
+    """Raise an error unless the C bridge supports this server's version and build options.
+
+    `facts` is the row that the query SERVER_FACTS returns.
+    """
     hint = "Use the Python client, pg_assoc.connect, which needs nothing on the server."
     if (major := int(facts["version"]) // 10000) not in _MAJORS:
         known = f"PostgreSQL {_MAJORS[0]} to {_MAJORS[-1]}"
@@ -110,12 +123,16 @@ def require_known_server(facts: dict[str, str]) -> None:
 
 
 def _loaded_from() -> str:
+    """Return the folder that pg_assoc was imported from, or an empty string if it is not loaded."""
     file = getattr(sys.modules.get("pg_assoc"), "__file__", None)
     return os.path.dirname(os.path.dirname(file or ""))
 
 
 def _switch_to(build: str, set_aside: dict[str, dict[str, ModuleType]]) -> None:
-    """Puts away whichever pg_assoc is loaded, and keeps it: a compiled module loads only once."""
+    """Replace the pg_assoc modules in sys.modules with those of the folder `build`.
+
+    The old modules are kept in `set_aside`, because a compiled module can be loaded only once.
+    """
     previous = _loaded_from()
     names = [name for name in sys.modules if name.partition(".")[0] == "pg_assoc"]
     set_aside[previous] = {name: sys.modules.pop(name) for name in names}
@@ -142,7 +159,10 @@ def _import_numpy(home: str) -> None:
 
 
 def _import_without_threads(folder: str) -> None:
-    """OpenBLAS would start threads that outlive the call and take the backend's signals."""
+    """Import NumPy from `folder`, with OpenBLAS limited to one thread.
+
+    OpenBLAS would otherwise start threads that outlive the call and receive the backend's signals.
+    """
     before = os.environ.get("OPENBLAS_NUM_THREADS")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     try:

@@ -1,4 +1,8 @@
-"""Turns a workflow's batches into PostgreSQL's rows, for a cursor to return or a table to keep."""
+"""This module turns a workflow's batches into PostgreSQL's rows, in a cursor or in a table.
+
+Each value becomes a *datum*, PostgreSQL's machine word that holds a number or the address of a
+longer value. The kernels in `_rows` then form rows from the datums.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
@@ -17,10 +21,12 @@ from pg_assoc.postgres.reading import labelling
 from pg_assoc.workflows.results import Column, EventLists, TextLists, Texts
 
 _BIGINT, _INTEGER, _TEXT, _FLOAT, _TEXT_ARRAY, _JSONB = 20, 23, 25, 701, 1009, 3802
-# A jsonb value may take no more, and the sizes that are held against this are only close.
+# This limit leaves room under PostgreSQL's limit on a jsonb value, because the sizes that are
+# compared with it are only estimates.
 _WIDEST_ROW = 2**27
-# A plain table is one that INSERT would do nothing more for than to add the rows. Citus and other
-# extensions that keep a table's rows elsewhere give it a trigger, or make it depend on them.
+# This query returns a table's OID if the table is plain, which means that INSERT would do nothing
+# but add the rows. Citus and other extensions that keep a table's rows elsewhere give the table a
+# trigger, or make it depend on them.
 _IF_PLAIN = """
     SELECT c.oid::int8 FROM pg_class c
     WHERE c.oid = to_regclass($1) AND relkind = 'r' AND has_table_privilege(c.oid, 'INSERT')
@@ -30,7 +36,8 @@ _IF_PLAIN = """
             AND (attisdropped OR attnotnull OR attgenerated <> ''))
         AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass
             AND objid = c.oid AND refclassid = 'pg_extension'::regclass)"""
-# The cursors that each INSERT in progress is to take. A trigger of one may start another.
+# This stack holds the cursors that each INSERT in progress will read. It is a stack because a
+# trigger of one INSERT may start another.
 inserting: list[Iterator[str]] = []
 Batches = Iterable[Sequence[Column]]
 
@@ -38,7 +45,10 @@ Batches = Iterable[Sequence[Column]]
 def filled_cursors(
     batches: Batches, row_type: str, session: Backend, modifiers: Sequence[int] = ()
 ) -> Iterator[str]:
-    """Yield the name of a cursor for each batch. Whoever fetches its rows closes it."""
+    """Fill a new cursor with the rows of each batch, and yield the cursor's name.
+
+    The cursors have the columns of `row_type`. Whoever fetches a cursor's rows must close it.
+    """
     former = _Former(modifiers, session)
     for batch in batches:
         cursor = session.open_empty(row_type)
@@ -49,9 +59,12 @@ def filled_cursors(
 
 
 def insert(batches: Batches, table: str, is_new: bool, session: Backend) -> int:
-    """Add the rows to a table that is locked, in bulk if it is plain. Return how many got in."""
+    """Add the rows of the batches to a locked table, and return how many rows were added.
+
+    A plain table gets its rows in bulk. Any other table gets them by one INSERT.
+    """
     plain = []
-    # An older snapshot would not show an index or a trigger that came since.
+    # Above READ COMMITTED, the snapshot would hide an index or a trigger that was added later.
     if is_new or session.setting("transaction_isolation").startswith("read "):
         with session.pinned():
             plain = session.ask(_IF_PLAIN, table)
@@ -60,7 +73,8 @@ def insert(batches: Batches, table: str, is_new: bool, session: Backend) -> int:
     if plain:
         with session.subtransaction():
             writer = _rows.BulkWriter(shape, session.major, plain[0]["oid"])
-            written = sum(map(partial(_Former(modifiers, session).put, target=writer), batches))
+            former = _Former(modifiers, session)
+            written = sum(map(partial(former.put, target=writer), batches))
             writer.close()
     else:
         inserting.append(filled_cursors(batches, table, session, modifiers))
@@ -78,7 +92,10 @@ def insert(batches: Batches, table: str, is_new: bool, session: Backend) -> int:
 
 
 class _Former:
-    """Forms rows. `modifiers` are the type modifiers of the columns, where they have any."""
+    """A former converts batches of columns into PostgreSQL's rows, in the database's encoding.
+
+    `modifiers` holds the columns' type modifiers, such as a declared length. It may be empty.
+    """
 
     def __init__(self, modifiers: Sequence[int], session: Backend) -> None:
         self._modifiers, self._session = dict(enumerate(modifiers)), session
@@ -86,7 +103,7 @@ class _Former:
         self._in_server_encoding = lru_cache(16)(partial(labelling.from_utf8, session=session))
 
     def put(self, batch: Sequence[Column], target: Any) -> int:
-        """Give the rows to a RowStore or a BulkWriter, and return their number."""
+        """Write a batch's rows to `target`, a RowStore or a BulkWriter, and return their number."""
         budget, columns = self._session.budget, []
         with budget.step("writing"):
             for column, type in zip(batch, target.types, strict=True):
@@ -100,6 +117,8 @@ class _Former:
 def _put_batch(
     columns: list[Column], target: Any, modifiers: Mapping[int, int], budget: Budget
 ) -> int:
+    """Convert the columns to datums in chunks, write them to `target`, and return the row count."""
+    # A column of strings is a named tuple. A column of numbers is an array or a list.
     layouts = {
         n: _layout(each, budget) for n, each in enumerate(columns) if isinstance(each, tuple)
     }
@@ -133,7 +152,10 @@ def _layout(column: Texts | TextLists | EventLists, budget: Budget) -> DatumWrit
 
 
 def _lay_out(column: Column, type: int, layout: DatumWriter, first: int, datums: Longs) -> None:
-    """Give each row the address of its value, which holds until the layout is used again."""
+    """Build a column's values in stored form from row `first`, and put their addresses in `datums`.
+
+    The addresses are valid only until `layout` is used again.
+    """
     if isinstance(column, EventLists) and type == _JSONB:
         values = layout.events(first, datums, column.opens.view(np.uint8))
     elif isinstance(column, TextLists) and type == _TEXT_ARRAY:
@@ -146,7 +168,10 @@ def _lay_out(column: Column, type: int, layout: DatumWriter, first: int, datums:
 
 
 def _numbers(values: Any, type: int) -> tuple[Any, Any]:
-    """Return the datums, and which of them are NULL. A datum holds the bits of a float."""
+    """Return a column of numbers as datums, and which of them are NULL.
+
+    The datum of a float holds the float's bits. NaN and None become NULL.
+    """
     if type not in (_FLOAT, _INTEGER, _BIGINT):
         raise TypeError(f"numbers cannot be values of the type {type}")
     if type == _FLOAT:
@@ -158,7 +183,10 @@ def _numbers(values: Any, type: int) -> tuple[Any, Any]:
 
 
 def _as_json(column: Column, type: int, budget: Budget) -> Column:
-    """Turn lists of members for a jsonb column into the text of objects. Leave any other column."""
+    """Join each list of JSON members into the text of an object, if the column's type is jsonb.
+
+    Return any other column unchanged.
+    """
     if not (isinstance(column, TextLists) and type == _JSONB):
         return column
     members, lists = column

@@ -1,7 +1,8 @@
-/* All that the bridge knows of PostgreSQL's C interface, for versions 14 to 18 on 64-bit machines.
+/* This file lists every part of PostgreSQL's C interface that the bridge uses.
  *
- * One wheel serves every version, so none of the server's headers is used. guard.h turns this list
- * into declarations. A test turns it into assertions against each version's real headers. */
+ * The list holds for versions 14 to 18 on 64-bit machines. One wheel serves all of those versions,
+ * so the build uses none of the server's headers. guard.h turns this list into declarations.
+ * A test turns it into assertions against each version's real headers. */
 
 HANDLE(BulkInsertState) HANDLE(HeapTuple) HANDLE(MemoryContext) HANDLE(Portal) HANDLE(Relation)
 HANDLE(ResourceOwner) HANDLE(Snapshot) HANDLE(TupleDesc)

@@ -1,4 +1,5 @@
-# What guard.h offers. Each function raises ServerError where PostgreSQL raises an error.
+# This file declares guard.h to Cython. Each `try_` function raises ServerError where PostgreSQL
+# raises an error.
 cdef extern from "guard.h":
     ctypedef unsigned long Datum
     ctypedef unsigned int Oid

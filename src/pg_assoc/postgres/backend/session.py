@@ -1,4 +1,8 @@
-"""A call inside a backend. Small queries go through plpy, and rows through the bridge."""
+"""This module implements the `Session` of a call that runs inside a PostgreSQL backend.
+
+Small queries go through plpy. The rows of a scan go through the C bridge, which is the kernels
+`_rows` and `_server`.
+"""
 
 import os
 import re
@@ -34,7 +38,10 @@ _SETTINGS = f"""SELECT {SETTINGS_READ},
 
 
 class BackendBudget(Budget):
-    """Its limits are the connection's settings, and it shows its progress as application_name."""
+    """This budget takes a call's limits from the connection's settings.
+
+    It shows the call's progress as application_name, and sends its messages to the client.
+    """
 
     rules_hint = (
         " A higher confidence or top_k helps too, and assoc_preview counts the rules first."
@@ -78,13 +85,18 @@ class BackendBudget(Budget):
 
 
 class Backend(Session, ReadsScans):
-    """The session of one call, as a context manager. `schema` is that of our functions, quoted."""
+    """This session runs one call inside a PostgreSQL backend. Use it as a context manager.
+
+    `schema` is the quoted name of the schema that holds pg_assoc's SQL functions.
+    """
 
     def __init__(self, schema: str, verbose: bool) -> None:
         self.settings = self.ask(_SETTINGS)[0]
-        self.schema, self.encoding = schema, self.setting("server_encoding")
+        self.schema = schema
+        self.encoding = self.setting("server_encoding")
         self.major = int(self.setting("server_version_num")) // 10000
-        self.budget, self._cursors = BackendBudget(self, verbose), set[str]()
+        self.budget = BackendBudget(self, verbose)
+        self._cursors = set[str]()
         self.storage = self._files = _server.TemporaryFiles()
 
     def __enter__(self) -> Self:
@@ -92,7 +104,10 @@ class Backend(Session, ReadsScans):
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        """The rollback that follows a failure closes the call's cursors and files."""
+        """Stop showing progress, and close the call's cursors and files if the call succeeded.
+
+        After a failure, the rollback closes them.
+        """
         _server.show_progress(None)
         if failure is None:
             self._files.close()
@@ -116,12 +131,15 @@ class Backend(Session, ReadsScans):
             raise _failure(error) from None
 
     def recoverable(self) -> AbstractContextManager[object]:
-        """Plpy runs each query in a subtransaction anyway."""
+        """Return a context manager that does nothing, as plpy gives each query a subtransaction."""
         return nullcontext()
 
     @contextmanager
     def subtransaction(self, is_read_only: bool = False) -> Iterator[None]:
-        """Roll back what the bridge did in here if it fails, so that PostgreSQL can go on."""
+        """Run a `with` block in a subtransaction, so that PostgreSQL can go on if the bridge fails.
+
+        An error that the bridge caught is raised again as QueryFailed, with its texts decoded.
+        """
         try:
             with plpy.subtransaction():
                 if is_read_only:
@@ -146,7 +164,7 @@ class Backend(Session, ReadsScans):
         return list(named)
 
     def open_empty(self, row_type: str) -> str:
-        """Open a cursor with the columns of a type or a table, and no rows."""
+        """Open a cursor that has no rows, and the columns of a type or a table. Return its name."""
         return self.open([f"SELECT (NULL::{row_type}).* WHERE false"])[0]
 
     def close(self, cursor: str) -> None:
@@ -155,7 +173,7 @@ class Backend(Session, ReadsScans):
             _server.close_cursor(cursor)
 
     def hand_over(self, cursor: str) -> None:
-        """Leave the cursor for SQL to fetch from and to close."""
+        """Release a cursor from this session, so that SQL can fetch from it and close it."""
         self._cursors.remove(cursor)
         _server.unpin_cursor(cursor)
 
@@ -177,17 +195,21 @@ class Backend(Session, ReadsScans):
         return list(self.query(query, texts)[0]["texts"])
 
     def _sendable(self, sql: str) -> str:
-        """Plpy converts parameters to the database's encoding, but sends a query as UTF-8."""
+        """Escape the non-ASCII names and literals of a query, if the database's encoding needs it.
+
+        Plpy converts parameters to the database's encoding, but sends the query itself as UTF-8.
+        """
         if sql.isascii() or self.encoding in ("UTF8", "SQL_ASCII"):
             return sql
         return _QUOTED.sub(lambda found: _in_ascii(found[0]), sql)
 
 
 class _Receiver:
-    """Takes the rows of a scan from the executor."""
+    """This reader takes the rows of a scan directly from PostgreSQL's executor."""
 
     def __init__(self, scan: Scan, session: Backend) -> None:
-        self._scan, self._session, self.query = scan, session, scan.query
+        self._scan, self._session = scan, session
+        self.query = scan.query
         if session.encoding != "UTF8":
             values = (
                 f"pg_catalog.convert_to(f{n}, 'UTF8')"
@@ -198,7 +220,8 @@ class _Receiver:
             self.query = f"SELECT {', '.join(values)} FROM ({scan.query}) AS fields"
 
     def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
-        session, widths = self._session, [field.width or 0 for field in self._scan.fields]
+        session = self._session
+        widths = [field.width or 0 for field in self._scan.fields]
         collector = _rows.RowGatherer(widths, widest_allowed(session), take, session.budget)
         with session.subtransaction(is_read_only=bool(self._scan.relation.query)):
             collector.read(_rows.Cursor(cursor, session.major))
@@ -206,7 +229,10 @@ class _Receiver:
 
 
 def _send(report: Callable[..., None], message: str, **fields: str) -> None:
-    """Send a message to the client. PostgreSQL then acts on a cancel that is pending."""
+    """Send a notice or a warning to the client, through the plpy function `report`.
+
+    PostgreSQL then acts on any pending cancel, which is raised as QueryFailed.
+    """
     try:
         report(message, **fields)
     except plpy.Error as error:
@@ -214,12 +240,16 @@ def _send(report: Callable[..., None], message: str, **fields: str) -> None:
 
 
 def _failure(error: Any) -> QueryFailed:
+    """Convert an error of plpy to a QueryFailed."""
     _, detail, hint, *_ = getattr(error, "spidata", (None, None, None))
     return QueryFailed(getattr(error, "sqlstate", "XX000"), str(error), hint, detail)
 
 
 def _in_ascii(token: str) -> str:
-    """The token comes from `literal` or `quoted`."""
+    """Rewrite a quoted string or name with a Unicode escape for each non-ASCII character.
+
+    The token must have been made by `literal` or `quoted`.
+    """
     if token.isascii():
         return token
     if token.startswith("'"):

@@ -1,4 +1,4 @@
-"""The text that assoc_rules() returns."""
+"""This module builds the help text that assoc_rules() and assoc_rules('usage') return."""
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.workflows.functions import declared
@@ -24,10 +24,8 @@ def help_text(message: str | None) -> str:
     if message.lower() not in ("usage", "help", "?"):
         raise BadArgument(f'no help on "{message}"', "Use assoc_rules('usage').")
     signature = declared("assoc_rules")
-    required, optional = (
-        "\n".join(_line(name, with_default) for name in names)
-        for names, with_default in ((signature.positional, False), (signature.optional, True))
-    )
+    required = "\n".join(_line(name, with_default=False) for name in signature.positional)
+    optional = "\n".join(_line(name, with_default=True) for name in signature.optional)
     return f"{_SUMMARY}\nArguments:\n{required}\n\nOptional:\n{optional}\n\n{_RESULT}"
 
 

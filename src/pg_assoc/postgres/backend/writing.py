@@ -1,4 +1,4 @@
-"""Runs assoc_rules inside a backend, where the rules become the rows of their table in bulk."""
+"""This module runs assoc_rules inside a backend, and writes the rules to their table in bulk."""
 
 from collections.abc import Iterable, Iterator
 
@@ -40,7 +40,11 @@ def run(options: Options, session: Backend) -> Iterable[Batch]:
 
 
 def _columns(rules: RuleSet, has_categories: bool, budget: Budget) -> Iterator[list[Column]]:
-    """Yield batches of the table's columns: any groups, the usual eight, and any categories."""
+    """Yield the rules in batches, each as a list of the rules table's columns.
+
+    Any group columns come first, then the usual eight columns, and then the categories if
+    `has_categories` is set.
+    """
     if has_categories:
         is_category = rules.labels.are_among(rules.record.categories or (), budget)
     for group_of_rule, batch in rules.batches():
