@@ -1,1 +1,1 @@
-"""The Session over psycopg: for any server, with nothing of ours on it."""
+"""This package implements `Session` over psycopg, for a server with no pg_assoc installed."""

@@ -1,4 +1,4 @@
-"""A connection as the client needs it, and a transaction on it as a session."""
+"""This module opens and configures psycopg connections, and runs each session in a transaction."""
 
 import os
 import threading
@@ -18,19 +18,22 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.client.session import Client
 from pg_assoc.postgres.session import QueryFailed
 
-# The first with scans by a range of pages.
+# PostgreSQL 14 is the first version that can scan a range of a table's pages.
 _OLDEST_VERSION = 14
 
 Connection = psycopg.Connection[Any]
 
 
 class _TextArrayDumper(Dumper):
-    """psycopg would leave the type of an empty list for the server to guess."""
+    """This dumper sends every list as a text[].
+
+    By default, psycopg leaves the type of an empty list for the server to guess.
+    """
 
     oid = psycopg.postgres.types["text"].array_oid
 
     def dump(self, texts: list[str | None]) -> bytes:
-        escaped = (t and t.replace("\\", "\\\\").replace('"', '\\"') for t in texts)
+        escaped = (t.replace("\\", "\\\\").replace('"', '\\"') if t else t for t in texts)
         listed = ",".join("NULL" if text is None else f'"{text}"' for text in escaped)
         if "\0" in listed:
             raise BadArgument("a name holds a zero byte", "PostgreSQL's text cannot hold one.")
@@ -43,18 +46,25 @@ def connect(dsn: str, **parameters: Any) -> Connection:
 
 
 def made_ready(connection: Connection) -> Connection:
-    """It prepares no statement and sets nothing that lasts, which a pooler would pass on."""
+    """Check the server's version, configure a connection for our sessions, and return it.
+
+    The connection prepares no statements and changes no lasting setting on the server, because a
+    pooler would pass those on to other clients.
+    """
     if (version := connection.info.server_version // 10000) < _OLDEST_VERSION:
         connection.close()
         raise BadArgument(
             f"the server is PostgreSQL {version}, and pg_assoc needs {_OLDEST_VERSION} or later",
             "Export the rows to a file, and mine that.",
         )
-    connection.autocommit, connection.prepare_threshold = True, None
-    connection.row_factory, connection.cursor_factory = dict_row, psycopg.RawCursor
-    # As a function's would be by default. Each statement then sees what a lock made it wait for.
+    connection.autocommit = True
+    connection.prepare_threshold = None
+    connection.row_factory = dict_row
+    connection.cursor_factory = psycopg.RawCursor
+    # The SQL functions run at this level by default. A statement then sees the changes of any
+    # transaction whose lock it waited for.
     connection.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
-    # Parameters and results have the types that they have through plpy.
+    # These adapters give parameters and results the same types as they have through plpy.
     for type, dumper in ((str, StrDumper), (int, Int8Dumper), (list, _TextArrayDumper)):
         connection.adapters.register_dumper(type, dumper)
     for name in ("jsonb", "timestamptz"):
@@ -64,7 +74,10 @@ def made_ready(connection: Connection) -> Connection:
 
 @contextmanager
 def session_on(connection: Connection, budget: Budget) -> Iterator[Client]:
-    """PostgreSQL's own errors leave it as psycopg raised them."""
+    """Run a `with` block in one transaction on the connection, and yield a session for it.
+
+    An error from PostgreSQL leaves the block as psycopg's original exception, not as QueryFailed.
+    """
     try:
         with connection.transaction():
             session = Client(connection, budget)
@@ -78,24 +91,31 @@ def session_on(connection: Connection, budget: Budget) -> Iterator[Client]:
 
 @dataclass
 class _OfOneProcess:
+    """This record holds one process's connection, and the lock by which its threads take turns."""
+
     connection: Connection | None = None
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
 class Connector:
-    """Keeps one connection for each process, and opens another when the server has closed it.
+    """A connector keeps one connection for each process, and reconnects if the server closes it.
 
-    A forked child inherits its parent's socket, and perhaps a lock that is held. It touches
-    neither, and psycopg does not close a connection that is collected in another process.
+    A forked child inherits its parent's socket, and perhaps a lock that is held. The child uses
+    neither. The parent's connection stays open, because psycopg does not close a connection that is
+    garbage-collected in another process.
     """
 
     def __init__(self, connect: Callable[[], Connection]) -> None:
-        self._connect, self._is_closed = connect, False
+        self._connect = connect
+        self._is_closed = False
         self._by_process = {os.getpid(): _OfOneProcess(connect())}
 
     @contextmanager
     def session(self, budget: Budget) -> Iterator[Client]:
-        """Run one transaction. After `close`, it has a connection only for that long."""
+        """Yield a session that runs one transaction on this process's connection.
+
+        After `close`, each session opens a connection and closes it again at its end.
+        """
         own = self._own()
         with own.lock:
             try:

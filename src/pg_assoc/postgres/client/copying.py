@@ -1,4 +1,8 @@
-"""Writes rules with a binary COPY, which is the fastest way in that a client has."""
+"""This module writes rules to a table by binary COPY, the fastest method that a client has.
+
+In COPY's binary format, a row starts with its number of fields. Each field is then its length
+followed by its bytes. Numbers have their highest byte first.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +22,11 @@ _TYPES = {"integer": ">i4", "double precision": ">f8"}
 
 
 class RuleCopier:
-    """`categories` marks the labels that are ancestors."""
+    """A copier is a callable that writes the rules `given` to a table by binary COPY.
+
+    `leading` are the group columns, which come first in the table. `categories` marks the labels
+    that are ancestors in the taxonomy.
+    """
 
     def __init__(
         self, given: RuleSet, leading: Sequence[Column], categories: Mask, session: Client
@@ -27,8 +35,9 @@ class RuleCopier:
         self._session = session
 
     def __call__(self, table: str, is_new: bool, has_categories: bool) -> int:
-        """Add the rules to the table, and return how many got in."""
-        session, own = self._session, [*RULE_COLUMNS, *[CATEGORIES] * has_categories]
+        """Add the rules to the table, and return how many rows were added."""
+        session = self._session
+        own = [*RULE_COLUMNS, CATEGORIES] if has_categories else RULE_COLUMNS
         starts = self._row_starts(len(self._leading) + len(own))
         with failing_as_a_query(), session.connection.cursor() as cursor:
             with cursor.copy(f"COPY {table} FROM STDIN (FORMAT binary)") as copy:
@@ -39,11 +48,12 @@ class RuleCopier:
             return int(cursor.rowcount)
 
     def _row_starts(self, fields: int) -> Strings:
-        """For each group, the number of fields and then its values, as the server encodes them."""
-        starts, groups = (
-            [fields.to_bytes(2)] * len(self._given.group_values),
-            self._given.group_values,
-        )
+        """Return the bytes that start each group's rows: the field count, then the group's values.
+
+        The server encodes the values, since the group columns may have any type.
+        """
+        groups = self._given.group_values
+        starts = [fields.to_bytes(2)] * len(groups)
         for place, column in enumerate(self._leading):
             query = f"""
                 SELECT label::{column.type.name}::{column.declared}
@@ -58,6 +68,7 @@ class RuleCopier:
         return Strings.of_bytes(starts)
 
     def _chunks(self, starts: Strings, has_categories: bool) -> Iterator[Strings]:
+        """Yield the rules in chunks, with each rule as one row in COPY's binary format."""
         given, budget = self._given, self._session.budget
         rules, labels = given.sides, given.labels
         lengths = Strings.of_rows(labels.lengths.astype(">i4"))
@@ -71,7 +82,9 @@ class RuleCopier:
             columns: list[tuple[Strings, Ints | None]] = [
                 (starts, given.group_of_rule[run]),
                 (_fields([(given.ids[run], ">i4")]), None),
-                *((sides, pre), (sides, post), (_fields(numbers), None)),
+                (sides, pre),
+                (sides, post),
+                (_fields(numbers), None),
             ]
             if has_categories:
                 left, right = (rules.sides.take(s).only(self._categories) for s in (pre, post))
@@ -81,7 +94,10 @@ class RuleCopier:
 
 
 def _fields(columns: Sequence[tuple[np.ndarray, str]]) -> Strings:
-    """For each row, these numbers, each after its length."""
+    """Encode columns of numbers as fields of binary COPY, and return the bytes of each row.
+
+    Each column is its values and the NumPy type to send them as.
+    """
     rows = np.empty(len(columns[0][0]), ",".join(f">i4,{type}" for _, type in columns))
     for place, (values, type) in enumerate(columns):
         rows[f"f{2 * place}"], rows[f"f{2 * place + 1}"] = np.dtype(type).itemsize, values
@@ -89,10 +105,11 @@ def _fields(columns: Sequence[tuple[np.ndarray, str]]) -> Strings:
 
 
 def _arrays(elements: Strings, lists: Lists, budget: Budget) -> Strings:
-    """Each list as a field of type text[]."""
+    """Encode each list of `elements` as a text[] field of binary COPY."""
     entries = elements.take(lists.entries, budget)
     bodies = Strings(entries.data, entries.bounds[lists.starts - lists.starts[0]])
-    # The field's length; then dimensions, no NULLs, the element type, the length, the lower bound.
+    # The header holds the field's length, the number of dimensions, a zero for no NULLs, the
+    # element type, the array's length and its lower bound.
     heads = np.tile(np.array([0, 1, 0, _TEXT_OID, 0, 1], ">i4"), (len(lists), 1))
     heads[:, 0], heads[:, 4] = bodies.lengths + 20, lists.lengths
     return Strings.joined([(Strings.of_rows(heads), None), (bodies, None)], budget)

@@ -1,4 +1,8 @@
-"""Packs the rows of a batch into one value for each column, in SQL, and unpacks that."""
+"""This module writes SQL that packs many rows into one value for each column, and unpacks those.
+
+A column of fixed width is packed as a binary array. A column of text is joined with zero bytes,
+which text cannot contain.
+"""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -16,11 +20,15 @@ _ARRAY_HEADER, _LENGTH_BYTES, _UUID_BYTES = 20, 4, 16
 
 
 class Packer:
-    """Its SQL is over rows whose columns are named as the keys of `fields`."""
+    """A packer writes the SQL that packs a scan's rows for the client, and unpacks the result.
+
+    The SQL expects rows whose columns are named f0, f1 and so on, like the keys of `fields`.
+    """
 
     def __init__(self, fields: Sequence[Field], session: Session) -> None:
         self.fields = {f"f{number}": field for number, field in enumerate(fields)}
-        self._session, self._server_encoding = session, session.setting("server_encoding")
+        self._session = session
+        self._server_encoding = session.setting("server_encoding")
         self.widest_allowed = widest_allowed(session)
         self.are_present = {name: f"{name} IS NOT NULL" for name in self.fields}
         # PostgreSQL knows a value's width without fetching or decompressing it.
@@ -35,7 +43,7 @@ class Packer:
         self.widest = f"pg_catalog.max({greatest}) AS widest" if listed else "0 AS widest"
 
     def as_sent(self, name: str) -> str:
-        """Return one row's value of a field, in a form that the server sends unconverted."""
+        """Return SQL for the field `name`, in a form that the server sends without re-encoding."""
         field = self.fields[name]
         if field.type != TEXT or self._server_encoding == "UTF8":
             return name
@@ -43,9 +51,11 @@ class Packer:
         return f"pg_catalog.convert_to({name}, {literal(encoding)})"
 
     def aggregates(self, widest: int | None = None, has_nulls: bool = True) -> str:
-        """`read` and the fields. They leave out any text that is wider than `widest`.
+        """Return the SQL aggregates that count some rows as `read`, and pack each of their fields.
 
-        With no NULLs every row is packed, so the rows need no counting.
+        The aggregates leave out each row with a NULL, and any text wider than `widest` bytes. If
+        `has_nulls` is false, every row is packed. The rows then need no counting, and `read` is
+        NULL.
         """
         packed = [f"{'pg_catalog.count(*)' if has_nulls else 'NULL::bigint'} AS read"]
         for name, field in self.fields.items():
@@ -63,7 +73,7 @@ class Packer:
         return ", ".join(packed)
 
     def unpacked(self, row: Row) -> list[Strings]:
-        """Empty if every row was dropped."""
+        """Unpack a row of aggregates into columns. Return an empty list if it packed no rows."""
         columns = []
         for name, field in self.fields.items():
             if row[name] is None:
@@ -79,12 +89,16 @@ class Packer:
         return columns
 
     def require_room(self, widest: int | None) -> None:
+        """Raise the out-of-memory error if a value of `widest` bytes is wider than is allowed."""
         if widest and widest > self.widest_allowed:
             raise self._session.budget.out_of_memory()
 
 
 def fixed_width(sent: bytes | memoryview, width: int, gap: int = 0) -> Strings:
-    """Unpack values that each follow `gap` other bytes. A number comes highest byte first."""
+    """Unpack binary values of `width` bytes each, skipping `gap` bytes before each value.
+
+    The server sends a number with its highest byte first. The result has this machine's byte order.
+    """
     kind = f"V{width}" if width == _UUID_BYTES else f"u{width}"
     layout = np.dtype([("gap", f"V{gap}"), ("value", f">{kind}")])
     return Strings.of_rows(np.frombuffer(sent, layout)["value"].astype(kind))

@@ -1,10 +1,10 @@
-"""Which tables can be read by ranges of pages, and the SQL that cuts them into ranges."""
+"""This module decides if a table can be read by ranges of pages, and writes SQL for the ranges."""
 
 from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.session import literal
 
-# A range goes through the parent, under its rights, and so it visits every partition, and
-# the server keeps a scan of each in memory.
+# Each range is read through the parent table, so that the parent's rights apply. It therefore
+# visits every partition, and the server keeps a scan of each partition in memory.
 _MOST_PARTITIONS = 100
 # Citus keeps a table's rows elsewhere, and makes the table depend on it.
 _HAS_PLAIN_PAGES = """c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap') AND NOT EXISTS (
@@ -35,12 +35,16 @@ def has_plain_pages(relation: Relation) -> bool:
 
 
 def source(table: Relation) -> str:
-    """Return what stands after FROM. A child that the table gains later would be in no range."""
+    """Return the SQL that stands for the table after FROM.
+
+    Unless the table is partitioned, the SQL says ONLY. A child that the table gains later would
+    have pages that no range covers.
+    """
     return table.sql if table.kind == "p" else f"ONLY {table.sql}"
 
 
 def leaves(relation: Relation) -> str:
-    """An expression of type oid[]."""
+    """Return SQL for an oid[] of a table's leaf partitions, or of an unpartitioned table itself."""
     table = f"{literal(relation.sql)}::pg_catalog.regclass"
     if relation.kind != "p":
         return f"ARRAY[{table}::pg_catalog.oid]"
@@ -49,10 +53,14 @@ def leaves(relation: Relation) -> str:
 
 
 def ranges(tables: str, pages_in_each: int, block_size: int) -> str:
-    """A query for the first and the end of each range, as tids.
+    """Return a query that cuts tables into ranges of pages, and gives each range's bounds as tids.
 
-    A range takes the same pages of each of the `tables`, so it is the shorter the more reach it.
-    The sizes are taken after the snapshot, so they cover every row that the snapshot sees.
+    `tables` is SQL for an array of the tables' OIDs. A range covers the same page numbers in every
+    table. So the more tables reach those pages, the shorter the range is, and it holds about
+    `pages_in_each` pages in all.
+
+    The tables' sizes are taken after the snapshot, so the ranges cover every row that the snapshot
+    sees.
     """
     bound = "pg_catalog.format('(%s,0)', {})::pg_catalog.tid"
     reaching = "pg_catalog.row_number() OVER by_size"

@@ -1,8 +1,8 @@
-"""Reads a table by ranges of pages, each packed as it is scanned.
+"""This module reads a table by ranges of pages, and has the server pack each range into one row.
 
-That needs no sort and no copy of the rows. But pages do not say how many bytes a batch will be,
-since values may be compressed or lie elsewhere. So a range that turns out to have a wide row is
-read again, and cut by width.
+That needs no sort and no copy of the rows. But the number of pages does not limit the bytes of a
+batch, since values may be compressed or stored outside their rows. So a range that turns out to
+have a wide row is read again, and cut into batches by the widths of its rows.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,15 +17,20 @@ from pg_assoc.postgres.session import Row
 from pg_assoc.postgres.types import BYTEA
 
 _PAGES_PER_BATCH, _FIELDS_PER_BATCH = 128, 16
-# PostgreSQL compresses nothing in a row this short, so its pages do bound such a batch.
+# PostgreSQL compresses nothing in a row this short, so the page count does limit a batch of them.
 _NARROW = 512
 
 
 class PageReader:
-    """Reads a scan of a plain table. `fetched` yields the rows of a cursor."""
+    """This reader runs a scan of a plain table by ranges of pages.
+
+    `fetched` is a function that yields the rows of the cursor with a given name.
+    """
 
     def __init__(self, scan: Scan, fetched: Callable[[str], Iterator[Row]]) -> None:
-        self._relation, self._session, self._fetched = scan.relation, scan.relation.session, fetched
+        self._relation = scan.relation
+        self._session = scan.relation.session
+        self._fetched = fetched
         self._select = select(scan.fields, page_ranges.source(scan.relation), "")
         self._packer = packer = Packer(scan.fields, self._session)
         # Rows with a NULL are dropped a little faster if they need not be counted.
@@ -41,11 +46,13 @@ class PageReader:
         return not (scan.condition or any(is_unfit)) and page_ranges.has_plain_pages(scan.relation)
 
     def _query(self) -> str:
+        """Return the query that gives a packed row for each range, or several for a wide range."""
         packed = self._packed_ranges()
         whole = ", ".join(f"pg_assoc_whole.{n}" for n in ("widest", "read", *self._packer.fields))
         if not self._narrow:
             return f"SELECT {whole} FROM {packed}"
-        packer, is_wide = self._packer, f"pg_catalog.int4gt(pg_assoc_whole.widest, {self._narrow})"
+        packer = self._packer
+        is_wide = f"pg_catalog.int4gt(pg_assoc_whole.widest, {self._narrow})"
         rows = self._rows("pg_assoc_whole.pg_assoc_first", "pg_assoc_whole.pg_assoc_end")
         return f"""
             SELECT pieces.* FROM {packed}, LATERAL (
@@ -71,10 +78,11 @@ class PageReader:
         return read
 
     def _packed_ranges(self) -> str:
-        """Return what stands after FROM, with a row pg_assoc_whole for each range."""
+        """Return SQL to follow FROM, which packs each range into one row called pg_assoc_whole."""
         first, end = "pg_assoc_range.pg_assoc_first", "pg_assoc_range.pg_assoc_end"
         ranges = page_ranges.ranges("pg_assoc_tables.listed", self._step, self._block_size)
-        tables, rows = page_ranges.leaves(self._relation), self._rows(first, end)
+        tables = page_ranges.leaves(self._relation)
+        rows = self._rows(first, end)
         return f"""(SELECT {tables} OFFSET 0) AS pg_assoc_tables (listed),
             LATERAL ({ranges}) AS pg_assoc_range,
             LATERAL (
@@ -85,6 +93,7 @@ class PageReader:
         return f"{self._packer.widest}, {self._packer.aggregates(widest, not self._drops_early)}"
 
     def _rows(self, first: str, end: str) -> str:
+        """Return SQL to follow FROM, which reads the rows from the tid `first` to before `end`."""
         packer = self._packer
         kept = " AND ".join(packer.are_present.values()) if self._drops_early else "true"
         return f"""(

@@ -1,10 +1,11 @@
-"""Reads any relation with stock SQL, by fetching its rows from a cursor.
+"""This module reads any relation from a client, by fetching plain rows from a cursor.
 
-Stock SQL could pack these rows only after sorting them all, and that one long fetch would not
-pass a statement_timeout. Fetching them as they are takes no longer, and no temporary file.
+Stock SQL could pack these rows only after sorting them all, and that one long fetch could exceed a
+statement_timeout. Fetching the rows unpacked takes no longer, and needs no temporary file.
 
-A cursor can be asked for a number of rows, but not for a number of bytes. So the query follows
-each wide row with empty filler rows, in proportion to its width, and those end the fetch early.
+A cursor can be asked for a number of rows, but not for a number of bytes. So the query follows each
+wide row with empty filler rows, in proportion to its width. The fillers use up the fetch's row
+count, which limits its bytes.
 """
 
 from collections.abc import Callable
@@ -24,7 +25,10 @@ _VALUES_PER_FETCH, _BYTES_PER_FILLER = 2**16, 256
 
 
 class RowReader:
-    """Reads a scan of any relation. `execute` runs a statement and returns its binary result."""
+    """This reader runs a scan of any relation by fetching its rows from a cursor.
+
+    `execute` is a function that runs a statement and returns its binary result.
+    """
 
     def __init__(self, scan: Scan, execute: Callable[[str], PGresult]) -> None:
         self._packer = packer = Packer(scan.fields, scan.relation.session)
@@ -43,16 +47,20 @@ class RowReader:
             ) AS filled"""
 
     def read(self, cursor: str, take: Callable[[list[Strings]], None]) -> int:
-        fields, read, fetched = self._packer.fields.values(), 0, self._rows_per_fetch
+        fields = self._packer.fields.values()
+        read = 0
+        fetched = self._rows_per_fetch
         while fetched == self._rows_per_fetch:
             result = self._execute(f"FETCH {fetched} FROM {cursor}")
             columns = [_column(result, place) for place in range(len(fields))]
             fetched = real_rows = result.ntuples
             if any(None in column for column in columns):
+                # The last column holds the width of each real row, and is NULL in a filler.
                 widths = np.frombuffer(b"".join(filter(None, _column(result, len(fields)))), ">i8")
                 self._packer.require_room(int(widths.max(initial=0)))
                 is_whole = [None not in row for row in zip(*columns, strict=True)]
-                real_rows, columns = len(widths), [list(compress(c, is_whole)) for c in columns]
+                real_rows = len(widths)
+                columns = [list(compress(column, is_whole)) for column in columns]
             if columns[0]:
                 take(list(map(_as_strings, columns, fields)))
             read += real_rows

@@ -1,4 +1,7 @@
-"""One transaction from outside the server. Its SQL is stock PostgreSQL's, and needs no right."""
+"""This module implements `Session` for a client, as one transaction on a psycopg connection.
+
+All of its SQL runs on stock PostgreSQL, and needs no special right.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -27,17 +30,22 @@ from pg_assoc.postgres.session import (
     quoted,
 )
 
-# The server packs the next while we take in the last. Each fetch has its own statement_timeout.
+# The server packs the next batch while we take in the previous one. A fetch is only this long
+# because each fetch must finish within the statement_timeout.
 _BATCHES_PER_FETCH = 16
-# The last two get the reader of pages its plan.
+# The two added settings make the planner choose the plan that PageReader needs.
 _SETTINGS = {**CALL_SETTINGS, "enable_tidscan": "on", "cursor_tuple_fraction": "1"}
 
 
 class Client(Session, ReadsScans):
+    """This session runs one call from outside the server, over a psycopg connection."""
+
     def __init__(self, connection: psycopg.Connection[Any], budget: Budget) -> None:
-        self.connection, self.budget, self.storage = connection, budget, FileStorage()
-        self._serial, self._streams = count(), list[Any]()
-        # One round trip, since the server may be far away.
+        self.connection, self.budget = connection, budget
+        self.storage = FileStorage()
+        self._serial = count()
+        self._streams = list[Any]()
+        # One query both changes and reads the settings, since the server may be far away.
         calls = [f"{_setting(*each)} AS {quoted(each[0])}" for each in _SETTINGS.items()]
         (self.settings,) = self.query(f"SELECT {', '.join(calls)}, {SETTINGS_READ}")
 
@@ -58,7 +66,10 @@ class Client(Session, ReadsScans):
     def open(
         self, queries: list[str], is_read_only: bool = False, may_be_parallel: bool = False
     ) -> list[str]:
-        """Each has its own snapshot. Only a recount by `explain` opens more than one."""
+        """Declare a cursor for each query, and return the cursors' names.
+
+        Each cursor has its own snapshot. Only a recount by `explain` opens more than one.
+        """
         if is_read_only:
             self.set_locally("transaction_read_only", "on")
         names = [f"pg_assoc_{next(self._serial)}" for _ in queries]
@@ -67,7 +78,10 @@ class Client(Session, ReadsScans):
         return names
 
     def _binary_result(self, statement: str) -> PGresult:
-        """Run one statement. Binary takes the extended protocol, which refuses a second."""
+        """Run one statement, and return its result in binary form.
+
+        A binary result needs the extended protocol, which refuses a text of several statements.
+        """
         with failing_as_a_query():
             result = self.connection.execute(statement, binary=True).pgresult
         assert result
@@ -81,9 +95,12 @@ class Client(Session, ReadsScans):
         return [((result.fname(n) or b"").decode(), result.fmod(n)) for n in range(result.nfields)]
 
     def _fetched(self, cursor: str) -> Iterator[Row]:
-        fetch, rows = f"FETCH {_BATCHES_PER_FETCH} FROM {cursor}", _BATCHES_PER_FETCH
+        """Yield each row of a cursor as it arrives from the server."""
+        fetch = f"FETCH {_BATCHES_PER_FETCH} FROM {cursor}"
+        rows = _BATCHES_PER_FETCH
         while rows == _BATCHES_PER_FETCH:
-            rows, stream = 0, self.connection.cursor().stream(fetch, binary=True)
+            rows = 0
+            stream = self.connection.cursor().stream(fetch, binary=True)
             self._streams[:] = [stream]
             with failing_as_a_query():
                 for row in stream:
@@ -91,7 +108,7 @@ class Client(Session, ReadsScans):
                     yield row
 
     def stop_streaming(self) -> None:
-        """A fetch that was left halfway holds the connection, until this cancels it."""
+        """Cancel any unfinished fetch, which would otherwise keep the connection busy."""
         while self._streams:
             self._streams.pop().close()
 
@@ -101,9 +118,11 @@ class Client(Session, ReadsScans):
         return RowReader(scan, self._binary_result)
 
     def labelled(self, value: str) -> str:
-        """An array's elements are worked out in order: the settings, the text, the settings back.
+        """Return SQL that casts the expression `value` to text under LABEL_SETTINGS.
 
-        The subquery keeps the value itself from being computed in between.
+        PostgreSQL evaluates an array's elements in order. So the SQL builds an array whose elements
+        change the settings, cast the value, and restore the settings. A subquery computes the value
+        first, under the caller's own settings.
         """
         callers = {
             n: self.setting(n) for n, own in LABEL_SETTINGS.items() if self.setting(n) != own
@@ -118,7 +137,11 @@ class Client(Session, ReadsScans):
             FROM (SELECT {value} AS pg_assoc_value OFFSET 0) AS pg_assoc_labelled)"""
 
     def only_values(self, texts: list[str], type_name: str) -> list[str | None]:
-        """Stock SQL survives a failed cast only in a DO block, which answers by a cursor."""
+        """Return the texts, with None in place of each that is not a valid value of the type.
+
+        Stock SQL can catch a failed cast only in a DO block. Such a block returns nothing, so it
+        leaves its answer in a cursor.
+        """
         cursor = f"pg_assoc_{next(self._serial)}"
         block = f"""
             DECLARE
@@ -146,10 +169,12 @@ class Client(Session, ReadsScans):
 
 @contextmanager
 def failing_as_a_query() -> Iterator[None]:
+    """Convert any error that the server reports inside a `with` block to QueryFailed."""
     try:
         yield
     except psycopg.Error as error:
-        if error.sqlstate is None:  # Such as a lost connection.
+        # An error with no SQLSTATE, such as a lost connection, did not come from the server.
+        if error.sqlstate is None:
             raise
         told = error.diag
         raise QueryFailed(
@@ -158,4 +183,5 @@ def failing_as_a_query() -> Iterator[None]:
 
 
 def _setting(name: str, value: str) -> str:
+    """Return SQL that changes a setting until the end of the transaction."""
     return f"pg_catalog.set_config('{name}', {literal(value)}, true)"
