@@ -1,1 +1,1 @@
-"""From a relation to baskets: scanning, equality, labels and codes."""
+"""This package reads a relation as baskets: it scans the rows, and codes and labels the values."""

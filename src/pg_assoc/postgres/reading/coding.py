@@ -1,4 +1,7 @@
-"""Gives codes to the values of an item column, and to the combinations of group columns."""
+"""This module gives integer codes to the values of a column, and to combinations of group values.
+
+Values are told apart by their *spelling*, which is their text as this connection prints it.
+"""
 
 import os
 from collections.abc import Sequence
@@ -20,24 +23,35 @@ from pg_assoc.workflows.source import BYTES_PER_GROUP, Group
 
 
 class ValueCoder:
-    """Codes values by their spelling. Integers are read as they are, and spelled at the end."""
+    """A value coder gives an integer code to each distinct value of a column, by the value's text.
+
+    Integers are read in binary, and only the distinct ones are turned into text at the end.
+    """
 
     def __init__(self, type: Type, session: Session) -> None:
-        self._type, self._session, self._coder = type, session, Coder(session.budget)
+        self._type, self._session = type, session
+        self._coder = Coder(session.budget)
         self._width = INTEGER_WIDTHS.get(type.name)
         self._read_as = type.name if self._width else TEXT
 
     def spellings(self) -> Strings:
-        """By code, in the database's encoding. The coder is spent."""
+        """Return the text of each distinct value, in order of code and in the database's encoding.
+
+        The coder cannot be used afterwards.
+        """
         if self._width:
             return Strings.decimals(self.integers(), self._session.budget)
         return self._coder.finish()
 
     def integers(self) -> NDArray[Any]:
-        """By code, of values that were read as integers. The coder is spent."""
+        """Return the distinct values in order of code, for a column that was read as integers.
+
+        The coder cannot be used afterwards.
+        """
         return self._coder.finish().data.view(f"i{self._width}")
 
     def _spelled(self, value: str) -> str:
+        """Return SQL that reads the expression `value`: an integer as it is, and others as text."""
         return value if self._width else labelling.spelling(value, self._type, self._session)
 
     def _field(self, expression: str, is_array: bool = False) -> Field:
@@ -46,7 +60,11 @@ class ValueCoder:
 
 
 class ItemCoder(ValueCoder):
-    """An array gives a row for each element or, if it is empty, one row with NO_ITEM."""
+    """An item coder gives a code to each distinct item in a column of items or of arrays of items.
+
+    `field` is what the scan must read. An array gives a row for each element. An empty array gives
+    one row, whose code is NO_ITEM.
+    """
 
     def __init__(self, column: Column, session: Session) -> None:
         super().__init__(column.element or column.type, session)
@@ -54,15 +72,18 @@ class ItemCoder(ValueCoder):
         if not column.element:
             self.field = self._field(self._spelled(column.sql))
             return
-        # A random value stands for no item, since a flag beside each row would take half as long
-        # again. It is the first to be coded. As a number, it is beyond all types but bigint.
+        # A random value marks an empty array, because a flag beside each row would make reading 50%
+        # slower. The mark is coded before any item. As a number, it is too large for every integer
+        # type but bigint.
         mark = str(int.from_bytes(os.urandom(16)))
         if self._width:
-            self._width, self._read_as, mark = 8, BIGINT, f"1{mark[-18:]}"
+            self._width, self._read_as = 8, BIGINT
+            mark = f"1{mark[-18:]}"
         self._coder.encode(
             Strings.of_bytes([np.int64(mark).tobytes() if self._width else mark.encode()])
         )
-        elements, one = f"{column.sql}::{self._read_as}[]", self._spelled("element")
+        elements = f"{column.sql}::{self._read_as}[]"
+        one = self._spelled("element")
         if one not in ("element", f"element::{TEXT}"):
             each = f"(SELECT pg_catalog.unnest({column.sql})) AS elements (element)"
             elements = f"ARRAY(SELECT {one} FROM {each})"
@@ -72,15 +93,21 @@ class ItemCoder(ValueCoder):
         )
 
     def pending(self, values: Strings) -> PendingCodes:
+        """Return the job of coding a batch of items, for a kernel to carry out later."""
         return self._coder.pending(values, first_code=NO_ITEM if self._marks_empty else 0)
 
     def spellings(self) -> Strings:
         spellings = super().spellings()
-        return replace(spellings, bounds=spellings.bounds[self._marks_empty :])
+        first_item = 1 if self._marks_empty else 0
+        return replace(spellings, bounds=spellings.bounds[first_item:])
 
 
 class NullableCoder(ValueCoder):
-    """For a column in which NULL is a value too, with code 0. It reads two fields."""
+    """This coder gives codes to the values of a column in which NULL is a value too, with code 0.
+
+    A scan drops any row with a NULL field. So the coder reads two `fields`: the value with a
+    stand-in for NULL, and a flag that says whether the value is present.
+    """
 
     def __init__(
         self,
@@ -92,10 +119,12 @@ class NullableCoder(ValueCoder):
     ) -> None:
         """Prepare to code the values of `column`, or of an `expression` of some `type` over it.
 
-        A date or a time may be read `as_integers`, which then cannot be spelled.
+        `as_integers` reads a date or a time as the integer that PostgreSQL stores. The values are
+        then available from `integers`, but not as text.
         """
         super().__init__(type or column.type, session)
-        self._name, anything = column.name, "0"
+        self._name = column.name
+        anything = "0"
         if as_integers:
             self._width, self._read_as = FIXED_WIDTHS[column.type.name], column.type.name
             anything = "2000-01-01 00:00"
@@ -115,7 +144,7 @@ class NullableCoder(ValueCoder):
         return codes
 
     def texts(self, spellings: Strings) -> list[str | None]:
-        """By code."""
+        """Decode the coder's spellings into a list that is indexed by code, with None at code 0."""
         decoded = labelling.in_utf8(spellings, self._session)
         if decoded is not spellings:
             labelling.require_distinct(decoded, f'column "{self._name}"', self._session)
@@ -124,8 +153,11 @@ class NullableCoder(ValueCoder):
 
 
 class GroupCoder:
+    """A group coder gives a code to each distinct combination of values in the group columns."""
+
     def __init__(self, columns: Sequence[Column], session: Session) -> None:
-        self._columns, self._session, self._combinations = columns, session, Coder(session.budget)
+        self._columns, self._session = columns, session
+        self._combinations = Coder(session.budget)
         self._coders = [NullableCoder(column, session) for column in columns]
         self.fields = [field for coder in self._coders for field in coder.fields]
 
@@ -137,7 +169,11 @@ class GroupCoder:
         return groups
 
     def finish(self) -> tuple[Ints, list[Group]]:
-        """Each code's group, numbered in the columns' own order, and each group's values."""
+        """Return the group number of each code, and the column values of each group.
+
+        Groups are numbered in the order in which PostgreSQL sorts the columns. Codes whose values
+        are equal, though spelled differently, share a group.
+        """
         if not self._columns:
             return ONE_GROUP, [()]
         codes = self._combinations.finish().data.view(np.int32).reshape(-1, len(self._coders))

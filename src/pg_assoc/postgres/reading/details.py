@@ -1,4 +1,4 @@
-"""The columns that give each row a time or a value."""
+"""This module reads a row's details: its time from `time_col`, and its value from `value_col`."""
 
 import json
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from pg_assoc.workflows.source import Options
 
 _NOT_FINITE = {"NaN", "Infinity", "-Infinity"}
 _JSONB, _DATE, *_CLOCKS = builtin("jsonb", "date", "time", "timestamp", "timestamptz")
-# Each is a whole number in memory, of that many seconds.
+# PostgreSQL stores each of these types as a whole number of ticks. A tick is this many seconds.
 _TICKS = {_DATE: Fraction(SECONDS_PER_DAY), **dict.fromkeys(_CLOCKS, MICROSECOND)}
 _UNITS = {"year": 360 * SECONDS_PER_DAY, "month": 30 * SECONDS_PER_DAY, "day": SECONDS_PER_DAY}
 _UNITS |= {"hour": 3600, "minute": 60}
@@ -30,11 +30,18 @@ _ENDLESS = 2**63 - 1
 
 
 def detail_columns(relation: Relation, options: Options) -> dict[str, Column]:
+    """Return the column of each of the options `time_col` and `value_col` that was given."""
     named = (option for option in DETAIL_OPTIONS if options.get(option) is not None)
     return {option: relation.column(options[option], option) for option in named}
 
 
 class DetailReader:
+    """A detail reader collects the time and the value of each row during a scan.
+
+    `fields` is what the scan must read. Pass those fields of each batch to `add`, and the batch's
+    rows to `add_rows`.
+    """
+
     def __init__(self, columns: dict[str, Column], session: Session) -> None:
         self._columns, self._session = columns, session
         self._coders = {option: _coder(option, each, session) for option, each in columns.items()}
@@ -57,8 +64,10 @@ class DetailReader:
         return self._collector.finish(timeline, amounts)
 
     def _timeline(self) -> Timeline:
+        """Return the timeline that puts the distinct values of the time column in order."""
         column, coder = self._columns["time_col"], self._coders["time_col"]
-        session, name = self._session, column.type.name
+        session = self._session
+        name = column.type.name
         if name in _TICKS or name in INTEGER_WIDTHS or name == INTERVAL:
             is_numbers = name in INTEGER_WIDTHS
             tick = Fraction(1) if is_numbers else _TICKS.get(name, MICROSECOND)
@@ -78,6 +87,7 @@ class DetailReader:
 
 
 def seconds_of(interval: str, session: Session) -> Fraction | None:
+    """Return the seconds in the text of an interval, or None if the text is not an interval."""
     query = f"SELECT {_microseconds(f'$1::{TEXT}::{INTERVAL}')}"
     try:
         with session.recoverable():
@@ -89,6 +99,7 @@ def seconds_of(interval: str, session: Session) -> Fraction | None:
 
 
 def _coder(option: str, column: Column, session: Session) -> NullableCoder:
+    """Return a coder that suits the type of a time or value column. Refuse an unsuitable type."""
     name = column.type.name
     if option == "value_col":
         numbers.require_number(column, option)
@@ -105,7 +116,11 @@ def _coder(option: str, column: Column, session: Session) -> NullableCoder:
 
 
 def _microseconds(interval: str) -> str:
-    """As PostgreSQL compares intervals, where a year is 360 days and not the 365.25 of `epoch`."""
+    """Return SQL for the length of an interval in microseconds.
+
+    A year counts as 360 days, as it does when PostgreSQL compares intervals. Extracting `epoch`
+    would count 365.25 days.
+    """
     total = f"pg_catalog.date_part('microseconds', {interval})::{BIGINT}"
     for unit, seconds in _UNITS.items():
         part = f"pg_catalog.date_part('{unit}', {interval})::{BIGINT}"

@@ -1,4 +1,4 @@
-"""Whether columns can be compared as GROUP BY compares them, and the order of their values."""
+"""This module checks that PostgreSQL can group or sort a column, and has it rank the values."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +11,7 @@ from pg_assoc.workflows.source import Group
 
 
 def require_groupable(column: Column, type: Type, argument: str, session: Session) -> None:
+    """Raise an error unless GROUP BY can compare `type`, the type of the column or its elements."""
     if not type.has_one_spelling:
         _require("GROUP BY", column, type, argument, session)
 
@@ -36,6 +37,7 @@ def _require(clause: str, column: Column, type: Type, argument: str, session: Se
 def groupable_columns(
     relation: Relation, texts: Iterable[str | None], argument: str
 ) -> list[Column]:
+    """Return the columns that `texts` name, after checking that GROUP BY can compare each."""
     columns = []
     for text in texts:
         if text is None:
@@ -46,7 +48,11 @@ def groupable_columns(
 
 
 def ranks(columns: Sequence[Column], rows: Sequence[Group], session: Session) -> list[int]:
-    """The place of each row in the columns' own order, from 0. Equal rows share one."""
+    """Return each row's rank when PostgreSQL sorts the rows as values of the given columns.
+
+    A row holds the text of a value for each column. Ranks count from 0 with no gaps, and equal rows
+    share a rank.
+    """
     if not (columns and rows):
         return [0] * len(rows)
     types = [column.type for column in columns]
@@ -63,7 +69,7 @@ def ranks(columns: Sequence[Column], rows: Sequence[Group], session: Session) ->
 
 
 def _sort_key(spelling: str, type: Type) -> str:
-    """Return what ORDER BY takes to put the spellings in the order of the type."""
+    """Return the ORDER BY keys that sort the text expression `spelling` as a value of the type."""
     if type.sql == type.name:
         return f"{spelling}::{type.name}{type.collate}"
     # The caller may not name this enum, but the catalog shows its order to anyone.

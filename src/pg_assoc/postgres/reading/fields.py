@@ -1,4 +1,4 @@
-"""What a scan reads from each row, and the query that reads it."""
+"""This module describes the fields that a scan reads from each row, and builds their query."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,11 +11,17 @@ _COPIES = 8
 
 
 class Field(NamedTuple):
-    """An expression over a relation, read as text, as bytea or as a type of fixed width.
+    """A field is an SQL expression that a scan reads from each row of a relation.
 
-    A row in which any field is NULL is dropped. A field that `is_array` gives a row for each of
-    its elements. One that `is_costly` is worked out once for each row, and not again for each
-    test. Text comes as UTF-8, unless it `is_raw`: converting it could make two values one.
+    The field's `type` is text, bytea or a type of fixed width. A row in which any field is NULL is
+    dropped.
+
+    A field that `is_array` gives a row for each of its elements. A field that `has_window` uses a
+    window function. A field that `is_costly` is computed once for each row, and not again for each
+    test of its value.
+
+    Text arrives as UTF-8. A field that `is_raw` stays in the database's encoding, because
+    converting it could make two different values equal.
     """
 
     expression: str
@@ -27,6 +33,7 @@ class Field(NamedTuple):
 
     @property
     def width(self) -> int | None:
+        """Return the bytes in each value of the field, or None if their number varies."""
         return 8 if self.type == FLOAT else FIXED_WIDTHS.get(self.type)
 
 
@@ -46,5 +53,5 @@ def select(fields: Sequence[Field], source: str, condition: str) -> str:
 
 
 def widest_allowed(session: Session) -> int:
-    """Return the most bytes that one value may take."""
+    """Return the most bytes that one value of a scan may take, given the call's memory limit."""
     return min(int(session.budget.memory.limit) // _COPIES, 2**30)

@@ -1,4 +1,4 @@
-"""The columns that name a basket: as keys to match rows by, and as the text of an id."""
+"""This module reads the columns that identify a basket, as keys to match rows by and as labels."""
 
 import re
 from collections.abc import Sequence
@@ -16,32 +16,47 @@ _ROW_NUMBER = "pg_catalog.row_number() OVER ()"
 
 
 def id_columns(relation: Relation, tid_col: str | None, argument: str = "tid_col") -> list[Column]:
-    """`tid_col` is a column, a list of them with commas, or None."""
+    """Return the relation's columns that identify a basket.
+
+    `tid_col` names one column, or several with commas between them and optional parentheses around
+    them. None gives an empty list.
+    """
     listed = re.sub(r"(?s)^\s*\((.*)\)\s*$", r"\1", tid_col or "")
     texts = [] if tid_col is None else split_at_commas(listed)
     return equality.groupable_columns(relation, texts, argument)
 
 
 def has_one_spelling(column: Column) -> bool:
-    """A numeric of a declared scale has only that scale."""
+    """Return whether equal values of the column always print as the same text.
+
+    That includes a `numeric` with a declared scale, since all its values have that scale.
+    """
     return column.type.has_one_spelling or (column.type.name == NUMERIC and "(" in column.declared)
 
 
 class BasketIds:
-    """With no columns, the rows are numbered. Keys have the database's encoding, or else UTF-8."""
+    """This class reads the id columns of a relation as basket keys, and turns keys into labels.
+
+    If there are no id columns, the key is the row's number. Text in a key has the database's
+    encoding, unless `are_in_utf8` is set.
+    """
 
     def __init__(self, columns: list[Column], session: Session, are_in_utf8: bool = False) -> None:
         self.columns, self._session, self._are_in_utf8 = columns, session, are_in_utf8
-        # For each part of a key: the bytes of an integer, or None for text.
+        # Each part of a key has a width: the bytes of an integer, or None for text.
         self.widths = [INTEGER_WIDTHS.get(column.type.name) for column in columns] or [8]
 
     def fields(self, with_ids: bool) -> list[Field]:
-        """Their bytes are equal exactly when the ids are. Only those `with_ids` have `labels`."""
+        """Return the fields that a scan reads as a basket's key.
+
+        Two keys have equal bytes exactly when the ids are equal. Keys can later be passed to
+        `labels` only if they were read `with_ids`.
+        """
         keys = [_key(column, with_ids, self._session) for column in self.columns]
         return keys or [Field(_ROW_NUMBER, BIGINT, has_window=True)]
 
     def parts(self, keys: Strings, session: Session) -> list[Strings | Longs]:
-        """For each column, its integers or its spellings."""
+        """Split basket keys into one part for each id column, as either integers or text."""
         parts: list[Strings | Longs] = []
         unzipped = keys.unzipped(len(self.widths), session.budget)
         for part, width in zip(unzipped, self.widths, strict=True):
@@ -52,7 +67,11 @@ class BasketIds:
         return parts
 
     def labels(self, keys: Strings, session: Session) -> Strings:
-        """A client may ask in a later session than the one that read."""
+        """Return the label of each basket key, which is the id's text in results.
+
+        The session is an argument because a client may ask in a later session than the one that
+        read the keys.
+        """
         spellings = [
             part if isinstance(part, Strings) else Strings.decimals(part, session.budget)
             for part in self.parts(keys, session)
@@ -69,7 +88,7 @@ class BasketIds:
         return labels
 
     def label_in_sql(self) -> str:
-        """An expression of type text, for a function whose rows stay in the database."""
+        """Return SQL for the label of a row's basket id, for results that are made in SQL."""
         keys = [f"({field.expression})" for field in self.fields(with_ids=True)]
         if len(self.columns) > 1:
             is_whole = " AND ".join(f"{c.sql} IS DISTINCT FROM NULL" for c in self.columns)
@@ -79,6 +98,7 @@ class BasketIds:
         return f"{keys[0]}::{TEXT}"
 
     def _row_label(self, spellings: Sequence[str], session: Session) -> str:
+        """Return SQL for the label of an id of several columns, which prints as a row value."""
         values = (
             labelling.justified(_as_value(spelling, column), column.type)
             for spelling, column in zip(spellings, self.columns, strict=True)
@@ -87,12 +107,17 @@ class BasketIds:
 
 
 def _as_value(spelling: str, column: Column) -> str:
-    """Return a cast of the spelling. Only a declared length or scale changes how it prints."""
+    """Return SQL that casts the text expression `spelling` back to a value of the column.
+
+    The declared type is used only if it has a length or a scale, since nothing else in it changes
+    how a value prints.
+    """
     has_modifier = "(" in column.declared and not column.closed_schema
     return f"{spelling}::{column.type.sql}" + (f"::{column.declared}" if has_modifier else "")
 
 
 def _key(column: Column, with_ids: bool, session: Session) -> Field:
+    """Return a field for an id column, whose bytes are equal exactly when the ids are equal."""
     type = column.type
     if type.name in (INTEGER_WIDTHS if with_ids else FIXED_WIDTHS):
         return Field(column.sql, type.name)
@@ -101,5 +126,6 @@ def _key(column: Column, with_ids: bool, session: Session) -> Field:
         return Field(spelling, is_costly=not type.is_plain_text, is_raw=True)
     if type.name == NUMERIC and not with_ids:
         return Field(f"pg_catalog.trim_scale({column.sql})", is_costly=True)
+    # Equal ids may print differently, so each row takes the least spelling among its equals.
     least = f'pg_catalog.min({spelling} COLLATE pg_catalog."C") OVER (PARTITION BY {column.sql})'
     return Field(least, has_window=True, is_raw=True)

@@ -1,4 +1,4 @@
-"""A call's input: `input_table`, or `input_query` described as if it were a view."""
+"""This module describes a call's input, which is `input_table` or `input_query`, as a Relation."""
 
 import json
 from typing import Any
@@ -30,22 +30,34 @@ _COLLATION = """CASE WHEN (
 
 
 def input_relation(options: Options, session: Session) -> Relation:
-    """Locked, for reading."""
+    """Return the call's input table or query as a relation, locked for reading."""
     if options["input_query"] is None:
         return names.relation(options["input_table"], "input_table", session)
     has_standard_strings = session.setting("standard_conforming_strings") == "on"
     query = without_ending(options["input_query"], has_standard_strings)
     columns = _columns(query, _described(query, session), session)
     return Relation(
-        0, "", "input_query", "v", False, False, False, False, False, columns, session, query
+        oid=0,
+        schema="",
+        name="input_query",
+        kind="v",
+        is_partition=False,
+        has_children=False,
+        is_own=False,
+        has_policy=False,
+        may_read_all=False,
+        columns=columns,
+        session=session,
+        query=query,
     )
 
 
 def tables_read_by(relation: Relation) -> list[int]:
-    """Return the OIDs of the tables in a query's plan, or else the relation's own OID."""
+    """Return the OIDs of the tables in a query's plan. For a table or view, return its own OID."""
     if not relation.query:
         return [relation.oid]
-    session, schemas, tables = relation.session, [], []
+    session = relation.session
+    schemas, tables = [], []
 
     def note(node: dict[str, Any]) -> None:
         if "Relation Name" in node:
@@ -58,23 +70,29 @@ def tables_read_by(relation: Relation) -> list[int]:
 
 
 def reads_so_far(session: Session) -> set[tuple[int, int]]:
-    """Return each relation that the transaction has locked to read, and its pages read so far.
+    """Return the OID and the pages fetched of each relation that the transaction has read-locked.
 
-    A change here shows what no plan does: a table that a function reads, or that was pruned.
+    Comparing two results reveals tables that no plan shows: those that a function reads, and those
+    that the planner pruned.
     """
     with session.pinned():
         return {(row["oid"], row["pages"]) for row in session.ask(_READS)}
 
 
 def _described(query: str, session: Session) -> list[tuple[str, int]]:
-    """That the text can be a cursor on its own proves that it stays inside our parentheses."""
+    """Check that `query` is one read-only SELECT, and return each column's name and type modifier.
+
+    The check opens the text as a cursor on its own. That also proves that the text cannot break out
+    of the parentheses that we later put around it.
+    """
     if not query.strip():
         raise BadArgument("input_query is empty", "Give one SELECT.")
     try:
         with session.recoverable():
             (cursor,) = session.open([query], is_read_only=True)
     except QueryFailed as error:
-        # The message names the refused command in any language. A function's write is no SELECT.
+        # SELECT ... FOR UPDATE is recognized by the message, which names the refused command in any
+        # language. If a function tried to write, the message names a command other than SELECT.
         locks_rows = error.sqlstate == sqlstates.READ_ONLY and "SELECT" in error.message
         if not (locks_rows or error.sqlstate in sqlstates.NOT_A_PLAIN_QUERY):
             raise
@@ -89,7 +107,10 @@ def _described(query: str, session: Session) -> list[tuple[str, int]]:
 
 
 def _columns(query: str, described: list[tuple[str, int]], session: Session) -> tuple[Column, ...]:
-    """The outer join gives a row of NULLs to ask about, and the query is not run."""
+    """Describe the columns of a query, with their types and collations, without running the query.
+
+    An outer join to the query with LIMIT 0 gives one row of NULLs, whose types can be inspected.
+    """
     places = [f"c{place}" for place in range(len(described))]
     if not places:
         return ()
@@ -106,10 +127,14 @@ def _columns(query: str, described: list[tuple[str, int]], session: Session) -> 
     )
     (row,) = session.query(f"FETCH 1 FROM {quoted(cursor)}")
     session.close(cursor)
-    own_names, modifiers = [name for name, _ in described], [str(each) for _, each in described]
+    own_names = [name for name, _ in described]
+    modifiers = [str(modifier) for _, modifier in described]
     with session.pinned():
         rows = session.ask(
             names.COLUMNS.format(attributes=_ATTRIBUTES),
-            *(own_names, modifiers, row["types"], row["collations"]),
+            own_names,
+            modifiers,
+            row["types"],
+            row["collations"],
         )
     return tuple(map(Column.of, rows))

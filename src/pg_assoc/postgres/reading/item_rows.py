@@ -1,4 +1,4 @@
-"""The usual input: a row for each item of a basket, or an array of them."""
+"""This module defines how a relation can hold baskets, and reads the usual layout of item rows."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -16,7 +16,11 @@ from pg_assoc.workflows.source import Options
 
 
 class Layout(Protocol):
-    """How a relation holds its baskets. `arguments` are tid_col and item_col, as SQL."""
+    """A layout says how a relation holds its baskets, and turns scanned batches into basket rows.
+
+    `arguments` holds `tid_col` and `item_col` as quoted SQL. `has_a_row_an_item` says that each row
+    holds exactly one item.
+    """
 
     item_type: Type
     ids: BasketIds
@@ -24,24 +28,30 @@ class Layout(Protocol):
     has_a_row_an_item: bool
 
     def fields(self, with_ids: bool) -> list[Field]:
-        """Starts a reading."""
+        """Start a new reading of the relation, and return the fields that the scan must read."""
 
     def batches(self, columns: list[Strings], groups: Ints | None) -> Iterable[RowBatch]:
-        """Return the rows of one batch of the scan, from its columns and each row's group."""
+        """Convert one batch of the scan to basket rows, given its columns and each row's group."""
 
     def last_batches(self) -> Iterable[RowBatch]:
         """Return the rows that had to wait for the end of the scan."""
         return ()
 
     def spellings(self) -> Strings:
-        """Of the items that the batches held, by code, in the database's encoding."""
+        """Return the text of each distinct item that was read, in order of code.
+
+        The text is in the database's encoding.
+        """
 
 
 class ItemRows(Layout):
+    """In this layout, each row of the relation holds one item of a basket, or an array of items."""
+
     def __init__(self, relation: Relation, options: Options) -> None:
         self._session = session = relation.session
         self._item = item = relation.column(options["item_col"], "item_col")
-        self.item_type, self.has_a_row_an_item = item.element or item.type, not item.element
+        self.item_type = item.element or item.type
+        self.has_a_row_an_item = not item.element
         equality.require_groupable(item, self.item_type, "item_col", session)
         argument = "sid_col" if "sid_col" in options else "tid_col"
         self.ids = BasketIds(id_columns(relation, options[argument], argument), session)

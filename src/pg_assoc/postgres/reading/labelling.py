@@ -1,7 +1,8 @@
-"""Values as text.
+"""This module turns PostgreSQL's values into text, in two forms: spellings and labels.
 
-Rows are read as *spellings*: text that this connection can read back, and that no two values
-share. Only the distinct ones then become *labels*, which are the same in every connection.
+Rows are read as *spellings*. A spelling is text that this connection can cast back to the value,
+and that no other value shares. Only the distinct spellings then become *labels*. A label is the
+value's text in results, and is the same in every connection.
 """
 
 from collections.abc import Sequence
@@ -16,50 +17,53 @@ from pg_assoc.postgres.types import INTERVAL, Type
 
 
 def spelling(value: str, type: Type, session: Session) -> str:
-    """An expression, for the expression `value`."""
-    if type.has_own_cast:  # Its author's function may give two values one text.
+    """Return SQL for the spelling of the expression `value`: text that no other value shares."""
+    # A type's own cast may give two values the same text, so `concat` calls its output function.
+    if type.has_own_cast:
         return f"CASE WHEN {value} IS DISTINCT FROM NULL THEN pg_catalog.concat({value}) END"
-    # Other date styles abbreviate the time zone, and two instants may then look alike.
+    # Date styles other than ISO abbreviate the time zone, so two instants may print alike.
     if type.may_show_a_zone and not session.setting("DateStyle").startswith("ISO"):
         return session.labelled(value)
     return f"{value}::pg_catalog.text"
 
 
 def label(value: str, type: Type, session: Session) -> str:
-    """An expression, for the expression `value`."""
+    """Return SQL for the label of the expression `value`: the same text in every connection."""
     if type.has_steady_text:
         return f"{value}::pg_catalog.text"
     return session.labelled(justified(value, type))
 
 
 def justified(value: str, type: Type) -> str:
+    """Return SQL that normalizes `value` if it is an interval, so that equal ones print alike."""
     return f"pg_catalog.justify_interval({value})" if type.name == INTERVAL else value
 
 
 def labelled(spellings: Strings, type: Type, session: Session) -> Strings:
-    """From the database's encoding to UTF-8."""
+    """Convert spellings of a type, in the database's encoding, to labels in UTF-8."""
     if type.has_steady_text and not type.has_own_cast:
         return in_utf8(spellings, session)
     return rewritten([spellings], label(f"spelling0::{type.sql}", type, session), session)
 
 
 def of_nullable(spellings: Sequence[str | None], type: Type, session: Session) -> list[str | None]:
-    """The labels of spellings that are Python's text already."""
+    """Return the label of each spelling in a list of Python strings, in which None stays None."""
     if type.has_steady_text:
         return list(spellings)
     present = from_utf8(Strings.of(filter(None, spellings)), session)
     labels = labelled(present, type, session).each_text(session.budget)
-    return [spelling and next(labels) for spelling in spellings]
+    return [next(labels) if spelling else spelling for spelling in spellings]
 
 
 def in_utf8(spellings: Strings, session: Session) -> Strings:
+    """Convert strings from the database's encoding to UTF-8."""
     if session.setting("server_encoding") == "UTF8" or spellings.data.max(initial=0) < 128:
         return spellings
     return rewritten([spellings], "spelling0", session)
 
 
 def from_utf8(texts: Strings, session: Session) -> Strings:
-    """To the database's encoding."""
+    """Convert strings from UTF-8 to the database's encoding."""
     if session.setting("server_encoding") == "UTF8" or texts.data.max(initial=0) < 128:
         return texts
     query = """
@@ -73,14 +77,18 @@ def from_utf8(texts: Strings, session: Session) -> Strings:
 
 
 def lasting(spellings: Strings, type: Type, session: Session) -> Strings:
-    """Spellings in UTF-8 that any connection reads back as the same values."""
+    """Convert spellings to text in UTF-8 that any connection can cast back to the same values."""
     return in_utf8(spellings, session) if type.has_own_cast else labelled(spellings, type, session)
 
 
 def require_distinct(
     labels: Strings, argument: str, session: Session, value_of: Ints | None = None
 ) -> None:
-    """`value_of` says which of the labels are of one value, and so may be alike."""
+    """Raise an error if two different values have the same label.
+
+    By default, each label belongs to a different value. If `value_of` is given, it numbers the
+    value of each label, and labels of the same value may be identical.
+    """
     places = Strings.of([]).places_of(labels, session.budget)
     values = np.arange(len(labels), dtype=np.int32) if value_of is None else value_of
     one_value = np.empty_like(values)
@@ -90,6 +98,7 @@ def require_distinct(
 
 
 def clash(argument: str, how: str) -> BadArgument:
+    """Return the error for two different values with the same label, which `how` describes."""
     return BadArgument(
         f"{argument}: two different values would be labelled {how}",
         "Read a view that makes them equal, or that gives them different text.",
@@ -97,14 +106,18 @@ def clash(argument: str, how: str) -> BadArgument:
 
 
 def spellings_array(parameter: str) -> str:
-    """An expression of type text[], for a parameter that `array_text.of_texts` made."""
+    """Return SQL that reads a query parameter, made by `array_text.of_texts`, as a text[]."""
     return (
         f"pg_catalog.convert_from({parameter}, pg_catalog.getdatabaseencoding())::pg_catalog.text[]"
     )
 
 
 def rewritten(columns: Sequence[Strings], expression: str, session: Session) -> Strings:
-    """For each row, an expression over `spelling0`, `spelling1` and so on, in UTF-8."""
+    """Have PostgreSQL evaluate a text expression on each row of `columns`, and return the results.
+
+    The expression refers to the columns as `spelling0`, `spelling1` and so on. The columns are in
+    the database's encoding, and the results are in UTF-8.
+    """
     numbers = range(len(columns))
     arrays = ", ".join(f"pg_catalog.unnest({spellings_array(f'${n + 2}')})" for n in numbers)
     query = f"""
@@ -113,7 +126,8 @@ def rewritten(columns: Sequence[Strings], expression: str, session: Session) -> 
         ) AS packed
         FROM ROWS FROM ({arrays})
             WITH ORDINALITY AS given ({", ".join(f"spelling{n}" for n in numbers)}, place)"""
-    budget, places = session.budget, np.arange(len(columns[0]), dtype=np.int32)
+    budget = session.budget
+    places = np.arange(len(columns[0]), dtype=np.int32)
     sizes = np.sum([array_text.sizes_of(column, places) for column in columns], axis=0)
 
     def packed(run: slice) -> bytes:

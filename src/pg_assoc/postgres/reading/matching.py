@@ -1,8 +1,11 @@
-"""Tells which values, and which of the names that a caller gave, are one item.
+"""This module decides which values in a column, and which names from a caller, are the same item.
 
-Rows are matched by their bytes, which is fast. For most types that is the whole story. For the
-rest (citext, numeric, a case-blind collation), PostgreSQL then groups the distinct spellings. A
-name is read as a value of the type, and stays mere text if it is none: a category, say.
+Rows are first matched by their bytes, which is fast and is enough for most types. But equal values
+can differ in their bytes, as in citext, numeric or a case-insensitive collation. For such types,
+PostgreSQL then groups the distinct spellings.
+
+A name that the caller gave, as in an option or a taxonomy, is cast to the column's type. A name
+that is not a valid value, such as a category, stays plain text.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,7 +19,7 @@ from pg_assoc.postgres.reading import labelling
 from pg_assoc.postgres.session import Session
 from pg_assoc.postgres.types import Type
 
-# What PostgreSQL takes to group a spelling, beside some copies of its text.
+# To group a spelling, PostgreSQL takes about this many bytes, plus this many copies of its text.
 _BYTES_PER_SPELLING, _COPIES = 100, 6
 _BYTES_PER_NAME, _NAMES_PER_QUERY = 200, 4096
 
@@ -29,9 +32,13 @@ def items_of(
     argument: str = "item_col",
     matched_as: Type | None = None,
 ) -> Items:
-    """`spellings` are the distinct ones of a column of this type, in the database's encoding.
+    """Merge a column's equal values into items, and match the caller's `names` to those items.
 
-    An item goes by its least label, and one that is only named goes by its first name.
+    `spellings` are the distinct texts of a column of this `type`, in the database's encoding. They
+    are compared as the type `matched_as`, if that is given.
+
+    An item with several labels takes the first in byte order. An item that occurs only in `names`
+    takes the first of its names.
     """
     texts = labelling.labelled(spellings, type, session)
     matching = matched_as or type
@@ -56,18 +63,25 @@ def items_of(
     }
     item_of = np.empty_like(order)
     kept = texts.take(number_distinct(least_of, item_of, first=0), session.budget)
-    # A label stands for its own item, even one that this connection would read otherwise.
+    # A name that equals a label means that label's item, even if this connection would cast the
+    # name to another value.
     aliases = {name: aliases[name] for name in kept.lacking(distinct, session.budget)}
     return Items(kept, item_of[least_of], {n: label for n, label in aliases.items() if n != label})
 
 
 def aliases_among(names: Iterable[str], type: Type, session: Session) -> Mapping[str, str]:
-    """Maps each name to the first that is the same value, if that is another."""
+    """Map each name to the first of the `names` that is an equal value of the type.
+
+    A name that is itself the first of its equals is left out.
+    """
     return items_of(Strings.of([]), type, names, session).aliases
 
 
 def aliases_of(seen: Strings, type: Type, names: list[str], session: Session) -> dict[str, str]:
-    """For distinct names that are not among the labels `seen`."""
+    """Map each name to the label in `seen`, or else the earlier name, that is an equal value.
+
+    The `names` must be distinct, and none may be in `seen`. A name with no such equal is left out.
+    """
     if type.has_one_spelling:
         return _aliases_by_label(seen, type, names, session)
     aliases = aliases_among([*seen.each_text(session.budget), *names], type, session)
@@ -75,7 +89,7 @@ def aliases_of(seen: Strings, type: Type, names: list[str], session: Session) ->
 
 
 def labels_of_names(names: Sequence[str], type: Type, session: Session) -> dict[str, str]:
-    """The label of each name that is a value of the type."""
+    """Map each name that is a valid value of the type to that value's label."""
     label = labelling.label(f"name::{type.sql}", type, session)
     query = f"SELECT name, {label} AS label FROM pg_catalog.unnest($1) AS name"
     runs = (names[n : n + _NAMES_PER_QUERY] for n in range(0, len(names), _NAMES_PER_QUERY))
@@ -90,7 +104,11 @@ def labels_of_names(names: Sequence[str], type: Type, session: Session) -> dict[
 def _aliases_by_label(
     seen: Strings, type: Type, names: list[str], session: Session
 ) -> dict[str, str]:
-    """Where equal values print alike, no value that was read need go back to PostgreSQL."""
+    """Map each name to an equal label in `seen` or earlier name, by comparing their labels.
+
+    This works for a type whose equal values print alike. Only the names are sent to PostgreSQL, and
+    not the values that were read.
+    """
     label_of = labels_of_names(seen.lacking(names, session.budget), type, session)
     unseen = set(seen.lacking(list(label_of.values()), session.budget))
     first_name = {label: name for name, label in reversed(label_of.items()) if label in unseen}
@@ -106,7 +124,14 @@ def first_equals(
     session: Session,
     are_values: bool = True,
 ) -> Ints:
-    """For the spellings in this order and then the names: the first place with an equal value."""
+    """Have PostgreSQL compare texts as values of a type, and return each one's first equal.
+
+    The texts are the `spellings` taken in `order`, followed by the `names`. For each position in
+    that list, the result holds the first position with an equal value.
+
+    A name that is not a valid value equals only itself. If `are_values` is false, the spellings may
+    be invalid too, and are treated as names.
+    """
     count = len(order) + len(names)
     size = len(spellings.data) + sum(map(len, names))
     with session.budget.holding(_COPIES * size + _BYTES_PER_SPELLING * count):

@@ -1,7 +1,8 @@
-"""Prepared baskets as an input: a row for each piece.
+"""This module reads a table of prepared baskets, in which each row holds one packed piece.
 
-The types of the items and ids are those of columns that hold only NULL. So they follow a view, a
-rename and a dump, and no name that a user could forge ever goes into a query.
+The table records the types of the items and ids as extra columns that hold only NULL. The types
+therefore survive a view, a rename and a dump. And no type name that a user could forge ever goes
+into a query.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,13 +29,22 @@ PIECE, ITEM_TYPE, ID_TYPE = "piece", "piece_item", "piece_tid{}"
 
 
 def type_names(item_type: Type, ids: Sequence[Column]) -> list[str]:
-    """What a piece records, to tell if a cast has come between. A user's type may be renamed."""
+    """Return the type names that a piece records for its items and its id columns.
+
+    A reader compares the names with its columns, to detect a cast since the piece was written. A
+    type that is not built in gets an empty name, because a user may rename it.
+    """
     names = [item_type.name, *(column.type.name for column in ids)]
-    own = [name.partition(".")[2].strip('"') * name.startswith("pg_catalog.") for name in names]
+    own = [
+        name.partition(".")[2].strip('"') if name.startswith("pg_catalog.") else ""
+        for name in names
+    ]
     return own if ids else [*own, "row number"]
 
 
 class PreparedPieces(Layout):
+    """In this layout, each row of the relation holds a piece: many baskets packed into a bytea."""
+
     has_a_row_an_item = False
 
     def __init__(self, relation: Relation) -> None:
@@ -54,16 +64,19 @@ class PreparedPieces(Layout):
         self.arguments = {"tid_col": None, "item_col": None}
 
     def fields(self, with_ids: bool) -> list[Field]:
-        self._coder, self._waiting = Coder(self._session.budget), list[tuple[Piece, Ints | None]]()
+        self._coder = Coder(self._session.budget)
+        self._waiting = list[tuple[Piece, Ints | None]]()
         self._preparations = set[int]()
         return [Field(f"COALESCE({PIECE}, '')", BYTEA)]
 
     @property
     def has_several_preparations(self) -> bool:
+        """Return whether the pieces read so far were prepared by more than one call."""
         return len(self._preparations) > 1
 
     def batches(self, columns: list[Strings], groups: Ints | None) -> Iterator[RowBatch]:
-        (stored,), budget = columns, self._session.budget
+        (stored,) = columns
+        budget = self._session.budget
         for row in budget.each(range(len(stored))):
             piece = pieces.unpacked(stored.data[slice(*stored.bounds[row : row + 2])].data, budget)
             self._check(piece)
@@ -71,6 +84,7 @@ class PreparedPieces(Layout):
             if all(map(has_one_spelling, self.ids.columns)):
                 yield self._rows_of(piece, group)
             else:
+                # Another piece may spell the same id differently, so this one waits for the rest.
                 self._waiting.append((held(piece, budget), group))
 
     def last_batches(self) -> Iterator[RowBatch]:
@@ -94,6 +108,7 @@ class PreparedPieces(Layout):
         )
 
     def _check(self, piece: Piece) -> None:
+        """Raise an error if a piece does not suit the relation's columns or the earlier pieces."""
         are_texts = [isinstance(each, Strings) for each in piece.ids]
         types = type_names(self.item_type, self.ids.columns)
         if piece.types != types or are_texts != [not width for width in self.ids.widths]:
@@ -119,9 +134,10 @@ def held(piece: Piece, budget: Budget) -> Piece:
 
 
 def give_ids_one_spelling(found: Sequence[Piece], ids: Sequence[Column], session: Session) -> None:
-    """Respell the ids of these pieces in place, so that equal ids have equal bytes.
+    """Rewrite the basket ids of the pieces `found` in place, so that equal ids have equal bytes.
 
-    Two calls may have spelled one id differently, which only PostgreSQL can tell.
+    Two calls that prepared baskets may have spelled one id differently. Only PostgreSQL can tell
+    which spellings are equal.
     """
     if len({piece.preparation for piece in found}) < 2:
         return
@@ -133,7 +149,8 @@ def give_ids_one_spelling(found: Sequence[Piece], ids: Sequence[Column], session
         codes = [coder.encode(piece.ids[place]) for piece in found]  # type: ignore[arg-type]
         distinct = coder.finish()
         order = distinct.byte_order(budget)
-        spellings, least_of = labelling.from_utf8(distinct, session), np.empty_like(order)
+        spellings = labelling.from_utf8(distinct, session)
+        least_of = np.empty_like(order)
         least_of[order] = order[first_equals(spellings, order, [], column.type, session)]
         for piece, own in zip(found, codes, strict=True):
             piece.ids[place] = distinct.take(least_of[own], budget)

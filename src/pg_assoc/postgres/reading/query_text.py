@@ -1,4 +1,4 @@
-"""Takes the closing semicolon off a query, so that the query can stand in parentheses."""
+"""This module removes a query's closing semicolon, so that the query can stand in parentheses."""
 
 import re
 from collections.abc import Iterator
@@ -29,6 +29,7 @@ def without_ending(query: str, has_standard_strings: bool) -> str:
 
 
 def _token_ends(query: str, has_standard_strings: bool) -> Iterator[int]:
+    """Yield the end position of each token of a query, skipping spaces, comments and semicolons."""
     string = "'[^']*'" if has_standard_strings else _ESCAPED_STRING
     tokens = re.compile(_TOKENS.replace("STRING", string), re.VERBOSE | re.DOTALL | re.ASCII)
     place = 0
@@ -37,7 +38,7 @@ def _token_ends(query: str, has_standard_strings: bool) -> Iterator[int]:
         if token["comment"]:
             place = _comment_end(query, token.start())
         if place < 0:
-            # PostgreSQL reports the comment that was left open.
+            # The unclosed comment is kept, so that PostgreSQL reports it as an error.
             yield len(query)
             return
         if not (token["blank"] or token["comment"]):

@@ -1,4 +1,4 @@
-"""Evaluates a relation once, and hands over its rows in batches."""
+"""This module defines a scan, which reads a relation once and delivers its rows in batches."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol, cast
@@ -10,7 +10,10 @@ from pg_assoc.postgres.reading.fields import Field, select
 
 
 class Reader(Protocol):
-    """A host's way to get the rows of a scan. `query` is opened as a cursor, which `read` takes."""
+    """A reader fetches the rows of a scan in the way that suits one kind of session.
+
+    The scan opens the reader's `query` as a cursor, and passes the cursor's name to `read`.
+    """
 
     query: str
 
@@ -19,16 +22,20 @@ class Reader(Protocol):
 
 
 class ReadsScans(Protocol):
-    """The part of every host's `Session` that only a scan uses."""
+    """This protocol is the part of a session that supplies a reader for each scan."""
 
     def reader(self, scan: "Scan") -> Reader:
-        """Return the host's best way to read this scan."""
+        """Return the best reader that this session has for the scan."""
 
 
 class Scan:
-    """Making one locks all that the fields read, such as the partitions under a view.
+    """A scan reads some fields from each row of a relation, once, and drops rows with a NULL field.
 
-    `condition` picks rows. Unless it `counts_dropped`, `rows_read` may leave out those with a NULL.
+    Creating a scan locks all that the fields read, such as the partitions under a view. `condition`
+    is SQL that picks the rows to read.
+
+    After `read`, `rows_kept` counts the rows delivered, and `rows_read` counts the dropped rows
+    too. If `counts_dropped` is false, `rows_read` may leave out the dropped rows.
     """
 
     def __init__(
@@ -38,17 +45,19 @@ class Scan:
         condition: str = "",
         counts_dropped: bool = True,
     ) -> None:
-        self.relation, self.fields, self._session = relation, fields, relation.session
+        self.relation, self.fields = relation, fields
+        self._session = relation.session
         self.condition, self.counts_dropped = condition, counts_dropped
         self.query = select(fields, relation.source, condition)
         if relation.kind == "v" and not relation.query:
             self._session.query(f"{self.query} LIMIT 0")
-        self._reader, self._cursor = cast(ReadsScans, self._session).reader(self), ""
+        self._reader = cast(ReadsScans, self._session).reader(self)
+        self._cursor = ""
         self.rows_read = self.rows_kept = 0
 
     @staticmethod
     def open_together(scans: Sequence["Scan"]) -> None:
-        """Start the scans under one snapshot."""
+        """Open a cursor for each scan, all on one snapshot if the session can arrange that."""
         session = scans[0]._session
         names.require_seen_whole(session)
         cursors = session.open(
@@ -62,7 +71,10 @@ class Scan:
             scan._cursor = cursor
 
     def read(self, take: Callable[[list[Strings]], object]) -> None:
-        """Call `take` with each batch, as a column for each field. It must run no query."""
+        """Run the scan, and call `take` with each batch of rows as a column for each field.
+
+        `take` must not run a query, because the scan's own query is still running.
+        """
         if not self._cursor:
             self.open_together([self])
 

@@ -1,4 +1,8 @@
-"""A call's input as a source of baskets, with its taxonomy and item values, under one snapshot."""
+"""This module makes a call's input relation into a source of baskets for a workflow.
+
+The taxonomy and the item values, called the *side* relations, are read under the same snapshot as
+the input.
+"""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -33,7 +37,13 @@ _BYTES_PER_PAIR = 500
 
 
 class Scanned(NamedTuple):
-    """The rows, the distinct spellings of their items, their groups, and each side relation."""
+    """This record holds all that one scan of a call's input produced.
+
+    `rows` are the coded rows of the baskets, and `spellings` has the text of each item code.
+    `group_of` has the group of each group code, and `group_values` the column values of each group.
+    `sides` has the rows of the taxonomy and of the item values, keyed by option. `details` has the
+    rows' times and values, if any were read.
+    """
 
     rows: Rows
     spellings: Strings
@@ -44,13 +54,15 @@ class Scanned(NamedTuple):
 
 
 class RelationSource(Source):
-    """The relations and columns that the options name. Making one locks them.
+    """This source reads baskets from the relations and columns that a call's options name.
 
-    `matched_as` is the type whose equality matches the items: their own, unless it is set.
+    Creating the source locks those relations. `matched_as` is the type whose equality decides which
+    items are the same. It is the items' own type, unless the caller assigns another.
     """
 
     def __init__(self, options: Options, session: Session) -> None:
         self.options, self._session = options, session
+        # A call that writes a table must learn which tables it reads, so as not to replace one.
         is_watched = "output_table" in options and options["input_query"] is not None
         before = reads_so_far(session) if is_watched else set()
         self.relation = input_relation(options, session)
@@ -84,9 +96,9 @@ class RelationSource(Source):
 
     @cached_property
     def oids(self) -> set[int]:
-        """The OIDs of the relations that it reads, which a call may not replace.
+        """Return the OIDs of the relations that the source reads, which a call must not replace.
 
-        A scan adds those that only running the query shows.
+        A scan adds the relations that come to light only when the query runs.
         """
         named = [self.relation, *self.sides.values()]
         views = [each.oid for each in named if each.kind == "v" and not each.query]
@@ -95,7 +107,10 @@ class RelationSource(Source):
 
     @property
     def resolved(self) -> dict[str, Any]:
-        """The options that name relations and columns, as no other connection can misread them."""
+        """Return the options that name relations and columns, with each name qualified and quoted.
+
+        Another connection cannot then misread the names, whatever its search_path.
+        """
         return {
             "input_table": None if self.relation.query else self.relation.lasting_name,
             "input_query": self.options["input_query"],
@@ -118,8 +133,14 @@ class RelationSource(Source):
         return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values, details)
 
     def scanned(self, with_ids: bool, with_baskets: bool = True) -> Scanned:
+        """Scan the input and its side relations, and return their coded rows.
+
+        `with_ids` reads the basket ids in a form that can be labelled. If `with_baskets` is false,
+        the scanned rows are not added to the result's `rows`.
+        """
         session, budget, options = self._session, self._session.budget, self.options
-        groups, own = GroupCoder(self.groups, session), self.layout.fields(with_ids)
+        groups = GroupCoder(self.groups, session)
+        own = self.layout.fields(with_ids)
         details = DetailReader(self._details, session)
         fields = [*own, *groups.fields, *details.fields]
         scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
@@ -150,7 +171,9 @@ class RelationSource(Source):
         dropped = scan.rows_read - scan.rows_kept
         budget.note(f"read {scan.rows_read} rows, and dropped {dropped} with a NULL")
         found = details.finish() if self._details else None
-        return Scanned(rows, self.layout.spellings(), *groups.finish(), sides, found)
+        spellings = self.layout.spellings()
+        group_of, group_values = groups.finish()
+        return Scanned(rows, spellings, group_of, group_values, sides, found)
 
     def _add_reads_since(self, before: set[tuple[int, int]]) -> None:
         self.oids.update(oid for oid, _ in reads_so_far(self._session) - before)
@@ -169,13 +192,18 @@ class RelationSource(Source):
 
 
 def read_pairs(option: str, relation: Relation) -> Pairs:
-    """A taxonomy or item values, apart from any input."""
+    """Read the rows of a taxonomy or of a table of item values on its own, without any baskets."""
     return _pairs(_side_scan(option, relation), relation.session.budget)
 
 
 def _side_scan(option: str, relation: Relation) -> Scan:
-    """Takes the two columns by name, or by position from a relation that has no others."""
-    other_name, session = SIDE_COLUMNS[option], relation.session
+    """Return a scan of the two columns of a taxonomy or of a table of item values.
+
+    The columns are found by name. If the relation has only two columns, they are taken by position,
+    unless their names show that they are in the reverse order.
+    """
+    other_name = SIDE_COLUMNS[option]
+    session = relation.session
     present = [column.name for column in relation.columns]
     if len(present) == 2 and present[0] != other_name and present[1] != "item":
         item, other = relation.columns
@@ -193,6 +221,7 @@ def _side_scan(option: str, relation: Relation) -> Scan:
 
 
 def _pairs(scan: Scan, budget: Budget) -> Pairs:
+    """Run the scan of a side relation, and return each row's item with its parent or its value."""
     pairs: Pairs = []
 
     def take(batch: list[Strings]) -> None:
