@@ -96,9 +96,13 @@ def test_codes_stay_whole_and_words_for_a_gap_are_gaps(tmp_path):
     ]
 
 
-def test_a_column_that_could_not_be_binned_is_told_of():
-    with pytest.warns(UserWarning, match='"price" has 200 values'):
-        pg_assoc.baskets({"price": [f"{n},50" for n in range(200)]}, attributes=True)
+@pytest.mark.parametrize(
+    ("form", "values"),
+    [("{},50", 12), ("{}/01/2025", 12), ("{}.01.2025", 12), ("Jan {}, 2025", 12), ("A{}", 200)],
+)
+def test_a_column_that_could_not_be_binned_is_told_of(form, values):
+    with pytest.warns(UserWarning, match=f'"price" has {values} values'):
+        pg_assoc.baskets({"price": list(map(form.format, range(values)))}, attributes=True)
 
 
 def test_other_bins_are_told_of_until_they_come_from_the_mined_rows(recwarn):
@@ -131,3 +135,46 @@ def test_the_command(tmp_path, capsys):
     PEOPLE.assign(age=[20, 60, 21, 61] * 2).to_csv(path := tmp_path / "people.csv")
     assert main(["mine", str(path), "--layout=attributes", "--bins=2", "--support=0.5"]) == 0
     assert "age=[60,)" in capsys.readouterr().out
+
+
+def test_a_few_new_rows_with_no_bins_are_told_of():
+    few = pg_assoc.baskets({"age": [29, 41]}, attributes=True)
+    many = pg_assoc.baskets(PEOPLE, attributes=True)
+    for mined, applied in ((many, few), (pg_assoc.baskets(PEOPLE[:2], attributes=True), many)):
+        with pytest.warns(UserWarning, match="different bins.*bins_from"):
+            mined.rules(0.1).recommend_all(applied)
+
+
+def test_the_mined_rows_decide_what_kind_each_column_is(tmp_path):
+    def new(**columns):
+        return items_of(pg_assoc.baskets(columns, attributes=True, bins=2, bins_from=PEOPLE))
+
+    assert new(Age=["29", "NA"], city=[float("nan")] * 2) == ["age=(,40)"]
+    assert new(age=[None], city=["Oslo"]) == ["city=Oslo"]
+    with pytest.raises(pg_assoc.BadArgument, match='holds a number there, but "old" here'):
+        new(age=["29", "old"])
+    (mined := tmp_path / "mined.csv").write_text("zip,age\n01234,1\n12345,2\n12346,inf\n")
+    (later := tmp_path / "later.csv").write_text("zip,age\n12345,NA\n")
+    assert items_of(pg_assoc.read(later, attributes=True, bins=2, bins_from=mined)) == ["zip=12345"]
+    assert "age=(,2)" in items_of(pg_assoc.read(mined, attributes=True, bins=2))
+
+
+def test_a_stray_word_among_numbers_is_told_of(tmp_path):
+    lines = ["id,age", *(f"x,{age}" for age in (*range(30), "unknown"))]
+    (path := tmp_path / "people.csv").write_text("\n".join(lines))
+    with pytest.warns(UserWarning, match='"age" is not binned, since it holds "unknown"'):
+        pg_assoc.read(path, attributes=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"attributes": True, "value_col": "spend"}, "value_col needs a row for each item"),
+        ({}, "give one_hot .* or attributes"),
+        ({"one_hot": True}, "give it as tid. .*give attributes"),
+    ],
+)
+def test_the_client_refuses_as_a_frame_does(db, options, message):
+    create(db, "people", "city text, spend int", [("Oslo", 10)])
+    with pytest.raises(pg_assoc.BadArgument, match=f"(?s){message}"):
+        client_on(db).baskets("people", **options)

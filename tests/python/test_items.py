@@ -156,3 +156,14 @@ def test_named_rules_can_still_be_applied_and_written(db):
     assert "MILK (9)" in rules.report().html
     client_on(db).write(rules)
     assert list(client_on(db).rules()) == list(read().rules(0.2))
+
+
+def test_names_add_up_and_ignore_items_that_are_in_no_rule():
+    rules = pg_assoc.baskets([[1, 2], [1, 2], [3]]).rules(0.5)
+    named = rules.named({"item": [1, 3, 3], "name": ["A", "C", "D"]}).named({2: "B"})
+    assert {tuple(rule.pre) for rule in named} == {("A",), ("B",)}
+
+
+def test_a_large_item_stays_exact_beside_a_missing_prediction():
+    rules = pg_assoc.baskets([[1, 2**53 + 1]]).rules(1)
+    assert rules.predict(pg_assoc.baskets([[1], [5]])).prediction.tolist() == [2**53 + 1, None]

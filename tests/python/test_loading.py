@@ -11,6 +11,7 @@ from pyarrow import parquet
 
 import pg_assoc
 from fixtures.needs import CHECKOUT
+from pg_assoc.core.errors import NoRecord
 from testbed.client_calls import client_on
 from testbed.sql_calls import BEER, load
 
@@ -54,7 +55,11 @@ def test_they_answer_as_the_mined_ones_do(reloaded, groups):
         if not groups:
             assert list(loaded.recommend(["chips"])) == list(rules.recommend(["chips"]))
             asked = ["beer", "chips"], ["diapers"]
-            assert list(loaded.explain(*asked, baskets)) == list(rules.explain(*asked))
+            if "item_values" in options:
+                with pytest.raises(NoRecord, match="item_values"):
+                    loaded.explain(*asked, baskets)
+            else:
+                assert list(loaded.explain(*asked, baskets)) == list(rules.explain(*asked))
 
 
 def test_they_remember_their_baskets_their_types_and_their_names(reloaded):
@@ -120,3 +125,20 @@ def test_a_file_that_will_not_do(tmp_path):
         write()
         with pytest.raises(pg_assoc.BadArgument, match=message):
             pg_assoc.load(path)
+
+
+def test_a_file_holds_no_values_and_only_the_names_of_its_rules(tmp_path):
+    baskets = pg_assoc.baskets([["a", "b"], ["a", "b"], ["c", "d"]])
+    rules = baskets.rules(0.1, item_values=dict.fromkeys("abcd", 31337), max_lhs_value=10**6)
+    rules.named({"a": "Apple", "c": "Secret"})[:2].save(path := tmp_path / "rules.parquet")
+    assert b"Apple" in path.read_bytes()
+    assert not any(word in path.read_bytes() for word in (b"31337", b"Secret"))
+
+
+def test_groups_of_decimals_keep_their_labels(reloaded):
+    def grouped(items):
+        rows = {"g": [Decimal(2)] * 2 + [Decimal("1.50")] * 2, "t": [1, 1, 2, 2], "i": items}
+        return pg_assoc.baskets(rows, "t", "i", group_cols="g")
+
+    loaded = reloaded(grouped([1, 2, 1, 3]).rules(0.5)[::-1])
+    assert sorted(row[:2] for row in loaded.recommend_all(grouped([1] * 4))) == [("1", 2), ("2", 3)]

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from report.rule_tables import SHOP, create_rules
 
@@ -34,6 +36,21 @@ def test_a_view_on_the_search_path(plain_db, write_report, capsys):
         ALTER DATABASE {plain_db.info.dbname} SET search_path = public, shop""")
     assert write_report("--table", "strong") == 0
     assert "Showing 2 rules; none left out." in capsys.readouterr().out
+
+
+def test_sides_as_text_and_a_column_of_other_categories(plain_db, write_report, capsys):
+    create_rules(plain_db, SHOP)
+    plain_db.execute("""CREATE VIEW texts AS SELECT ruleid, pre::text, post::text, count, support,
+        confidence, lift, conviction, ARRAY[1] AS categories FROM assoc_rules""")
+    assert write_report("--table", "texts", "--limit", "2") == 0
+    said = capsys.readouterr().out
+    assert "2 of 6" in said
+    assert "categor" not in said
+
+
+def test_the_page_may_go_to_a_device(plain_db, write_report):
+    create_rules(plain_db, SHOP)
+    assert write_report("-o", os.devnull) == 0
 
 
 @pytest.mark.parametrize(

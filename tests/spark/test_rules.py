@@ -1,5 +1,7 @@
 """Each call costs a second or two, so the cases are few and each holds several things."""
 
+import doctest
+import inspect
 import logging
 import random
 import re
@@ -8,6 +10,8 @@ import pytest
 
 import pg_assoc
 from pg_assoc.core.errors import LimitExceeded
+from pg_assoc.python.arguments import as_a_method
+from pg_assoc.workflows.functions import assoc_mine
 from testbed import brute_force, spark_cluster, workloads
 
 _random = random.Random(0)
@@ -146,3 +150,28 @@ def test_many_results_are_combined_in_a_tree(spark):
         spark.range(0, 99, 1, 1), lambda all: ((n, [n]) for b in all for n in b["id"].to_pylist())
     )
     assert sorted(numbers.by_number(33).reduced(list, list.__add__)) == list(range(99))
+
+
+def test_the_keywords_are_those_of_assoc_mine(assoc_rules):
+    keywords, declared = inspect.signature(assoc_rules).parameters, as_a_method(assoc_mine.FUNCTION)
+    own = {
+        "df",
+        "tid_col",
+        "item_col",
+        "group_cols",
+        "parts",
+        "threads",
+        "memory_limit",
+        "max_rules",
+    }
+    assert keywords.keys() - own == set(declared.arguments)
+    assert all(
+        keywords[name].default == declared.option(name).default for name in declared.optional
+    )
+
+
+@pytest.mark.long
+def test_the_example_runs(spark, assoc_rules):
+    names = {"spark": spark, "assoc_rules": assoc_rules}
+    example = doctest.DocTestParser().get_doctest(assoc_rules.__doc__, names, "example", None, 0)
+    assert doctest.DocTestRunner().run(example) == (0, 2)

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from pg_assoc.postgres.stored.rules_relation import (
     all_categories,
     leading_columns,
     record_of,
-    rules_relation,
+    with_rule_columns,
 )
 from pg_assoc.report.content import DEFAULT_LIMIT, Content
 from pg_assoc.report.page import render
@@ -58,18 +58,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.limit < 1:
         raise BadArgument(f"expected a --limit of 1 or more, got {args.limit}")
-    require_writable(args.output)
+    # A pipe or a terminal, such as /dev/stdout, cannot be replaced by a finished draft.
+    is_stream = args.output.is_fifo() or args.output.is_char_device()
+    if not is_stream:
+        require_writable(args.output)
     with connect(args.dsn or "") as connection:
         # All queries share one snapshot, so the record and the totals describe the rules shown.
         connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
         connection.read_only = True
         with session_on(connection, Budget()) as session:
-            relation = rules_relation(args.table, MEASURES, session, "--table")
+            relation = with_rule_columns(args.table, MEASURES, "--table", session)
             names.require_seen_whole(session)
             record, groups = _record(relation), leading_columns(relation)
             best = shortlists(relation, groups, record.categories or (), args.order_by, args.limit)
     content = Content(record, [column.name for column in groups], best, args.order_by, args.title)
-    with replacing(args.output) as draft:
+    with nullcontext(args.output) if is_stream else replacing(args.output) as draft:
         draft.write_text(render(content), "utf-8")
     print(f"Wrote {args.output}. {summary(content)}")
     if doubt := warning(content):

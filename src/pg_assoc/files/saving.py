@@ -85,7 +85,9 @@ def _cells(values: pa.Array) -> pa.Array:
         or pa.types.is_large_binary(values.type)
         or values.type == pa.uuid()
     ):
-        return pa.array([label(each) if each else each for each in values.to_pylist()], pa.string())
+        return pa.array(
+            [None if each is None else label(each) for each in values.to_pylist()], pa.string()
+        )
     return values
 
 

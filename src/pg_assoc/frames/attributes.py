@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import Ints, Longs, starts_of
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
-from pg_assoc.frames.scales import Scale, are_placeholders, scale_of
-from pg_assoc.frames.tables import Table
+from pg_assoc.frames.scales import Scale, are_numbers, are_placeholders, scale_of
+from pg_assoc.frames.tables import Table, folded
 from pg_assoc.frames.values import ArrayCoder
 from pg_assoc.workflows.attributes import FIRST_BIN, LATER_BIN, bin_of, is_cut, prefix_of
 
@@ -25,6 +25,10 @@ _MUST_FIT = "Name fewer columns, since attributes must fit in memory"
 # An unbinned column with more distinct values than this gets a notice if most of them occur only
 # once, because it is then unlikely to be an attribute.
 _MANY_VALUES = 100
+# With so many distinct numbers for each other text, a column was probably meant to be numeric.
+_NUMBERS_PER_STRAY = 10
+# This finds the likes of 12,50, 1,299.00, 31/01/2025 and 31 Jan 2025.
+_LOCAL_NUMBER_OR_DATE = r"[0-9]([,/]|\.[0-9]+\.|[ -][A-Za-z]{3,9}[ -]|, )[0-9]"
 
 
 class Attributes(Table):
@@ -64,7 +68,7 @@ class Attributes(Table):
                 labels, label_of = attribute.labels(reference, self._bins)
                 # The entry added at the end maps a missing value's code, -1, to no item.
                 item_of.append(np.append(np.where(label_of < 0, -1, label_of + len(items)), -1))
-                items += (prefix_of(attribute.name) + label for label in labels)
+                items += (prefix_of(reference.name) + label for label in labels)
         dictionary = pa.array(items, pa.large_string())
         for batch, rest in enumerate(others):
             coded = zip(item_of, attributes, strict=True)
@@ -80,17 +84,14 @@ class Attributes(Table):
         if (table := self._bins_from) is None:
             return attributes
         option = self._budget.option("bins_from")
-        binned = [each for each in attributes if each.scale]
-        if not binned:
+        present = set(map(folded, table.names))
+        known = [each for each in attributes if each.scale or folded(each.name) in present]
+        if not known:
             return attributes
-        places = [table.place_of(each.name, option) for each in binned]
-        found = dict(zip(binned, _read(table, places, [], self._budget)[0], strict=True))
-        for own, other in found.items():
-            if own.scale and (other.scale is None or other.scale.name != own.scale.name):
-                raise BadArgument(
-                    f'{option}: column "{own.name}" holds no {own.scale.name} there',
-                    "Convert one of the two.",
-                )
+        places = [table.place_of(each.name, option) for each in known]
+        found = dict(zip(known, _read(table, places, [], self._budget)[0], strict=True))
+        for own, reference in found.items():
+            own.take_after(reference, self._table.is_text, option)
         return [found.get(each, each) for each in attributes]
 
 
@@ -116,14 +117,43 @@ class _Attribute:
         self._rows: Longs = np.zeros(len(self._distinct), np.int64)
         for codes in self._budget.each(self.codes):
             np.add.at(self._rows, codes[codes >= 0], 1)
-        if self._is_a_category and kind is None:
+        if not (self._is_a_category and kind is None):
+            self._put_on_a_scale(kind, is_typed_text)
+
+    def take_after(self, reference: "_Attribute", is_typed_text: bool, option: str) -> None:
+        """Read this column as the same kind of value as `reference`, or raise if it is not."""
+        if reference.scale is None:
+            if self.scale and len(self._distinct) and not is_typed_text:
+                raise BadArgument(
+                    f'{option}: column "{self.name}" holds no {self.scale.name} there',
+                    "Convert one of the two.",
+                )
+            self.scale = None
             return
+        if self.scale is None:
+            self._put_on_a_scale(None, is_typed_text=True)
+        if not len(self._on_scale):
+            self.scale = reference.scale._replace(values=reference.scale.values[:0])
+        if self.scale is None or self.scale.name != reference.scale.name:
+            strays = self._texts_that_are_no_numbers() if reference.scale.name == "number" else []
+            raise BadArgument(
+                f'{option}: column "{self.name}" holds a {reference.scale.name} there, but'
+                f" {listed(strays, 3) or 'other values'} here",
+                "Convert one of the two, or leave such cells empty.",
+            )
+
+    def _put_on_a_scale(self, kind: type | None, is_typed_text: bool) -> None:
         values = self._coder.array(self._distinct)
         # These codes go on the scale. A placeholder such as NA is left off, as a missing value.
         self._on_scale = np.arange(len(values))
         if is_typed_text and arrow.is_text(values.type):
             self._on_scale = pc.indices_nonzero(pc.invert(are_placeholders(values))).to_numpy()
         self.scale = scale_of(values.take(self._on_scale), kind, is_typed_text)
+
+    def _texts_that_are_no_numbers(self) -> list[str]:
+        texts = arrow.texts(self._coder.labels(self._distinct))
+        is_sound = pc.or_(are_numbers(texts), are_placeholders(texts))
+        return list(texts.filter(pc.invert(is_sound)).to_pylist())
 
     def labels(self, reference: "_Attribute", bins: int) -> tuple[list[str], Longs]:
         """Return the labels of the column's items, and the index of each value code's label.
@@ -132,7 +162,8 @@ class _Attribute:
         column of numbers or times has the index -1.
         """
         if self.scale is None:
-            self._tell_if_nearly_unique()
+            if reference is self:
+                self._tell_if_bins_were_meant()
             texts = self._coder.labels(self._distinct).texts(self._budget)
             return texts, np.arange(len(texts))
         assert reference.scale
@@ -164,15 +195,31 @@ class _Attribute:
         cuts: Longs = firsts[1:][np.diff(numbers) > 0]
         return cuts
 
-    def _tell_if_nearly_unique(self) -> None:
+    def _tell_if_bins_were_meant(self) -> None:
+        """Tell the caller of an unbinned column that looks like numbers or dates, or like ids."""
         values = len(self._rows)
         option = self._budget.option
-        if values > _MANY_VALUES and 2 * np.count_nonzero(self._rows == 1) > values:
+        strays = self._texts_that_are_no_numbers()
+        if strays and len(strays) * _NUMBERS_PER_STRAY <= values and not self._is_a_category:
+            self._budget.tell(
+                f'column "{self.name}" is not binned, since it holds {listed(strays, 3)} among its'
+                " numbers. If those are missing values, leave their cells empty."
+            )
+        elif self._is_nearly_unique() or self._has_local_numbers_or_dates():
             self._budget.tell(
                 f'column "{self.name}" has {values:,} values, such as "{self._distinct[0][:40]}",'
                 " and is not binned, since they are not all plain numbers or ISO dates."
                 f" Convert it, give it as {option('tid')}, or leave it out of {option('columns')}."
             )
+
+    def _is_nearly_unique(self) -> bool:
+        values = len(self._rows)
+        return bool(values > _MANY_VALUES and 2 * np.count_nonzero(self._rows == 1) > values)
+
+    def _has_local_numbers_or_dates(self) -> bool:
+        texts = arrow.texts(self._coder.labels(self._distinct))
+        alike = pc.match_substring_regex(texts, _LOCAL_NUMBER_OR_DATE).true_count
+        return bool(alike >= _NUMBERS_PER_STRAY and not self._is_a_category)
 
 
 def _read(

@@ -16,7 +16,7 @@ from pg_assoc.frames import arrow
 from pg_assoc.frames.times import nanoseconds_label
 
 # A number that starts with a needless zero, such as 007, is an identifier and is not binned.
-_NUMBER = r"^[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$|^-?Infinity$"
+_NUMBER = r"^[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?$|^-?(Infinity|inf)$"
 _NO_VALUE = r"(?i)^(na|n/a|#n/a|nan|null|none|\?|-)$"
 _DIGITS_OF_A_FLOAT = 15
 _TIME_TYPES = (pa.date32(), pa.timestamp("us"), pa.timestamp("us", "UTC"))
@@ -55,6 +55,11 @@ def scale_of(values: pa.Array, kind: type | None, is_typed_text: bool) -> Scale 
     return _of_text(values) if arrow.is_text(type) and (is_typed_text or is_labelled) else None
 
 
+def are_numbers(texts: pa.Array) -> pa.Array:
+    """Return a mask of the texts that spell a plain number."""
+    return pc.match_substring_regex(texts, _NUMBER)
+
+
 def are_placeholders(texts: pa.Array) -> pa.Array:
     """Return a mask of the texts that are words for a missing value, such as NA."""
     return pc.match_substring_regex(texts, _NO_VALUE)
@@ -64,7 +69,7 @@ def _of_text(texts: pa.Array) -> Scale | None:
     """Return a scale if the texts are all numbers or all ISO dates or timestamps, or else None."""
     if not len(texts):
         return None
-    if pc.all(pc.match_substring_regex(texts, _NUMBER)).as_py():
+    if pc.all(are_numbers(texts)).as_py():
         if pc.max(pc.binary_length(texts)).as_py() <= _DIGITS_OF_A_FLOAT:
             return _numbers(texts.cast(pa.float64()).to_numpy())
         return _numbers(np.array(list(map(Decimal, texts.to_pylist())), object))

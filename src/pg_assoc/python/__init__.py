@@ -1,1 +1,1 @@
-"""This package holds the public Python interface that `import pg_assoc` offers."""
+"""This folder implements the functions and classes that the top-level package exports."""

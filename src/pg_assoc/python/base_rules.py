@@ -90,7 +90,10 @@ class BaseRules(Result):
         return [*self._groups.names, "ruleid", *_SIDES, *self._rule_set.measure_names]
 
     def _labels(self) -> set[str]:
-        return set(self._rule_set.labels.each_text(self._limits.unbounded()))
+        return set(self._compact.labels.each_text(self._limits.unbounded()))
+
+    def _earlier_names(self) -> Mapping[str, str]:
+        return self._names or {}
 
     def _with_names(self, names: Mapping[str, str]) -> Self:
         return type(self)(self._rule_set, self._groups, self._limits, self._explain, names)

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import partial
 
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS
-from pg_assoc.core.baskets.details import DETAIL_OPTIONS, MUST_FIT
-from pg_assoc.core.errors import AssocError
+from pg_assoc.core.baskets.details import DETAIL_OPTIONS, MUST_FIT, value_of_a_list
+from pg_assoc.core.errors import AssocError, listed
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
@@ -15,6 +15,7 @@ from pg_assoc.postgres.reading.details import detail_columns, seconds_of
 from pg_assoc.postgres.reading.ids import id_columns
 from pg_assoc.postgres.reading.input import input_relation
 from pg_assoc.postgres.reading.matching import items_of
+from pg_assoc.postgres.reading.prepared import holds_pieces
 from pg_assoc.postgres.reading.source import RelationSource, read_pairs
 from pg_assoc.postgres.session import QueryFailed, Session, literal
 from pg_assoc.postgres.wide import attributes, one_hot
@@ -23,6 +24,7 @@ from pg_assoc.python.baskets import Baskets
 from pg_assoc.python.column_types import ColumnType, Sessions, are_integers, labelled_groups
 from pg_assoc.python.group_table import GroupTable
 from pg_assoc.python.limits import Limits
+from pg_assoc.python.shapes import Shape
 from pg_assoc.workflows.kept import KeptInput, Keys
 from pg_assoc.workflows.record import Record
 from pg_assoc.workflows.source import Group, Options, Pairs
@@ -45,6 +47,11 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
             session.set_locally("transaction_read_only", "on")
         if options["layout"] != "rows":
             options = _as_items(options, refusals, session)
+        elif options["item_col"] is None:
+            relation = input_relation(options, session)
+            if not holds_pieces(relation):
+                present = listed([column.name for column in relation.columns], 20)
+                Shape().require_items(budget, f" The columns are {present}.")
         source = RelationSource(options, session)
         if source.relation.kind in "rm" and source.layout.has_a_row_an_item:
             budget.rows_expected = max(session.value(_ESTIMATE, source.relation.oid), 0)
@@ -104,6 +111,8 @@ def _as_items(options: Options, refusals: list[AssocError], session: Session) ->
         refusals.append(error)
         return f"pg_catalog.concat({literal(error.message)})::integer::pg_catalog.text"
 
+    if options["value_col"] is not None:
+        raise value_of_a_list()
     relation, tid_col = input_relation(options, session), options["tid_col"]
     groups = equality.groupable_columns(relation, options["group_cols"], "group_cols")
     details = detail_columns(relation, options).values()
@@ -111,8 +120,10 @@ def _as_items(options: Options, refusals: list[AssocError], session: Session) ->
     columns = attributes.item_columns(relation, options["columns"], keys)
     kept = {column.sql: column.sql for column in keys}
     if options["layout"] == "one-hot":
-        listed = ", ".join([*kept, f"{one_hot.items_array(columns, raising)} AS {_ITEMS}"])
-        query = f"SELECT {listed} FROM {relation.source}"
+        option = session.budget.option
+        words = option("tid"), option("columns"), f"give {option('attributes')}"
+        selected = [*kept, f"{one_hot.items_array(columns, raising, words)} AS {_ITEMS}"]
+        query = f"SELECT {', '.join(selected)} FROM {relation.source}"
     else:
         if tid_col is None:
             tid_col, kept[_ROW] = _ROW, "pg_catalog.row_number() OVER ()"

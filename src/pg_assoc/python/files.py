@@ -43,6 +43,7 @@ def read(
     item: ColumnName | None = None,
     *,
     layout: Layout = "rows",
+    one_hot: bool = False,
     attributes: bool = False,
     columns: Sequence[ColumnName] | None = None,
     bins: int = 4,
@@ -67,6 +68,7 @@ def read(
         item: The column of items, or of lists of items.
         layout: Whether the file has a row for each id and item, a line for each basket, a column
             for each item, or a column for each attribute.
+        one_hot: The same as `layout="one-hot"`.
         attributes: The same as `layout="attributes"`.
         columns: The columns of items or attributes. By default, all that have no other role.
         bins: The most bins for an attribute of numbers or dates.
@@ -90,14 +92,13 @@ def read(
         >>> pg_assoc.read("orders.csv", tid="order", item="product")
         <baskets of 2 items>
     """
-    if layout_of(False, attributes) == "attributes":
-        if layout not in ("rows", "attributes"):
-            raise BadArgument(
-                f"attributes do not go with layout {layout!r}", "Give one of the two."
-            )
-        layout = "attributes"
+    chosen = layout_of(one_hot, attributes)
+    if chosen == "rows":
+        chosen = layout
+    elif layout not in ("rows", chosen):
+        raise BadArgument(f"{chosen} does not go with layout {layout!r}", "Give one of the two.")
     file = File(Path(path), encoding, separator, skip, no_header)
-    shape = Shape(layout, tid, item, columns, group_cols, time_col, value_col, bins)
+    shape = Shape(chosen, tid, item, columns, group_cols, time_col, value_col, bins)
     return baskets_of(file, shape, split, bins_from, Limits(memory_limit, max_rules, threads))
 
 

@@ -1,7 +1,7 @@
 """This module works out the display names that a result shows in place of item labels."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -17,11 +17,13 @@ from pg_assoc.frames.tables import Table, table_of
 _HINT = "Give the item first and its name second, and nothing else."
 
 
-def shown_names(given: Any, labels: Collection[str], budget: Budget) -> dict[str, str]:
+def shown_names(
+    given: Any, labels: Collection[str], earlier: Mapping[str, str], budget: Budget
+) -> dict[str, str]:
     """Return a mapping from item labels to unique display names, for the items that have one.
 
     `given` is the caller's mapping, frame or file of names. Items that share a name get their
-    labels appended, as in `MILK (7)`.
+    labels appended, as in `MILK (7)`. An item that gets no name keeps its `earlier` one.
     """
     name_of: dict[str, str] = {}
     for item, name in _pairs(given, budget):
@@ -33,6 +35,7 @@ def shown_names(given: Any, labels: Collection[str], budget: Budget) -> dict[str
                 f'names: item "{key}" has two names, {listed([name_of[key], text])}',
                 "Keep one row for each item.",
             )
+    name_of = {**earlier, **name_of}
     # An item with no name is shown by its label, which a name could equal too.
     uses = Counter([*name_of.values(), *(each for each in labels if each not in name_of)])
     shown = {
@@ -53,7 +56,8 @@ def _pairs(given: Any, budget: Budget) -> Iterable[tuple[Any, Any]]:
     if isinstance(given, str | PathLike):
         # The header is optional: it is read as one more pair, which matches no item.
         return _rows(Cleaned(File(Path(given), no_header=True).table([], budget)))
-    if (table := table_of(given)) is not None:
+    is_columns = isinstance(given, Mapping) and isinstance(next(iter(given.values()), None), list)
+    if (table := table_of(given, [] if is_columns else None)) is not None:
         return _rows(table)
     if not hasattr(given, "items"):
         raise BadArgument(

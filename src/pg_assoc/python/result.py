@@ -98,7 +98,8 @@ class Result:
             >>> itemsets.named({1: "MILK", 2: "MILK"})[0].items
             ['MILK (1)', 'MILK (2)', '3']
         """
-        return self._with_names(shown_names(names, self._labels(), Limits().budget()))
+        found = shown_names(names, self._labels(), self._earlier_names(), Limits().budget())
+        return self._with_names(found)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the rows to a file. `pg_assoc.load` reads rules back from Parquet.
@@ -174,6 +175,10 @@ class Result:
         columns = (items.leaves(self._table[name]) for name in self._item_columns)
         return {label for column in columns for label in column.unique().drop_null().to_pylist()}
 
+    def _earlier_names(self) -> Mapping[str, str]:
+        """Return the names that are shown in place of labels which the result still holds."""
+        return {}
+
     def _with_names(self, names: Mapping[str, str]) -> Self:
         table = self._table
         for name in self._item_columns:
@@ -185,7 +190,11 @@ class Result:
         return type(self)(self._table.take(rows), self._item_columns)
 
     def _column(self, name: str) -> NDArray[Any]:
-        values: NDArray[Any] = self.to_arrow()[name].to_numpy()
+        column = self.to_arrow()[name]
+        if name in self._item_columns and column.null_count:
+            # NumPy would make floats of integer items, and so round the large ones.
+            return np.array(column.to_pylist(), object)
+        values: NDArray[Any] = column.to_numpy()
         return values
 
     def _as_arrow(self, as_views: bool = False) -> pa.Table:

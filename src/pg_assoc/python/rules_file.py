@@ -3,7 +3,9 @@
 The file has the rules' usual columns. Its metadata records how the rules were mined, under the key
 `pg_assoc`, as the JSON object that `metadata` makes. Every later release must read this format.
 
-The metadata names no table or query. One reason is that a file is passed around. The other is that
+The metadata holds no item values, such as margins, which applying the rules does not need.
+
+It names no table or query. One reason is that a file is passed around. The other is that
 the file's author could otherwise make a reader's database run the author's view.
 """
 
@@ -64,6 +66,7 @@ _KINDS: dict[str, tuple[type, ...]] = {
 def metadata(rules: RuleSet, names: Mapping[str, str] | None, budget: Budget) -> dict[str, str]:
     """Return the Parquet metadata that records how rules were mined, and any display `names`."""
     record = rules.record
+    used = rules.compact(budget).labels.each_text(budget) if names else ()
     described = {
         "format_version": _FORMAT_VERSION,
         "arguments": _without_relations(rules.arguments_to_store()),
@@ -73,8 +76,9 @@ def metadata(rules: RuleSet, names: Mapping[str, str] | None, budget: Budget) ->
         "item_type": _described(record.item_type),
         "taxonomy": record.taxonomy,
         "categories": record.categories,
-        "item_values": record.item_values,
-        "names": names,
+        "names": names and {label: names[label] for label in used if label in names},
+        # A column of decimals has one scale, so its values do not give the groups' labels back.
+        "groups": [rules.group_values[group] for group in _groups_by_row(rules.group_of_rule)],
     }
     return {_KEY: json.dumps(described, default=str)}
 
@@ -93,6 +97,7 @@ def read(path: Path, budget: Budget) -> tuple[RuleSet, GroupTable, dict[str, str
                 raise BadArgument(f"{path} was written by a later release", "Upgrade pg_assoc.")
             names = described["names"] and dict(_pairs(described["names"].items()))
             rules, groups = _rules(file.read(), _record(described), names or {}, budget)
+            rules = _with_group_labels(rules, described["groups"])
     except BadArgument:
         raise
     except (pa.ArrowException, AttributeError, KeyError, TypeError, ValueError) as error:
@@ -102,6 +107,19 @@ def read(path: Path, budget: Budget) -> tuple[RuleSet, GroupTable, dict[str, str
         if not (_can_vouch(rules) and rules.fingerprint(budget) == fingerprint):
             rules = rules.with_record(is_intact=False)
     return rules, groups, names
+
+
+def _groups_by_row(group_of_rule: Ints) -> list[int]:
+    """Return the numbers of the groups, in the order in which the rules first show them."""
+    first_rows = np.unique(group_of_rule, return_index=True)[1]
+    return list(group_of_rule[np.sort(first_rows)].tolist())
+
+
+def _with_group_labels(rules: RuleSet, saved: list[list[Any]]) -> RuleSet:
+    values = list(rules.group_values)
+    for group, labels in zip(_groups_by_row(rules.group_of_rule), saved, strict=True):
+        values[group] = tuple(None if each is None else str(each) for each in labels)
+    return replace(rules, group_values=values)
 
 
 def _can_vouch(rules: RuleSet) -> bool:
@@ -140,14 +158,13 @@ def _record(described: dict[str, Any]) -> Record:
         item_type = ColumnType(Type(**typed["sql"]), None)
     else:
         item_type = PythonType(_KINDS[typed["python"]][0], bool(typed["is_trimmed"]))
-    taxonomy, values, categories = (described[n] for n in ("taxonomy", "item_values", "categories"))
+    taxonomy, categories = described["taxonomy"], described["categories"]
     return Record(
         arguments=_without_relations(arguments),
         mined_on=described["mined_on"] and date.fromisoformat(described["mined_on"]),
         item_type=item_type,
         taxonomy=taxonomy and _pairs(taxonomy),
         categories=categories and list(map(str, categories)),
-        item_values=values and _pairs(values),
         **{name: described[name] for name in _PLAIN_FIELDS},
     )
 

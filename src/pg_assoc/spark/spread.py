@@ -46,7 +46,7 @@ class Spread(Generic[Value]):
         return Spread(made.frame, self.partitions)
 
     def by_number(self, count: int) -> "Spread[Value]":
-        """Shuffle the values into `count` partitions, by each value's number modulo `count`."""
+        """Shuffle the rows into `count` Spark partitions, by their column `number` modulo that."""
         if count == 1:
             return Spread(self.frame.coalesce(1), 1)
         # Spark places a row by its key's hash, so each remainder gets a key that hashes to it.

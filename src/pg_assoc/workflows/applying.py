@@ -18,7 +18,7 @@ from pg_assoc.core.runtime.arrays import (
     starts_of,
 )
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.workflows.attributes import first_overlap, is_a_bin
+from pg_assoc.workflows.attributes import first_clash
 from pg_assoc.workflows.results import Texts
 from pg_assoc.workflows.rules import RuleSet
 from pg_assoc.workflows.source import Group, Source, shown
@@ -133,10 +133,13 @@ class Application:
         """Warn if the rules and the data cut an attribute at different points."""
         labels, known, budget = self._given.labels, self.input.catalog.labels, self._budget
         lacking = np.flatnonzero(self.codes >= len(known)).astype(np.int32)
-        bins = [each for each in labels.take(lacking, budget).each_text(budget) if is_a_bin(each)]
-        if bins and (overlapping := first_overlap(bins, known.each_text(budget))):
+        absent = labels.take(lacking, budget)
+        # Only the item of an attribute has this sign, so most rules need no closer look.
+        if ord("=") not in absent.data:
+            return
+        if clash := first_clash(absent.each_text(budget), known.each_text(budget)):
             budget.warn(
-                f"the rules and the data have different bins, such as {listed(overlapping)}",
+                f"the rules and the data have different bins, such as {listed(clash)}",
                 "Make the data's items with bins_from, and name what the rules were mined on.",
             )
 

@@ -10,7 +10,8 @@ from typing import Any
 
 # The first bin has no lower bound. The last bin uses LATER_BIN with an empty upper bound.
 FIRST_BIN, LATER_BIN = "(,%s)", "[%s,%s)"
-_BIN = re.compile(r"(?P<prefix>.+=)[\[(](?P<low>[^,]*),(?P<high>[^,]*)\)")
+# This matches a bin, or a number or time that might have gone into one.
+_ITEM = re.compile(r"(?P<prefix>.+=)([\[(](?P<low>[^,]*),(?P<high>[^,]*)\)|-?[0-9][^=]*)")
 
 
 def is_cut(distinct_values: Any, bins: int) -> Any:
@@ -44,23 +45,30 @@ def prefix_of(column: str) -> str:
     return f"{column}="
 
 
-def is_a_bin(item: str) -> bool:
-    """Return whether an item is a range of values, such as age=[30,40)."""
-    return _BIN.fullmatch(item) is not None
+def first_clash(some: Iterable[str], others: Iterable[str]) -> tuple[str, str] | None:
+    """Return an item of `some` and one of `others` that the same cuts could not both have made.
 
+    Those are two bins that overlap, or a bin and a plain value of the same attribute.
 
-def first_overlap(some: Iterable[str], others: Iterable[str]) -> tuple[str, str] | None:
-    """Return a bin of `some` and a bin of `others` that overlap, and so come from different cuts.
-
-    >>> first_overlap(["age=[30,40)"], ["age=(,9)", "age=[35,)", "size=[35,)"])
+    >>> first_clash(["age=[30,40)"], ["age=(,9)", "age=[35,)", "size=[35,)"])
     ('age=[30,40)', 'age=[35,)')
+    >>> first_clash(["size=3", "age=[30,40)"], ["size=4", "age=29"])
+    ('age=[30,40)', 'age=29')
     """
-    by_prefix = defaultdict(list)
-    for other in filter(None, map(_BIN.fullmatch, others)):
-        by_prefix[other["prefix"]].append(other)
-    for own in filter(None, map(_BIN.fullmatch, some)):
-        for other in by_prefix[own["prefix"]]:
-            if _is_below(own["low"], other["high"]) and _is_below(other["low"], own["high"]):
+    bins, values = defaultdict(list), {}
+    for other in filter(None, map(_ITEM.fullmatch, others)):
+        if other["low"] is None:
+            values[other["prefix"]] = other[0]
+        else:
+            bins[other["prefix"]].append(other)
+    for own in filter(None, map(_ITEM.fullmatch, some)):
+        is_a_bin = own["low"] is not None
+        if is_a_bin and own["prefix"] in values:
+            return own[0], values[own["prefix"]]
+        for other in bins[own["prefix"]]:
+            if not is_a_bin or (
+                _is_below(own["low"], other["high"]) and _is_below(other["low"], own["high"])
+            ):
                 return own[0], other[0]
     return None
 

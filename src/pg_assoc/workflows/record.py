@@ -89,7 +89,7 @@ class Record:
         if lost := [name for name in arguments.pop(UNRECORDED, ()) if held.get(name) is None]:
             raise NoRecord(
                 f"the rules in {self.name} were mined with {' and '.join(lost)} from no table",
-                "Mine again, with a table's name for that.",
+                "Mine again. Only the name of a table is kept for that.",
             )
         return arguments | {name: pairs for name, pairs in held.items() if pairs is not None}
 

@@ -156,7 +156,7 @@ class RuleCheck:
             (False, self._left, "left", "above max_lhs_value"),
             (True, self._right, "right", "below min_rhs_value"),
         ):
-            bound = sums.bounds[on_right]
+            bound = sums.min_right if on_right else sums.max_left
             values = [sums.values[self._codes[p]] for p in places]
             if bound is None:
                 continue

@@ -299,7 +299,7 @@ def _group(fragment: cy.p_int, group_of: cy.p_const_int) -> cy.int:
 @cy.nogil
 @cy.exceptval(check=False)
 def _after(fragment: cy.p_int) -> cy.p_int:
-    """Return a pointer to the fragment that follows this one."""
+    """Return the address past a fragment, which is a stored run of one basket's rows."""
     return fragment + HEADER + (fragment[1] + 3) // 4 + fragment[0]
 
 

@@ -43,8 +43,7 @@ class SumBounds:
         for code, (_, value) in budget.each(zip(codes, values, strict=True)):
             if code >= 0 and value is not None and (number := _decimal(value)).is_finite():
                 self.values[code].add(number)
-        # Each key says whether the bound is on the right side.
-        self.bounds = {False: max_left, True: min_right}
+        self.max_left, self.min_right = max_left, min_right
         self._has_told = False
 
     def possible_sides(self, codes: Ints, max_left: int, max_right: int) -> Mask:
@@ -77,7 +76,7 @@ class SumBounds:
         negated, which turns its lower bound into an upper bound.
         """
         values = [self._value(code) for code in self._budget.each(codes.tolist())]
-        for on_right, bound in self.bounds.items():
+        for on_right, bound in ((False, self.max_left), (True, self.min_right)):
             if bound is not None:
                 whole = self._in_one_unit([*values, _decimal(bound)])
                 yield on_right, [-each for each in whole] if on_right else whole

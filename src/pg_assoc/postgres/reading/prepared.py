@@ -42,6 +42,12 @@ def type_names(item_type: Type, ids: Sequence[Column]) -> list[str]:
     return own if ids else [*own, "row number"]
 
 
+def holds_pieces(relation: Relation) -> bool:
+    """Return whether a table or view has the columns of prepared baskets."""
+    types = {column.name: column.type.name for column in relation.columns}
+    return ITEM_TYPE in types and types.get(PIECE) == BYTEA
+
+
 class PreparedPieces(Layout):
     """In this layout, each row of the relation holds a piece: many baskets packed into a bytea."""
 
@@ -50,7 +56,7 @@ class PreparedPieces(Layout):
     def __init__(self, relation: Relation) -> None:
         self._relation, self._session = relation, relation.session
         columns = {column.name: column for column in relation.columns}
-        if ITEM_TYPE not in columns or PIECE not in columns or columns[PIECE].type.name != BYTEA:
+        if not holds_pieces(relation):
             raise BadArgument(
                 f"item_col must not be NULL, since {relation.sql} does not hold prepared baskets",
                 "Name the column of items. A view of prepared baskets must keep all the columns"

@@ -28,25 +28,32 @@ _RULES_SAMPLED = 1000
 Fact = TypeVar("Fact")
 
 
-def rules_relation(
-    given: str | int, measures: Sequence[str], session: Session, argument: str = "rules_table"
+def rules_relation(given: str | int, measures: Sequence[str], session: Session) -> Relation:
+    """Find and lock a table or view of rules to apply, which must have these `measures`."""
+    relation = with_rule_columns(given, measures, "rules_table", session)
+    for column in relation.columns:
+        if column.name in ("pre", "post") and not column.element:
+            raise BadArgument(
+                f'rules_table: column "{column.name}" has type {column.declared},'
+                " which is no array",
+                "Cast it to text[] in a view.",
+            )
+    return relation
+
+
+def with_rule_columns(
+    given: str | int, measures: Sequence[str], argument: str, session: Session
 ) -> Relation:
-    """Find and lock a table or view of rules, which must have these `measures`."""
+    """Find and lock a table or view that has an id, two sides and these `measures`, of any type."""
     needed = ("ruleid", "pre", "post", *measures)
     relation = names.relation(given, argument, session)
-    columns = {column.name: column for column in relation.columns}
+    columns = {column.name for column in relation.columns}
     if missing := [name for name in needed if name not in columns]:
         raise SqlError(
             sqlstates.NO_COLUMN,
             f"{argument}: {relation.sql} lacks the rule columns {', '.join(missing)}",
             f"Name a table or view with the columns {', '.join(needed)}.",
         )
-    for side in (columns["pre"], columns["post"]):
-        if not side.element:
-            raise BadArgument(
-                f'{argument}: column "{side.name}" has type {side.declared}, which is no array',
-                "Cast it to text[] in a view.",
-            )
     return relation
 
 
@@ -170,7 +177,7 @@ class RulesRelation:
 
 
 def record_of(summaries: Sequence[Summary], with_item_values: bool = False) -> Record:
-    """Return the record of a relation that has these summaries."""
+    """Combine what some summary tables say into one record of how the rules were mined."""
     calls = [
         replace(each.record, item_values=_recorded_values(each) if with_item_values else None)
         for each in summaries
@@ -227,7 +234,9 @@ def listed_categories(relation: Relation, most_rules: int | None = None) -> list
     present = [column.name for column in relation.columns]
     # A column called categories that comes before ruleid is a group column.
     trailing = relation.columns[present.index("ruleid") :]
-    if not any(column.name == CATEGORIES.name and column.element for column in trailing):
+    # Only text has a collation. An array of anything else is a column of the user's own.
+    lists_of_text = (column.name for column in trailing if column.element and column.type.collate)
+    if CATEGORIES.name not in lists_of_text:
         return None
     lists = f"SELECT DISTINCT categories FROM {relation.sql}"
     if most_rules:

@@ -27,13 +27,18 @@ def query(options: Options, session: Session, raising: Raising) -> str:
     return f"SELECT {ids.label_in_sql()}, {items} FROM {relation.source}"
 
 
-def items_array(columns: Sequence[Column], raising: Raising) -> str:
-    """Return an SQL expression for the array of the names of the columns that are true in a row."""
-    listed = ", ".join(f"CASE {_branches(column, raising)} END" for column in columns)
+def items_array(
+    columns: Sequence[Column], raising: Raising, words: Sequence[str] = ("tid_col", "columns")
+) -> str:
+    """Return an SQL expression for the array of the names of the columns that are true in a row.
+
+    `words` are the host's own words for an error's hint, as `not_one_hot` takes them.
+    """
+    listed = ", ".join(f"CASE {_branches(column, raising, words)} END" for column in columns)
     return f"pg_catalog.array_remove(ARRAY[{listed}]::{TEXT}[], NULL)"
 
 
-def _branches(column: Column, raising: Raising) -> str:
+def _branches(column: Column, raising: Raising, words: Sequence[str]) -> str:
     """Return the WHEN clauses that give a column's name if its cell counts as true."""
     value, type, name = column.sql, column.type, literal(column.name)
     if type.name == BOOLEAN:
@@ -46,7 +51,7 @@ def _branches(column: Column, raising: Raising) -> str:
         is_number = f"{value} OPERATOR(pg_catalog.<>) 'NaN'"
         return f"WHEN {value} OPERATOR(pg_catalog.>) 0 AND {is_number} THEN {name}"
     if column.element or not (type.collate or type.is_enum or type.name == 'pg_catalog."bit"'):
-        raise not_one_hot(column.name, f"has type {column.declared}", "tid_col", "columns")
+        raise not_one_hot(column.name, f"has type {column.declared}", *words)
     says = f'{value}::{TEXT} COLLATE pg_catalog."C" OPERATOR(pg_catalog.~*)'
-    unclear = raising(not_one_hot(column.name, "holds some text", "tid_col", "columns"))
+    unclear = raising(not_one_hot(column.name, "holds some text", *words))
     return f"WHEN {says} {literal(YES)} THEN {name} WHEN NOT {says} {literal(NO)} THEN {unclear}"
