@@ -66,9 +66,13 @@ def table_checksum(db):
     return db.execute((SHARED / "expected/checksum.sql").read_text()).fetchone()
 
 
+def _side(items):
+    return "\t".join(map(str, items))
+
+
 def checksum(rules):
     """The same for rules in Python."""
-    lines = ("\t".join(r.pre) + " => " + "\t".join(r.post) + f" {r.count}" for r in rules)
+    lines = (f"{_side(rule.pre)} => {_side(rule.post)} {rule.count}" for rule in rules)
     return len(rules), sum(int(hashlib.md5(line.encode()).hexdigest()[:12], 16) for line in lines)
 
 

@@ -89,7 +89,7 @@ def test_composite_ids_are_equal_as_group_by_sees_them(spark):
         ({"group_cols": ["tid", "TID"]}, 'two columns named "tid"'),
         ({"algorithm": "dic"}, "algorithm must be 'auto' or 'partition' on Spark, got 'dic'"),
         ({"parts": 0}, "parts must be a whole number, 1 or more, got 0"),
-        ({"min_lfit": 1}, "unknown option min_lfit"),
+        ({"min_lfit": 1}, "has no option min_lfit"),
     ],
 )
 def test_bad_arguments(spark, assoc_rules, arguments, message):

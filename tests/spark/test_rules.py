@@ -13,6 +13,7 @@ from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.python.arguments import as_a_method
 from pg_assoc.workflows.functions import assoc_mine
 from testbed import brute_force, spark_cluster, workloads
+from testbed.client_calls import with_labels
 
 _random = random.Random(0)
 BASKETS = sorted(
@@ -109,7 +110,7 @@ def test_parts_too_small_for_their_threshold(frame, assoc_rules):
     columns = [0] * 40 + [1, 1, 1] + [n // 2 for n in range(4, 40)], [*range(40), 0, 1, 2]
     columns[1].extend(range(4, 40))
     rules = assoc_rules(frame(*columns), 0.1, 1, "tid", "item", parts=2)
-    assert rows(rules) == list(pg_assoc.mine(*columns, 0.1, 1))
+    assert rows(rules) == list(with_labels(pg_assoc.mine(*columns, 0.1, 1)))
 
 
 @pytest.mark.long
@@ -121,7 +122,9 @@ def test_groups_keep_their_types_and_order(spark, assoc_rules):
     groups = ["shop", "at", "mark", "share"]
     rules = assoc_rules(df, 0.1, 0.2, "tid", "item", group_cols=groups, parts=3)
     assert rules.schema[:4].simpleString() == df.schema[:4].simpleString()
-    expected = pg_assoc.baskets(df.toArrow(), "tid", "item", group_cols=groups).rules(0.1, 0.2)
+    expected = with_labels(pg_assoc.baskets(df.toArrow(), "tid", "item", group_cols=groups)).rules(
+        0.1, 0.2
+    )
     assert len({rule[:4] for rule in expected}) == 6
     assert rules.orderBy("ruleid").toArrow().to_pylist() == expected.to_arrow().to_pylist()
 
@@ -138,7 +141,9 @@ def test_a_group_too_large_for_the_driver(spark, assoc_rules, caplog):
             df, tid_col="id", item_col="items", group_cols="shop", memory_limit="32MB", **options
         )
     assert ["in passes" in m for m in caplog.messages if m.startswith("algorithm")] == [0, 1, 0]
-    expected = pg_assoc.baskets(df.toArrow(), "id", "items", group_cols="shop").rules(**options)
+    expected = with_labels(pg_assoc.baskets(df.toArrow(), "id", "items", group_cols="shop")).rules(
+        **options
+    )
     assert rows(rules) == list(expected)
 
 
