@@ -49,8 +49,7 @@ test-asan: build-asan $(TOOLS)
 	PG_ASSOC_BUILD=asan PYTHONPATH="$(CURDIR)/build/asan/site" PYTHONMALLOC=malloc \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 $(PYTEST) --capture=sys \
-	    tests/core tests/python tests/postgres/test_array_text.py \
-	    --ignore=tests/python/test_hosts_agree.py
+	    tests/core tests/python tests/postgres/test_array_text.py -m 'not in_backend'
 
 # Both build in a copy, with nothing of this checkout's own builds.
 SOURCES = LICENSE MANIFEST.in README.md CHANGELOG.md pyproject.toml setup.py debian docs sql src

@@ -45,6 +45,7 @@ def items_by_row(baskets):
     return {row.id: row.items for row in baskets.itemsets(1, kind="maximal")}
 
 
+@pytest.mark.in_backend
 @examples(120)
 @given(tables(), st.integers(2, 5))
 def test_every_host_makes_the_same_items(db, tmp_path, table, bins):

@@ -21,7 +21,7 @@ from testbed import client_calls
 from testbed.client_calls import with_labels
 from testbed.sql_calls import as_relations, call, create, run
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.in_backend, pytest.mark.filterwarnings("ignore::UserWarning")]
 
 # For each type, its value for a number.
 TYPES = {

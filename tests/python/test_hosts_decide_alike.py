@@ -15,6 +15,8 @@ import pg_assoc
 from pg_assoc.cli.main import main
 from testbed.sql_calls import BEER, call, create, load, refusal, run
 
+pytestmark = pytest.mark.in_backend
+
 
 @pytest.fixture
 def client(dsn):

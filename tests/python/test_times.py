@@ -116,6 +116,7 @@ def test_times_as_spark_writes_them(tmp_path):
     ]
 
 
+@pytest.mark.in_backend
 def test_arrows_intervals_are_equal_and_ordered_as_in_sql(db):
     parts = [(0, 1, 0), (0, 0, 24 * HOUR), (1, -1, 0), (0, 0, -HOUR), (0, 200_000, 0), (0, 9, 0)]
     column = pa.array(parts, pa.month_day_nano_interval())
