@@ -167,3 +167,7 @@ def test_names_add_up_and_ignore_items_that_are_in_no_rule():
 def test_a_large_item_stays_exact_beside_a_missing_prediction():
     rules = pg_assoc.baskets([[1, 2**53 + 1]]).rules(1)
     assert rules.predict(pg_assoc.baskets([[1], [5]])).prediction.tolist() == [2**53 + 1, None]
+
+
+def test_a_side_is_a_column_too():
+    assert list(map(list, pg_assoc.baskets([[1, 2], [2]]).rules(0.5, 1).pre)) == [[1]]

@@ -43,6 +43,7 @@ class Result:
     """
 
     _noun = "row"
+    _item_columns: Sequence[str] = ()
 
     def __init__(self, table: pa.Table, item_columns: Sequence[str] = ()) -> None:
         self._table, self._item_columns = table, item_columns
