@@ -18,7 +18,7 @@ DEFAULT = (
         "scaling",
         "counters",
     ),
-    *("analysis", "decisions", "shop", "sequences", "serving", "report"),
+    *("analysis", "decisions", "shop", "sequences", "fitting", "serving", "report"),
     *("stopping", "hard_searches"),
 )
 

@@ -39,7 +39,7 @@ Sides = dict[str, Connection]
 def both_versions() -> Iterator[Sides]:
     """Yield a connection for each version. Each has its functions and results in its own schema."""
     with PrivateServer(settings=QUIET) as server:
-        command = [_released_python(), "-I", "-m", "pg_assoc.cli"]
+        command = [released_python(), "-I", "-m", "pg_assoc.cli"]
         library = f"--lib-dir={server.library}"
         subprocess.run(
             [*command, "install", "--files-only", library, f"--dsn={server.dsn}"], check=True
@@ -58,7 +58,7 @@ def connections(dsn: str) -> Sides:
     }
 
 
-def _released_python() -> Path:
+def released_python() -> Path:
     """Build the release from this repository's history, once, in an environment of its own."""
     folder = CHECKOUT / f".venv-{RELEASE}"
     if not (folder / "bin/pg-assoc").exists():

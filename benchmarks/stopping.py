@@ -66,6 +66,7 @@ def _without_groups(support: float) -> list[str]:
         f"assoc_next({support}, 0.5, {_SEQUENCES})",
         f"assoc_next({support}, 0.5, {_SEQUENCES}, within => '1000')",
         f"assoc_bundles({_BASKETS}, 'price')",
+        f"assoc_fit({_BASKETS}, 'fitted', customer_col => 'shop')",
     ]
 
 

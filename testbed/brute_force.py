@@ -4,6 +4,9 @@ import math
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
+from statistics import fmean as mean
+
+import numpy as np
 
 
 def subsets(items, sizes):
@@ -115,3 +118,56 @@ def holm(p_values):
     rising = sorted(p_values)
     scaled = [(p, p * (len(rising) - place)) for place, p in enumerate(rising)]
     return [min(1, max(each for other, each in scaled if other <= p)) for p in p_values]
+
+
+def fitted(baskets, customers, exclude_items=(), most_rules=100, most_partners=200):
+    """The rules of assoc_fit by (pre, post, customer), each with its measures and its weight."""
+    kept = [set(basket) - set(exclude_items) for basket in baskets]
+    sold = Counter(item for basket in kept for item in basket)
+    commonest = sorted(in_order(sold), key=lambda item: -sold[item])
+
+    def together(one, other):
+        return sum(one in basket and other in basket for basket in kept)
+
+    offered = {item: [] for item in sold}
+    for item in (each for each in commonest if sold[each] >= 3):
+        partners = [other for other in commonest if other != item and together(item, other)]
+        partners.sort(key=lambda other: -(together(item, other) ** 2) / (sold[other] + 30))
+        partners = partners[: int(min(max(8 * math.sqrt(sold[item]), 20), most_partners))]
+        matrix = [[together(a, b) + 20 * (a == b) for b in partners] for a in partners]
+        right = [together(item, other) for other in partners]
+        for other, count, weight in zip(
+            partners, right, np.linalg.solve(matrix, right) if partners else (), strict=True
+        ):
+            offered[other].append((item, count, weight))
+    found = {}
+    for left, rights in offered.items():
+        for item, count, weight in sorted(rights, key=lambda each: -abs(each[2]))[:most_rules]:
+            found[left, item, None] = *measures(count, sold[left], sold[item], len(kept)), weight
+    for item in commonest[:most_rules]:
+        count, total = sold[item], len(kept)
+        found[None, item, None] = *measures(count, total, count, total), 0.3 * count / total
+    doubt = _doubt(kept, customers)
+    for customer in set(customers) - {None}:
+        own = [basket for basket, whose in zip(kept, customers, strict=True) if whose == customer]
+        bought = Counter(item for basket in own for item in basket)
+        usual = sorted((each for each in commonest if bought[each]), key=lambda each: -bought[each])
+        for item in usual[:most_rules]:
+            count, total = bought[item], len(own)
+            found[None, item, customer] = (
+                *measures(count, total, count, total),
+                count / (total + doubt),
+            )
+    return found
+
+
+def _doubt(baskets, customers):
+    pairs = [
+        (len(one & other), whose is not None and whose == others)
+        for (one, whose), (other, others) in combinations(zip(baskets, customers, strict=True), 2)
+    ]
+    if not (own := [shared for shared, is_own in pairs if is_own]):
+        return 5
+    by_chance, at_most = mean(shared for shared, _ in pairs), mean(map(len, baskets))
+    loyalty = (mean(own) - by_chance) / (at_most - by_chance) if at_most > by_chance else 1
+    return max(0.3 / max(loyalty, 0.001), 5)

@@ -19,7 +19,7 @@ from pg_assoc.workflows.functions import declared
 _ON_BASKETS = ("mine", "itemsets", "preview", "related", "substitutes", "rule_list")
 _ON_BASKETS += ("sequences", "next", "bundles")
 _ON_RULES = ("explain", "recommend", "recommend_all", "evaluate", "compare", "backtest", "predict")
-FUNCTIONS = {f"assoc_{name}" for name in ("rules", *_ON_BASKETS, *_ON_RULES)}
+FUNCTIONS = {f"assoc_{name}" for name in ("rules", "fit", *_ON_BASKETS, *_ON_RULES)}
 
 
 class ClientsConnection(psycopg.Connection):
@@ -84,15 +84,15 @@ def _answer(client, name, options):
     def baskets(group_cols):
         table, tid, item = (options.pop(n, None) for n in ("input_table", "tid_col", "item_col"))
         query, tid = options.pop("input_query", None), options.pop("sid_col", tid)
-        details = {name: options.pop(name, None) for name in ("time_col", "value_col")}
+        details = {n: options.pop(n, None) for n in ("time_col", "value_col", "customer_col")}
         read = client.baskets(table, tid, item, query=query, group_cols=group_cols, **details)
         return with_labels(read)
 
     group_cols = options.pop("group_cols", None)
-    if name == "rules":
+    if name in ("rules", "fit"):
         table = options.pop("output_table", None) or "assoc_rules"
         schema = options.pop("output_schema", None)
-        return client.write(baskets(group_cols).rules(**options), table, schema)
+        return client.write(getattr(baskets(group_cols), name)(**options), table, schema)
     if name in _ON_BASKETS:
         return getattr(baskets(None), name)(**options)
     table = options.pop("rules_table", None) or "assoc_rules"

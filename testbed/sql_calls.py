@@ -134,6 +134,11 @@ READERS = {
     "explain": "assoc_explain('{snack}', '{beer}', 'rules')",
     "recommend": "assoc_recommend('{chips}', 'rules')",
     "recommend_all": "assoc_recommend_all('tid', 'item', 'sales', 'rules')",
+    "recommend by weights": "assoc_recommend('{chips}', 'fitted', customer => 2)",
+    "recommend_all by weights": "assoc_recommend_all('tid', 'item', 'sales', 'fitted',"
+    " customer_col => 'tid')",
+    "backtest by weights": "assoc_backtest('tid', 'item', 'sales', 'fitted',"
+    " customer_col => 'tid')",
     "evaluate": "assoc_evaluate('tid', 'item', 'sales', 'rules', taxonomy => 'kinds')",
     "related": "assoc_related('tid', 'item', 'sales')",
     "substitutes": "assoc_substitutes('tid', 'item', 'sales', min_expected => 1)",
@@ -154,6 +159,7 @@ def load_shop(db):
     prices = [("beer", 2), ("chips", 1), ("diapers", 5), ("snack", 1)]
     create(db, "prices", "item text, value numeric", prices)
     run(db, taxonomy="kinds", output_table="rules")
+    call(db, "assoc_fit", "tid", "item", "earlier", "fitted", customer_col="tid")
     db.execute("""CREATE TABLE one_each AS SELECT ruleid, pre, post FROM rules
         WHERE cardinality(post) = 1 AND categories = '{}'""")
 

@@ -22,6 +22,11 @@ def sides(rows):
 def test_recipes(db):
     shop.load(db)
     found = run_examples(db, DOCS / "recipes.md")
+    [(hit_rate, baseline)], _, page, cart, *found = found
+    assert hit_rate > 1.1 * baseline
+    assert page[0][0] == "beer"
+    assert "parmesan" in dict(cart)
+    assert "milk" not in dict(cart)
     leads, best, _, levels, prefixed, cheap, people, chance, sets, cells, *found = found
     related, substitutes, backtest, stores, seasonal, predicted, *found = found
     sequels, paths, bundles, monthly, split, ticked, nightly = found
@@ -53,7 +58,8 @@ def test_recipes(db):
 
 def test_the_readmes_example(db):
     create(db, "sales", "order_id text, product text", ORDERS)
-    (rows,) = run_examples(db, DOCS.parent / "README.md")
+    rows, offers = run_examples(db, DOCS.parent / "README.md")
+    assert sorted(offers) == [("tea",), ("tonic",)]
     assert sorted(rows) == [(["gin"], ["tonic"], 0.5, 1.5), (["tonic"], ["gin"], 1, 1.5)]
 
 

@@ -359,3 +359,37 @@ def test_one_hot(db, dsn, rows):
             pg_assoc.baskets(frame, one_hot=True),
         ):
             assert list(baskets.rules(0.1, 0.1)) == expected
+
+
+@compares("fit")
+@examples(40)
+@given(shops(), st.sampled_from(list(FRAMES)))
+def test_fitted_rules_and_what_is_done_with_them(db, dsn, tmp_path, shop, frame):
+    columns, rows, _, _, _, items = shop
+    create(db, "sales", columns, rows)
+    tid, sql_input = ["member", "is_late"], ("member, is_late", "item", "sales")
+    call(db, "assoc_fit", *sql_input, "fitted", customer_col="shop")
+    table = db.execute("SELECT * FROM fitted ORDER BY ruleid").fetchall()
+    values = dict(zip(("shop", *tid, "item"), map(list, zip(*rows, strict=True)), strict=True))
+    held = with_labels(pg_assoc.baskets(FRAMES[frame](values), tid, "item", customer_col="shop"))
+    held.fit().save(path := tmp_path / "fitted.parquet")
+    with pg_assoc.connect(dsn) as client:
+        read = with_labels(client.baskets("sales", tid, "item", customer_col="shop"))
+        client.write(read.fit(), "own")
+        ways = [(read.fit(), read), (held.fit(), held), (with_labels(client.rules("fitted")), held)]
+    ways += [(pickle.loads(pickle.dumps(held.fit())), read), (pg_assoc.load(path), held)]
+    assert db.execute("SELECT * FROM own ORDER BY ruleid").fetchall() == table
+    records = """SELECT to_jsonb(s) - 'mined_at' FROM own_summary AS s
+        UNION SELECT to_jsonb(s) - 'mined_at' FROM fitted_summary AS s"""
+    assert db.execute(records).rowcount == 1
+    customer = next((row[0] for row in rows if row[0] is not None), None)
+    cart = [str(items[0])]
+    whose = None if customer is None else str(customer)
+    for rules, baskets in ways:
+        assert list(rules) == table
+        for method in ("recommend_all", "backtest"):
+            in_sql = call(db, f"assoc_{method}", *sql_input, "fitted", customer_col="shop")
+            assert sorted(getattr(rules, method)(baskets)) == sorted(in_sql)
+        assert list(rules.evaluate(baskets)) == call(db, "assoc_evaluate", *sql_input, "fitted")
+        in_sql = call(db, "assoc_recommend", cart, "fitted", customer=whose)
+        assert list(rules.recommend(cart, customer=customer)) == in_sql

@@ -35,12 +35,16 @@ def items(found):
 
 @examples(60)
 @given(
-    given_rules.hand_made, strategies.baskets, st.integers(1, 6), st.none() | strategies.taxonomies
+    given_rules.hand_made,
+    strategies.baskets,
+    st.integers(1, 6),
+    st.none() | strategies.taxonomies,
+    st.none() | st.lists(st.sampled_from(strategies.NAMES), min_size=1, max_size=2),
 )
-def test_both_equal_brute_force(db, rules, baskets, k, taxonomy):
+def test_both_equal_brute_force(db, rules, baskets, k, taxonomy, excluded):
     store(db, rules)
     load(db, baskets)
-    options = {"k": k, "taxonomy": taxonomy}
+    options = {"k": k, "taxonomy": taxonomy, "exclude_items": excluded}
     assert recommend_all(db, **options) == expected_for_all(rules, baskets, **options)
     for basket in [*baskets[:1], *baskets[-1:], set()]:
         assert recommend(db, basket, **options) == offers(rules, basket, **options)

@@ -13,7 +13,7 @@ from pg_assoc.python.files import LAYOUTS
 from pg_assoc.workflows.functions import assoc_mine
 from pg_assoc.workflows.options import INPUT, OPTIONS
 
-SEARCH_OPTIONS = assoc_mine.FUNCTION.without(*INPUT, "input_query", "verbose").arguments
+SEARCH_OPTIONS = assoc_mine.FUNCTION.without({*INPUT, "input_query", "verbose"}).arguments
 FOR_A_FILE = ("encoding", "separator", "skip", "no_header", "split")
 
 

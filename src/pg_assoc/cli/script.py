@@ -156,4 +156,5 @@ def _parameter(name: str, function: Function) -> str:
     # A default relation is looked up at each call, so Python supplies it.
     value = {"regclass": None, "interval": f"{default}s"}.get(type, default)
     suffix = "" if name in function.required else f" DEFAULT {sql.quote(value)}"
-    return f'"{name}" pg_catalog.{type}{suffix}'
+    schema = "@schema@" if type.startswith("assoc_") else "pg_catalog"
+    return f'"{name}" {schema}.{type}{suffix}'

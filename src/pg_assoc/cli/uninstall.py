@@ -9,7 +9,7 @@ import psycopg
 
 from pg_assoc.cli import database, script, upgrade
 from pg_assoc.cli.database import Connection, Installation
-from pg_assoc.cli.definitions import definitions
+from pg_assoc.cli.definitions import Definition, definitions
 from pg_assoc.core.errors import AssocError
 from pg_assoc.workflows.functions import FUNCTIONS
 
@@ -59,5 +59,11 @@ def _undoing(found: Installation) -> str:
         for function in FUNCTIONS
     )
     statements = [f"DROP ROUTINE IF EXISTS {', '.join(routines)};"]
-    statements += (f"DROP {e.kind} IF EXISTS {e.reference};" for e in created if not e.is_routine)
+    statements += (_dropping(each) for each in created if not each.is_routine)
     return script.filled("\n".join(statements), script.quoted_schema(found.schema), found.library)
+
+
+def _dropping(type: Definition) -> str:
+    if "INPUT =" in type.statement:
+        return script.source("upgrade", "drop_base_type.sql").replace("@type@", type.reference)
+    return f"DROP {type.kind} IF EXISTS {type.reference};"

@@ -27,7 +27,7 @@ from pg_assoc.workflows.kept import KeptInput
 
 
 class Roles(NamedTuple):
-    """The positions of a table's item, basket id, group, time and value columns.
+    """The positions of a table's item, basket id, group, time, value and customer columns.
 
     With no `ids`, each row is a basket. `details` maps "time_col" and "value_col" to positions.
     """
@@ -36,12 +36,14 @@ class Roles(NamedTuple):
     ids: Sequence[int] = ()
     groups: Sequence[int] = ()
     details: Mapping[str, int] = {}
+    customer: int | None = None
 
 
 def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Table]:
     """Read a table, and return its coded rows and a table with each group's values."""
     with budget.step("reading", MUST_FIT if roles.details else FEWER_ITEMS):
-        batches = table.batches([roles.item, *roles.ids, *roles.groups, *roles.details.values()])
+        places = [roles.item, *roles.ids, *roles.groups, *roles.details.values()]
+        batches = table.batches(places if roles.customer is None else [*places, roles.customer])
         first = next(batches)
         coding = _Coding([array.type for array in first], table.names, roles, budget)
         rows = Rows(FileStorage(), budget)
@@ -54,6 +56,10 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         details = coding.details.finish(time_kind) if roles.details else None
         budget.note(f"read {coding.rows_read} rows")
         items = Items(coding.items.labels(coding.items.finish()))
+        customers = None
+        if (coder := coding.customers) and roles.customer is not None:
+            type = PythonType(table.kinds.get(roles.customer) or coder.kind, table.is_trimmed)
+            customers = Items(coder.labels(coder.finish())), type
         group_of, group_values, groups = coding.groups.finish([*map(table.kinds.get, roles.groups)])
     item_type = PythonType(table.kinds.get(roles.item) or coding.items.kind, table.is_trimmed)
     kept = KeptInput(
@@ -66,6 +72,7 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         group_values=group_values,
         size=budget.memory.used,
         details=details,
+        customers=customers,
     )
     return kept, groups
 
@@ -73,8 +80,8 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
 class _Coding:
     """The coders that turn a table's Arrow batches into rows of basket keys and integer codes.
 
-    Each batch must have the item column first, then the id columns, then the group columns, and
-    last the time and value columns.
+    Each batch must have the item column first, then the id columns, then the group columns,
+    then the time and value columns, and last any customer column.
     """
 
     def __init__(
@@ -83,6 +90,10 @@ class _Coding:
         self._budget = budget
         self._numbers_rows = not roles.ids
         self.rows_read = 0
+        self.customers = None
+        if roles.customer is not None:
+            self.customers = ArrayCoder(types[-1], names[roles.customer], budget)
+            types = types[:-1]
         item_type, item_name = arrow.element_type(types[0]), names[roles.item]
         if self._numbers_rows and not (arrow.is_list(types[0]) or pa.types.is_null(types[0])):
             raise BadArgument(
@@ -141,8 +152,11 @@ class _Coding:
             keys = keys.take(rows, self._budget)
         else:
             codes = self.items.encode(items)
+        customers = self.customers.encode_or_null(arrays.pop())[rows] if self.customers else None
         self.details.add(arrays[self._groups_end :], rows)
-        return RowBatch(keys, codes, self.groups.encode(groups)[rows] if groups else None)
+        return RowBatch(
+            keys, codes, self.groups.encode(groups)[rows] if groups else None, customers=customers
+        )
 
     def _unnested(self, items: pa.Array) -> tuple[Ints, Ints]:
         """Flatten a column of item lists, and return each item's row number and each item's code.

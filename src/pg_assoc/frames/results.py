@@ -45,12 +45,12 @@ class TableMaker:
         fields = {name: types[type] for name, type in function.columns.items()}
         self._of_integers = function.item_columns if has_integer_items else []
         fields |= {name: _INTEGER_TYPES[function.columns[name]] for name in self._of_integers}
-        self._schema, self._budget = pa.schema(fields), budget
+        self.schema, self._budget = pa.schema(fields), budget
         # All the batches of a call share their labels, so the labels are parsed only once.
         self._as_integers = lru_cache(1)(items.as_integers)
 
     def __call__(self, batches: Iterable[Batch]) -> pa.Table:
-        schema = self._schema
+        schema = self.schema
         tables = (
             pa.table([self._array(batch[field.name], field) for field in schema], schema=schema)
             for batch in batches

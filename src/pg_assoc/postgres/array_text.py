@@ -3,7 +3,7 @@
 Arrays have that form as the parameters of a query, and as the sides of a stored rule.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -30,6 +30,11 @@ def split(arrays: Strings, budget: Budget) -> tuple[Lists, Strings, int]:
 def of_texts(strings: Strings, indexes: Ints, budget: Budget) -> bytes:
     """Return the text of one array of the `strings` at `indexes`, in the strings' own encoding."""
     return bytes(_array_text.join_array(strings, np.ascontiguousarray(indexes), budget))
+
+
+def of_list(texts: Sequence[str], budget: Budget) -> bytes:
+    """Return the text of one array of these texts, in UTF-8."""
+    return of_texts(Strings.of(texts), np.arange(len(texts), dtype=np.int32), budget)
 
 
 def sizes_of(strings: Strings, indexes: Ints) -> Longs:

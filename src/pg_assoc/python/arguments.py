@@ -17,20 +17,23 @@ from pg_assoc.workflows.options import INPUT, SIDE_COLUMNS
 from pg_assoc.workflows.source import Pairs
 
 # A Python method lacks these SQL arguments, because its baskets, rules and limits supply them.
-_IMPLIED = (
+_IMPLIED = {
     *INPUT,
     "input_query",
     "rules_table",
+    "output_table",
+    "output_schema",
     "group_cols",
     "verbose",
     "sid_col",
+    "customer_col",
     *DETAIL_OPTIONS,
-)
+}
 
 
 def as_a_method(function: Function) -> Function:
     """Return a SQL function's declaration without the arguments that Python's objects supply."""
-    return function.without(*_IMPLIED)
+    return function.without(_IMPLIED)
 
 
 def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,6 +57,8 @@ def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
 
 def labels(name: str, items: Any) -> list[str]:
     """Return the labels of the items that a caller gave as the option `name`, without nulls."""
+    if type(items) is list and set(map(type, items)) <= {str, int}:
+        return list(map(str, items))
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise BadArgument(f"{name} must be a list, got {items!r}", "Put it in a list.")
     values = values_of(items)

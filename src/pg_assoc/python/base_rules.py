@@ -16,7 +16,7 @@ from pg_assoc.python.limits import Limits
 from pg_assoc.python.result import Result, pandas_frame
 from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.results import Batch
-from pg_assoc.workflows.rules import RuleSet
+from pg_assoc.workflows.rules import CUSTOMER, RuleSet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,11 +72,15 @@ class BaseRules(Result):
     def _with(self, rule_set: RuleSet) -> Self:
         return type(self)(rule_set, self._groups, self._limits, self._explain, self._names)
 
+    @cached_property
+    def _label_of_name(self) -> dict[str, str]:
+        return {name: label for label, name in (self._names or {}).items()}
+
     def _labels_of(self, given: list[str]) -> list[str]:
         """Return the label of each item, which a caller may give by its label or display name."""
         if not self._names:
             return given
-        label_of = {name: label for label, name in self._names.items()}
+        label_of = self._label_of_name
         return [each if each in self._names else label_of.get(each, each) for each in given]
 
     def _result(self, function: Function, batches: Iterable[Batch]) -> Result:
@@ -87,7 +91,8 @@ class BaseRules(Result):
         return result if self._names is None else result._with_names(self._names)
 
     def _column_names(self) -> list[str]:
-        return [*self._groups.names, "ruleid", *_SIDES, *self._rule_set.measure_names]
+        names = [*self._groups.names, "ruleid", *_SIDES, *self._rule_set.measure_names]
+        return [*names, CUSTOMER] if self._rule_set.is_fitted else names
 
     def _labels(self) -> set[str]:
         return set(self._compact.labels.each_text(self._limits.unbounded()))
@@ -138,6 +143,9 @@ class BaseRules(Result):
         rules = self._rule_set
         measures = {name: results.numbers(values) for name, values in rules.measures.items()}
         table = pa.table({"ruleid": rules.ids, **measures})
+        if customers := rules.customers:
+            rows = pa.array(customers.indexes, mask=customers.indexes < 0)
+            table = table.append_column(CUSTOMER, arrow.texts(customers.strings).take(rows))
         if not self._groups.names:
             return table
         return results.led_by(self._groups.values, rules.group_of_rule, table)

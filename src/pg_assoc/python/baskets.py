@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Literal
 
+from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.python.base_baskets import BaseBaskets
 from pg_assoc.python.explaining import explainer
@@ -23,6 +24,7 @@ from pg_assoc.python.result import Result
 from pg_assoc.python.rules import Rules
 from pg_assoc.workflows.functions import (
     assoc_bundles,
+    assoc_fit,
     assoc_itemsets,
     assoc_mine,
     assoc_next,
@@ -122,6 +124,43 @@ class Baskets(BaseBaskets):
         return Rules(found, self._groups, asked.limits, explainer(found, self))
 
     mine = rules
+
+    @public
+    def fit(
+        self,
+        *,
+        exclude_items: ItemList | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Rules:
+        """Fit a recommender, as assoc_fit does. It needs no threshold, and answers every basket.
+
+        The rules have two more columns, weight and customer. If the baskets were read with a
+        `customer_col`, the rules also hold what each customer usually buys.
+
+        Args:
+            exclude_items: Leave these items out.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: The most rules. To stay within it, each customer gets fewer.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["tea", "jam"]] * 20 + [["egg"]] * 30)
+            >>> baskets.fit().recommend(["tea"]).item.tolist()
+            ['jam', 'egg']
+        """
+        asked = self._asked(assoc_fit.FUNCTION, given(locals()))
+        if self._groups.names:
+            raise BadArgument(
+                "fit takes no groups, and these baskets were read with group_cols",
+                "Read them without it, or read one group's rows.",
+            )
+        source = KeptSource(self._kept, asked.options, asked.budget)
+        found = assoc_fit.fit(source, asked.options, asked.record, asked.budget)
+        return Rules(found, self._groups, asked.limits)
 
     @public
     def itemsets(

@@ -96,6 +96,7 @@ class Database:
         group_cols: str | Sequence[str] | None = None,
         time_col: str | None = None,
         value_col: str | None = None,
+        customer_col: str | None = None,
     ) -> Baskets:
         """Read a table, a view or a query as baskets, which can then be mined many times.
 
@@ -116,6 +117,7 @@ class Database:
             group_cols: The columns whose groups are mined apart. Each result starts with them.
             time_col: The column that orders a customer's purchases, for `sequences` and `next`.
             value_col: The column of what each row is worth, for `bundles`.
+            customer_col: The column that names a basket's customer, for `fit` and for fitted rules.
 
         Example:
             >>> with pg_assoc.connect() as db:
@@ -140,6 +142,7 @@ class Database:
             "bins_from": _text("bins_from", bins_from),
             "group_cols": _texts("group_cols", group_cols),
             "time_col": _text("time_col", time_col),
+            "customer_col": _text("customer_col", customer_col),
             "value_col": _text("value_col", value_col),
         }
         return database_baskets.read(options, self._session, self._limits)

@@ -63,8 +63,10 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
             ) from failure.__cause__
         oids = tuple(source.oids)
         items = items_of(scanned.spellings, source.item_type, (), session)
+        known = source.customers_in(scanned, ())
         group_values, groups = labelled_groups(source.groups, scanned.group_values, session)
     item_type = ColumnType(source.item_type, sessions)
+    customer_type = ColumnType(source.customer.type, sessions) if source.customer else None
     kept = KeptInput(
         rows=scanned.rows,
         items=items,
@@ -75,10 +77,12 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
         group_values=group_values,
         size=budget.memory.used,
         details=scanned.details,
+        customers=(known, customer_type) if known and customer_type else None,
     )
     record = Record(
         arguments=source.resolved,
         item_type=item_type,
+        customer_type=customer_type,
         has_integer_items=are_integers(source.item_type, items.labels),
         relations=oids,
     )
@@ -115,7 +119,9 @@ def _as_items(options: Options, refusals: list[AssocError], session: Session) ->
         raise value_of_a_list()
     relation, tid_col = input_relation(options, session), options["tid_col"]
     groups = equality.groupable_columns(relation, options["group_cols"], "group_cols")
-    details = detail_columns(relation, options).values()
+    details = list(detail_columns(relation, options).values())
+    if options["customer_col"] is not None:
+        details.append(relation.column(options["customer_col"], "customer_col"))
     keys = list(dict.fromkeys([*id_columns(relation, tid_col), *groups, *details]))
     columns = attributes.item_columns(relation, options["columns"], keys)
     kept = {column.sql: column.sql for column in keys}

@@ -81,6 +81,7 @@ def _full_record(described: RulesRelation, rules: RuleSet, sessions: Sessions) -
         record,
         taxonomy=taxonomy,
         item_type=ColumnType(type or Type(TEXT), sessions),
+        customer_type=ColumnType(described.customer_type() or Type(TEXT), sessions),
         has_integer_items=all(are_integers(shown_as, each) for each in labels),
     )
 
@@ -119,7 +120,12 @@ def _explained(
 
 
 def writer_for(
-    record: Record, groups: GroupTable, table: str, schema: str | None, session: Client
+    record: Record,
+    groups: GroupTable,
+    table: str,
+    schema: str | None,
+    session: Client,
+    is_fitted: bool = False,
 ) -> RulesWriter:
     """Return a writer for a rules table. Raise if the rules could not be written there."""
     return RulesWriter(
@@ -128,6 +134,7 @@ def writer_for(
         groups=groups.declared or tuple(map(sql_column, groups.values.schema)),
         inputs=record.relations,
         has_taxonomy=record.taxonomy is not None,
+        is_fitted=is_fitted,
         session=session,
     )
 
@@ -137,8 +144,9 @@ def write(
 ) -> RulesWriter:
     """Write the rules and their summary. Return the writer, which has the table's name."""
     rules.require(MEASURES)
-    writer = writer_for(rules.record, groups, table, schema, session)
+    writer = writer_for(rules.record, groups, table, schema, session, rules.is_fitted)
     is_category = rules.labels.are_among(rules.record.categories or (), session.budget)
     copier = RuleCopier(rules, writer.groups, is_category, session)
-    writer.write(rules, sql_type(rules.record.item_type), copier)
+    customer_type = rules.record.customer_type if rules.is_fitted else None
+    writer.write(rules, sql_type(rules.record.item_type), sql_type(customer_type), copier)
     return writer

@@ -38,6 +38,7 @@ def explainer(whole: RuleSet | None = None, mined_from: BaseBaskets | None = Non
     def explain(
         shown: RuleSet, groups: GroupTable, baskets: Any, options: Options, budget: Budget
     ) -> Iterable[Batch]:
+        shown.record.require_mined()
         if not shown.record.is_intact:
             raise NoRecord("there is no record of how these rules were mined", "Mine them again.")
         if whole is None and len(shown) != shown.record.total_rules:

@@ -51,6 +51,7 @@ def read(
     group_cols: ColumnNames | None = None,
     time_col: ColumnName | None = None,
     value_col: ColumnName | None = None,
+    customer_col: ColumnName | None = None,
     split: str | None = None,
     encoding: str = "utf-8",
     separator: str | None = None,
@@ -76,6 +77,7 @@ def read(
         group_cols: The columns whose groups are mined apart. Each result starts with them.
         time_col: The column that orders a customer's purchases, for `sequences` and `next`.
         value_col: The column of what each row is worth, for `bundles`.
+        customer_col: The column that names a basket's customer, for `fit` and for fitted rules.
         split: The text that separates the items within one cell.
         encoding: The encoding of the text.
         separator: The character between cells, or "tab" or "space". By default, it is detected.
@@ -98,7 +100,7 @@ def read(
     elif layout not in ("rows", chosen):
         raise BadArgument(f"{chosen} does not go with layout {layout!r}", "Give one of the two.")
     file = File(Path(path), encoding, separator, skip, no_header)
-    shape = Shape(chosen, tid, item, columns, group_cols, time_col, value_col, bins)
+    shape = Shape(chosen, tid, item, columns, group_cols, time_col, value_col, bins, customer_col)
     return baskets_of(file, shape, split, bins_from, Limits(memory_limit, max_rules, threads))
 
 

@@ -33,7 +33,7 @@ Amount: TypeAlias = float | Decimal
 Span: TypeAlias = str | float | timedelta
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_GIVEN_WHEN_READ = ("group_cols", "time_col", "value_col")
+_GIVEN_WHEN_READ = ("group_cols", "time_col", "value_col", "customer_col")
 
 
 class UnknownKeyword(BadArgument, TypeError):

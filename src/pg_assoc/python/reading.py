@@ -38,6 +38,7 @@ def baskets(
     group_cols: ColumnNames | None = None,
     time_col: ColumnName | None = None,
     value_col: ColumnName | None = None,
+    customer_col: ColumnName | None = None,
     memory_limit: str | None = None,
     max_rules: int | None = None,
     threads: int | None = None,
@@ -59,6 +60,7 @@ def baskets(
         group_cols: The columns whose groups are mined apart. Each result starts with them.
         time_col: The column that orders a customer's purchases, for `sequences` and `next`.
         value_col: The column of what each row is worth, for `bundles`.
+        customer_col: The column that names a basket's customer, for `fit` and for fitted rules.
         memory_limit: The most memory to use, such as "512MB". Baskets past it go to disk.
         max_rules: Refuse a result with more rows than this.
         threads: The most threads to use. The default is all cores.
@@ -73,7 +75,7 @@ def baskets(
     """
     limits = Limits(memory_limit, max_rules, threads)
     layout = layout_of(one_hot, attributes)
-    shape = Shape(layout, tid, item, columns, group_cols, time_col, value_col, bins)
+    shape = Shape(layout, tid, item, columns, group_cols, time_col, value_col, bins, customer_col)
     wanted = shape._replace(columns=None).names()
     if one_hot and _is_a_list_of_rows(data):
         data = np.array(data, object)

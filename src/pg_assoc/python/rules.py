@@ -1,6 +1,7 @@
 """This module holds `Rules`, whose methods apply, test, explain and report on mined rules."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -11,7 +12,6 @@ import pyarrow as pa
 
 from pg_assoc.core.apply.significance import log10_p_values
 from pg_assoc.core.errors import BadArgument, listed
-from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Floats
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.files.replacing import replacing
@@ -29,11 +29,11 @@ from pg_assoc.python.keywords import (
     public,
 )
 from pg_assoc.python.result import Result
+from pg_assoc.python.serving import Server
 from pg_assoc.report.content import DEFAULT_LIMIT, Content
 from pg_assoc.report.inline import InlinePage
 from pg_assoc.report.wording import summary
 from pg_assoc.workflows import ranking
-from pg_assoc.workflows.applying import RANKING
 from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.functions import (
     assoc_backtest,
@@ -45,6 +45,7 @@ from pg_assoc.workflows.functions import (
     assoc_recommend_all,
 )
 from pg_assoc.workflows.kept import KeptSource
+from pg_assoc.workflows.merit import RANKING
 from pg_assoc.workflows.options import OPTIONS
 from pg_assoc.workflows.rules import COUNTED, MEASURES, RuleSet
 
@@ -71,6 +72,8 @@ class Rules(BaseRules):
         *,
         k: int = 5,
         taxonomy: ItemPairs | None = None,
+        customer: Any = None,
+        exclude_items: ItemList | None = None,
         memory_limit: str | None = None,
         max_rules: int | None = None,
         threads: int | None = None,
@@ -82,6 +85,8 @@ class Rules(BaseRules):
             basket: The items that are in the basket already.
             k: The most items to offer a basket.
             taxonomy: A taxonomy to use in place of the one that the rules remember.
+            customer: Whose basket it is, if the rules were fitted with customers.
+            exclude_items: Never offer these items, such as what is out of stock.
             memory_limit: The most memory to use, such as "512MB".
             max_rules: Refuse a result with more rows than this.
             threads: The most threads to use.
@@ -93,19 +98,13 @@ class Rules(BaseRules):
             >>> rules.recommend(["jam"]).item.tolist()
             ['tea']
         """
-        rules, options, budget = self._asked(assoc_recommend.FUNCTION, given(locals()), RANKING)
-        self._groups.only_group(rules, "recommend")
-        edges = options["taxonomy"] or []
-        held = options["basket"]
-        type = rules.record.item_type
-        names = [*names_given({}, edges, ()), *held]
-        aliases = type.aliases(rules.labels, names, budget) if type else {}
-        rules.record.check_taxonomy(edges, aliases, budget)
-        whole = assoc_recommend.whole_basket(held, edges, aliases, budget)
-        fitting = np.flatnonzero(rules.sides.sides_within(whole, budget)[rules.sides.pre])
-        rules = rules.take(fitting.astype(np.int32), budget)
-        offers = assoc_recommend.run(rules, whole, options, budget)
-        return self._result(assoc_recommend.FUNCTION, offers)
+        _, options, budget = self._asked(assoc_recommend.FUNCTION, given(locals()), RANKING)
+        return self._server.answer(options, budget)
+
+    @cached_property
+    def _server(self) -> Server:
+        self._groups.only_group(self._rule_set, "recommend")
+        return Server(self._compact, self._names, self._limits.unbounded())
 
     @public
     def recommend_all(
@@ -114,6 +113,7 @@ class Rules(BaseRules):
         *,
         k: int = 5,
         taxonomy: ItemPairs | None = None,
+        exclude_items: ItemList | None = None,
         memory_limit: str | None = None,
         max_rules: int | None = None,
         threads: int | None = None,
@@ -125,6 +125,7 @@ class Rules(BaseRules):
             baskets: The baskets to apply the rules to.
             k: The most items to offer a basket.
             taxonomy: A taxonomy to use in place of the one that the rules remember.
+            exclude_items: Never offer these items, such as what is out of stock.
             memory_limit: The most memory to use, such as "512MB".
             max_rules: Refuse a result with more rows than this.
             threads: The most threads to use.
@@ -353,7 +354,8 @@ class Rules(BaseRules):
         order = _measure(order_by)
         most = _positive("k", k)
         budget = self._limits.unbounded()
-        return self._take(ranking.best_first(self._rule_set, order, most, budget))
+        rules = self._rule_set.for_everyone(budget)
+        return self._with(rules.take(ranking.best_first(rules, order, most, budget), budget))
 
     @overload
     def report(
@@ -400,7 +402,9 @@ class Rules(BaseRules):
         order = _measure(order_by)
         most = _positive("limit", limit)
         budget = self._limits.unbounded()
-        rules = self._shown.with_record(name="rules" if path is None else Path(path).stem)
+        rules = self._shown.for_everyone(budget).with_record(
+            name="rules" if path is None else Path(path).stem
+        )
         best = ranking.shortlists(rules, order, most, budget)
         content = Content(rules.record, self._groups.names, best, order, title)
         if path is None:
@@ -420,8 +424,8 @@ class Rules(BaseRules):
         budget = self._limits.taken_from(options).budget()
         budget.remedies = "Apply fewer rules at a time"
         rules, checked = self._compact, arguments.checked(function, options)
-        for name in checked.keys() & {"basket", "pre", "post"}:
-            checked[name] = self._labels_of(checked[name])
+        for name in checked.keys() & {"basket", "pre", "post", "exclude_items"}:
+            checked[name] = checked[name] and self._labels_of(checked[name])
         if checked.get("taxonomy") is None:
             return rules, checked | {"taxonomy": rules.record.taxonomy}, budget
         return rules.with_record(is_taxonomy_given=True), checked, budget
@@ -434,6 +438,8 @@ class Rules(BaseRules):
         strata = options.get("strata_cols", ())
         is_pooled = "group_col" not in options and self._groups.pools(baskets._groups, strata)
         rules, checked, budget = self._asked(workflow.FUNCTION, options, measures)
+        if not (baskets._kept.customers and "customer_col" in workflow.FUNCTION.arguments):
+            rules = rules.for_everyone(budget)
         source = KeptSource(baskets._kept, checked, budget, is_pooled, rules.record.item_type)
         return self._result(workflow.FUNCTION, workflow.run(rules, source, checked, budget))
 

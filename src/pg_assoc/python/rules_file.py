@@ -35,11 +35,12 @@ from pg_assoc.python.column_types import ColumnType
 from pg_assoc.python.group_table import GroupTable
 from pg_assoc.workflows.options import INPUT, SIDE_COLUMNS
 from pg_assoc.workflows.record import UNRECORDED, ItemType, Record, stored_arguments
-from pg_assoc.workflows.rules import COUNTED, MEASURES, RuleSet
+from pg_assoc.workflows.results import Texts
+from pg_assoc.workflows.rules import COUNTED, CUSTOMER, MEASURES, WEIGHT, RuleSet
 from pg_assoc.workflows.source import Group
 
 _KEY, _FORMAT_VERSION = "pg_assoc", 1
-_NAMING_RELATIONS = (*INPUT, "input_query", "group_cols", *SIDE_COLUMNS)
+_NAMING_RELATIONS = (*INPUT, "input_query", "group_cols", "customer_col", *SIDE_COLUMNS)
 # These fields of a record go into JSON unconverted. Each maps to the types that it may hold.
 _PLAIN_FIELDS: dict[str, Any] = {
     "total_baskets": int | None,
@@ -47,6 +48,7 @@ _PLAIN_FIELDS: dict[str, Any] = {
     "input_fingerprint": str | None,
     "counts_empty_baskets": bool,
     "has_integer_items": bool,
+    "is_fitted": bool,
 }
 # The first match names an item's type, so a subclass must come before its base.
 _KINDS: dict[str, tuple[type, ...]] = {
@@ -74,6 +76,7 @@ def metadata(rules: RuleSet, names: Mapping[str, str] | None, budget: Budget) ->
         **{name: getattr(record, name) for name in _PLAIN_FIELDS},
         "rules_fingerprint": rules.fingerprint(budget) if _can_vouch(rules) else None,
         "item_type": _described(record.item_type),
+        "customer_type": _described(record.customer_type),
         "taxonomy": record.taxonomy,
         "categories": record.categories,
         "names": names and {label: names[label] for label in used if label in names},
@@ -147,22 +150,23 @@ def _described(item_type: ItemType | None) -> dict[str, Any]:
     return {"python": name, "is_trimmed": is_trimmed}
 
 
+def _type(described: dict[str, Any]) -> ItemType:
+    if "sql" in described:
+        return ColumnType(Type(**described["sql"]), None)
+    return PythonType(_KINDS[described["python"]][0], bool(described["is_trimmed"]))
+
+
 def _record(described: dict[str, Any]) -> Record:
     """Return the `Record` in a file's metadata. Raise ValueError if its fields are malformed."""
     arguments = stored_arguments(described["arguments"])
-    typed = described["item_type"]
     if arguments is None or not all(isinstance(described[n], t) for n, t in _PLAIN_FIELDS.items()):
         raise ValueError("its record was edited")
-    item_type: ItemType
-    if "sql" in typed:
-        item_type = ColumnType(Type(**typed["sql"]), None)
-    else:
-        item_type = PythonType(_KINDS[typed["python"]][0], bool(typed["is_trimmed"]))
     taxonomy, categories = described["taxonomy"], described["categories"]
     return Record(
         arguments=_without_relations(arguments),
         mined_on=described["mined_on"] and date.fromisoformat(described["mined_on"]),
-        item_type=item_type,
+        item_type=_type(described["item_type"]),
+        customer_type=_type(described["customer_type"]),
         taxonomy=taxonomy and _pairs(taxonomy),
         categories=categories and list(map(str, categories)),
         **{name: described[name] for name in _PLAIN_FIELDS},
@@ -190,8 +194,13 @@ def _rules(
     sides = RuleSides.of(starts, texts, places, places + len(table), budget)
     if record.has_integer_items and items.as_integers(sides.labels) is None:
         record = replace(record, has_integer_items=False)
-    types = {name: pa.int32() if name == "count" else pa.float64() for name in MEASURES}
+    types = {name: pa.int32() if name == "count" else pa.float64() for name in (*MEASURES, WEIGHT)}
     present = [name for name in MEASURES if name in table.column_names[len(leading) :]]
+    customers = None
+    if table.column_names[-2:] == [WEIGHT, CUSTOMER]:
+        present.append(WEIGHT)
+        coded = table[CUSTOMER].cast(pa.large_string()).combine_chunks().dictionary_encode()
+        customers = Texts(arrow.strings(coded.dictionary), coded.indices.fill_null(-1).to_numpy())
     rules = RuleSet.of_columns(
         record,
         group_values,
@@ -199,6 +208,7 @@ def _rules(
         ids=table["ruleid"].cast(pa.int32()).to_numpy(),
         measures={name: table[name].cast(types[name]).to_numpy() for name in present},
         group_of_rule=group_of_rule,
+        customers=customers,
     )
     return rules, GroupTable(groups)
 

@@ -31,10 +31,19 @@ class Shape(NamedTuple):
     time_col: Any = None
     value_col: Any = None
     bins: int | None = None
+    customer_col: Any = None
 
     def names(self) -> list[Any]:
         """Return the names of all the columns that have a role."""
-        roles = self.tid, self.item, self.columns, self.group_cols, self.time_col, self.value_col
+        roles = (
+            self.tid,
+            self.item,
+            self.columns,
+            self.group_cols,
+            self.time_col,
+            self.value_col,
+            self.customer_col,
+        )
         return [name for role in roles for name in arguments.names(role)]
 
     def checked_bins(self, has_bins_from: bool, budget: Budget) -> int:
@@ -81,20 +90,23 @@ class Shape(NamedTuple):
             for option in DETAIL_OPTIONS
             if (name := getattr(self, option)) is not None
         }
+        customer = None
+        if self.customer_col is not None:
+            customer = table.place_of(self.customer_col, budget.option("customer_col"))
         self.require_items(budget, f" The columns are {listed(table.names, 20)}.")
         bins = self.checked_bins(bins_from is not None, budget)
         if self.layout == "rows":
-            return table, Roles(places("item", self.item)[0], ids, groups, details)
+            return table, Roles(places("item", self.item)[0], ids, groups, details, customer)
         columns = list(dict.fromkeys(places("columns", self.columns)))
         if self.columns is None:
-            taken = {*ids, *groups, *details.values()}
+            taken = {*ids, *groups, *details.values(), customer}
             columns = [place for place in range(len(table.names)) if place not in taken]
         wide: OneHot | Attributes
         if self.layout == "one-hot":
             wide = OneHot(table, columns, self.columns is not None, budget)
         else:
             wide = Attributes(table, columns, bins, bins_from, budget)
-        return wide, Roles(wide.lists_at, ids, groups, details)
+        return wide, Roles(wide.lists_at, ids, groups, details, customer)
 
 
 def layout_of(one_hot: bool, attributes: bool) -> str:
@@ -127,5 +139,9 @@ def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Bask
     # Floats count too, since pandas turns an integer column with a missing value into floats.
     is_numbers = issubclass(kept.item_type.kind, Real)
     are_integers = is_numbers and items.as_integers(kept.items.labels) is not None
-    record = Record(item_type=kept.item_type, has_integer_items=are_integers)
+    record = Record(
+        item_type=kept.item_type,
+        customer_type=kept.customers and kept.customers[1],
+        has_integer_items=are_integers,
+    )
     return Baskets(kept, record, GroupTable(groups), limits)

@@ -65,6 +65,8 @@ def how_mined(record: Record) -> str:
         told += f" from {source}"
     if limits:
         told += f", keeping rules {', '.join(limits)}"
+    if record.is_fitted:
+        return f"Fitted as a recommender{told}. What each customer buys is never shown."
     return f"Mined{told}." if told else ""
 
 

@@ -7,38 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pg_assoc.core.apply.offers import Recommender
+from pg_assoc.core.apply.scores import ScoringRecommender
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import (
     Coder,
     Ints,
     Lists,
     Strings,
-    in_number_order,
     order_of,
     starts_of,
 )
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.workflows.attributes import first_clash
+from pg_assoc.workflows.merit import as_summed
 from pg_assoc.workflows.results import Texts
 from pg_assoc.workflows.rules import RuleSet
 from pg_assoc.workflows.source import Group, Source, shown
-
-RANKING = ("confidence", "lift")
-
-
-def by_merit(rules: RuleSet) -> list[NDArray[Any]]:
-    """Return sort keys that order rules best first: by confidence, then by lift, then by id."""
-    return [*(-in_number_order(rules.measures[name]) for name in RANKING), *by_id(rules)]
-
-
-def by_id(rules: RuleSet) -> list[NDArray[Any]]:
-    """Return sort keys that order rules by id.
-
-    Rules that share an id are ordered by the first label on the right, and then on the left.
-    """
-    lists = rules.sides.sides
-    first_label = np.where(lists.lengths > 0, np.append(lists.items, 0)[lists.starts[:-1]], -1)
-    return [rules.ids, first_label[rules.sides.post], first_label[rules.sides.pre]]
 
 
 class Application:
@@ -48,7 +32,8 @@ class Application:
     `strata` group columns of the input are ignored when a group is matched to its rules.
 
     `codes` holds the input's item code for each label of the rules. A label that the input lacks
-    gets a code past the end of the catalog.
+    gets a code past the end of the catalog. Only `with_customers` do the baskets hold their
+    customers, for the fitted rules that name one.
     """
 
     def __init__(
@@ -59,9 +44,15 @@ class Application:
         budget: Budget,
         with_ids: bool = False,
         strata: int = 0,
+        with_customers: bool = False,
     ) -> None:
         self._given, self._source, self._budget = given, source, budget
-        self.input = read = source.read(given.labels.each_text(budget), with_ids)
+        customers = None
+        if with_customers and given.customers:
+            customers = given.customers.strings.each_text(budget)
+        self.input = read = source.read(
+            given.labels.each_text(budget), with_ids, customers=customers
+        )
         given.record.check_taxonomy(read.taxonomy, read.catalog.aliases, budget)
         self.codes = given.sides.codes(read.catalog, budget)
         groups = [*read.group_values, *given.group_values]
@@ -71,6 +62,7 @@ class Application:
         self._rank_of = dict(zip(groups, ranks, strict=True))
         rank_of_rule = np.array(ranks[len(read.group_values) :], np.int32)[given.group_of_rule]
         starts = starts_of(np.bincount(rank_of_rule, minlength=len(groups)))
+        self._rank_of_rule = rank_of_rule
         self._rules_by_rank = Lists(starts, order_of([rank_of_rule, *keys], budget))
 
     def rules_of(self, group: Group) -> Ints:
@@ -78,8 +70,45 @@ class Application:
         return self._rules_by_rank[self._rank_of[group]]
 
     def recommender(self, k: int) -> Recommender:
-        items = len(self.input.catalog)
-        return Recommender(self._given.sides, self.codes, items, k, self._budget)
+        """Return a recommender that takes each basket's first `k` items from the sorted rules."""
+        return Recommender(self._given.sides, *self._slots(), k, self._excluded(()), self._budget)
+
+    def best_recommender(self, k: int, excluded: Sequence[str]) -> Recommender | ScoringRecommender:
+        """Return the recommender that suits the rules, which must be sorted `by_merit`."""
+        given, budget = self._given, self._budget
+        if not given.is_fitted:
+            return Recommender(given.sides, *self._slots(), k, self._excluded(excluded), budget)
+        rules = as_summed(given, self._rules_by_rank.items, self._rank_of_rule)
+        return ScoringRecommender(rules, *self._slots(), k, self._excluded(excluded), budget)
+
+    def _slots(self) -> tuple[Ints, Ints]:
+        """Return the slots of the rules' items and customers, and those of the input's codes.
+
+        Equal items or customers share a slot. The last slot takes whatever no rule names.
+        """
+        catalog, named = self.input.catalog, self._given.customers
+        known = catalog.customers.labels if catalog.customers else Strings.of([])
+        labels = len(self.codes)
+        unnamed = labels + (len(named.strings) if named else 0)
+        item_slots = np.full(len(catalog) + labels, unnamed, np.int32)
+        item_slots[self.codes] = np.arange(labels, dtype=np.int32)
+        if not named:
+            return item_slots[self.codes], item_slots
+        aliases = catalog.customers.aliases if catalog.customers else {}
+        codes = known.places_of(named.strings.respelled(aliases, self._budget), self._budget)
+        customer_slots = np.full(len(known) + len(codes), unnamed, np.int32)
+        customer_slots[codes] = np.arange(labels, unnamed, dtype=np.int32)
+        return (
+            np.append(item_slots[self.codes], customer_slots[codes]),
+            np.append(item_slots[: len(catalog)], customer_slots[: len(known)]),
+        )
+
+    def _excluded(self, names: Sequence[str]) -> Ints:
+        """Return the places of the rules' labels that equal any of these names."""
+        aliases, budget = self.input.catalog.aliases, self._budget
+        unwanted = Strings.of({aliases.get(name, name) for name in names if name is not None})
+        places = unwanted.places_of(self._given.labels.respelled(aliases, budget), budget)
+        return np.flatnonzero(places < len(unwanted)).astype(np.int32)
 
     def named_baskets(self) -> Iterator[tuple[Texts, Lists, Ints]]:
         """Yield the input's baskets in chunks, as their ids, their items and their group's rules.
@@ -114,7 +143,10 @@ class Application:
 
         The functions that judge rules use this strict check.
         """
-        self._warn_of_lacking_items(np.arange(len(self.codes), dtype=np.int32), "the rules'")
+        # Fitted rules name nearly every item ever sold, and any other weeks lack many of those.
+        is_known = self.codes < len(self.input.catalog)
+        if not (self._given.is_fitted and 2 * is_known.sum() >= len(self.input.catalog) > 0):
+            self._warn_of_lacking_items(np.arange(len(self.codes), dtype=np.int32), "the rules'")
         self._warn_of_lacking_groups(unless_any_is_met=False)
         self._warn_of_other_bins()
 
@@ -124,10 +156,22 @@ class Application:
         The functions that answer each basket use this lenient check. Their input may be only a few
         baskets, which normally lack most items and groups.
         """
-        if self._given.record.categories is None:
+        if self._given.record.categories is None and not self._given.is_fitted:
             self._warn_of_lacking_items(self._given.sides.left_labels(), "the left sides'")
         self._warn_of_lacking_groups(unless_any_is_met=True)
         self._warn_of_other_bins()
+
+    def warn_of_unused_customers(self) -> None:
+        """Warn if the baskets have customers, and the fitted rules name none of them."""
+        named, customers = self._given.customers, self.input.catalog.customers
+        if not (named and customers and len(customers.labels)):
+            return
+        spelled = named.strings.respelled(customers.aliases, self._budget)
+        if not (customers.labels.places_of(spelled, self._budget) < len(customers.labels)).any():
+            self._budget.warn(
+                f'no rule names any customer of these baskets, such as "{customers.labels[0]}"',
+                "Fit with the same customer_col, or their habits play no part.",
+            )
 
     def _warn_of_other_bins(self) -> None:
         """Warn if the rules and the data cut an attribute at different points."""

@@ -3,7 +3,7 @@
 The function's SQL, its argument checks and its help text are all derived from that declaration.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -70,7 +70,7 @@ class Function(NamedTuple):
         declared = OPTIONS[argument].sql_type
         return "text" if self.writes and declared == "regclass" else declared
 
-    def without(self, *arguments: str) -> "Function":
+    def without(self, arguments: Set[str]) -> "Function":
         """Return a copy of this declaration without some arguments that a host has no use for."""
         positional, optional = (
             tuple(name for name in names if name not in arguments)

@@ -69,7 +69,11 @@ class OneGroup(Source):
         self._whole, self._group = whole, group
 
     def read(
-        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+        self,
+        named: Iterable[str] = (),
+        with_ids: bool = False,
+        with_ancestors: bool = True,
+        customers: Iterable[str] | None = None,
     ) -> Input:
         return self._group
 

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Protocol
 
 from pg_assoc.core.baskets.baskets import CodedBaskets
-from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Items
+from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Customers, Items
 from pg_assoc.core.baskets.details import Details
 from pg_assoc.core.baskets.loading import Rows
 from pg_assoc.core.miners.algorithms import LEAST_PARTS
@@ -54,6 +54,7 @@ class KeptInput:
     group_values: Sequence[Group]
     size: int
     details: Details | None = None
+    customers: tuple[Items, ItemType] | None = None
     # A question with no taxonomy caches its catalog and its baskets here, for the next question.
     # The key of `baskets` says whether the groups were pooled.
     catalog: Catalog | None = None
@@ -85,7 +86,11 @@ class KeptSource(Source):
             self._wider_type = mined_as
 
     def read(
-        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+        self,
+        named: Iterable[str] = (),
+        with_ids: bool = False,
+        with_ancestors: bool = True,
+        customers: Iterable[str] | None = None,
     ) -> Input:
         kept, options, budget = self._kept, self._options, self._budget
         taxonomy, item_values = options.get("taxonomy"), options.get("item_values")
@@ -102,8 +107,13 @@ class KeptSource(Source):
                 catalog = replace(kept.catalog, aliases=items.aliases)
             else:
                 catalog = Catalog.of(items, budget, hierarchy)
+            if customers is not None and kept.customers:
+                found, type = kept.customers
+                found = replace(found, aliases=type.aliases(found.labels, customers, budget))
+                catalog = replace(catalog, customers=Customers.of(found, self.id_labels, budget))
             rows = kept.rows.again(budget, least_parts, self._is_pooled)
-        by_group = _Remembered(rows, kept.baskets, self._is_pooled) if is_plain else rows
+        is_usual = is_plain and not catalog.customers
+        by_group = _Remembered(rows, kept.baskets, self._is_pooled) if is_usual else rows
         groups = [()] if self._is_pooled else kept.group_values
         return Input(
             rows if with_ids else by_group,

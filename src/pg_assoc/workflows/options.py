@@ -146,6 +146,8 @@ _DECLARED = (
     Option("max_gap", "text", "the longest time from an event to the next, such as '90 days'"),
     Option("within", "text", "the longest time that a rule may span, such as '90 days'"),
     Option("value_col", "text", "the column of what each row is worth"),
+    Option("customer_col", "text", "the column that names a basket's customer"),
+    Option("customer", "assoc_customer", "whose basket it is, as text or as a number"),
     Option("min_value", "numeric", "the least value of a bundle", None, _FINITE),
     Option("min_itemset_size", "int4", "the fewest items in a bundle", 2, _at_least(1)),
 )

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, Protocol
 
 from pg_assoc.core.baskets.taxonomy import categories_of
-from pg_assoc.core.errors import NoRecord, listed
+from pg_assoc.core.errors import BadArgument, NoRecord, listed
 from pg_assoc.core.rules.question import ITEM_OPTIONS
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
@@ -17,7 +17,11 @@ from pg_assoc.workflows.source import Options, Pairs
 
 # This recorded argument lists the options that were given as pairs, with no relation to name.
 UNRECORDED = "unrecorded"
+# A summary keeps the type of the customers among the arguments, under these names.
+CUSTOMER_TYPE = ("customer_type", "customer_collation")
 _NOT_RECORDED = ("verbose", "output_schema", "output_table")
+# This matches an integer as every host prints it, so such a name is its own label.
+PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(E[-+]\d{1,6})?")
 _JSON_TYPES: dict[str, type | tuple[type, ...]] = {
     "text": str,
@@ -54,6 +58,8 @@ class Record:
     name: str = "this result"
     # These are the options of the call, as `recorded_arguments` returns them.
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    # Fitted rules come from assoc_fit, and not from a search with thresholds.
+    is_fitted: bool = False
     mined_on: date | None = None
     total_baskets: int | None = None
     total_rules: int | None = None
@@ -64,6 +70,7 @@ class Record:
     is_intact: bool = False
     # A backend leaves this out, and asks PostgreSQL to match names.
     item_type: ItemType | None = None
+    customer_type: ItemType | None = None
     has_integer_items: bool = False
     taxonomy: Pairs | None = None
     # This is true if the caller who applies the rules passed a taxonomy of their own.
@@ -81,6 +88,14 @@ class Record:
     def calls(self) -> Sequence["Record"]:
         """The record of each call that the rules come from."""
         return self.parts or [self]
+
+    def require_mined(self) -> None:
+        """Raise if the rules were fitted, since no threshold then says why a rule is missing."""
+        if self.is_fitted:
+            raise BadArgument(
+                f"the rules in {self.name} were fitted, so there are no thresholds to explain",
+                "To see what is bought with an item, and how often, use assoc_related.",
+            )
 
     def search_options(self) -> dict[str, Any]:
         """Return the arguments that would repeat the call, or raise if some of them are lost."""
@@ -119,9 +134,9 @@ def recorded_arguments(options: Options, aliases: Mapping[str, str]) -> dict[str
     """
     arguments = dict(options)
     for option in ITEM_OPTIONS:
-        if options[option]:
+        if options.get(option):
             arguments[option] = [aliases.get(name, name) for name in options[option]]
-    lost = [option for option in SIDE_COLUMNS if isinstance(options[option], list)]
+    lost = [option for option in SIDE_COLUMNS if isinstance(options.get(option), list)]
     arguments |= {**dict.fromkeys((*lost, *_NOT_RECORDED)), UNRECORDED: lost or None}
     return {name: value for name, value in arguments.items() if value is not None}
 
@@ -133,13 +148,15 @@ def stored_arguments(parsed: Any) -> dict[str, Any] | None:
     """
     if not (isinstance(parsed, dict) and all(_is_sound(*each) for each in parsed.items())):
         return None
-    decimals = (n for n in parsed if n != UNRECORDED and OPTIONS[n].sql_type == "numeric")
+    decimals = (n for n in parsed if n in OPTIONS and OPTIONS[n].sql_type == "numeric")
     return parsed | {name: Decimal(parsed[name]) for name in decimals}
 
 
 def _is_sound(name: str, value: Any) -> bool:
     """Return whether a stored argument has a known name and a value of the right JSON type."""
     sql_type = OPTIONS[name].sql_type if name in OPTIONS else ""
+    if name in CUSTOMER_TYPE:
+        return isinstance(value, str)
     if sql_type == "text[]" or name == UNRECORDED:
         return isinstance(value, list) and all(isinstance(each, str | None) for each in value)
     if sql_type == "numeric":

@@ -17,15 +17,17 @@ from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.rules import fingerprints
 from pg_assoc.core.rules.generation import RuleNodes
 from pg_assoc.core.rules.measures import STORED_MEASURES, Counts
-from pg_assoc.core.runtime.arrays import Ints, Lists, Strings
+from pg_assoc.core.runtime.arrays import Ints, Lists, Strings, used_numbers
 from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 from pg_assoc.workflows.record import Record
-from pg_assoc.workflows.results import Batch, TextLists, runs
+from pg_assoc.workflows.results import Batch, Column, TextLists, Texts, runs
 from pg_assoc.workflows.source import Group
 
 MEASURES = ("count", *STORED_MEASURES)
 # A rule's four counts can be recovered from these measures, which also go into its fingerprint.
 COUNTED = ("count", "support", "confidence", "lift")
+# Fitted rules have this one more measure, and after it the column of their customers.
+WEIGHT, CUSTOMER = "weight", "customer"
 Measures = Mapping[str, NDArray[Any]]
 # Writing a batch has the overhead of hundreds of rows, so small groups share a batch.
 _LEAST_ROWS = 2**10
@@ -38,6 +40,7 @@ class _Columns(NamedTuple):
     ids: Ints
     measures: Measures
     group_of_rule: Ints
+    customers: Texts | None = None
 
     @property
     def size(self) -> int:
@@ -46,6 +49,19 @@ class _Columns(NamedTuple):
     @property
     def labels(self) -> Strings:
         return self.sides.labels
+
+    def batches(self) -> Iterator[tuple[Ints, Batch]]:
+        sides = self.sides
+        for run in runs(self.size):
+            batch: dict[str, Column] = {
+                "ruleid": self.ids[run],
+                "pre": TextLists(sides.labels, sides.sides_as_given.take(sides.pre[run])),
+                "post": TextLists(sides.labels, sides.sides_as_given.take(sides.post[run])),
+                **{name: values[run] for name, values in self.measures.items()},
+            }
+            if self.customers:
+                batch[CUSTOMER] = self.customers._replace(indexes=self.customers.indexes[run])
+            yield self.group_of_rule[run], batch
 
 
 @dataclass(eq=False)
@@ -153,9 +169,13 @@ class RuleSet:
         ids: Ints,
         measures: Measures,
         group_of_rule: Ints,
+        customers: Texts | None = None,
     ) -> "RuleSet":
-        """Make a rule set from columns that were read. They may lack some of the MEASURES."""
-        return cls(record, group_values, _Columns(sides, ids, measures, group_of_rule))
+        """Make a rule set from columns that were read. They may lack some of the MEASURES.
+
+        Fitted rules have a WEIGHT among their measures, and `customers`, even if none names one.
+        """
+        return cls(record, group_values, _Columns(sides, ids, measures, group_of_rule, customers))
 
     @classmethod
     def of_batches(
@@ -212,12 +232,27 @@ class RuleSet:
         """The position in `group_values` of each rule's group."""
         return self._held.group_of_rule
 
+    @property
+    def customers(self) -> Texts | None:
+        """The customer that each fitted rule names, if any. Mined rules have None here."""
+        return None if isinstance(self._held, _Trees) else self._held.customers
+
+    @property
+    def is_fitted(self) -> bool:
+        """Fitted rules have weights, which are added up to recommend."""
+        return self.customers is not None
+
+    def for_everyone(self, budget: Budget) -> "RuleSet":
+        """Return the rules that name no customer."""
+        if self.customers is None or (self.customers.indexes < 0).all():
+            return self
+        return self.take(np.flatnonzero(self.customers.indexes < 0).astype(np.int32), budget)
+
     def batches(self) -> Iterator[tuple[Ints, Batch]]:
-        """Yield the mined rules in order, as pairs of each rule's group number and a batch.
+        """Yield the rules in order, as pairs of each rule's group number and a batch.
 
         The columns of all the rules are never in memory at once.
         """
-        assert isinstance(self._held, _Trees)
         return self._held.batches()
 
     def require(self, measures: Iterable[str]) -> None:
@@ -242,7 +277,8 @@ class RuleSet:
         """Return the rules at the given positions, with only the labels that they use."""
         measures = {name: values[rules] for name, values in self.measures.items()}
         sides = self.sides.take(rules, budget)
-        taken = _Columns(sides, self.ids[rules], measures, self.group_of_rule[rules])
+        customers = self.customers and _only_those_of(self.customers, rules, budget)
+        taken = _Columns(sides, self.ids[rules], measures, self.group_of_rule[rules], customers)
         return replace(self, _held=taken)
 
     def compact(self, budget: Budget) -> "RuleSet":
@@ -260,13 +296,15 @@ class RuleSet:
         """
         labels = Strings.of(names.get(label, label) for label in self.labels.each_text(budget))
         sides = replace(self.sides, labels=labels)
-        held = _Columns(sides, self.ids, self.measures, self.group_of_rule)
+        held = _Columns(sides, self.ids, self.measures, self.group_of_rule, self.customers)
         categories = [names.get(label, label) for label in self.record.categories or ()]
         return replace(self, _held=held).with_record(categories=categories, has_integer_items=False)
 
     def without_groups(self) -> "RuleSet":
         """Return the same rules, all in one group."""
-        held = _Columns(self.sides, self.ids, self.measures, np.zeros(len(self), np.int32))
+        held = _Columns(
+            self.sides, self.ids, self.measures, np.zeros(len(self), np.int32), self.customers
+        )
         return replace(self, group_values=[()], _held=held)
 
     def fingerprint(self, budget: Budget) -> str:
@@ -293,6 +331,14 @@ class RuleSet:
         if isinstance(self._held, _Trees):
             return False
         return len(np.unique(self.ids)) != self.record.total_rules
+
+
+def _only_those_of(customers: Texts, rules: Ints, budget: Budget) -> Texts:
+    """Return the customers of some rules, with no trace of any other customer."""
+    indexes = customers.indexes[rules]
+    used, place_of = used_numbers([indexes[indexes >= 0]], len(customers.strings))
+    # The entry added at the end keeps -1 for a rule with no customer.
+    return Texts(customers.strings.take(used, budget), np.append(place_of, np.int32(-1))[indexes])
 
 
 def rule_columns(ids: Ints, labels: Strings, pre: Lists, post: Lists, counts: Counts) -> Batch:

@@ -69,6 +69,10 @@ class Input:
         """Return a copy of this input whose baskets get no ancestors from the taxonomy."""
         return replace(self, catalog=self.catalog.without_ancestors())
 
+    def without_customers(self) -> "Input":
+        """Return a copy of this input whose baskets hold only items."""
+        return replace(self, catalog=replace(self.catalog, customers=None))
+
     def groups(self) -> Iterator[tuple[Group, CodedBaskets]]:
         """Yield the values and the baskets of each group that has any, in order."""
         return ((self.group_values[number], each) for number, each in self.numbered_groups())
@@ -104,7 +108,7 @@ class Input:
         """Return the baskets of an input that has no group columns."""
         for _, baskets in self.groups():
             return baskets
-        return LocalBaskets.none(len(self.catalog), self.budget)
+        return LocalBaskets.none(self.catalog.width, self.budget)
 
 
 class Source(Protocol):
@@ -116,7 +120,11 @@ class Source(Protocol):
     group_cols: Sequence[str] = ()
 
     def read(
-        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+        self,
+        named: Iterable[str] = (),
+        with_ids: bool = False,
+        with_ancestors: bool = True,
+        customers: Iterable[str] | None = None,
     ) -> Input:
         """Read the rows, and return them as an `Input`.
 
@@ -125,6 +133,8 @@ class Source(Protocol):
                 consumed only if a name can differ from its item's label.
             with_ids: If true, each basket's key is its id, which `id_labels` turns into text.
             with_ancestors: If true, the taxonomy adds each item's ancestors to the baskets.
+            customers: The customers that will be looked up. Unless this is None, each basket holds
+                its customer too, if the source has a customer column.
         """
 
     def id_labels(self, keys: Strings) -> Strings:

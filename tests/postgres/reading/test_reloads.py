@@ -53,7 +53,9 @@ def behind(db, connect, background):
 def tables_of(call):
     named = [table for table in ("sales", "kinds", "prices", "earlier") if f"'{table}'" in call]
     recorded = ["rules", "rules_summary", "kinds", *["sales"] * ("explain" in call)]
-    return dict.fromkeys(named + recorded * ("'rules'" in call))
+    if "'fitted'" in call:
+        return [*named, "fitted", "fitted_summary"]
+    return dict.fromkeys(named + recorded if "'rules'" in call else named)
 
 
 def test_each_relation_of_each_reader(db, behind):
@@ -66,15 +68,16 @@ def test_each_relation_of_each_reader(db, behind):
                 assert behind(reload.format(table), action) == expected, (call, table)
 
 
-def test_each_relation_of_the_writer(db, behind):
+@pytest.mark.parametrize("writer", [WRITER, "assoc_fit('tid', 'item', 'sales', 'written')"])
+def test_each_relation_of_the_writer(db, behind, writer):
     load_shop(db)
 
     def written(connection):
-        rows_of(connection, WRITER)
+        rows_of(connection, writer)
         return stored(connection, "written")
 
     expected = written(db)
-    for table in tables_of(WRITER):
+    for table in tables_of(writer):
         for reload in (*RELOADS.values(), SWAP):
             assert behind(reload.format(table), written) == expected, table
 
@@ -84,7 +87,7 @@ def test_each_relation_of_the_writer(db, behind):
 def test_a_bound_relation_that_is_swapped_or_dropped(db, behind, call):
     load_shop(db)
     expected = rows_of(db, call)
-    table = "rules" if "'rules'" in call else "sales"
+    table = next(name for name in ("rules", "fitted", "sales") if f"'{name}'" in call)
     recreate = (
         f"CREATE TABLE t AS TABLE {table}; DROP TABLE {table}; ALTER TABLE t RENAME TO {table}"
     )

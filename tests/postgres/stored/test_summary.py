@@ -168,7 +168,7 @@ EDITS = [
     ("item_type = 'pg_catalog.text', item_collation = '\"C; DROP TABLE sales\"'", "42704"),
     ("""arguments = arguments || '{"taxonomy": 5}'""", "55000"),
     ("arguments = NULL", "55000"),
-    ("format_version = 3", "55000"),
+    ("format_version = 4", "55000"),
 ]
 
 

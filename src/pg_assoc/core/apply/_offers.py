@@ -35,6 +35,7 @@ class Offerer:
     post: cy.const[cy.int][::1]
     slot_of_label: cy.const[cy.int][::1]
     slot_of_code: cy.const[cy.int][::1]
+    is_excluded: cy.const[cy.uchar][::1]
     k: cy.int
     # Each slot has a row of bits in both arrays. `holds` marks the baskets that hold the item.
     # `knows` marks the baskets that must not be offered it, since they hold it or were offered it.
@@ -46,12 +47,21 @@ class Offerer:
     found: Buffer
 
     def __init__(
-        self, rules: Any, slot_of_label: Any, slot_of_code: Any, k: cy.int, meter: Meter
+        self,
+        rules: Any,
+        slot_of_label: Any,
+        slot_of_code: Any,
+        k: cy.int,
+        excluded: Any,
+        meter: Meter,
     ) -> None:
         self.meter, self.k, self.found = meter, k, Buffer(meter)
         self.starts, self.labels = rules.sides.starts, rules.sides.items
         self.pre, self.post = rules.pre, rules.post
         self.slot_of_label, self.slot_of_code = slot_of_label, slot_of_code
+        is_excluded = np.zeros(len(slot_of_label) + 1, np.uint8)
+        is_excluded[excluded] = 1
+        self.is_excluded = is_excluded
         size = 64 * (len(slot_of_label) + 1)
         self.holds = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
         self.knows = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
@@ -208,6 +218,8 @@ class Offerer:
         for place in range(self.starts[self.post[rule]], self.starts[self.post[rule] + 1]):
             if place & 1023 == 1023:
                 self.meter.tick()
+            if self.is_excluded[self.slot_of_label[self.labels[place]]]:
+                continue
             knowing = cy.address(self.knows[self.slot_of_label[self.labels[place]], 0])
             for word in range(8):
                 bits = matching[word] & self.wanting[word] & ~knowing[word]

@@ -27,15 +27,22 @@ class Offers(NamedTuple):
 class Recommender:
     """A recommender offers each basket up to `k` items, taken from the best rules that it matches.
 
-    `codes` gives the item code of each of the rules' labels. `items` is the size of the baskets'
-    catalog. A label that the catalog lacks has a code of `items` or more.
+    Equal items share a slot. `slot_of_label` gives the slot of each of the rules' labels, and
+    `slot_of_code` that of each item in the baskets. The slots in `excluded` are never offered.
     """
 
-    def __init__(self, rules: RuleSides, codes: Ints, items: int, k: int, budget: Budget) -> None:
-        # Equal labels share a slot, and the last slot takes the items that no rule names.
-        slots = np.full(items + len(codes), len(codes), np.int32)
-        slots[codes] = np.arange(len(codes), dtype=np.int32)
-        self._new_offerer = partial(Offerer, rules, slots[codes], slots, k, budget)
+    def __init__(
+        self,
+        rules: RuleSides,
+        slot_of_label: Ints,
+        slot_of_code: Ints,
+        k: int,
+        excluded: Ints,
+        budget: Budget,
+    ) -> None:
+        self._new_offerer = partial(
+            Offerer, rules, slot_of_label, slot_of_code, k, excluded, budget
+        )
         self._offerers, self._budget = [self._new_offerer()], budget
 
     def offers(

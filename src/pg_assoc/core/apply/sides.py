@@ -97,10 +97,7 @@ class RuleSides:
 
     def codes(self, catalog: Catalog, budget: Budget) -> Ints:
         """Return each label's code in the catalog. Unknown labels get new codes beyond its end."""
-        labels = self.labels
-        if catalog.aliases:
-            labels = Strings.of(catalog.aliases.get(text, text) for text in labels.texts(budget))
-        return catalog.labels.places_of(labels, budget)
+        return catalog.labels.places_of(self.labels.respelled(catalog.aliases, budget), budget)
 
 
 def rising(lists: Lists, swaps: Lists, below: int, budget: Budget) -> Lists:

@@ -17,11 +17,15 @@ from pg_assoc.core.errors import LimitExceeded
 MOST_ROWS = cy.declare(cy.longlong, 2**30 - 1)
 
 
-def recode(baskets: Any, codes: Any, items: cy.int, meter: Meter) -> tuple[Any, Any]:
+def recode(
+    baskets: Any, codes: Any, items: cy.int, meter: Meter, customers: cy.const[cy.int][::1] = None
+) -> tuple[Any, Any]:
     """Replace each item of the baskets with its list in `codes`. Return the starts and the items.
 
     Negative items are dropped, and so are repeats within a basket. `items` is the number of
     distinct new codes.
+
+    An entry below -1 marks a customer. It is replaced by its code in `customers`, if that is given.
     """
     starts: cy.const[cy.int][::1] = baskets.starts
     old: cy.const[cy.int][::1] = baskets.items
@@ -33,11 +37,17 @@ def recode(baskets: Any, codes: Any, items: cy.int, meter: Meter) -> tuple[Any, 
     ends[0] = 0
     out = Buffer(meter, 4 * old.shape[0])
     out.size = 0
+    has_customers: cy.bint = customers is not None
     with cy.nogil:
         for basket in range(starts.shape[0] - 1):
             for place in range(starts[basket], starts[basket + 1]):
                 if place & 16383 == 0:
                     meter.tick()
+                if old[place] < -1 and has_customers:
+                    item = customers[-2 - old[place]]
+                    if last_seen_in[item] != basket:
+                        last_seen_in[item] = basket
+                        cy.cast(cy.p_int, extend(out, 4))[0] = item
                 if old[place] < 0:
                     continue
                 for entry in range(code_starts[old[place]], code_starts[old[place] + 1]):

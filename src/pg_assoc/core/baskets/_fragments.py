@@ -7,6 +7,8 @@ A fragment is a run of consecutive rows with the same basket key. It is stored a
 Each fragment records its own length, so any run of fragments can be stored and later joined to any
 other. Assembly has two steps. `number_baskets` gives each distinct key and group a basket number.
 Then `collect` copies each fragment's items into its basket.
+
+If the rows name the customer with the code c, their items end with the mark -2 - c.
 """
 
 from collections.abc import Iterable
@@ -85,11 +87,14 @@ class Fragments:
         items: cy.const[cy.int][::1] = batch.items
         groups: cy.const[cy.int][::1] = batch.groups
         starts: cy.const[cy.int][::1] = batch.starts
+        customers: cy.const[cy.int][::1] = batch.customers
         data, entries = first_byte(keys.data), first_int(items)
         bounds: cy.const[cy.longlong][::1] = keys.bounds
         gap: cy.int = keys.gap
         grouped: cy.bint = groups is not None
         has_lists: cy.bint = starts is not None
+        has_customers: cy.bint = customers is not None
+        marks: cy.longlong = 0
         rows: cy.longlong = bounds.shape[0] - 1
         row: cy.longlong = 0
         first: cy.longlong
@@ -107,21 +112,27 @@ class Fragments:
                     and bounds[end + 1] - bounds[end] - gap == length
                     and _same(key, data + bounds[end], length)
                     and (not grouped or groups[end] == groups[row])
+                    and (not has_customers or customers[end] == customers[row])
                 ):
                     end += 1
                 first = starts[row] if has_lists else row
                 count = (starts[end] if has_lists else end) - first
                 before_items = HEADER + (length + 3) // 4
-                out = cy.cast(cy.p_int, extend(self.words, 4 * (before_items + count)))
+                is_marked: cy.bint = has_customers and customers[row] >= 0
+                stored: cy.longlong = count + 1 if is_marked else count
+                out = cy.cast(cy.p_int, extend(self.words, 4 * (before_items + stored)))
                 out[before_items - 1] = 0
-                out[0], out[1], out[2] = count, length, groups[row] if grouped else 0
+                out[0], out[1], out[2] = stored, length, groups[row] if grouped else 0
                 memcpy(out + HEADER, key, length)
                 memcpy(out + before_items, entries + first, 4 * count)
+                if is_marked:
+                    out[before_items + count] = -2 - customers[row]
+                    marks += 1
                 self.count += 1
                 row = end
             if numbers_baskets:
                 self.number_the_rest(cy.NULL)
-        self.rows += items.shape[0]
+        self.rows += items.shape[0] + marks
 
     def add_stored(self, pieces: Iterable[bytes]) -> None:
         """Append fragments that were stored as bytes.

@@ -1,13 +1,14 @@
 """This module holds the catalog of an input's items: their codes, labels and ancestors."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from pg_assoc.core.baskets.taxonomy import Taxonomy
+from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, Mask, Strings
 from pg_assoc.core.runtime.budget import Budget
 
@@ -45,12 +46,43 @@ class Items:
 
 
 @dataclass(frozen=True, eq=False)
+class Customers:
+    """This table gives each of an input's customers a code, in the byte order of their labels.
+
+    `codes` has the code of each value that was read. `aliases` maps other spellings to labels.
+    `id_labels` turns baskets' keys into their ids, for a message.
+    """
+
+    labels: Strings
+    codes: Ints
+    aliases: Mapping[str, str]
+    id_labels: Callable[[Strings], Strings]
+
+    @classmethod
+    def of(cls, found: Items, id_labels: Callable[[Strings], Strings], budget: Budget) -> Self:
+        catalog = Catalog.of(found, budget)
+        return cls(catalog.labels, catalog.codes.items, catalog.aliases, id_labels)
+
+    def two_in_one_basket(self, key: Strings, codes: list[int], budget: Budget) -> BadArgument:
+        """Return the error for the basket with this key, whose rows name two customers."""
+        return BadArgument(
+            f'customer_col: basket "{self.id_labels(key)[0]}" has two customers,'
+            f" {listed([self.labels[code] for code in codes])}",
+            f"If each customer numbers their own baskets, name both columns in"
+            f" {budget.term('tid_col')}.",
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Catalog:
     """The table of an input's items, which gives each label an integer code.
 
     Codes follow the byte order of the labels, so they do not depend on the order of the rows. For
     each value that was read, `codes` lists the codes that the value puts in a basket: first its
     own, then those of its ancestors. `categories` marks the items that are parents in the taxonomy.
+
+    If there are `customers`, each basket holds its customer as if that were one more item. The
+    customers' codes then follow on from those of the items.
     """
 
     labels: Strings
@@ -58,6 +90,7 @@ class Catalog:
     aliases: Mapping[str, str]
     ancestors: Lists | None = None
     categories: Mask | None = None
+    customers: Customers | None = None
 
     @classmethod
     def of(
@@ -92,6 +125,11 @@ class Catalog:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def width(self) -> int:
+        """The number of codes that a basket may hold: those of the items and of any customers."""
+        return len(self) + (len(self.customers.labels) if self.customers else 0)
 
     def without_ancestors(self) -> Self:
         """Return a catalog in which each value puts only its own code in a basket.

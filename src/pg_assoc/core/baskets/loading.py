@@ -20,7 +20,7 @@ import numpy as np
 from pg_assoc.core.baskets._baskets import recode
 from pg_assoc.core.baskets._fragments import MOST_BYTES_BESIDE_KEY, Fragments
 from pg_assoc.core.baskets.baskets import CodedBaskets, LocalBaskets
-from pg_assoc.core.baskets.catalog import Catalog
+from pg_assoc.core.baskets.catalog import Catalog, Customers
 from pg_assoc.core.baskets.storage import SpillFile, StoredParts, TemporaryStorage, serialized
 from pg_assoc.core.runtime._dictionary import PendingCodes
 from pg_assoc.core.runtime._ordering import order_by_group
@@ -46,7 +46,8 @@ class RowBatch:
 
     Items and groups are codes, given in order of first appearance. A row whose item is NO_ITEM says
     only that its basket exists. If `starts` is set, row i holds `items[starts[i] : starts[i + 1]]`.
-    If `pending` is set, the item codes have not been filled in yet.
+    If `pending` is set, the item codes have not been filled in yet. If `customers` is set, it has
+    the code of each row's customer, or -1 for none.
     """
 
     keys: Strings
@@ -54,6 +55,7 @@ class RowBatch:
     groups: Ints | None = None
     starts: Ints | None = None
     pending: PendingCodes | None = None
+    customers: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +75,20 @@ class Assembled:
         places = budget.array(len(self.position), np.int32)
         places[self.position] = np.arange(len(places), dtype=np.int32)
         return places
+
+    def require_one_customer_each(
+        self, customers: Customers, first_code: int, budget: Budget
+    ) -> None:
+        """Raise if a basket holds two of the customers, whose codes start at `first_code`."""
+        for block, some in self.baskets.blocks(budget):
+            places = np.flatnonzero(some.entries >= first_code) + some.starts[0]
+            owners = np.searchsorted(some.starts, places, "right") - 1
+            if len(repeats := np.flatnonzero(np.diff(owners) == 0)):
+                assert self.keys is not None
+                basket = block.start + owners[repeats[0]]
+                key = self.keys.take(self.key_places(budget)[basket : basket + 1], budget)
+                codes = some.items[places[repeats[0] : repeats[0] + 2]] - first_code
+                raise customers.two_in_one_basket(key, sorted(codes.tolist()), budget)
 
     def groups(self) -> Iterator[tuple[int, Lists]]:
         """Yield the number and the baskets of each group that has any baskets."""
@@ -181,7 +197,7 @@ class Rows:
         parts, assembled = self._assemble_parts(catalog, group_of, keep_keys=False)
         if self._spilled is None:
             for group, baskets in next(assembled).groups():
-                yield group, LocalBaskets.of_group(baskets, len(catalog), self._budget)
+                yield group, LocalBaskets.of_group(baskets, catalog.width, self._budget)
             return
 
         rows = np.zeros(len(group_of), np.int64)
@@ -199,9 +215,9 @@ class Rows:
             runs = _even_runs(range(group * parts, (group + 1) * parts), wanted)
             stored = StoredParts(spilled, runs, self._budget)
             if len(stored) > 1:
-                yield group, LocalBaskets.of(stored, len(catalog), self._budget)
+                yield group, LocalBaskets.of(stored, catalog.width, self._budget)
             else:
-                yield group, LocalBaskets.of_group(stored[0], len(catalog), self._budget)
+                yield group, LocalBaskets.of_group(stored[0], catalog.width, self._budget)
 
     def assembled(
         self, catalog: Catalog, group_of: Ints = ONE_GROUP, keep_keys: bool = False
@@ -249,7 +265,8 @@ class Rows:
 
     def _assemble(self, catalog: Catalog, group_of: Ints, keep_keys: bool) -> Assembled:
         budget = self._budget
-        basket_of, groups, keys = self._held.number_baskets(group_of, keep_keys)
+        customers = catalog.customers
+        basket_of, groups, keys = self._held.number_baskets(group_of, keep_keys or bool(customers))
         if self.is_pooled:
             groups[:] = 0
         group_starts = budget.array(len(group_of) + 2, np.int32, zeroed=True)
@@ -257,9 +274,13 @@ class Rows:
         order_by_group(groups, group_starts, position, budget)
         as_seen = Lists(*self._held.collect(basket_of, position))
         self._held = Fragments(budget)
-        baskets = Lists(*recode(as_seen, catalog.codes, len(catalog), budget))
+        of_customers = customers.codes + np.int32(len(catalog)) if customers else None
+        baskets = Lists(*recode(as_seen, catalog.codes, catalog.width, budget, of_customers))
         kept_keys = None if keys is None else Strings(*keys)
-        return Assembled(baskets, group_starts[:-1], position, kept_keys)
+        assembled = Assembled(baskets, group_starts[:-1], position, kept_keys)
+        if customers:
+            assembled.require_one_customer_each(customers, len(catalog), budget)
+        return assembled
 
 
 def room_for_a_part(budget: Budget) -> int:

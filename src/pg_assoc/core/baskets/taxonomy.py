@@ -58,6 +58,20 @@ class Taxonomy:
             budget.charge(_BYTES_PER_SET + _BYTES_PER_ANCESTOR * len(above))
             self.ancestors[name] = above
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._parents or name in self.categories
+
+    def with_ancestors(self, names: Iterable[str], budget: Budget) -> set[str]:
+        """Return these names and every name above them."""
+        found = set(names)
+        pending = list(found)
+        while pending:
+            budget.check()
+            parents = set(self._parents.get(pending.pop(), ())) - found
+            found |= parents
+            pending += parents
+        return found
+
     def _top_down(self, names: Iterable[str]) -> Iterable[str]:
         """Return the given names and all their ancestors, with each name after its parents.
 

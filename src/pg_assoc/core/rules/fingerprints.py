@@ -61,9 +61,12 @@ class Fingerprinter:
         item_values: Iterable[tuple[str, str | None]],
         budget: Budget,
         skips_empty: bool = False,
+        customers: int = 0,
     ) -> None:
         self._budget = budget
         self._items = _fingerprints.of_strings(labels, budget)
+        # Customers that the baskets hold beside their items add nothing to a hash.
+        self._items = np.append(self._items, np.zeros(customers, np.uint64))
         values = Strings.of(f"{item}={value}" for item, value in budget.each(item_values))
         self._total: int = _fingerprints.of_all(_fingerprints.of_strings(values, budget), 0, budget)
         self._skips_empty = skips_empty

@@ -2,7 +2,7 @@
 
 import builtins
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain
@@ -136,6 +136,11 @@ class Lists:
     def of(cls, lists: Sequence[Sequence[int]]) -> Self:
         lengths = np.fromiter(map(len, lists), np.int32, len(lists))
         return cls(starts_of(lengths), np.fromiter(chain.from_iterable(lists), np.int32))
+
+    @classmethod
+    def of_lengths(cls, lengths: NDArray[Any], items: Ints) -> Self:
+        """Cut `items` into lists of these lengths."""
+        return cls(starts_of(lengths), items)
 
     @classmethod
     def of_singles(cls, items: Ints) -> Self:
@@ -338,6 +343,12 @@ class Strings:
         coder = Coder(budget)
         coder.encode(self)
         return coder.encode(others)
+
+    def respelled(self, aliases: Mapping[str, str], budget: Budget) -> "Strings":
+        """Return these strings, with each one that is a key of `aliases` replaced by its value."""
+        if not aliases:
+            return self
+        return Strings.of(aliases.get(text, text) for text in self.each_text(budget))
 
     def lacking(self, names: Sequence[str], budget: Budget) -> list[str]:
         """Return the names that are not among these strings, which must be distinct."""

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 import cython as cy
 from cython.cimports.pg_assoc.postgres.backend import server
 
+_TEXT_ARRAY, _MOST_PARAMETERS = 1009, 4
+
 
 def check_for_interrupts() -> None:
     """Raise an error if a cancel or a timeout is pending.
@@ -49,6 +51,52 @@ def open_cursors(queries: dict[str, str], may_be_parallel: bool) -> None:
         )
         server.try_PinPortal(portal)
     server.try_PopActiveSnapshot()
+
+
+@cy.final
+@cy.cclass
+class KeptQuery:
+    """A kept query has a plan that lasts until it is freed. PostgreSQL keeps it up to date.
+
+    Each of the query's parameters is a text[].
+    """
+
+    plan: cy.p_void
+    count: cy.int
+
+    def __init__(self, query: str, count: cy.int) -> None:
+        assert count <= _MOST_PARAMETERS
+        types = cy.declare(server.Oid[4])
+        for place in range(count):
+            types[place] = _TEXT_ARRAY
+        text = query.encode()
+        converted = server.try_pg_any_to_server(text, len(text), server.PG_UTF8)
+        options = server.CURSOR_OPT_NO_SCROLL | server.CURSOR_OPT_PARALLEL_OK
+        plan = server.try_SPI_prepare_cursor(converted, count, types, options)
+        assert plan
+        server.try_SPI_keepplan(plan)
+        self.plan, self.count = plan, count
+
+    def open(self, cursor: str, arrays: list[bytes]) -> None:
+        """Open a pinned cursor on a new snapshot. `arrays` has the text of each parameter."""
+        assert self.plan
+        assert len(arrays) == self.count
+        values = cy.declare(server.Datum[4])
+        function, element = cy.declare(server.Oid), cy.declare(server.Oid)
+        server.try_getTypeInputInfo(_TEXT_ARRAY, cy.address(function), cy.address(element))
+        for place in range(self.count):
+            text: bytes = arrays[place]
+            converted = server.try_pg_any_to_server(text, len(text), server.PG_UTF8)
+            values[place] = server.try_OidInputFunctionCall(function, converted, element, -1)
+        server.try_PushActiveSnapshot(server.try_GetTransactionSnapshot())
+        name = cursor.encode()
+        server.try_PinPortal(server.try_SPI_cursor_open(name, self.plan, values, cy.NULL, True))
+        server.try_PopActiveSnapshot()
+
+    def free(self) -> None:
+        """Free the plan. A cursor that is open goes on with its own reference to it."""
+        plan, self.plan = self.plan, cy.NULL
+        server.try_SPI_freeplan(plan)
 
 
 def unpin_cursor(cursor: str) -> None:

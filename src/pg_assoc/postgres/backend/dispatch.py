@@ -33,10 +33,10 @@ def query_of(
 def run(name: str, options: Options, session: Backend) -> Iterable[Batch]:
     """Run the SQL function called `name`, and return the batches of its result."""
     match name:
-        case "assoc_rules":
+        case "assoc_rules" | "assoc_fit":
             from pg_assoc.postgres.backend import writing
 
-            return writing.run(options, session)
+            return writing.run(options, name == "assoc_fit", session)
         case "assoc_explain":
             from pg_assoc.postgres.stored import recorded_call
 

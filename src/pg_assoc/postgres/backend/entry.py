@@ -2,6 +2,7 @@
 
 import gc
 import json
+import time
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
@@ -17,6 +18,9 @@ from pg_assoc.postgres.sqlstates import sqlstate_of
 from pg_assoc.workflows.functions import MADE_IN_SQL, declared
 from pg_assoc.workflows.options import OPTIONS
 
+# A call of fewer seconds cannot have touched much memory, and the next call would take that again.
+_TOO_SHORT_TO_TRIM = 0.003
+
 
 def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | None, str | None]]:
     """Run a SQL function, and yield its answers and then any problem for SQL to raise.
@@ -24,6 +28,7 @@ def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | Non
     An answer is usually the name of a cursor that holds some rows of the result.
     """
     problem = None
+    began = time.perf_counter()
     share_heap_among_threads()
     try:
         for answer in _answers(function, json.loads(arguments, parse_float=Decimal), schema):
@@ -32,7 +37,8 @@ def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | Non
         problem = as_problem(error)
     if problem:
         gc.collect()  # A traceback's frames hold the arrays.
-    return_memory_to_system()
+    if time.perf_counter() - began > _TOO_SHORT_TO_TRIM:
+        return_memory_to_system()
     if problem:
         yield None, problem
 

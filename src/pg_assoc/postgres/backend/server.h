@@ -5,7 +5,7 @@
  * A test turns it into assertions against each version's real headers. */
 
 HANDLE(BulkInsertState) HANDLE(HeapTuple) HANDLE(MemoryContext) HANDLE(Portal) HANDLE(Relation)
-HANDLE(ResourceOwner) HANDLE(Snapshot) HANDLE(TupleDesc)
+HANDLE(ResourceOwner) HANDLE(Snapshot) HANDLE(SPIPlanPtr) HANDLE(TupleDesc)
 STRUCT(BufFile) STRUCT(DestReceiver) STRUCT(ErrorContextCallback) STRUCT(ErrorData)
 STRUCT(TupleTableSlot) STRUCT(TupleTableSlotOps) STRUCT(Tuplestorestate)
 NUMBER(Datum, unsigned long) NUMBER(Oid, unsigned) NUMBER(CommandId, unsigned)
@@ -63,6 +63,11 @@ PROCEDURE(PopActiveSnapshot, (void))
 FUNCTION(Portal, SPI_cursor_open_with_args,
          (const char *a, const char *b, int c, Oid *d, Datum *e, const char *f, bool g, int h),
          a, b, c, d, e, f, g, h)
+FUNCTION(SPIPlanPtr, SPI_prepare_cursor, (const char *a, int b, Oid *c, int d), a, b, c, d)
+FUNCTION(int, SPI_keepplan, (SPIPlanPtr a), a)
+FUNCTION(int, SPI_freeplan, (SPIPlanPtr a), a)
+FUNCTION(Portal, SPI_cursor_open,
+         (const char *a, SPIPlanPtr b, Datum *c, const char *d, bool e), a, b, c, d, e)
 FUNCTION(Portal, SPI_cursor_find, (const char *a), a)
 PROCEDURE(SPI_cursor_close, (Portal a), a)
 PROCEDURE(PinPortal, (Portal a), a)

@@ -30,6 +30,11 @@ cdef extern from "guard.h":
     void try_PopActiveSnapshot() except *
     void *try_SPI_cursor_open_with_args(const char *name, const char *query, int count, Oid *types,
         Datum *values, const char *nulls, bint is_read_only, int options) except? NULL
+    void *try_SPI_prepare_cursor(const char *query, int count, Oid *types, int options) except? NULL
+    int try_SPI_keepplan(void *plan) except? -1
+    int try_SPI_freeplan(void *plan) except? -1
+    void *try_SPI_cursor_open(const char *name, void *plan, Datum *values, const char *nulls,
+                              bint is_read_only) except? NULL
     void *try_SPI_cursor_find(const char *name) except? NULL
     void try_SPI_cursor_close(void *portal) except *
     void try_PinPortal(void *portal) except *

@@ -7,7 +7,7 @@ Small queries go through plpy. The rows of a scan go through the C bridge, which
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any, Self
@@ -16,6 +16,7 @@ import plpy
 
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.postgres import array_text
 from pg_assoc.postgres.backend import _rows, _server
 from pg_assoc.postgres.reading.fields import widest_allowed
 from pg_assoc.postgres.reading.scan import Reader, ReadsScans, Scan
@@ -35,6 +36,8 @@ _TYPES = {str: "text", int: "int8", list: "text[]", bytes: "bytea"}
 _QUOTED = re.compile(r"""(?:'[^']*')+|(?:"[^"]*")+""")
 _SETTINGS = f"""SELECT {SETTINGS_READ},
     pg_catalog.pg_size_bytes(pg_catalog.current_setting('shared_buffers')) AS shared_bytes"""
+_MOST_KEPT = 32
+_kept: dict[str, _server.KeptQuery] = {}
 
 
 class BackendBudget(Budget):
@@ -162,6 +165,22 @@ class Backend(Session, ReadsScans):
             _server.open_cursors(named, may_be_parallel)
         self._cursors.update(named)
         return list(named)
+
+    def open_with(self, query: str, parameters: Sequence[Sequence[str]]) -> str:
+        """Open a cursor for a query whose parameters are lists of text, and return its name."""
+        arrays = [array_text.of_list(each, self.budget) for each in parameters]
+        cursor = f"pg_assoc_{os.urandom(8).hex()}"
+        with self.subtransaction():
+            # While it is in use, a query is out of reach of any call inside this one.
+            kept = _kept.pop(query, None) or _server.KeptQuery(query, len(arrays))
+            try:
+                kept.open(cursor, arrays)
+            finally:
+                _kept[query] = kept
+            if len(_kept) > _MOST_KEPT:
+                _kept.pop(next(iter(_kept))).free()
+        self._cursors.add(cursor)
+        return cursor
 
     def open_empty(self, row_type: str) -> str:
         """Open a cursor that has no rows, and the columns of a type or a table. Return its name."""

@@ -1,4 +1,4 @@
-"""This module runs assoc_rules inside a backend, and writes the rules to their table in bulk."""
+"""This module runs assoc_rules or assoc_fit inside a backend, and writes the rules in bulk."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +9,7 @@ from pg_assoc.postgres.backend import rows
 from pg_assoc.postgres.backend.session import Backend
 from pg_assoc.postgres.reading.source import RelationSource
 from pg_assoc.postgres.stored.writer import RulesWriter
+from pg_assoc.postgres.types import TEXT, Type
 from pg_assoc.workflows.functions import assoc_rules
 from pg_assoc.workflows.record import Record
 from pg_assoc.workflows.results import Batch, Column, TextLists, Texts, few_rows, total_time
@@ -16,8 +17,8 @@ from pg_assoc.workflows.rules import RuleSet
 from pg_assoc.workflows.source import Options
 
 
-def run(options: Options, session: Backend) -> Iterable[Batch]:
-    """Mine the rules, write them and their summary, and return the one row of the result."""
+def run(options: Options, is_fitted: bool, session: Backend) -> Iterable[Batch]:
+    """Mine or fit the rules, write them and their summary, and return the one row of the result."""
     source, budget = RelationSource(options, session), session.budget
     writer = RulesWriter(
         schema=options["output_schema"],
@@ -26,15 +27,22 @@ def run(options: Options, session: Backend) -> Iterable[Batch]:
         inputs=source.oids,
         has_taxonomy="taxonomy" in source.sides,
         session=session,
+        is_fitted=is_fitted,
     )
-    rules = assoc_rules.mine(source, options, Record(arguments=source.resolved), budget)
+    find = assoc_rules.mine
+    if is_fitted:
+        from pg_assoc.workflows.functions import assoc_fit
+
+        find = assoc_fit.fit
+    rules = find(source, options, Record(arguments=source.resolved), budget)
 
     def insert(table: str, is_new: bool, has_categories: bool) -> int:
         return rows.insert(_columns(rules, has_categories, budget), table, is_new, session)
 
     with budget.step("writing"):
         budget.poll()
-        writer.write(rules, source.item_type, insert)
+        customer_type = source.customer.type if source.customer else Type(TEXT)
+        writer.write(rules, source.item_type, customer_type, insert)
     row = writer.schema, writer.name, len(rules), total_time(budget)
     return few_rows([*assoc_rules.FUNCTION.columns], [row])
 
@@ -42,7 +50,7 @@ def run(options: Options, session: Backend) -> Iterable[Batch]:
 def _columns(rules: RuleSet, has_categories: bool, budget: Budget) -> Iterator[list[Column]]:
     """Yield the rules in batches, each as a list of the rules table's columns.
 
-    Any group columns come first, then the usual eight columns, and then the categories if
+    Any group columns come first, then the rules' own columns, and then the categories if
     `has_categories` is set.
     """
     if has_categories:

@@ -12,8 +12,8 @@ from pg_assoc.core.runtime.arrays import Ints, Lists, Mask, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres.client.session import Client, failing_as_a_query
 from pg_assoc.postgres.names import Column
-from pg_assoc.postgres.stored.rule_columns import CATEGORIES, RULE_COLUMNS
-from pg_assoc.workflows.rules import RuleSet
+from pg_assoc.postgres.stored.rule_columns import CATEGORIES, FITTED_COLUMNS, RULE_COLUMNS
+from pg_assoc.workflows.rules import WEIGHT, RuleSet
 
 _OPENING, _CLOSING = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 _TEXT_OID = 25
@@ -37,7 +37,9 @@ class RuleCopier:
     def __call__(self, table: str, is_new: bool, has_categories: bool) -> int:
         """Add the rules to the table, and return how many rows were added."""
         session = self._session
-        own = [*RULE_COLUMNS, CATEGORIES] if has_categories else RULE_COLUMNS
+        own = [*RULE_COLUMNS, *FITTED_COLUMNS] if self._given.is_fitted else [*RULE_COLUMNS]
+        if has_categories:
+            own.append(CATEGORIES)
         starts = self._row_starts(len(self._leading) + len(own))
         with failing_as_a_query(), session.connection.cursor() as cursor:
             with cursor.copy(f"COPY {table} FROM STDIN (FORMAT binary)") as copy:
@@ -74,6 +76,7 @@ class RuleCopier:
         lengths = Strings.of_rows(labels.lengths.astype(">i4"))
         elements = Strings.joined([(lengths, None), (labels, None)], budget)
         sides = _arrays(elements, rules.sides_as_given, budget)
+        customers = given.customers and _texts_and_null(given.customers.strings, budget)
         step = min(_BYTES_PER_CHUNK // int(sides.lengths.max(initial=1)) + 1, _RULES_PER_CHUNK)
         for first in budget.each(range(0, len(given), step)):
             run = slice(first, first + step)
@@ -86,11 +89,22 @@ class RuleCopier:
                 (sides, post),
                 (_fields(numbers), None),
             ]
+            if given.customers and customers:
+                columns.append((_fields([(given.measures[WEIGHT][run], ">f8")]), None))
+                columns.append((customers, given.customers.indexes[run] + 1))
             if has_categories:
                 left, right = (rules.sides.take(s).only(self._categories) for s in (pre, post))
                 own = left.merged(right)
                 columns.append((_arrays(elements, own, budget), None))
             yield Strings.joined(columns, budget)
+
+
+def _texts_and_null(texts: Strings, budget: Budget) -> Strings:
+    """Return a NULL field, followed by each text as a field."""
+    lengths = Strings.of_rows(np.append(-1, texts.lengths).astype(">i4"))
+    packed = Strings.joined([(texts, None)], budget)
+    with_empty = Strings(packed.data, np.append(0, packed.bounds))
+    return Strings.joined([(lengths, None), (with_empty, None)], budget)
 
 
 def _fields(columns: Sequence[tuple[np.ndarray, str]]) -> Strings:

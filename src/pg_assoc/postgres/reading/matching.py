@@ -8,6 +8,7 @@ A name that the caller gave, as in an option or a taxonomy, is cast to the colum
 that is not a valid value, such as a category, stays plain text.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -17,11 +18,13 @@ from pg_assoc.core.runtime.arrays import Ints, Strings, number_distinct
 from pg_assoc.postgres import array_text
 from pg_assoc.postgres.reading import labelling
 from pg_assoc.postgres.session import Session
-from pg_assoc.postgres.types import Type
+from pg_assoc.postgres.types import INTEGER_WIDTHS, Type
+from pg_assoc.workflows.record import PLAIN_INTEGER
 
 # To group a spelling, PostgreSQL takes about this many bytes, plus this many copies of its text.
 _BYTES_PER_SPELLING, _COPIES = 100, 6
 _BYTES_PER_NAME, _NAMES_PER_QUERY = 200, 4096
+_DIGITS_FIRST = re.compile(r"\s*[-+]?[0-9]")
 
 
 def items_of(
@@ -89,16 +92,18 @@ def aliases_of(seen: Strings, type: Type, names: list[str], session: Session) ->
 
 
 def labels_of_names(names: Sequence[str], type: Type, session: Session) -> dict[str, str]:
-    """Map each name that is a valid value of the type to that value's label."""
+    """Map each name that is a valid value of the type to that value's label, in order."""
+    labels, asked = {}, list(names)
+    if type.name in INTEGER_WIDTHS:
+        # Most names need no query: they are an integer's own label, or they start with no digit.
+        labels = {name: name for name in names if PLAIN_INTEGER.fullmatch(name)}
+        asked = [name for name in names if name not in labels and _DIGITS_FIRST.match(name)]
     label = labelling.label(f"name::{type.sql}", type, session)
     query = f"SELECT name, {label} AS label FROM pg_catalog.unnest($1) AS name"
-    runs = (names[n : n + _NAMES_PER_QUERY] for n in range(0, len(names), _NAMES_PER_QUERY))
-    return {
-        row["name"]: row["label"]
-        for run in runs
-        for row in session.query(query, session.only_values(list(run), type.sql))
-        if row["label"] is not None
-    }
+    for first in range(0, len(asked), _NAMES_PER_QUERY):
+        values = session.only_values(asked[first : first + _NAMES_PER_QUERY], type.sql)
+        labels |= {row["name"]: row["label"] for row in session.query(query, values)}
+    return {name: labels[name] for name in names if name in labels}
 
 
 def _aliases_by_label(

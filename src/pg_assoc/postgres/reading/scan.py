@@ -28,6 +28,12 @@ class ReadsScans(Protocol):
         """Return the best reader that this session has for the scan."""
 
 
+class KeepsPlans(Protocol):
+    """A backend's session can run the same scan again and again, with other parameters."""
+
+    def open_with(self, query: str, parameters: Sequence[Sequence[str]]) -> str: ...
+
+
 class Scan:
     """A scan reads some fields from each row of a relation, once, and drops rows with a NULL field.
 
@@ -50,7 +56,7 @@ class Scan:
         self.condition, self.counts_dropped = condition, counts_dropped
         self.query = select(fields, relation.source, condition)
         if relation.kind == "v" and not relation.query:
-            self._session.query(f"{self.query} LIMIT 0")
+            self._session.query(f"{select(fields, relation.source, '')} LIMIT 0")
         self._reader = cast(ReadsScans, self._session).reader(self)
         self._cursor = ""
         self.rows_read = self.rows_kept = 0
@@ -69,6 +75,13 @@ class Scan:
         for scan, cursor in zip(scans, cursors, strict=True):
             scan.relation.require_same()
             scan._cursor = cursor
+
+    def open_with(self, parameters: Sequence[Sequence[str]]) -> None:
+        """Start a scan whose condition has parameters, with a plan that is kept for the next."""
+        names.require_seen_whole(self._session)
+        host = cast(KeepsPlans, self._session)
+        self._cursor = host.open_with(self._reader.query, parameters)
+        self.relation.require_same()
 
     def read(self, take: Callable[[list[Strings]], object]) -> None:
         """Run the scan, and call `take` with each batch of rows as a column for each field.

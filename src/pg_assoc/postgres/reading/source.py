@@ -5,12 +5,13 @@ the input.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog
+from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Customers, Items
 from pg_assoc.core.baskets.details import MUST_FIT, Details, value_of_a_list
 from pg_assoc.core.baskets.loading import Rows
 from pg_assoc.core.errors import BadArgument
@@ -19,9 +20,9 @@ from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Ints, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.postgres import names
-from pg_assoc.postgres.names import Relation
+from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.reading import equality, labelling
-from pg_assoc.postgres.reading.coding import GroupCoder
+from pg_assoc.postgres.reading.coding import GroupCoder, NullableCoder
 from pg_assoc.postgres.reading.details import DetailReader, detail_columns, seconds_of
 from pg_assoc.postgres.reading.fields import Field
 from pg_assoc.postgres.reading.input import input_relation, reads_so_far, tables_read_by
@@ -42,7 +43,8 @@ class Scanned(NamedTuple):
     `rows` are the coded rows of the baskets, and `spellings` has the text of each item code.
     `group_of` has the group of each group code, and `group_values` the column values of each group.
     `sides` has the rows of the taxonomy and of the item values, keyed by option. `details` has the
-    rows' times and values, if any were read.
+    rows' times and values, if any were read. `customer_spellings` has the text of each customer
+    code.
     """
 
     rows: Rows
@@ -51,6 +53,7 @@ class Scanned(NamedTuple):
     group_values: list[Group]
     sides: dict[str, Pairs]
     details: Details | None
+    customer_spellings: Strings | None
 
 
 class RelationSource(Source):
@@ -85,6 +88,15 @@ class RelationSource(Source):
             raise value_of_a_list()
         if self._details and options["item_col"] is None:
             raise BadArgument("prepared baskets have no time_col", "Read the rows themselves.")
+        self.customer: Column | None = None
+        if (customer_col := options.get("customer_col")) is not None:
+            if options["item_col"] is None:
+                raise BadArgument(
+                    "prepared baskets have no customer_col", "Read the rows themselves."
+                )
+            (self.customer,) = equality.groupable_columns(
+                self.relation, [customer_col], "customer_col"
+            )
         self.group_cols = [column.sql for column in self.groups]
         self.sides = {
             option: names.relation(options[option], option, session)
@@ -116,21 +128,35 @@ class RelationSource(Source):
             "input_query": self.options["input_query"],
             **self.layout.arguments,
             "group_cols": self.group_cols or None,
+            **({"customer_col": self.customer.sql} if self.customer else {}),
             **{option: relation.lasting_name for option, relation in self.sides.items()},
         }
 
     def read(
-        self, named: Iterable[str] = (), with_ids: bool = False, with_ancestors: bool = True
+        self,
+        named: Iterable[str] = (),
+        with_ids: bool = False,
+        with_ancestors: bool = True,
+        customers: Iterable[str] | None = None,
     ) -> Input:
         session, budget = self._session, self._session.budget
         with budget.step("reading", MUST_FIT if self._details else FEWER_ITEMS):
-            scanned = self.scanned(with_ids, with_baskets=not self._details)
-            rows, spellings, group_of, group_values, sides, details = scanned
+            scanned = self.scanned(with_ids or bool(self.customer), with_baskets=not self._details)
+            rows, spellings, group_of, group_values, sides, details, _ = scanned
             taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
             named = chain(names_given(self.options, taxonomy or (), item_values or ()), named)
             found = items_of(spellings, self.item_type, named, session, matched_as=self.matched_as)
             catalog = Catalog.of(found, budget, taxonomy if with_ancestors else None)
+            if customers is not None and (known := self.customers_in(scanned, customers)):
+                catalog = replace(catalog, customers=Customers.of(known, self.id_labels, budget))
         return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values, details)
+
+    def customers_in(self, scanned: Scanned, named: Iterable[str]) -> Items | None:
+        """Return the distinct customers that were read, with aliases for the `named` ones."""
+        if self.customer is None or scanned.customer_spellings is None:
+            return None
+        spellings, type = scanned.customer_spellings, self.customer.type
+        return items_of(spellings, type, named, self._session, "customer_col")
 
     def scanned(self, with_ids: bool, with_baskets: bool = True) -> Scanned:
         """Scan the input and its side relations, and return their coded rows.
@@ -143,6 +169,9 @@ class RelationSource(Source):
         own = self.layout.fields(with_ids)
         details = DetailReader(self._details, session)
         fields = [*own, *groups.fields, *details.fields]
+        customers = NullableCoder(self.customer, session) if self.customer else None
+        if customers:
+            fields += customers.fields
         scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
         side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
         is_watched = "output_table" in options and self.relation.kind == "v"
@@ -158,6 +187,8 @@ class RelationSource(Source):
             details.add(rest[len(groups.fields) :])
             group_of_row = groups.encode(rest) if self.groups else None
             for each in self.layout.batches(batch[: len(own)], group_of_row):
+                if customers:
+                    each = replace(each, customers=customers.encode(*batch[-2:]) - 1)
                 if self._details:
                     details.add_rows(each)
                 if with_baskets:
@@ -173,7 +204,15 @@ class RelationSource(Source):
         found = details.finish() if self._details else None
         spellings = self.layout.spellings()
         group_of, group_values = groups.finish()
-        return Scanned(rows, spellings, group_of, group_values, sides, found)
+        return Scanned(
+            rows,
+            spellings,
+            group_of,
+            group_values,
+            sides,
+            found,
+            customers.spellings() if customers else None,
+        )
 
     def _add_reads_since(self, before: set[tuple[int, int]]) -> None:
         self.oids.update(oid for oid, _ in reads_so_far(self._session) - before)
@@ -196,19 +235,22 @@ def read_pairs(option: str, relation: Relation) -> Pairs:
     return _pairs(_side_scan(option, relation), relation.session.budget)
 
 
-def _side_scan(option: str, relation: Relation) -> Scan:
-    """Return a scan of the two columns of a taxonomy or of a table of item values.
+def side_columns(option: str, relation: Relation) -> tuple[Column, Column]:
+    """Return the two columns of a taxonomy or of a table of item values.
 
     The columns are found by name. If the relation has only two columns, they are taken by position,
     unless their names show that they are in the reverse order.
     """
     other_name = SIDE_COLUMNS[option]
-    session = relation.session
     present = [column.name for column in relation.columns]
     if len(present) == 2 and present[0] != other_name and present[1] != "item":
-        item, other = relation.columns
-    else:
-        item, other = relation.column("item", option), relation.column(other_name, option)
+        return relation.columns[0], relation.columns[1]
+    return relation.column("item", option), relation.column(other_name, option)
+
+
+def _side_scan(option: str, relation: Relation) -> Scan:
+    session = relation.session
+    item, other = side_columns(option, relation)
     text = labelling.label(other.sql, other.type, session)
     if option == "item_values":
         text = f"{other.sql}::{NUMERIC}::{TEXT}"

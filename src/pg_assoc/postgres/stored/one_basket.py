@@ -3,29 +3,30 @@
 Only the rules that match the basket leave the database.
 """
 
-import json
+import re
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from pg_assoc.core.baskets.taxonomy import Taxonomy
 from pg_assoc.core.rules.question import names_given
 from pg_assoc.core.runtime.arrays import Strings
-from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.postgres import array_text
+from pg_assoc.postgres import names
 from pg_assoc.postgres.reading.matching import aliases_among, labels_of_names
 from pg_assoc.postgres.reading.source import read_pairs
 from pg_assoc.postgres.session import Session, literal
-from pg_assoc.postgres.stored.provenance import with_summaries
-from pg_assoc.postgres.stored.rule_columns import PRE
-from pg_assoc.postgres.stored.rules_reader import read_rules, stored_items
-from pg_assoc.postgres.stored.rules_relation import RulesRelation, rules_relation
-from pg_assoc.postgres.stored.summary import Summary
-from pg_assoc.workflows.applying import RANKING
+from pg_assoc.postgres.stored import ancestry
+from pg_assoc.postgres.stored.rule_columns import CUSTOMER_MARK, PRE, SERVING_KEY, index_key
+from pg_assoc.postgres.stored.rules_reader import measures_to_recommend, read_rules, stored_items
+from pg_assoc.postgres.stored.rules_relation import several_groups
+from pg_assoc.postgres.stored.served import Served, with_served
+from pg_assoc.postgres.types import FLOATS, INTEGER_WIDTHS, NUMERIC, TEXT
 from pg_assoc.workflows.functions import assoc_recommend
 from pg_assoc.workflows.results import Batch
 from pg_assoc.workflows.rules import RuleSet
-from pg_assoc.workflows.source import Options
+from pg_assoc.workflows.source import Options, Pairs
 
+_IS = "OPERATOR(pg_catalog.=)"
 # PostgreSQL hashes an array of at least this length, and searches a shorter one element by element.
 _LEAST_HASHED = 9
 # These expressions give the first and last item of the left side. They match the index in the docs.
@@ -33,51 +34,128 @@ INDEXED = tuple(
     f"COALESCE((pre::pg_catalog.text[])[{place}], '')"
     for place in ("1", "pg_catalog.array_upper(pre, 1)")
 )
+# This selects the mined rules whose left side is in the basket $2. The first two tests are quick,
+# and an index can serve them. The third looks up every item among the keys of an object, by binary
+# search. With <@, each item of each rule would scan the whole basket, with no way to cancel.
+_MATCHING = f"""{INDEXED[0]} {_IS} ANY ($1) AND {INDEXED[1]} {_IS} ANY ($1)
+    AND (SELECT pg_catalog.jsonb_exists_all((SELECT pg_catalog.jsonb_object($2, $2)), {PRE}))"""
+# This selects the fitted rules that have one of the keys $1, and no customer but one of $2.
+_FITTING = f"""
+    {SERVING_KEY} {_IS} ANY (ARRAY(SELECT {index_key("key")} FROM pg_catalog.unnest($1) AS key))
+    AND (customer IS NULL OR customer::{TEXT} COLLATE pg_catalog."C" {_IS} ANY ($2))"""
+# A numeric's label may end in zeros after its point. So many of them are tried in the index.
+_MOST_ZEROS = 20
 
 
 def run(options: Options, session: Session) -> Iterable[Batch]:
-    session.budget.remedies = "Use a smaller taxonomy or fewer rules"
-    relation = rules_relation(options["rules_table"], RANKING, session)
+    budget = session.budget
+    budget.remedies = "Use a smaller taxonomy or fewer rules"
+    items, excluded = (
+        [item for item in options[name] or () if item is not None]
+        for name in ("basket", "exclude_items")
+    )
 
-    def read(summaries: list[Summary]) -> tuple[RuleSet, list[str]]:
-        described = RulesRelation(relation, summaries, options)
-        described.require_one_group()
-        basket = _whole_basket([item for item in options["basket"] if item is not None], described)
-        return read_rules(described, RANKING, _matching(basket, session.budget)), basket
+    def read(served: Served) -> tuple[RuleSet, list[str], list[str]]:
+        _require_one_group(served)
+        basket, unwanted = _in_all_spellings(items, excluded, served)
+        if served.is_fitted:
+            customers = _customer_labels(options["customer"], served)
+            keys = ["", *basket, *(CUSTOMER_MARK + label for label in customers)]
+            condition, parameters = _FITTING, [keys, customers]
+        else:
+            padded = ["", *basket, *[""] * (_LEAST_HASHED - 1 - len(basket))]
+            condition, parameters = _MATCHING, [padded, basket]
+        measures = measures_to_recommend(served.relation)
+        return read_rules(served, measures, condition, parameters), basket, unwanted
 
-    rules, basket = with_summaries(relation, read)
-    return assoc_recommend.run(rules, basket, options, session.budget)
-
-
-def _whole_basket(items: list[str], described: RulesRelation) -> list[str]:
-    """Return a basket's items and their ancestors, in the spellings that the rules may use."""
-    session = described.relation.session
-    record = described.record
-    edges = described.taxonomy_relation()
-    taxonomy = read_pairs("taxonomy", edges) if edges else []
-    names = [*names_given({}, taxonomy, ()), *(record.categories or ()), *items]
-    aliases: Mapping[str, str] = {}
-    type = described.item_type()
-    if type and type.has_one_spelling:
-        aliases = labels_of_names(names, type, session)
-    elif type:
-        aliases = aliases_among([*names, *stored_items(described.relation)], type, session)
-    record.check_taxonomy(taxonomy, aliases, session.budget)
-    return assoc_recommend.whole_basket(items, taxonomy, aliases, session.budget)
+    rules, basket, unwanted = with_served(options, session, read)
+    places = rules.labels.places_of(Strings.of([*basket, *unwanted]), budget)
+    held, barred = (each[each < len(rules.labels)] for each in np.split(places, [len(basket)]))
+    if rules.customers:
+        # The only customers that were read are spellings of the basket's own.
+        own = np.arange(len(rules.customers.strings), dtype=np.int32) + len(rules.labels)
+        held = np.append(held, own)
+    offers = assoc_recommend.OfferFinder(rules, budget).offers(held, options["k"], barred)
+    return [assoc_recommend.columns_of(offers, rules)]
 
 
-def _matching(basket: list[str], budget: Budget) -> str:
-    """Return an SQL condition that selects the rules whose whole left side is in the basket.
+def _require_one_group(served: Served) -> None:
+    columns, relation = [column.sql for column in served.groups], served.relation
+    second = f"SELECT DISTINCT {', '.join(columns)} FROM {relation.sql} OFFSET 1 LIMIT 1"
+    if columns and relation.session.query(second):
+        raise several_groups(relation, columns, "assoc_recommend")
 
-    The first two tests check only the first and the last item. They are quick, and an index on
-    the INDEXED expressions can serve them.
 
-    The third test looks up every item among the keys of a jsonb object, by binary search. With the
-    operator <@, each item of each rule would scan the whole basket, and no cancel could interrupt.
-    """
-    items = Strings.of(["", *basket, *[""] * (_LEAST_HASHED - 1 - len(basket))])
-    listed = array_text.of_texts(items, np.arange(len(items), dtype=np.int32), budget).decode()
-    is_held = f"OPERATOR(pg_catalog.=) ANY ({literal(listed)}::pg_catalog.text[])"
-    keys = f"{literal(json.dumps(dict.fromkeys(basket), ensure_ascii=False))}::pg_catalog.jsonb"
-    tests = (f"{key} {is_held}" for key in INDEXED)
-    return f"{' AND '.join(tests)} AND (SELECT pg_catalog.jsonb_exists_all({keys}, {PRE}))"
+def _in_all_spellings(
+    items: list[str], excluded: list[str], served: Served
+) -> tuple[list[str], list[str]]:
+    """Return a basket with its ancestors, and the excluded items, as the rules may spell them."""
+    session, taxonomy = served.relation.session, list[tuple[str, str | None]]()
+    budget = session.budget
+    if served.taxonomy is None:
+        served.record.check_taxonomy([], {}, budget)
+    else:
+        taxonomy = _taxonomy_of(items, served)
+    aliases = _aliases([*names_given({}, taxonomy, ()), *items, *excluded], served)
+    held, unwanted = ({aliases.get(name, name) for name in each} for each in (items, excluded))
+    if taxonomy:
+        held = set(Taxonomy(taxonomy, aliases, held, budget).ancestors)
+    basket, barred = (
+        [*labels, *(name for name, label in budget.each(aliases.items()) if label in labels)]
+        for labels in (held, unwanted)
+    )
+    return basket, barred
+
+
+def _aliases(given: list[str], served: Served) -> Mapping[str, str]:
+    """Map each name to a label that all the names of the same item share."""
+    type, session = served.item_type, served.relation.session
+    if type is None:
+        return {}
+    if type.has_one_spelling:
+        return labels_of_names(given, type, session)
+    return aliases_among([*given, *stored_items(served.relation)], type, session)
+
+
+def _taxonomy_of(items: list[str], served: Served) -> Pairs:
+    """Return the edges that a basket needs, once the taxonomy has been held against the rules."""
+    assert served.taxonomy is not None
+    session, categories = served.relation.session, served.record.categories
+    relation = names.relation(served.taxonomy, "taxonomy", session)
+    edges = ancestry.edges_above(items, relation, served.item_type)
+    # The check scans the taxonomy, so it is repeated only for another one, or for an emptied one.
+    if categories and not (edges and served.checked_taxonomy == relation.oid):
+        served.checked_taxonomy = None
+        if ancestry.has_all_as_parents(categories, relation):
+            served.checked_taxonomy = relation.oid
+        else:
+            whole = read_pairs("taxonomy", relation)
+            aliases = _aliases([*names_given({}, whole, ()), *categories], served)
+            served.record.check_taxonomy(whole, aliases, session.budget)
+    return edges
+
+
+def _customer_labels(customer: str | None, served: Served) -> list[str]:
+    """Return the labels that a fitted table may have for this customer."""
+    type, session = served.customer_type, served.relation.session
+    if customer is None or type is None:
+        return [] if customer is None else [customer]
+    if type.name in INTEGER_WIDTHS:
+        customer = re.sub(r"\.0*$", "", customer)
+    labels = list(labels_of_names([customer], type, session).values())
+    if type.has_one_spelling or type.name in FLOATS or not labels:
+        return labels
+    if type.name == NUMERIC:
+        whole, _, fraction = labels[0].partition(".")
+        spellings = (f"{whole}.{fraction.rstrip('0')}{'0' * n}" for n in range(_MOST_ZEROS))
+        return [*labels, *(each.removesuffix(".") for each in spellings)]
+    # No index knows which spellings are equal, so they are sought only if the label is absent.
+    table, label = served.relation.sql, f"{literal(labels[0])}::{TEXT}"
+    key = index_key(f"pg_catalog.textcat('{CUSTOMER_MARK}', {label})")
+    if session.query(f"SELECT 1 FROM {table} WHERE {SERVING_KEY} {_IS} {key} LIMIT 1"):
+        return labels
+    rows = session.query(
+        f"SELECT DISTINCT customer::{TEXT} FROM {table} WHERE customer IS NOT NULL"
+    )
+    aliases = aliases_among([labels[0], *(row["customer"] for row in rows)], type, session)
+    return [name for name, first in aliases.items() if first == labels[0]]

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.session import literal
+from pg_assoc.postgres.stored.rule_columns import FOR_EVERYONE, has_fitted_columns
 from pg_assoc.workflows.ranking import FULL_GROUPS, ListedRule, Shortlist, agreed_baskets
 
 # Each measure comes from a single division, so rounding recovers the exact counts.
@@ -32,12 +33,13 @@ def shortlists(
     session = relation.session
     # Groups are told apart by their text, which every type has.
     labels = ", ".join(f"{column.sql}::text" for column in groups)
+    shown = FOR_EVERYONE if has_fitted_columns(relation) else "true"
     source = f"""(
         SELECT ARRAY[{labels}]::text[] COLLATE "C" AS labels, ruleid::int8,
             pre::text[] COLLATE "C" AS pre, post::text[] COLLATE "C" AS post, count::int8,
             count::float8 AS times, support::float8, confidence::float8, lift::float8,
             conviction::float8
-        FROM {relation.sql}) AS rules"""
+        FROM {relation.sql} WHERE {shown}) AS rules"""
     totals = session.query(f"""
         SELECT labels, count(*) AS total,
             min(times / NULLIF(support, '0')) AS fewest, max(times / NULLIF(support, '0')) AS most

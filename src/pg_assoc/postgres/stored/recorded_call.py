@@ -136,6 +136,8 @@ class RecordedCall(assoc_explain.EarlierCall):
     def _own_record(self, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
         """Return the summary that records the relation's rules, and its record, or raise."""
         for summary in summaries:
+            if summary.record:
+                replace(summary.record, name=self._relation.sql).require_mined()
             if summary.record and self._are_recorded(summary, summary.record):
                 return summary, summary.record
         if not summaries:

@@ -1,7 +1,8 @@
 """This module declares the columns of a table of rules."""
 
-from pg_assoc.postgres.names import Declaration
+from pg_assoc.postgres.names import Declaration, Relation
 from pg_assoc.workflows.functions import assoc_mine
+from pg_assoc.workflows.rules import CUSTOMER, WEIGHT
 
 _AS_PRINTED = {"int4": "integer", "float8": "double precision"}
 RULE_COLUMNS = tuple(
@@ -11,3 +12,33 @@ RULE_COLUMNS = tuple(
 CATEGORIES = Declaration("categories", "text[]")
 # A copy of the rules may have other types or collations, so these casts compare sides as bytes.
 PRE, POST = (f'({side}::pg_catalog.text[] COLLATE pg_catalog."C")' for side in ("pre", "post"))
+# A fitted table has these two columns directly after conviction.
+FITTED_COLUMNS = (Declaration(WEIGHT, "double precision"), Declaration(CUSTOMER, "text"))
+FOR_EVERYONE = f"{CUSTOMER} IS NULL"
+
+
+def has_fitted_columns(relation: Relation) -> bool:
+    """Return whether a table or view has the columns that make its rules fitted ones."""
+    names = [column.name for column in relation.columns]
+    wanted = ["conviction", WEIGHT, CUSTOMER]
+    return any(names[place : place + 3] == wanted for place in range(len(names)))
+
+
+def only_looks_fitted(relation: Relation) -> bool:
+    """Return whether a relation has weights and customers, but not where a fitted one has them."""
+    names = {column.name for column in relation.columns}
+    return names >= {WEIGHT, CUSTOMER} and not has_fitted_columns(relation)
+
+
+def index_key(text: str) -> str:
+    """Return an SQL expression for as much of a text as an index of a fitted table holds."""
+    return f'(pg_catalog."left"({text}, 200) COLLATE pg_catalog."C")'
+
+
+# A fitted table is indexed by each rule's customer, or else by its item on the left. With a column
+# for each of those, the planner would expect a tenth of the table to have neither.
+CUSTOMER_MARK = "@"
+SERVING_KEY = index_key(
+    f"COALESCE(pg_catalog.textcat('{CUSTOMER_MARK}', {CUSTOMER}::pg_catalog.text),"
+    " (pre::pg_catalog.text[])[1], '')"
+)

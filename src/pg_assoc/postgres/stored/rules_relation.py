@@ -16,7 +16,13 @@ from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.source import read_pairs
 from pg_assoc.postgres.session import QueryFailed, Session, quoted
 from pg_assoc.postgres.sqlstates import SqlError
-from pg_assoc.postgres.stored.rule_columns import CATEGORIES, PRE, RULE_COLUMNS
+from pg_assoc.postgres.stored.rule_columns import (
+    CATEGORIES,
+    PRE,
+    RULE_COLUMNS,
+    has_fitted_columns,
+    only_looks_fitted,
+)
 from pg_assoc.postgres.stored.summary import Summary
 from pg_assoc.postgres.types import Type
 from pg_assoc.workflows.record import Record
@@ -38,6 +44,11 @@ def rules_relation(given: str | int, measures: Sequence[str], session: Session) 
                 " which is no array",
                 "Cast it to text[] in a view.",
             )
+    if only_looks_fitted(relation):
+        session.budget.warn(
+            f"{relation.sql} is not taken as fitted, so its weights and customers are ignored",
+            "Put the columns weight and customer directly after conviction.",
+        )
     return relation
 
 
@@ -81,6 +92,7 @@ class RulesRelation:
         with_item_values: bool = False,
     ) -> None:
         self.relation, self._summaries = relation, summaries
+        self.is_fitted = has_fitted_columns(relation)
         self._categories = listed_categories(relation, _RULES_SAMPLED)
         is_given = options["taxonomy"] is not None
         self.taxonomy = options["taxonomy"] if is_given else self._recorded_taxonomy()
@@ -107,11 +119,9 @@ class RulesRelation:
     def item_type(self) -> Type | None:
         return self._agreed((summary.item_type() for summary in self._summaries), "item types")
 
-    def require_one_group(self) -> None:
-        columns = [column.sql for column in self.groups]
-        second = f"SELECT DISTINCT {', '.join(columns)} FROM {self.relation.sql} OFFSET 1 LIMIT 1"
-        if columns and self.relation.session.query(second):
-            raise several_groups(self.relation, columns, "assoc_recommend")
+    def customer_type(self) -> Type | None:
+        types = (summary.customer_type() for summary in self._summaries)
+        return self._agreed(types, "types of customers")
 
     def _recorded_taxonomy(self) -> str | None:
         """Return the name of the taxonomy that the summaries record, or None if they record none.

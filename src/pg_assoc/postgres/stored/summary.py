@@ -3,7 +3,8 @@
 The summary is a stored format, so every later release must be able to read it. A release that adds
 a fact puts it into `arguments` under a new FORMAT_VERSION, so the columns never change.
 
-Format 1 differs from the current format in three ways:
+Format 3 adds the method assoc_fit, and the type of its customers. Format 1 differs from format 2 in
+three ways:
 
 - It has an `item_type` only where equal items may print differently.
 - It does not count empty baskets.
@@ -11,6 +12,7 @@ Format 1 differs from the current format in three ways:
 """
 
 import json
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
@@ -23,11 +25,13 @@ from pg_assoc.postgres.session import Row, Session, literal, quoted
 from pg_assoc.postgres.sqlstates import SqlError
 from pg_assoc.postgres.stored.output import OutputTable
 from pg_assoc.postgres.types import Type
-from pg_assoc.workflows.record import Record, stored_arguments
+from pg_assoc.workflows.record import CUSTOMER_TYPE, Record, stored_arguments
 from pg_assoc.workflows.rules import RuleSet
 
 SUFFIX = "_summary"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+# A summary that needs nothing newer is written in this format, which release 0.2.0 can read too.
+_FORMAT_OF_MINED_RULES = 2
 _COLUMNS = (
     Declaration("method", "text"),
     Declaration("format_version", "integer"),
@@ -41,9 +45,16 @@ _COLUMNS = (
     Declaration("rules_fingerprint", "text"),
 )
 # The summary's comment tells a role that cannot read it that the rules need no taxonomy.
-_SELF_CONTAINED = "The call of assoc_rules. Its rules can be applied without it."
-_OF_TYPE = " Their items are of type "
+_SELF_CONTAINED = "The call of {}. Its rules can be applied without it."
+_OF_TYPE = " Their {} are of type {}"
+_COMMENT = re.compile(
+    _SELF_CONTAINED.format(r"\w+")
+    + f"(?:{_OF_TYPE.format('items', '(?P<item>.+?)')})?"
+    + f"(?:{_OF_TYPE.format('customers', '(?P<customer>.+)')})?",
+    re.DOTALL,
+)
 
+_ROW_STAMP = "pg_catalog.concat(xmin, ctid)"
 _ACCESS = """
     SELECT s.relowner = r.relowner AS has_same_owner,
         has_table_privilege(s.oid, 'SELECT') AND has_table_privilege(r.oid, 'SELECT') AS may_read,
@@ -76,7 +87,9 @@ class SummaryTable(OutputTable):
                 error.hint = f"Have its owner drop {self.sql}. {error.hint}"
             raise
 
-    def record(self, rules: RuleSet, type: Type, group_cols: list[str]) -> None:
+    def record(
+        self, rules: RuleSet, type: Type, customer_type: Type, group_cols: list[str]
+    ) -> None:
         """Write the one row that records how the rules were mined. `type` is their items' type.
 
         Above READ COMMITTED, the second of two queued calls fails when it writes this row.
@@ -85,7 +98,16 @@ class SummaryTable(OutputTable):
         if not self.create([*map(" ".join, _COLUMNS), "PRIMARY KEY (method)"]):
             self.clear()
         arguments = rules.arguments_to_store()
-        arguments.pop("group_cols", None)
+        for name in ("group_cols", *CUSTOMER_TYPE):
+            arguments.pop(name, None)
+        if not customer_type.is_plain_text:
+            facts = zip(CUSTOMER_TYPE, (customer_type.name, _collation(customer_type)), strict=True)
+            arguments |= {name: fact for name, fact in facts if fact}
+        method, version = "assoc_rules", _FORMAT_OF_MINED_RULES
+        if rules.is_fitted:
+            method, version = "assoc_fit", FORMAT_VERSION
+        else:
+            arguments.pop("customer_col", None)
         if group_cols:
             arguments["group_cols"] = group_cols
         totals = [record.total_baskets, len(rules), record.input_fingerprint, None]
@@ -99,18 +121,20 @@ class SummaryTable(OutputTable):
             session.query(
                 f"""
                 INSERT INTO {self.sql} VALUES (
-                    'assoc_rules', {FORMAT_VERSION}, pg_catalog.clock_timestamp(),
+                    '{method}', {version}, pg_catalog.clock_timestamp(),
                     $1::pg_catalog.jsonb, ($2)[1], ($2)[2],
                     ($2)[3]::bigint, ($2)[4]::integer, ($2)[5], ($2)[6])""",
                 json.dumps(arguments, default=str, ensure_ascii=False),
                 [*described, *(each if each is None else str(each) for each in totals)],
             )
         comment = ""
-        if type.is_deterministic and record.taxonomy is None:
-            comment = _SELF_CONTAINED + ("" if type.is_plain_text else _OF_TYPE + type.name)
+        if type.is_deterministic and customer_type.is_deterministic and record.taxonomy is None:
+            comment = _SELF_CONTAINED.format(method)
+            for what, own in (("items", type), ("customers", customer_type)):
+                comment += "" if own.is_plain_text else _OF_TYPE.format(what, own.name)
         asked = "SELECT pg_catalog.obj_description($1::pg_catalog.regclass, 'pg_class')"
         present = session.value(asked, self.sql) or ""
-        if present != comment and (comment or present.startswith(_SELF_CONTAINED)):
+        if present != comment and (comment or _COMMENT.match(present)):
             session.query(f"COMMENT ON TABLE {self.sql} IS {literal(comment)}")
 
 
@@ -155,7 +179,7 @@ class Summary(NamedTuple):
         if not self.is_open:
             return self
         rows = self.table.session.query(f"""
-            SELECT *, pg_catalog.to_char(mined_at, 'YYYY-MM-DD') AS mined_on
+            SELECT *, pg_catalog.to_char(mined_at, 'YYYY-MM-DD') AS mined_on, {_ROW_STAMP} AS stamp
             FROM ONLY {self.table.sql} LIMIT 2""")
         record = _record_in(rows[0]) if len(rows) == 1 else None
         if record is None and rows:
@@ -174,26 +198,43 @@ class Summary(NamedTuple):
     @property
     def may_hide_a_taxonomy(self) -> bool:
         """This is true if the summary is unreadable and its comment leaves a taxonomy possible."""
-        return not (self.is_open or self.comment.startswith(_SELF_CONTAINED))
+        return not (self.is_open or _COMMENT.match(self.comment))
 
     @property
     def rules_fingerprint(self) -> str | None:
         """The recorded hash of the rules, which matches their table until somebody edits it."""
         return self.row["rules_fingerprint"] if self.row else None
 
+    @property
+    def row_stamp(self) -> list[str]:
+        """The value of `row_stamp_of` at the moment when the row was read."""
+        return [self.row["stamp"]] if self.row else []
+
     def argument(self, name: str) -> Any:
         return self.record.arguments.get(name) if self.record else None
 
     def item_type(self) -> Type | None:
-        """Return the recorded type of the rules' items, or None if no type is recorded.
+        """Return the recorded type of the rules' items, or None if no type is recorded."""
+        if self.row:
+            return self._type("items", self.row["item_type"], self.row["item_collation"])
+        return self._type("items", self._in_comment("item"), None)
+
+    def customer_type(self) -> Type | None:
+        """Return the recorded type of the rules' customers, or None if no type is recorded."""
+        if self.row:
+            return self._type("customers", *map(self.argument, CUSTOMER_TYPE))
+        return self._type("customers", self._in_comment("customer"), None)
+
+    def _in_comment(self, fact: str) -> str | None:
+        found = _COMMENT.fullmatch(self.comment)
+        return found[fact] if found else None
+
+    def _type(self, whose: str, name: str | None, collation: str | None) -> Type | None:
+        """Look up a recorded type and collation.
 
         The recorded names are untrusted, so they are only parsed and looked up. Any name that goes
         into a query is quoted afresh.
         """
-        name = self.comment.partition(_SELF_CONTAINED + _OF_TYPE)[2]
-        collation = None
-        if self.row:
-            name, collation = self.row["item_type"] or "", self.row["item_collation"]
         if not (name and self.has_same_owner):
             return None
         session = self.table.session
@@ -202,8 +243,8 @@ class Summary(NamedTuple):
             found = session.ask(_TYPE, parts)
         if not found:
             raise BadArgument(
-                f"the rules' items had type {name}, which does not exist",
-                "Mine again, or use a copy of the rules, whose items are matched as text.",
+                f"the rules' {whose} had type {name}, which does not exist",
+                f"Mine again, or use a copy of the rules, whose {whose} are matched as text.",
             )
         parts = names.identifiers(collation or "", session)
         collate = f" COLLATE {quoted(*parts)}" if parts else ""
@@ -217,6 +258,12 @@ class Summary(NamedTuple):
             return SqlError(sqlstates.NO_RIGHT, message, f"Ask for SELECT on both tables{advice}.")
         message = f"{summary} and {rules} have different owners"
         return SqlError(sqlstates.NO_RECORD, message, f"Give them one owner{advice}.")
+
+
+def row_stamp_of(table: str, session: Session) -> list[str]:
+    """Return a value that changes whenever the row of this summary table does."""
+    rows = session.ask(f"SELECT {_ROW_STAMP} AS stamp FROM ONLY {table} LIMIT 2")
+    return [row["stamp"] for row in rows]
 
 
 def _table_beside(schema: str, rules_name: str, session: Session) -> Relation | None:
@@ -247,6 +294,7 @@ def _record_in(row: Row) -> Record | None:
         mined_on = date.fromisoformat(row["mined_on"] or "")
     return Record(
         arguments=arguments,
+        is_fitted=row["method"] == "assoc_fit",
         mined_on=mined_on,
         total_baskets=row["total_baskets"],
         total_rules=row["total_rules"],

@@ -12,9 +12,9 @@ from pg_assoc.core.apply.baseline import Bestsellers
 from pg_assoc.core.baskets._baskets import add_counts
 from pg_assoc.core.runtime.arrays import Lists
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.workflows.applying import Application, by_merit
+from pg_assoc.workflows.applying import Application
 from pg_assoc.workflows.declaration import Function
-from pg_assoc.workflows.functions import assoc_recommend_all
+from pg_assoc.workflows.merit import by_merit
 from pg_assoc.workflows.options import INPUT
 from pg_assoc.workflows.record import Record
 from pg_assoc.workflows.results import Batch, few_rows
@@ -24,7 +24,7 @@ from pg_assoc.workflows.source import Input, Options, Source
 
 FUNCTION = Function(
     INPUT,
-    assoc_recommend_all.FUNCTION.optional,
+    ("rules_table", "k", "taxonomy", "group_cols", "input_query", "customer_col"),
     "assoc_backtest_result",
     {"trials": "int8", "hits": "int8"}
     | dict.fromkeys(("hit_rate", "coverage", "baseline_hit_rate"), "float8"),
@@ -33,12 +33,15 @@ FUNCTION = Function(
 
 
 def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Iterable[Batch]:
-    applied = Application(given, source, by_merit(given), budget, with_ids=True)
+    applied = Application(
+        given, source, by_merit(given), budget, with_ids=True, with_customers=True
+    )
     applied.warn_of_all_lacks()
+    applied.warn_of_unused_customers()
     # An ancestor is not a purchase, so no trial hides it. It leaves the basket only when the last
     # item below it is hidden.
     read = applied.input.without_ancestors()
-    recommender = applied.recommender(options["k"])
+    recommender = applied.best_recommender(options["k"], ())
     items = len(read.catalog)
     ancestors = read.catalog.ancestors or Lists(
         np.zeros(items + 1, np.int32), np.zeros(0, np.int32)
@@ -46,19 +49,21 @@ def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Ite
     with budget.step("recommending"):
         counts = budget.array(items, np.int64, zeroed=True)
         total = 0
-        for part in read.parts():
+        for part in read.without_customers().parts():
             add_counts(part.baskets.entries, counts, budget)
             total += len(part.baskets)
             del part  # This frees its memory before the next part is read.
         alike = [call for call in given.record.calls if call.total_baskets == total]
-        _warn_if_reused(alike, applied.input)
+        _warn_if_reused(alike, applied.input.without_customers())
         bestsellers = Bestsellers(counts, options["k"], budget)
         trials = int(counts.sum())
         baseline_hits = 0
+        is_item = np.arange(read.catalog.width) < items
         outcomes = np.zeros(2, np.int64)
         for part in read.parts():
-            trials -= int(np.count_nonzero(part.baskets.lengths == 1))
-            baseline_hits += bestsellers.hits(part.baskets)
+            bought = part.baskets.only(is_item) if read.catalog.customers else part.baskets
+            trials -= int(np.count_nonzero(bought.lengths == 1))
+            baseline_hits += bestsellers.hits(bought)
             for group, baskets in part.groups():
                 rules = applied.rules_of(read.group_values[group])
                 outcomes += recommender.trials(baskets, ancestors, rules)

@@ -7,8 +7,9 @@ import numpy as np
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.workflows.applying import Application, by_id
+from pg_assoc.workflows.applying import Application
 from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.merit import by_id
 from pg_assoc.workflows.options import INPUT
 from pg_assoc.workflows.results import Batch, Texts, runs
 from pg_assoc.workflows.rules import RuleSet

@@ -1,53 +1,53 @@
 """assoc_recommend chooses the items to offer to one basket."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-
 import numpy as np
 
-from pg_assoc.core.apply.offers import Offers, Recommender
-from pg_assoc.core.baskets.taxonomy import Taxonomy
-from pg_assoc.core.runtime.arrays import Lists, Strings, order_of
+from pg_assoc.core.apply._scores import Scorer
+from pg_assoc.core.apply.offers import Offers
+from pg_assoc.core.apply.scores import RuleIndex
+from pg_assoc.core.runtime.arrays import Ints, Lists
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.workflows.applying import RANKING, by_merit
 from pg_assoc.workflows.declaration import Function
-from pg_assoc.workflows.results import Batch, Column, TextLists, Texts
+from pg_assoc.workflows.merit import RANKING, for_one_basket
+from pg_assoc.workflows.options import OPTIONS
+from pg_assoc.workflows.results import Column, TextLists, Texts
 from pg_assoc.workflows.rules import RuleSet
-from pg_assoc.workflows.source import Options, Pairs
 
 FUNCTION = Function(
     ("basket",),
-    ("rules_table", "k", "taxonomy", "group_cols"),
+    ("rules_table", "k", "taxonomy", "group_cols", "customer", "exclude_items"),
     "assoc_offer",
     {"item": "text", "confidence": "float8", "lift": "float8", "pre": "text[]", "ruleid": "int4"},
     rows=5,
+    own=(OPTIONS["exclude_items"]._replace(help="never offer these items"),),
 )
 
 
-def run(
-    given: RuleSet, basket: Collection[str], options: Options, budget: Budget
-) -> Iterator[Batch]:
-    """Yield the best offers for one basket.
+class OfferFinder:
+    """An offer finder indexes one group's rules, and then answers for one basket after another.
 
-    `basket` must come from `whole_basket`. `given` may omit rules that cannot match the basket.
+    Baskets hold slots. An item's slot is its place among the rules' labels. The slots of the rules'
+    customers follow those.
     """
-    labels = given.labels
-    held = labels.places_of(Strings.of(basket), budget)
-    held = held[held < len(labels)]
-    codes = np.arange(len(labels), dtype=np.int32)
-    recommender = Recommender(given.sides, codes, len(labels), options["k"], budget)
-    one_basket = Lists(np.array([0, len(held)], np.int32), held)
-    for offers in recommender.offers(one_basket, order_of(by_merit(given), budget)):
-        yield columns_of(offers, given)
 
+    def __init__(self, given: RuleSet, budget: Budget) -> None:
+        slots = len(given.labels) + (len(given.customers.strings) if given.customers else 0)
+        self._slots = np.arange(slots, dtype=np.int32)
+        self._index = RuleIndex.of(for_one_basket(given, budget), self._slots, budget)
+        self._budget = budget
+        # Each thread that asks at the same time needs a scorer of its own.
+        self._idle = list[Scorer]()
 
-def whole_basket(
-    items: Iterable[str], taxonomy: Pairs, aliases: Mapping[str, str], budget: Budget
-) -> list[str]:
-    """Return a basket's items and their ancestors, in every spelling known to `aliases`."""
-    labels = {aliases.get(item, item) for item in items}
-    if taxonomy:
-        labels = set(Taxonomy(taxonomy, aliases, labels, budget).ancestors)
-    return [*labels, *(name for name, label in budget.each(aliases.items()) if label in labels)]
+    def offers(self, held: Ints, k: int, excluded: Ints) -> Offers:
+        """Return the best `k` offers to a basket that holds these slots, but none `excluded`."""
+        try:
+            scorer = self._idle.pop()
+        except IndexError:
+            scorer = Scorer(self._index, self._slots, self._budget)
+        basket = Lists(np.array([0, len(held)], np.int32), held)
+        found = scorer.offers(basket, 0, len(self._index.left_sides), k, excluded)
+        self._idle.append(scorer)
+        return Offers(*np.ascontiguousarray(found.T))
 
 
 def columns_of(offers: Offers, given: RuleSet) -> dict[str, Column]:

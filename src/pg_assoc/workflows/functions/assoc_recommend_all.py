@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.workflows.applying import Application, by_merit
+from pg_assoc.workflows.applying import Application
 from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.functions import assoc_recommend
+from pg_assoc.workflows.merit import by_merit
 from pg_assoc.workflows.options import INPUT
 from pg_assoc.workflows.results import Batch, Texts
 from pg_assoc.workflows.rules import RuleSet
@@ -13,16 +14,19 @@ from pg_assoc.workflows.source import Options, Source
 
 FUNCTION = Function(
     INPUT,
-    (*assoc_recommend.FUNCTION.optional, "input_query"),
+    ("rules_table", "k", "taxonomy", "group_cols", "input_query", "customer_col", "exclude_items"),
     "assoc_basket_offer",
     {"tid": "text", **assoc_recommend.FUNCTION.columns},
+    own=assoc_recommend.FUNCTION.own,
 )
 
 
 def run(given: RuleSet, source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
-    applied = Application(given, source, by_merit(given), budget, with_ids=True)
+    applied = Application(
+        given, source, by_merit(given), budget, with_ids=True, with_customers=True
+    )
     applied.warn_of_likely_mistakes()
-    recommender = applied.recommender(options["k"])
+    recommender = applied.best_recommender(options["k"], options["exclude_items"] or ())
     with budget.step("recommending"):
         for ids, baskets, rules in applied.named_baskets():
             for offers in recommender.offers(baskets, rules):

@@ -1,0 +1,324 @@
+"""This kernel scores the items for one basket at a time, from an index of the rules.
+
+core/apply/scores.py describes the index. For each basket, the kernel looks up the runs of rules
+that might fit, goes through them in order, and keeps a score for each item that they offer.
+"""
+
+from typing import Any
+
+import cython as cy
+import numpy as np
+from cython.cimports.pg_assoc.core.runtime._largest import kth_largest
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, pop
+from cython.cimports.pg_assoc.core.runtime._sorting import (
+    NumberSet,
+    Sorter,
+    add_number,
+    drain,
+    open_set,
+)
+from cython.cimports.pg_assoc.core.runtime.pacing import paced
+
+# `lead` is the entry with the largest weight so far, or -1 if no entry has offered the item.
+# `held` says how many of the basket's items are this item or lie below it in the taxonomy.
+Standing = cy.struct(
+    score=cy.double, lead_weight=cy.double, lead=cy.int, held=cy.int, is_excluded=cy.bint
+)
+
+
+@cy.final
+@cy.cclass
+class Scorer(Sorter):
+    """One thread's means of scoring baskets, whose items it finds through `slot_of_code`."""
+
+    left_starts: cy.const[cy.int][::1]
+    left_slots: cy.const[cy.int][::1]
+    key_starts: cy.const[cy.int][::1]
+    runs_by_key: cy.const[cy.int][::1]
+    entry_starts: cy.const[cy.int][::1]
+    entry_slots: cy.const[cy.int][::1]
+    entry_weights: cy.const[cy.double][::1]
+    tiebreaks: cy.const[cy.double][::1]
+    id_places: cy.const[cy.int][::1]
+    entry_rules: cy.const[cy.int][::1]
+    is_summed: cy.bint
+    slot_of_code: cy.const[cy.int][::1]
+    k: cy.int
+    steps: cy.longlong
+    standings: cy.pointer[Standing]
+    found_runs: NumberSet
+    # The runs that might fit the basket, rising, and the slots that have a score.
+    runs: cy.p_int
+    run_count: cy.int
+    scored: cy.p_int
+    scored_count: cy.int
+
+    def __init__(self, index: Any, slot_of_code: Any, meter: Meter) -> None:
+        super().__init__(meter)
+        self.left_starts, self.left_slots = index.left_sides.starts, index.left_sides.items
+        self.key_starts, self.runs_by_key = index.runs_by_key.starts, index.runs_by_key.items
+        self.entry_starts, self.entry_slots = index.entries.starts, index.entries.items
+        self.entry_weights, self.entry_rules = index.entry_weights, index.entry_rules
+        self.tiebreaks, self.id_places = index.rules.tiebreaks, index.rules.id_places
+        self.is_summed = index.rules.is_summed
+        self.slot_of_code = slot_of_code
+        slots: cy.longlong = index.slots
+        runs: cy.longlong = self.left_starts.shape[0] - 1
+        self.standings = cy.cast(cy.pointer[Standing], self.stack.push(slots * cy.sizeof(Standing)))
+        for slot in range(slots):
+            self.standings[slot] = Standing(0, 0, -1, 0, False)
+        self.scored = cy.cast(cy.p_int, self.stack.push(4 * slots))
+        self.runs = cy.cast(cy.p_int, self.stack.push(4 * runs))
+        open_set(cy.address(self.found_runs), runs, self.stack)
+
+    def offers(
+        self,
+        baskets: Any,
+        first_run: cy.int,
+        end_run: cy.int,
+        k: cy.int,
+        excluded: cy.const[cy.int][::1],
+    ) -> Any:
+        """Return a row of basket, rule and slot for each offer, by basket and then best first."""
+        starts: cy.const[cy.int][::1] = baskets.starts
+        codes: cy.const[cy.int][::1] = baskets.items
+        found = Buffer(self.meter)
+        self.k = k
+        with cy.nogil:
+            for place in range(excluded.shape[0]):
+                self.standings[excluded[place]].is_excluded = True
+            for basket in range(starts.shape[0] - 1):
+                self.look_up(self.key_starts.shape[0] - 2, first_run, end_run)
+                for place in range(starts[basket], starts[basket + 1]):
+                    self.standings[self.slot_of_code[codes[place]]].held += 1
+                    self.look_up(self.slot_of_code[codes[place]], first_run, end_run)
+                self.run_count = drain(cy.address(self.found_runs), self.runs)
+                self.score()
+                self.append_best(basket, found)
+                self.clear_scores()
+                for place in range(starts[basket], starts[basket + 1]):
+                    self.standings[self.slot_of_code[codes[place]]].held = 0
+            for place in range(excluded.shape[0]):
+                self.standings[excluded[place]].is_excluded = False
+        return found.array(np.int32).reshape(-1, 3)
+
+    def trials(
+        self, baskets: Any, ancestors: Any, first_run: cy.int, end_run: cy.int, k: cy.int
+    ) -> tuple[int, int]:
+        """Hide each item in turn. Return how often it was offered, and how often any item was.
+
+        `ancestors` has a list for each item's code. A higher code is a customer, who is never
+        hidden. A basket of fewer than two items has no trial.
+        """
+        starts: cy.const[cy.int][::1] = baskets.starts
+        codes: cy.const[cy.int][::1] = baskets.items
+        above_starts: cy.const[cy.int][::1] = ancestors.starts
+        above: cy.const[cy.int][::1] = ancestors.items
+        items: cy.int = above_starts.shape[0] - 1
+        self.k = k
+        hits: cy.longlong = 0
+        covered: cy.longlong = 0
+        with cy.nogil:
+            for basket in range(starts.shape[0] - 1):
+                first, end = starts[basket], starts[basket + 1]
+                size: cy.int = 0
+                for place in range(first, end):
+                    size += codes[place] < items
+                if size < 2:
+                    continue
+                self.look_up(self.key_starts.shape[0] - 2, first_run, end_run)
+                for place in range(first, end):
+                    code = codes[place]
+                    self.hold(code, 1, above_starts, above)
+                    self.look_up(self.slot_of_code[code], first_run, end_run)
+                    if code < items:
+                        for edge in range(above_starts[code], above_starts[code + 1]):
+                            self.look_up(self.slot_of_code[above[edge]], first_run, end_run)
+                self.run_count = drain(cy.address(self.found_runs), self.runs)
+                for place in range(first, end):
+                    if codes[place] < items:
+                        self.hold(codes[place], -1, above_starts, above)
+                        self.score()
+                        hits += self.is_among_best(self.slot_of_code[codes[place]])
+                        covered += self.has_an_offer()
+                        self.clear_scores()
+                        self.hold(codes[place], 1, above_starts, above)
+                for place in range(first, end):
+                    self.hold(codes[place], -1, above_starts, above)
+        return hits, covered
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def hold(
+        self,
+        code: cy.int,
+        change: cy.int,
+        above_starts: cy.const[cy.int][::1],
+        above: cy.const[cy.int][::1],
+    ) -> cy.void:
+        """Put an item and its ancestors into the basket, or with a change of -1 take them out."""
+        self.standings[self.slot_of_code[code]].held += change
+        if code < above_starts.shape[0] - 1:
+            for edge in range(above_starts[code], above_starts[code + 1]):
+                self.standings[self.slot_of_code[above[edge]]].held += change
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def look_up(self, key: cy.int, first_run: cy.int, end_run: cy.int) -> cy.int:
+        """Note the runs that are filed under this key, from `first_run` up to `end_run`."""
+        low, high = self.key_starts[key], self.key_starts[key + 1]
+        while low < high:
+            middle = low + (high - low) // 2
+            if self.runs_by_key[middle] < first_run:
+                low = middle + 1
+            else:
+                high = middle
+        while low < self.key_starts[key + 1] and self.runs_by_key[low] < end_run:
+            add_number(cy.address(self.found_runs), self.runs_by_key[low])
+            low += 1
+        self.steps = paced(self.meter, self.steps + low - high + 1)
+        return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def score(self) -> cy.int:
+        """Go through the runs that fit what is held, and score each item that they offer."""
+        standings, scored = self.standings, self.scored
+        count: cy.int = 0
+        for number in range(self.run_count):
+            run = self.runs[number]
+            if not self.fits(run):
+                continue
+            first, end = self.entry_starts[run], self.entry_starts[run + 1]
+            self.steps = paced(self.meter, self.steps + end - first)
+            for entry in range(first, end):
+                weight, standing = self.entry_weights[entry], standings + self.entry_slots[entry]
+                if standing.lead < 0:
+                    scored[count] = self.entry_slots[entry]
+                    count += 1
+                    standing.score, standing.lead_weight, standing.lead = weight, weight, entry
+                    continue
+                standing.score += weight
+                if weight > standing.lead_weight or (
+                    weight == standing.lead_weight and self.wins_tie(entry, standing.lead)
+                ):
+                    standing.lead_weight, standing.lead = weight, entry
+        if not self.is_summed:
+            for number in range(count):
+                standings[scored[number]].score = standings[scored[number]].lead_weight
+        self.scored_count = count
+        self.steps = paced(self.meter, self.steps + self.run_count + self.found_runs.summary_words)
+        return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def wins_tie(self, entry: cy.int, rival: cy.int) -> cy.bint:
+        """Return whether an entry leads another of the same weight."""
+        one, other = self.entry_rules[entry], self.entry_rules[rival]
+        if self.tiebreaks[one] != self.tiebreaks[other]:
+            return self.tiebreaks[one] > self.tiebreaks[other]
+        return self.id_places[one] < self.id_places[other]
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def fits(self, run: cy.int) -> cy.bint:
+        place = self.left_starts[run]
+        while place < self.left_starts[run + 1] and self.standings[self.left_slots[place]].held:
+            place += 1
+        self.steps += place - self.left_starts[run]
+        return place == self.left_starts[run + 1]
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def clear_scores(self) -> cy.void:
+        for place in range(self.scored_count):
+            self.standings[self.scored[place]].lead = -1
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def may_be_offered(self, slot: cy.int) -> cy.bint:
+        standing = self.standings + slot
+        is_wanted = not (standing.held or standing.is_excluded)
+        return is_wanted and standing.lead >= 0 and (standing.score > 0 or not self.is_summed)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def before(self, a: cy.int, b: cy.int) -> cy.bint:
+        """Order slots by falling score, then by their leading rules, and last by their labels.
+
+        The rules' ids count only where scores are not summed.
+        """
+        one, other = self.standings + a, self.standings + b
+        if one.score != other.score:
+            return one.score > other.score
+        rule, rival = self.entry_rules[one.lead], self.entry_rules[other.lead]
+        if self.tiebreaks[rule] != self.tiebreaks[rival]:
+            return self.tiebreaks[rule] > self.tiebreaks[rival]
+        if rule != rival and not self.is_summed:
+            return self.id_places[rule] < self.id_places[rival]
+        return a < b
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def append_best(self, basket: cy.int, found: Buffer) -> cy.int:
+        """Append the basket's best k offers to `found`."""
+        most: cy.longlong = self.scored_count
+        scores = cy.cast(cy.p_double, self.stack.push(20 * most))
+        slots = cy.cast(cy.p_int, scores + 2 * most)
+        length: cy.int = 0
+        for place in range(most):
+            if self.may_be_offered(self.scored[place]):
+                slots[length] = self.scored[place]
+                scores[length] = self.standings[slots[length]].score
+                length += 1
+        if length > self.k:
+            least = kth_largest(scores, length, self.k, scores + most)
+            kept: cy.int = 0
+            for place in range(length):
+                if scores[place] >= least:
+                    slots[kept] = slots[place]
+                    kept += 1
+            length = kept
+        self.sort(slots, length)
+        for place in range(min(length, self.k)):
+            out = cy.cast(cy.p_int, extend(found, 12))
+            out[0], out[2] = basket, slots[place]
+            out[1] = self.entry_rules[self.standings[slots[place]].lead]
+        pop(self.stack, 1)
+        return 0
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def is_among_best(self, slot: cy.int) -> cy.bint:
+        if not self.may_be_offered(slot):
+            return False
+        ahead: cy.int = 0
+        for place in range(self.scored_count):
+            rival = self.scored[place]
+            if self.before(rival, slot) and self.may_be_offered(rival):
+                ahead += 1
+                if ahead == self.k:
+                    return False
+        return True
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def has_an_offer(self) -> cy.bint:
+        place: cy.int = 0
+        while place < self.scored_count and not self.may_be_offered(self.scored[place]):
+            place += 1
+        return place < self.scored_count
