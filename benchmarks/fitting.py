@@ -1,6 +1,6 @@
 """assoc_fit beside EASE and the bestsellers: how often each is right, and how long fitting takes.
 
-EASE (Steck 2019) is fitted here with NumPy, in single precision, on the commonest items.
+EASE (Steck 2019) is fitted here with LAPACK, in single precision, on the commonest items.
 """
 
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy import sparse
+from scipy.linalg import lapack
 
 import pg_assoc
 from benchmarks import quest
@@ -54,7 +55,10 @@ def ease(rows: pd.DataFrame, ridge: float) -> tuple[pd.Index, np.ndarray]:
     held = matrix(rows, items)
     counts = (held.T @ held).toarray()
     counts[np.diag_indices(len(items))] += ridge
-    weights = np.linalg.inv(counts)
+    # The matrix is positive definite, so Cholesky's method inverts it fastest.
+    factor, _ = lapack.spotrf(np.asfortranarray(counts), overwrite_a=True)
+    upper, _ = lapack.spotri(factor, overwrite_c=True)
+    weights = np.ascontiguousarray(upper + np.triu(upper, 1).T)
     weights /= -np.diag(weights).copy()
     np.fill_diagonal(weights, 0)
     return items, weights

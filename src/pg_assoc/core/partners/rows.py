@@ -15,7 +15,7 @@ from pg_assoc.core.itemsets.search import Search
 from pg_assoc.core.itemsets.vertical import IdLists, ranked
 from pg_assoc.core.partners._rows import RowCounter
 from pg_assoc.core.runtime._memory import Buffer
-from pg_assoc.core.runtime.arrays import Ints, Lists
+from pg_assoc.core.runtime.arrays import Ints, Lists, starts_of
 from pg_assoc.core.runtime.budget import Budget
 
 _CELLS_IN_CACHE = 2**15
@@ -24,6 +24,7 @@ _ROWS_AT_ONCE = 2**15
 # A cell takes 8 bytes. It is held twice, in the rows from before and after a part is added, and
 # both buffers grow in steps that leave spare room.
 _BYTES_PER_CELL = 48
+_ROWS_PER_MERGE = 64
 
 
 class PairRows(NamedTuple):
@@ -101,18 +102,48 @@ class _ChoosePairs(NamedTuple):
         return out, slice(size_before // 4, out.size // 4)
 
     def _in_passes(self, parts: Sequence[Lists], budget: Budget) -> Iterator[PairRows]:
-        """Yield the rows in batches that fit in memory, reading all the parts once for each."""
+        """Yield the rows in order, reading all the parts once for as many as fit in memory.
+
+        The items are dealt out in turn to lanes. Each has a thread and a share of the room.
+        """
         pending = self.items
         while len(pending):
-            rows = PairRows.empty(pending)
-            room = min(budget.free_memory // _BYTES_PER_CELL, _MOST_CELLS)
+            count = min(budget.threads, len(pending))
+            lanes = [PairRows.empty(pending[lane::count].copy()) for lane in range(count)]
+            room = min(budget.free_memory // _BYTES_PER_CELL, _MOST_CELLS) // count
             for part in parts:
-                rows = rows.plus(RowCounter(self._id_lists(part, budget), budget), 1, room)
-            yield rows
-            pending = pending[len(rows.items) :]
+                self._add_part(lanes, part, room, budget)
+            # A lane that ran out of room has lost its last rows, and the first gap ends the pass.
+            done = min(len(rows.items) * count + lane for lane, rows in enumerate(lanes))
+            for first in budget.each(range(0, done, _ROWS_PER_MERGE)):
+                yield _in_turn(lanes, range(first, min(first + _ROWS_PER_MERGE, done)), pending)
+            pending = pending[done:]
+
+    def _add_part(self, lanes: list[PairRows], part: Lists, room: int, budget: Budget) -> None:
+        """Replace each lane's rows with ones that also count this part."""
+        id_lists = self._id_lists(part, budget)
+
+        def add(counter: RowCounter, first: int, end: int) -> None:
+            for lane in range(first, end):
+                lanes[lane] = lanes[lane].plus(counter, 1, room)
+
+        threads = min(budget.threads_for(len(id_lists.ranked)), len(lanes))
+        workers = [partial(add, RowCounter(id_lists, budget)) for _ in range(threads)]
+        budget.share(workers, range(len(lanes)))
 
     def _id_lists(self, part: Lists, budget: Budget) -> IdLists:
         return IdLists.of(ranked(part, self.search, budget), self.search, budget)
+
+
+def _in_turn(lanes: Sequence[PairRows], places: range, items: Ints) -> PairRows:
+    """Return the rows of the `items` at these places, which were dealt out to the lanes in turn."""
+    cells = []
+    for place in places:
+        row, lane = divmod(place, len(lanes))
+        starts = lanes[lane].starts
+        cells.append(lanes[lane].cells[starts[row] : starts[row + 1]])
+    lengths = np.fromiter(map(len, cells), np.int32)
+    return PairRows(items[places.start : places.stop], starts_of(lengths), np.concatenate(cells))
 
 
 def _numbers_in(buffer: Buffer) -> Ints:
