@@ -74,7 +74,10 @@ def ease_hit_rate(early: pd.DataFrame, late: pd.DataFrame, ridge: float) -> floa
         scores = own.sum(axis=0) - own
         of_hidden = scores[np.arange(len(basket)), basket]
         scores[:, basket] = -np.inf
-        hits += np.count_nonzero((scores > of_hidden[:, None]).sum(axis=1) < K)
+        # Ties go to the commoner item. All scores are 0 if EASE knows nothing else in the basket.
+        is_commoner = np.arange(len(items)) < basket[:, None]
+        is_ahead = (scores > of_hidden[:, None]) | ((scores == of_hidden[:, None]) & is_commoner)
+        hits += np.count_nonzero(is_ahead.sum(axis=1) < K)
     return hits / len(late)
 
 

@@ -21,5 +21,6 @@ CREATE TYPE @schema@.assoc_customer;
     CREATE CAST (pg_catalog.int4 AS @schema@.assoc_customer) WITH INOUT AS IMPLICIT;
     CREATE CAST (pg_catalog.int8 AS @schema@.assoc_customer) WITH INOUT AS IMPLICIT;
     CREATE CAST (pg_catalog.numeric AS @schema@.assoc_customer) WITH INOUT AS IMPLICIT;
+    CREATE CAST (pg_catalog.float4 AS @schema@.assoc_customer) WITH INOUT AS IMPLICIT;
     CREATE CAST (pg_catalog.float8 AS @schema@.assoc_customer) WITH INOUT AS IMPLICIT;
     CREATE CAST (pg_catalog.uuid AS @schema@.assoc_customer) WITH INOUT AS IMPLICIT;

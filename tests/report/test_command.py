@@ -3,6 +3,9 @@ import os
 import pytest
 from report.rule_tables import SHOP, create_rules
 
+from pg_assoc.cli.main import main
+from testbed.sql_calls import create
+
 
 @pytest.fixture
 def refusal(plain_db, write_report, capsys, tmp_path):
@@ -84,3 +87,16 @@ def test_a_row_that_is_no_rule(plain_db, refusal, edit, message):
 
 def test_a_limit_of_zero(refusal):
     assert "expected a --limit of 1 or more, got 0" in refusal("--limit", "0")
+
+
+def test_no_report_of_a_fitted_table_shows_a_customer(db, dsn, tmp_path, capsys):
+    create(db, "sales", "tid int, item text, who text", [(1, "tea", "secret"), (1, "jam", None)])
+    db.execute("""SELECT assoc_fit('tid', 'item', 'sales', 'fitted', customer_col => 'who');
+        CREATE VIEW by_customer AS SELECT customer, ruleid, pre, post, count, support, confidence,
+            lift, conviction FROM fitted""")
+    report = ["report", "--dsn", dsn, "-o", str(page := tmp_path / "page.html"), "--table"]
+    assert [main([*report, table]) for table in ("fitted", "by_customer")] == [0, 1]
+    said = capsys.readouterr()
+    assert "Showing 2 rules" in said.out
+    assert "what each customer has bought" in said.err
+    assert "secret" not in page.read_text("utf-8")

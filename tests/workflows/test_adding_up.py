@@ -140,3 +140,42 @@ def test_threads_may_share_rules_in_python():
     with ThreadPoolExecutor(8) as pool:
         answers = pool.map(lambda cart: rules.recommend(cart).item.tolist(), carts[:400])
         assert [item for answer in answers for item in answer] == expected
+
+
+@pytest.mark.parametrize(
+    "last", ["conviction", "conviction, weight", "conviction, customer, weight"]
+)
+def test_a_view_that_has_lost_the_fitted_shape_is_warned_of(db, last):
+    load_carts(db, [({"a", "b"}, "ann")] * 3)
+    call(db, "assoc_fit", "tid", "item", "sales", "fitted", customer_col="who")
+    db.execute(
+        f"CREATE VIEW shown AS SELECT ruleid, pre, post, confidence, lift, {last} FROM fitted"
+    )
+    heard = notices(db)
+    call(db, "assoc_recommend", ["a"], "shown")
+    assert ["own rules apply to everyone" in each for each in heard] == [True]
+
+
+def test_a_wrong_column_is_not_hidden_behind_bestsellers(db):
+    load_carts(db, [({f"item {n}", "bag"}, f"customer {n}") for n in range(30)])
+    call(db, "assoc_fit", "tid", "item", "sales", "assoc_rules", customer_col="who")
+    heard = notices(db)
+    for item, customer in (("item", "who"), ("who", "who"), ("item", "tid")):
+        call(db, "assoc_recommend_all", "tid", item, "sales", customer_col=customer)
+    assert len(heard) == 2
+    assert "know only 0 of the data's 30 items" in heard[0]
+    assert "no rule names any customer" in heard[1]
+
+
+@pytest.mark.sql_only
+@pytest.mark.parametrize("type", ["int", "numeric(9,2)", "float8"])
+def test_numbers_as_items_are_found_through_the_index(db, type):
+    db.execute(f"""CREATE TABLE sales AS SELECT n / 2 AS tid, (n % 2000)::{type} AS item
+        FROM generate_series(0, 5999) AS n; SELECT assoc_fit('tid', 'item', 'sales', 'fitted')""")
+    with db.transaction():
+        scans = "SELECT pg_stat_get_xact_numscans('fitted'::regclass)"
+        before = db.execute(scans).fetchone()
+        offers = """SELECT item::numeric
+            FROM assoc_recommend(ARRAY[4, 6], 'fitted', 1, exclude_items => '{5}')"""
+        assert db.execute(offers).fetchall() == [(7,)]
+        assert db.execute(scans).fetchone() == before

@@ -19,11 +19,14 @@ from pg_assoc.postgres.session import QueryFailed
 from pg_assoc.postgres.stored.provenance import with_summaries
 from pg_assoc.postgres.stored.ranking import shortlists
 from pg_assoc.postgres.stored.rules_relation import (
+    KEEP_THE_SHAPE,
     all_categories,
+    has_lost_its_shape,
     leading_columns,
     record_of,
     with_rule_columns,
 )
+from pg_assoc.postgres.stored.summary import Summary
 from pg_assoc.report.content import DEFAULT_LIMIT, Content
 from pg_assoc.report.page import render
 from pg_assoc.report.wording import RANKINGS, summary, warning
@@ -69,6 +72,11 @@ def run(args: argparse.Namespace) -> int:
         with session_on(connection, Budget()) as session:
             relation = with_rule_columns(args.table, MEASURES, "--table", session)
             names.require_seen_whole(session)
+            if has_lost_its_shape(relation, _summaries(relation)):
+                raise BadArgument(
+                    f"a report of {relation.sql} might show what each customer has bought",
+                    KEEP_THE_SHAPE,
+                )
             record, groups = _record(relation), leading_columns(relation)
             best = shortlists(relation, groups, record.categories or (), args.order_by, args.limit)
     content = Content(record, [column.name for column in groups], best, args.order_by, args.title)
@@ -78,6 +86,13 @@ def run(args: argparse.Namespace) -> int:
     if doubt := warning(content):
         print(doubt, file=sys.stderr)
     return 0
+
+
+def _summaries(relation: Relation) -> list[Summary]:
+    """Return the relation's summaries, or none if they cannot be read."""
+    with suppress(AssocError, QueryFailed), relation.session.recoverable():
+        return with_summaries(relation, list)
+    return []
 
 
 def _record(relation: Relation) -> Record:

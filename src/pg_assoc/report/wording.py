@@ -31,6 +31,8 @@ def summary(content: Content) -> str:
     groups, order_by = content.groups, content.order_by
     total = sum(group.total for group in groups)
     shown = sum(len(group.rules) for group in groups)
+    if not total and content.record.is_fitted:
+        return "There are no rules to show. A customer's own rules are always left out."
     if not total:
         return "There are no rules. A lower support or confidence may find some."
     held = counted(total, "rule")
@@ -66,7 +68,7 @@ def how_mined(record: Record) -> str:
     if limits:
         told += f", keeping rules {', '.join(limits)}"
     if record.is_fitted:
-        return f"Fitted as a recommender{told}. What each customer buys is never shown."
+        return f"Fitted as a recommender{told}."
     return f"Mined{told}." if told else ""
 
 

@@ -24,6 +24,9 @@ from pg_assoc.workflows.results import Texts
 from pg_assoc.workflows.rules import RuleSet
 from pg_assoc.workflows.source import Group, Source, shown
 
+# A few new items or customers are no sign of a mistake.
+_FEWEST_TO_TELL = 10
+
 
 class Application:
     """An application pairs existing rules with the input that they are applied to.
@@ -158,13 +161,30 @@ class Application:
         """
         if self._given.record.categories is None and not self._given.is_fitted:
             self._warn_of_lacking_items(self._given.sides.left_labels(), "the left sides'")
+        if self._given.is_fitted:
+            self._warn_of_unknown_items()
+            self.warn_of_unused_customers(_FEWEST_TO_TELL)
         self._warn_of_lacking_groups(unless_any_is_met=True)
         self._warn_of_other_bins()
 
-    def warn_of_unused_customers(self) -> None:
-        """Warn if the baskets have customers, and the fitted rules name none of them."""
+    def _warn_of_unknown_items(self) -> None:
+        """Warn if fitted rules know hardly any item of the input, since bestsellers hide that."""
+        labels = self.input.catalog.labels
+        is_known = np.zeros(len(labels), np.bool_)
+        is_known[self.codes[self.codes < len(labels)]] = True
+        if len(labels) >= _FEWEST_TO_TELL and _FEWEST_TO_TELL * is_known.sum() < min(
+            len(labels), len(self.codes)
+        ):
+            self._budget.warn(
+                f"the rules know only {is_known.sum()} of the data's {len(labels)} items, and not"
+                f' "{labels[int(is_known.argmin())]}"',
+                "Give the same kind of item as was fitted, or the offers are only bestsellers.",
+            )
+
+    def warn_of_unused_customers(self, fewest: int = 1) -> None:
+        """Warn if the baskets have at least so many customers, and the rules name none of them."""
         named, customers = self._given.customers, self.input.catalog.customers
-        if not (named and customers and len(customers.labels)):
+        if not (named and customers and len(customers.labels) >= fewest):
             return
         spelled = named.strings.respelled(customers.aliases, self._budget)
         if not (customers.labels.places_of(spelled, self._budget) < len(customers.labels)).any():

@@ -128,6 +128,14 @@ def test_the_taxonomy_is_followed_as_it_is_now(db, item_type, edge_types, edges)
     assert "lacks categories" in refusal("55000", offered, db, "1").message_primary
 
 
+def test_a_taxonomy_whose_categories_were_renamed_is_refused_at_the_next_call(db):
+    load(db, spelled("ac bc"))
+    run(db, 1, 1, taxonomy=[("a", "P"), ("b", "P")], output_table="served")
+    assert offered(db) == offered(db) == "c"
+    db.execute("UPDATE taxonomy SET parent = 'Q'")
+    assert "lacks categories" in refusal("55000", offered, db).message_primary
+
+
 def test_a_taxonomy_that_lost_a_category_is_warned_of_at_each_call(db):
     load(db, spelled("ac bc"))
     run(db, 1, 1, taxonomy=[("a", "P"), ("b", "P"), ("P", "Q")], output_table="served")

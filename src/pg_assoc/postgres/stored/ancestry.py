@@ -46,19 +46,19 @@ def edges_above(items: Sequence[str], taxonomy: Relation, item_type: Type | None
     return [(row["item"], row["parent"]) for row in session.budget.each(rows)]
 
 
-def has_all_as_parents(categories: Sequence[str], taxonomy: Relation) -> bool:
-    """Return whether each of these distinct names, as it is spelled, has a child in a taxonomy."""
-    item, parent = (
-        f'{c.sql}::{TEXT} COLLATE pg_catalog."C"' for c in side_columns("taxonomy", taxonomy)
-    )
-    (row,) = taxonomy.session.query(
+def witness_of(categories: Sequence[str], taxonomy: Relation) -> tuple[str, str] | None:
+    """Return an edge to one of these distinct names, but only if each of them has a child."""
+    columns = side_columns("taxonomy", taxonomy)
+    item, parent = (f'{column.sql}::{TEXT} COLLATE pg_catalog."C"' for column in columns)
+    rows = taxonomy.session.query(
         f"""
-        SELECT pg_catalog.count(DISTINCT {parent}) AS found FROM {taxonomy.sql}
+        SELECT pg_catalog.min({item}) AS item, {parent} AS parent FROM {taxonomy.sql}
         WHERE {parent} {_IS} ANY (SELECT pg_catalog.unnest($1))
-            AND {parent} OPERATOR(pg_catalog.<>) {item}""",
+            AND {parent} OPERATOR(pg_catalog.<>) {item}
+        GROUP BY 2""",
         list(categories),
     )
-    return bool(row["found"] == len(categories))
+    return (rows[0]["item"], rows[0]["parent"]) if len(rows) == len(categories) else None
 
 
 def _can_be_walked(columns: Sequence[Column], item_type: Type | None) -> bool:

@@ -20,7 +20,7 @@ from pg_assoc.postgres.stored.rule_columns import CUSTOMER_MARK, PRE, SERVING_KE
 from pg_assoc.postgres.stored.rules_reader import measures_to_recommend, read_rules, stored_items
 from pg_assoc.postgres.stored.rules_relation import several_groups
 from pg_assoc.postgres.stored.served import Served, with_served
-from pg_assoc.postgres.types import FLOATS, INTEGER_WIDTHS, NUMERIC, TEXT
+from pg_assoc.postgres.types import FLOATS, INTEGER_WIDTHS, NUMERIC, TEXT, Type
 from pg_assoc.workflows.functions import assoc_recommend
 from pg_assoc.workflows.results import Batch
 from pg_assoc.workflows.rules import RuleSet
@@ -44,7 +44,9 @@ _FITTING = f"""
     {SERVING_KEY} {_IS} ANY (ARRAY(SELECT {index_key("key")} FROM pg_catalog.unnest($1) AS key))
     AND (customer IS NULL OR customer::{TEXT} COLLATE pg_catalog."C" {_IS} ANY ($2))"""
 # A numeric's label may end in zeros after its point. So many of them are tried in the index.
-_MOST_ZEROS = 20
+_MOST_ZEROS = 40
+# For more names than this, reading all the rules' items costs less than trying those zeros.
+_MOST_RESPELLED = 1000
 
 
 def run(options: Options, session: Session) -> Iterable[Batch]:
@@ -69,6 +71,8 @@ def run(options: Options, session: Session) -> Iterable[Batch]:
         return read_rules(served, measures, condition, parameters), basket, unwanted
 
     rules, basket, unwanted = with_served(options, session, read)
+    if options["customer"] is not None and not rules.is_fitted:
+        budget.tell(f"customer plays no part, since {rules.record.name} is not fitted")
     places = rules.labels.places_of(Strings.of([*basket, *unwanted]), budget)
     held, barred = (each[each < len(rules.labels)] for each in np.split(places, [len(basket)]))
     if rules.customers:
@@ -114,7 +118,21 @@ def _aliases(given: list[str], served: Served) -> Mapping[str, str]:
         return {}
     if type.has_one_spelling:
         return labels_of_names(given, type, session)
-    return aliases_among([*given, *stored_items(served.relation)], type, session)
+    if type.name in (NUMERIC, *FLOATS) and len(given) <= _MOST_RESPELLED:
+        labels = labels_of_names(given, type, session).values()
+        known = [spelling for label in labels for spelling in _equal_numbers(label, type)]
+    else:
+        known = stored_items(served.relation)
+    return aliases_among([*given, *known], type, session)
+
+
+def _equal_numbers(label: str, type: Type) -> list[str]:
+    """Return the labels that a table may have for the numeric or the float with this label."""
+    if type.name in FLOATS:
+        return ["0", "-0"] if label in ("0", "-0") else [label]
+    whole, _, fraction = label.partition(".")
+    spellings = (f"{whole}.{fraction.rstrip('0')}{'0' * n}" for n in range(_MOST_ZEROS))
+    return [label, *(each.removesuffix(".") for each in spellings)]
 
 
 def _taxonomy_of(items: list[str], served: Served) -> Pairs:
@@ -122,13 +140,12 @@ def _taxonomy_of(items: list[str], served: Served) -> Pairs:
     assert served.taxonomy is not None
     session, categories = served.relation.session, served.record.categories
     relation = names.relation(served.taxonomy, "taxonomy", session)
-    edges = ancestry.edges_above(items, relation, served.item_type)
-    # The check scans the taxonomy, so it is repeated only for another one, or for an emptied one.
-    if categories and not (edges and served.checked_taxonomy == relation.oid):
-        served.checked_taxonomy = None
-        if ancestry.has_all_as_parents(categories, relation):
-            served.checked_taxonomy = relation.oid
-        else:
+    starts = [*items, served.witness[0]] if served.witness else items
+    edges = ancestry.edges_above(starts, relation, served.item_type)
+    # The check scans the taxonomy, so it is repeated only once the edge that it found has gone.
+    if categories and served.witness not in edges:
+        served.witness = ancestry.witness_of(categories, relation)
+        if served.witness is None:
             whole = read_pairs("taxonomy", relation)
             aliases = _aliases([*names_given({}, whole, ()), *categories], served)
             served.record.check_taxonomy(whole, aliases, session.budget)
@@ -143,12 +160,10 @@ def _customer_labels(customer: str | None, served: Served) -> list[str]:
     if type.name in INTEGER_WIDTHS:
         customer = re.sub(r"\.0*$", "", customer)
     labels = list(labels_of_names([customer], type, session).values())
-    if type.has_one_spelling or type.name in FLOATS or not labels:
+    if type.has_one_spelling or not labels:
         return labels
-    if type.name == NUMERIC:
-        whole, _, fraction = labels[0].partition(".")
-        spellings = (f"{whole}.{fraction.rstrip('0')}{'0' * n}" for n in range(_MOST_ZEROS))
-        return [*labels, *(each.removesuffix(".") for each in spellings)]
+    if type.name in (NUMERIC, *FLOATS):
+        return _equal_numbers(labels[0], type)
     # No index knows which spellings are equal, so they are sought only if the label is absent.
     table, label = served.relation.sql, f"{literal(labels[0])}::{TEXT}"
     key = index_key(f"pg_catalog.textcat('{CUSTOMER_MARK}', {label})")

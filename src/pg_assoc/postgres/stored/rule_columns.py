@@ -24,12 +24,6 @@ def has_fitted_columns(relation: Relation) -> bool:
     return any(names[place : place + 3] == wanted for place in range(len(names)))
 
 
-def only_looks_fitted(relation: Relation) -> bool:
-    """Return whether a relation has weights and customers, but not where a fitted one has them."""
-    names = {column.name for column in relation.columns}
-    return names >= {WEIGHT, CUSTOMER} and not has_fitted_columns(relation)
-
-
 def index_key(text: str) -> str:
     """Return an SQL expression for as much of a text as an index of a fitted table holds."""
     return f'(pg_catalog."left"({text}, 200) COLLATE pg_catalog."C")'

@@ -21,15 +21,19 @@ from pg_assoc.postgres.stored.rule_columns import (
     PRE,
     RULE_COLUMNS,
     has_fitted_columns,
-    only_looks_fitted,
 )
 from pg_assoc.postgres.stored.summary import Summary
 from pg_assoc.postgres.types import Type
 from pg_assoc.workflows.record import Record
+from pg_assoc.workflows.rules import CUSTOMER, WEIGHT
 from pg_assoc.workflows.source import Group, Options, Pairs
 
 # This sample is enough to tell taxonomies apart, and its cost does not grow with the table.
 _RULES_SAMPLED = 1000
+KEEP_THE_SHAPE = (
+    "Keep weight and customer directly after conviction. To hide the customers, use a view such as"
+    " SELECT * FROM fitted WHERE customer IS NULL."
+)
 
 Fact = TypeVar("Fact")
 
@@ -44,11 +48,6 @@ def rules_relation(given: str | int, measures: Sequence[str], session: Session) 
                 " which is no array",
                 "Cast it to text[] in a view.",
             )
-    if only_looks_fitted(relation):
-        session.budget.warn(
-            f"{relation.sql} is not taken as fitted, so its weights and customers are ignored",
-            "Put the columns weight and customer directly after conviction.",
-        )
     return relation
 
 
@@ -66,6 +65,16 @@ def with_rule_columns(
             f"Name a table or view with the columns {', '.join(needed)}.",
         )
     return relation
+
+
+def has_lost_its_shape(relation: Relation, summaries: Sequence[Summary]) -> bool:
+    """Return whether rules seem to be fitted, but lack the columns that would make them so.
+
+    Nothing then tells the customers' own rules from the others.
+    """
+    names = {column.name for column in relation.columns}
+    seems_fitted = names >= {WEIGHT, CUSTOMER} or any(each.is_of_a_fit for each in summaries)
+    return seems_fitted and not has_fitted_columns(relation)
 
 
 def several_groups(relation: Relation, columns: Sequence[str], function: str) -> BadArgument:
@@ -93,6 +102,13 @@ class RulesRelation:
     ) -> None:
         self.relation, self._summaries = relation, summaries
         self.is_fitted = has_fitted_columns(relation)
+        self.has_lost_its_shape = has_lost_its_shape(relation, summaries)
+        if self.has_lost_its_shape:
+            relation.session.budget.warn(
+                f"{relation.sql} is not taken as fitted, so no weights are added up, and any"
+                " customer's own rules apply to everyone",
+                KEEP_THE_SHAPE,
+            )
         self._categories = listed_categories(relation, _RULES_SAMPLED)
         is_given = options["taxonomy"] is not None
         self.taxonomy = options["taxonomy"] if is_given else self._recorded_taxonomy()

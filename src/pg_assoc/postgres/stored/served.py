@@ -14,7 +14,6 @@ from pg_assoc.postgres import names, sqlstates
 from pg_assoc.postgres.names import Column, Relation
 from pg_assoc.postgres.session import QueryFailed, Session, quoted
 from pg_assoc.postgres.stored.provenance import with_summaries
-from pg_assoc.postgres.stored.rule_columns import only_looks_fitted
 from pg_assoc.postgres.stored.rules_relation import RulesRelation, rules_relation
 from pg_assoc.postgres.stored.summary import SUFFIX, Summary, row_stamp_of
 from pg_assoc.postgres.types import Type
@@ -42,7 +41,7 @@ _OIDS = """SELECT pg_catalog.to_regclass($1)::pg_catalog.int8 AS given,
 class Served:
     """This record holds all that recommending needs to know of a relation of rules.
 
-    `checked_taxonomy` identifies the taxonomy that was last found to have the rules' categories.
+    `witness` is an edge to one of the rules' categories, from when the taxonomy last had them all.
     """
 
     relation: Relation
@@ -52,7 +51,7 @@ class Served:
     taxonomy: str | int | None
     item_type: Type | None
     customer_type: Type | None
-    checked_taxonomy: Any = None
+    witness: tuple[str, str] | None = None
 
 
 @dataclass
@@ -94,7 +93,7 @@ def with_served(options: Options, session: Session, action: Callable[[Served], A
             customer_type=described.customer_type(),
         )
         answer = action(served)
-        if stamp and _rests_only_on_stamp(served) and not only_looks_fitted(relation):
+        if stamp and _rests_only_on_stamp(served) and not described.has_lost_its_shape:
             summary = next((each for each in summaries if each.is_open), None)
             row = summary.row_stamp if summary else None
             _remember(key, _Remembered(served, summary and summary.table.sql, (stamp, row)))

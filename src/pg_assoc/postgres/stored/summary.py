@@ -48,7 +48,7 @@ _COLUMNS = (
 _SELF_CONTAINED = "The call of {}. Its rules can be applied without it."
 _OF_TYPE = " Their {} are of type {}"
 _COMMENT = re.compile(
-    _SELF_CONTAINED.format(r"\w+")
+    _SELF_CONTAINED.format(r"(?P<method>\w+)")
     + f"(?:{_OF_TYPE.format('items', '(?P<item>.+?)')})?"
     + f"(?:{_OF_TYPE.format('customers', '(?P<customer>.+)')})?",
     re.DOTALL,
@@ -204,6 +204,11 @@ class Summary(NamedTuple):
     def rules_fingerprint(self) -> str | None:
         """The recorded hash of the rules, which matches their table until somebody edits it."""
         return self.row["rules_fingerprint"] if self.row else None
+
+    @property
+    def is_of_a_fit(self) -> bool:
+        """This is true if the row or the comment says that assoc_fit wrote the rules."""
+        return self.record.is_fitted if self.record else self._in_comment("method") == "assoc_fit"
 
     @property
     def row_stamp(self) -> list[str]:
