@@ -171,3 +171,8 @@ def test_a_large_item_stays_exact_beside_a_missing_prediction():
 
 def test_a_side_is_a_column_too():
     assert list(map(list, pg_assoc.baskets([[1, 2], [2]]).rules(0.5, 1).pre)) == [[1]]
+
+
+def test_a_basket_meets_a_taxonomy_that_spells_its_item_otherwise():
+    rules = pg_assoc.baskets([[7, 8]]).rules(1, taxonomy={"007": "kind"}, lhs_items=["kind"])
+    assert [rules.recommend([item]).item.tolist() for item in (7, "007", "+7")] == [["8"]] * 3

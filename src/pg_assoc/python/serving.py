@@ -52,11 +52,11 @@ class _Slots:
 
 
 class _Hierarchy(NamedTuple):
-    """This record holds a checked taxonomy, all the labels known, and their other spellings."""
+    """This record holds a checked taxonomy, its names, and the labels that those stand for."""
 
     edges: Pairs
     taxonomy: Taxonomy
-    names: Strings
+    names: list[str]
     aliases: Mapping[str, str]
 
 
@@ -95,15 +95,11 @@ class Server:
         if not (edges or self._rules.record.categories):
             return self._items.of_names(basket, budget)
         hierarchy = self._checked(edges or [], budget)
-        aliases = hierarchy.aliases
-        type = self._rules.record.item_type
-        labels = [aliases.get(name, name) for name in basket]
-        strange = [
-            each for each in labels if not (self._items.of([each]) or each in hierarchy.taxonomy)
-        ]
-        if type and strange:
-            respelled = type.aliases(hierarchy.names, strange, budget)
-            labels = [respelled.get(each, each) for each in labels]
+        labels = [hierarchy.aliases.get(name, name) for name in basket]
+        if not all(self._items.of([each]) or each in hierarchy.taxonomy for each in labels):
+            # An unknown item may be another spelling of a name that only the taxonomy has.
+            aliases = self._items.aliases([*hierarchy.names, *basket], budget)
+            labels = [aliases.get(name, name) for name in basket]
         return self._items.of(hierarchy.taxonomy.with_ancestors(labels, budget))
 
     def _checked(self, edges: Pairs, budget: Budget) -> _Hierarchy:
@@ -115,10 +111,7 @@ class Server:
         aliases = self._items.aliases(names, budget)
         is_own = edges is record.taxonomy
         replace(record, is_taxonomy_given=not is_own).check_taxonomy(edges, aliases, budget)
-        known = dict.fromkeys([*self._items.texts, *(aliases.get(name, name) for name in names)])
-        hierarchy = _Hierarchy(
-            edges, Taxonomy(edges, aliases, set(), budget), Strings.of(known), aliases
-        )
+        hierarchy = _Hierarchy(edges, Taxonomy(edges, aliases, set(), budget), names, aliases)
         if is_own:
             self._hierarchy = hierarchy
         return hierarchy
