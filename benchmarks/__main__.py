@@ -18,7 +18,7 @@ DEFAULT = (
         "scaling",
         "counters",
     ),
-    *("analysis", "decisions", "shop", "sequences", "fitting", "serving", "report"),
+    *("analysis", "decisions", "shop", "chance", "sequences", "fitting", "serving", "report"),
     *("stopping", "hard_searches"),
 )
 

@@ -79,14 +79,19 @@ def _valued(frame: pa.Table) -> pg_assoc.Baskets:
     return pg_assoc.baskets(frame, "tid", "item", value_col="detail")
 
 
-def _race(work: str, ours: Callable, in_sql: Callable, peers: dict[str, Peer]) -> list:
-    """Against the fastest peer. Each that finishes must find as many results."""
+def _race(
+    work: str, ours: Callable, in_sql: Callable, peers: dict[str, Peer], unfiltered: int = 0
+) -> list:
+    """Against the fastest peer. Each that finishes must find as many results.
+
+    If ours has a filter that the peers lack, they must find the `unfiltered` number instead.
+    """
     expected, best = len(ours()), (_PATIENCE, "")
     require(in_sql().fetchone(), (expected,), work)
     for name, peer in peers.items():
         found = peer(2 * best[0] + 2)
         if found:
-            require(found[1], expected, f"{work} by {name}")
+            require(found[1], unfiltered or expected, f"{work} by {name}")
             best = min(best, (found[0], name))
     theirs = peers[best[1]]
     times = side_by_side(
@@ -128,6 +133,13 @@ def _races(db: Connection, folder: str) -> Iterator[list]:
         lambda: _timed(frame).next(None, 0.3, min_count=count),
         in_sql(f"assoc_next(NULL, 0.3, {rows})"),
         _spmf(("ERMiner",), path, share, 0.3),
+    )
+    yield _race(
+        "the same, with a significance of 0.05",
+        lambda: _timed(frame).next(None, 0.3, min_count=count, significance=0.05),
+        in_sql(f"assoc_next(NULL, 0.3, {rows}, significance => 0.05)"),
+        _spmf(("ERMiner",), path, share, 0.3),
+        unfiltered=len(_timed(frame).next(None, 0.3, min_count=count)),
     )
     for data, least in BUNDLES.items():
         frame, (path, _) = (

@@ -8,6 +8,8 @@ from statistics import fmean as mean
 
 import numpy as np
 
+from testbed.brute_chance import is_significant
+
 
 def subsets(items, sizes):
     return (frozenset(chosen) for size in sizes for chosen in combinations(items, size))
@@ -70,6 +72,7 @@ def rules(baskets, support, confidence, **options):
     """Rows (pre, post, count, support, confidence, lift, conviction): best first with top_k."""
     total, count = counts(baskets, options.get("taxonomy"))
     value = {item: Fraction(str(v)) for item, v in dict(options.get("item_values") or {}).items()}
+    distinct = sum(len(itemset) == 1 for itemset in count)
     tests = {
         "min_count": lambda x, y, least: count[x | y] >= least,
         "max_itemset_size": lambda x, y, most: len(x | y) <= most,
@@ -86,6 +89,7 @@ def rules(baskets, support, confidence, **options):
             Fraction(count[part | y], count[part]) >= Fraction(count[x | y], count[x])
             for part in subsets(x, range(1, len(x)))
         ),
+        "significance": lambda x, y, most: is_significant(x, y, count, total, distinct, most),
     }  # fmt: skip
     asked = [(test, options[name]) for name, test in tests.items() if options.get(name) is not None]
     ranked = []

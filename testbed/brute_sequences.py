@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import combinations
 
+from testbed.brute_chance import level, sign_test
 from testbed.brute_force import in_order, subsets
 
 
@@ -45,27 +46,37 @@ def patterns(rows, support, max_length=99, max_gap=None, **options):
 
 
 def rules(rows, support, confidence, within=None, max_lhs_size=99, max_rhs_size=99, **options):
-    sequences, count = _events(rows), Counter()
-    for events in sequences:
-        held = set()
+    sequences, holders = _events(rows), defaultdict(set)
+    most = max(max_lhs_size, max_rhs_size)
+    for number, events in enumerate(sequences):
         for first, cut, end in combinations(range(len(events) + 1), 3):
             if within is None or events[end - 1][0] - events[first][0] <= within:
                 before, after = (
                     set().union(*(items for _, items in some))
                     for some in (events[first:cut], events[cut:end])
                 )
-                for x in subsets(before, range(1, min(max_lhs_size, len(before)) + 1)):
-                    sizes = range(1, min(max_rhs_size, len(after)) + 1)
-                    held.update((x, y) for y in subsets(after - x, sizes))
-        count.update(held)
+                for x in subsets(before, range(1, min(most, len(before)) + 1)):
+                    for y in subsets(after - x, range(1, min(most, len(after)) + 1)):
+                        holders[x, y].add(number)
     total, found = len(sequences), []
     wholes = [set().union(*(items for _, items in events)) for events in sequences]
-    for (x, y), n in count.items():
+    items, significance = len(set().union(*wholes)), options.get("significance")
+    for (x, y), own in holders.items():
+        n, reverse = len(own), holders.get((y, x), set())
         pre, post = (sum(side <= whole for whole in wholes) for side in (x, y))
-        if n / pre >= confidence and _is_wanted(x | y, n, total, support, options):
-            found.append(
-                (in_order(x), in_order(y), n, n / total, n / pre, n * total / (pre * post))
+        if (
+            len(x) <= max_lhs_size
+            and len(y) <= max_rhs_size
+            and n / pre >= confidence
+            and _is_wanted(x | y, n, total, support, options)
+            and (
+                not significance
+                or sign_test(len(own - reverse), len(reverse - own))
+                <= level(significance, items, len(x | y))
             )
+        ):
+            lift = n * total / (pre * post) if within is None else n / ((n + len(reverse)) / 2)
+            found.append((in_order(x), in_order(y), n, n / total, n / pre, lift))
     found.sort(key=lambda row: (-row[2], row))
     return [(ruleid, *row) for ruleid, row in enumerate(found, 1)]
 

@@ -17,7 +17,7 @@ from pg_assoc.python.rules import Rules
 from pg_assoc.workflows.functions import declared
 
 _ON_BASKETS = ("mine", "itemsets", "preview", "related", "substitutes", "rule_list")
-_ON_BASKETS += ("sequences", "next", "bundles")
+_ON_BASKETS += ("sequences", "next", "bundles", "families")
 _ON_RULES = ("explain", "recommend", "recommend_all", "evaluate", "compare", "backtest", "predict")
 FUNCTIONS = {f"assoc_{name}" for name in ("rules", "fit", *_ON_BASKETS, *_ON_RULES)}
 

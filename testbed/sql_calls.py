@@ -47,6 +47,11 @@ def load(db, baskets, table="sales"):
     create(db, table, "tid integer, item text", rows)
 
 
+def load_with_customers(db, baskets, customers):
+    rows = [(n, item, customers[n]) for n, basket in enumerate(baskets) for item in basket]
+    create(db, "sales", "tid integer, item text, customer integer", rows)
+
+
 def as_relations(db, options):
     """The options, with a taxonomy or values given as pairs put into tables."""
     options = dict(options)
@@ -141,6 +146,9 @@ READERS = {
     " customer_col => 'tid')",
     "evaluate": "assoc_evaluate('tid', 'item', 'sales', 'rules', taxonomy => 'kinds')",
     "related": "assoc_related('tid', 'item', 'sales')",
+    "related by surprise": "assoc_related('tid', 'item', 'sales', order_by => 'surprise',"
+    " customer_col => 'tid')",
+    "families": "assoc_families('tid', 'item', 'pairs', customer_col => 'tid')",
     "substitutes": "assoc_substitutes('tid', 'item', 'sales', min_expected => 1)",
     "compare": "assoc_compare('tid', 'item', 'sales', 'tid', 'rules')",
     "backtest": "assoc_backtest('tid', 'item', 'sales', 'rules')",
@@ -155,6 +163,7 @@ READERS = {
 def load_shop(db):
     load(db, BEER)
     db.execute("CREATE TABLE earlier AS SELECT * FROM sales WHERE tid < 6")
+    load(db, spelled("ab*9 cd*40"), "pairs")
     create(db, "kinds", "item text, parent text", [("chips", "snack")])
     prices = [("beer", 2), ("chips", 1), ("diapers", 5), ("snack", 1)]
     create(db, "prices", "item text, value numeric", prices)

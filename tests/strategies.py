@@ -1,6 +1,7 @@
 """Hypothesis strategies for baskets and options."""
 
 from decimal import Decimal
+from random import Random
 
 from hypothesis import strategies as st
 
@@ -15,6 +16,17 @@ NAMES = ITEMS + CATEGORIES
 baskets = st.lists(
     st.tuples(st.sets(st.sampled_from(ITEMS), min_size=1), st.integers(1, 4)), max_size=12
 ).map(lambda runs: [basket for basket, times in runs for _ in range(times)])
+
+
+@st.composite
+def customers_baskets(draw):
+    """Baskets with enough repeats to pass a test, and each one's customer or None."""
+    runs = st.tuples(st.sets(st.sampled_from(ITEMS), min_size=1, max_size=4), st.integers(1, 30))
+    shop = [basket for basket, times in draw(st.lists(runs, max_size=8)) for _ in range(times)]
+    shop += draw(baskets)
+    people = [*range(draw(st.sampled_from([1, 9, 99]))), *[None] * draw(st.integers(0, 3))]
+    random = Random(draw(st.integers(0, 9)))
+    return shop, [random.choice(people) for _ in shop]
 
 
 def fractions(most):
@@ -38,6 +50,7 @@ taxonomies = st.lists(
 some_names = st.lists(st.sampled_from([*NAMES, "absent"]), max_size=8, unique=True)
 item_options = st.dictionaries(st.sampled_from(ITEM_OPTIONS), some_names, max_size=2)
 tenths = st.integers(-3, 12).map(lambda n: Decimal(n) / 10)
+significances = st.sampled_from([1.0, 0.5, 0.05])
 _OPTIONS = {
     "min_count": st.integers(1, 5),
     "max_itemset_size": st.integers(2, 4),
@@ -48,6 +61,7 @@ _OPTIONS = {
     "include_items": some_names,
     "exclude_items": st.lists(st.sampled_from(NAMES), max_size=2),
     "min_lift": st.sampled_from([0.0, 0.5, 1.0, 1.25, 1.5, 2.0]),
+    "significance": significances,
     "non_redundant": st.just(True),
     "top_k": st.integers(1, 12),
     "taxonomy": taxonomies,
@@ -64,6 +78,8 @@ def rule_questions(draw, always=()):
     names = {*always, *draw(st.lists(st.sampled_from(RULE_OPTIONS), max_size=3))}
     options = {name: draw(_OPTIONS[name]) for name in sorted(names)}
     options["algorithm"] = draw(st.sampled_from(ALGORITHMS))
+    if "significance" in names:
+        data = data * draw(st.sampled_from([1, 4, 12]))
     support = draw(supports(data))
     if names & {"max_lhs_value", "min_rhs_value"}:
         options["item_values"] = [(name, draw(tenths)) for name in NAMES]
@@ -121,7 +137,10 @@ pattern_options = _some_of(max_length=st.integers(1, 4), max_gap=st.integers(0, 
 next_options = st.tuples(
     st.sampled_from([0, 0.5, 2 / 3, 1]),
     _some_of(
-        within=st.integers(0, 5), max_lhs_size=st.integers(1, 2), max_rhs_size=st.integers(1, 2)
+        significance=significances,
+        within=st.integers(0, 5),
+        max_lhs_size=st.integers(1, 2),
+        max_rhs_size=st.integers(1, 2),
     ),
 ).map(lambda drawn: {"confidence": drawn[0], **drawn[1]})
 valued_rows = _rows(tenths | st.integers(-1, 1).map(Decimal), ITEMS, 9)

@@ -19,9 +19,11 @@ SELECT pre || post FROM assoc_mine(0.5, 1, 'id', 'item', 'mine');
 
 
 def confidence(db, rule, where="true"):
+    """The large orders are left out, since they hold a little of everything."""
     query = f"""SELECT avg((items @> %s)::int)::float8 FROM (
                     SELECT array_agg(product) || array_agg(category) AS items
                     FROM sales JOIN products USING (product) WHERE {where} GROUP BY order_id
+                    HAVING count(*) < 11
                 ) AS orders WHERE items @> %s"""
     return db.execute(query, [list(rule.post), list(rule.pre)]).fetchone()[0]
 

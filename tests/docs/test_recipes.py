@@ -27,7 +27,8 @@ def test_recipes(db):
     assert page[0][0] == "beer"
     assert "parmesan" in dict(cart)
     assert "milk" not in dict(cart)
-    leads, best, _, levels, prefixed, cheap, people, chance, sets, cells, *found = found
+    families, best, _, chance, *found = found
+    leads, _, levels, prefixed, cheap, people, sets, cells, *found = found
     related, substitutes, backtest, stores, seasonal, predicted, *found = found
     sequels, paths, bundles, monthly, split, ticked, nightly = found
     assert {(x, y) for (x,), (y,) in sides(sequels)} >= set(shop.PLANTED_SEQUELS.items())
@@ -39,16 +40,23 @@ def test_recipes(db):
     assert {tuple(sorted(pre + post)) for pre, post in sides(seasonal)} == {shop.PLANTED_SEASON}
     assert dict(predicted)["bought_pc=true"] in range(200, 300)
     assert {("laptop",), ("television",)} <= {tuple(row[0]) for row in leads}
-    assert len(best) == 50
-    assert (("diapers",), ("beer",)) in sides(best)
-    assert sides(stores)[0] == (("sunscreen",), ("ice cream",))
-    assert stores[0][3] > 0.7 > 0.15 > stores[0][4]
+    assert families[0][0] == ["beer", "diapers"]
+    assert sides(best)[0] == (("diapers",), ("beer",))
+    assert len(best) == len(families)
+    decoys = {shop.PLANTED_BESTSELLER, *shop.PLANTED_HABIT, *shop.PLANTED_STOCK_UP}
+    assert decoys.isdisjoint(item for items, *_ in families for item in items)
+    candidates = sides(db.execute("SELECT pre, post FROM candidates"))
+    assert {((x,), (y,)) for x, y in (shop.PLANTED_HABIT, shop.PLANTED_STOCK_UP)} <= set(candidates)
+    assert decoys.isdisjoint(item for pre, post in sides(chance) for item in pre + post)
+    assert (("butter", "eggs"), ("flour",)) in sides(chance)
+    [(pre, post, store, lift_here, lift_elsewhere)] = stores
+    assert ({*pre, *post}, store) == ({"sunscreen", "ice cream"}, "Harbour")
+    assert lift_here > 5 > 1.5 > lift_elsewhere
     assert (("bakery",), ("spreads",)) in sides(levels)
     assert (("category: bakery",), ("category: spreads",)) in sides(prefixed)
     assert (("hdmi cable",), ("television",)) in sides(cheap)
     assert [item.partition("=")[0] for item in people[0][0]][:2] == ["age", "income"]
-    assert all(row[-1] < -50 for row in chance)
-    assert ["parmesan", "pasta", "tomato sauce"] in [items for items, _ in sets]
+    assert any({"parmesan", "pasta", "tomato sauce"} <= set(items) for items, _ in sets)
     assert cells[-1][1] >= 1000
     assert any(set(cell) == {"store"} for cell, _ in cells)
     assert (("cereal",), ("milk",)) in sides(monthly)

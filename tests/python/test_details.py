@@ -71,7 +71,7 @@ def test_times_and_spans(frame, start, step, spans):
     rows = [(1, start + 3 * step, "c"), (1, start + step, "b"), (1, start, "a"), (2, None, "a")]
     baskets = read(rows, "time_col", frame)
     for span in spans:
-        assert list(baskets.next(1, within=span)) == [(1, ["a"], ["b"], 1, 1, 1, 1)]
+        assert list(baskets.next(1, within=span)) == [(1, ["a"], ["b"], 1, 1, 1, 2)]
     with pytest.raises(pg_assoc.BadArgument, match="within must be"):
         baskets.next(1, within="1 fortnight")
     assert baskets.itemsets(1).items[0].tolist() == ["a"]

@@ -184,7 +184,9 @@ def test_rules_and_what_is_done_with_them(db, dsn, shop, frame, is_grouped, data
     assert [list(rules.explain(pre, post)) for rules, _ in ways[:3]] == [explained] * 3
     assert list(ways[3][0].explain(pre, post, held)) == explained
     for_itemsets = some_of(options, "max_itemset_size", "exclude_items", "taxonomy", "algorithm")
-    for_preview = some_of(options, "max_rhs_size", "lhs_items", "taxonomy", "min_lift")
+    for_preview = some_of(
+        options, "max_rhs_size", "lhs_items", "taxonomy", "min_lift", "significance"
+    )
     for_related = some_of(options, "min_count", "lhs_items", "include_items")
     for_substitutes = {"min_expected": 1, **some_of(options, "taxonomy")}
     assert call(db, "assoc_explain", *names, "again") == explained
@@ -220,7 +222,8 @@ class Shop:
             (owner % 3, TYPES[id_type](owner), detail, self._value_of[item])
             for owner, detail, item in rows
         ]
-        self._rows = data.draw(st.permutations([*typed, (0, None, None, self._value_of["a"])]))
+        self._rows = [*typed, (0, None, None, self._value_of["a"])]
+        data.draw(st.randoms(use_true_random=True)).shuffle(self._rows)
         columns = f"shop int, id {id_type}, detail {detail_type}, item {item_type}"
         create(db, "sales", columns, self._rows)
 
@@ -291,6 +294,26 @@ def test_bundles(db, dsn, rows, options, number, data):
     with pg_assoc.connect(dsn) as client:
         for baskets in shop.in_python(client, value_col="detail"):
             assert list(baskets.bundles(**options)) == expected
+
+
+@compares("families")
+@examples(30)
+@given(strategies.customers_baskets(), st.data())
+def test_families_and_partners_by_surprise(db, dsn, baskets, data):
+    rows = [
+        (3 * number + copy, customer, item)
+        for number, (basket, customer) in enumerate(zip(*baskets, strict=True))
+        for item in sorted(basket)
+        for copy in range(2)
+    ]
+    shop = Shop(db, rows, "int", data)
+    in_sql = {"tid_col": "id", "item_col": "item", "customer_col": "detail"}
+    families = shop.in_sql("assoc_families", significance=1, **in_sql)
+    partners = shop.in_sql("assoc_related", order_by="surprise", **in_sql)
+    with pg_assoc.connect(dsn) as client:
+        for read in shop.in_python(client, customer_col="detail"):
+            assert list(read.families(significance=1)) == families
+            assert list(read.related(order_by="surprise")) == partners
 
 
 @compares("rule_list", "predict")

@@ -15,7 +15,7 @@ import strategies
 from fixtures.long_runs import examples
 from given_rules import extended, store
 from pg_assoc.cli import shop
-from testbed import brute_force
+from testbed import brute_chance, brute_force
 from testbed.sql_calls import call, create, notices, refusal, run, spelled
 
 pytestmark = pytest.mark.both_ways
@@ -67,6 +67,22 @@ def test_compare_equals_brute_force(db, rules, groups, taxonomy):
             expected.append((*row, fisher_exact([own, others]).pvalue))
     found, p_values = compare(db, taxonomy=taxonomy), [row[-1] for row in expected]
     assert [row[:6] for row in found] == [row[:6] for row in expected]
+    assert [row[6] for row in found] == pytest.approx(p_values, rel=1e-9)
+    assert [row[7] for row in found] == pytest.approx(brute_force.holm(p_values), rel=1e-9)
+
+
+@examples(40)
+@given(given_rules.hand_made, groups)
+def test_the_test_of_association_equals_brute_force(db, rules, groups):
+    store(db, rules)
+    load_groups(db, groups)
+    p_values = []
+    for rule in sorted(rules):
+        of = {group: table(rule, some) for group, some in groups.items()}
+        for group in sorted(groups, key=lambda g: (g is None, g)):
+            p_values.append(brute_chance.woolf(of[group], sum(of.values()) - of[group]))
+    found = compare(db, test="Association")
+    assert [row[:6] for row in found] == [row[:6] for row in compare(db)]
     assert [row[6] for row in found] == pytest.approx(p_values, rel=1e-9)
     assert [row[7] for row in found] == pytest.approx(brute_force.holm(p_values), rel=1e-9)
 

@@ -45,6 +45,23 @@ def test_rules_equal_brute_force(db, rows, support, options):
     assert next_rules(db, support, **as_text(options)) == expected
 
 
+@examples(60)
+@given(strategies.timed_rows, strategies.next_options, strategies.significances)
+def test_significant_rules_equal_brute_force(db, rows, options, significance):
+    # Each sequence comes a different number of times, so that a rule may just pass or just fail.
+    rows = [(100 * sid + copy, *row) for sid, *row in rows for copy in range(1 + sid * 5 % 13)]
+    load(db, rows)
+    options = options | {"significance": significance}
+    assert next_rules(db, 0.01, **as_text(options)) == brute_sequences.rules(rows, 0.01, **options)
+
+
+def test_lift_within_a_span_compares_the_two_orders(db):
+    orders = ["ab"] * 3 + ["ba"] + ["cd"] + ["ef", "fe"]
+    load(db, [(sid, time, item) for sid, own in enumerate(orders) for time, item in enumerate(own)])
+    lifts = {f"{x}{y}": lift for _, (x,), (y,), *_, lift in next_rules(db, 0.1, 0, within="1")}
+    assert lifts == {"ab": 1.5, "ba": 0.5, "cd": 2, "ef": 1, "fe": 1}
+
+
 # Three times in order, the span from each to the next, and a span that is just too short.
 TIMES = {
     "smallint": (-5, 2, 9, "7", "6.99"),

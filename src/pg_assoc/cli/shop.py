@@ -13,6 +13,9 @@ An order starts as a few random products, and cheaper ones are likelier. These p
 - PLANTED_SUBSTITUTES, of which an order seldom has both;
 - PLANTED_SEASON, two products that sell well in one month, independently of each other;
 - PLANTED_SEQUELS, which a customer tends to buy in the order after another product;
+- three decoys, which make strong rules but are no families: PLANTED_BESTSELLER, which is in many
+  orders of any kind; PLANTED_HABIT, which one customer buys again and again; and
+  PLANTED_STOCK_UP, whose products meet only because large orders are likely to hold each;
 - customers whose age is in PC_AGES and income in PC_INCOMES mostly bought a PC, and few others did.
 """
 
@@ -56,6 +59,7 @@ _CATALOGUE: dict[str, dict[str, dict[str, float]]] = {
 }
 _CATEGORIES = {name: prices for within in _CATALOGUE.values() for name, prices in within.items()}
 _PRICES = {name: price for prices in _CATEGORIES.values() for name, price in prices.items()}
+_EVERYDAY = [name for name, price in _PRICES.items() if price < 5 and name != "tea"]
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,9 @@ PLANTED_CATEGORY_RULE = PlantedRule(("bakery",), ("spreads",), 0, 0.6)
 PLANTED_SUBSTITUTES = ("coffee", "tea")
 PLANTED_SEASON, SEASON_MONTH = ("chocolate", "wine"), 2
 PLANTED_SEQUELS = {"laptop": "printer", "printer": "batteries"}
+PLANTED_BESTSELLER = "bananas"
+PLANTED_HABIT, HABIT_CUSTOMER = ("headphones", "umbrella"), 7
+PLANTED_STOCK_UP = ("paper towels", "rice")
 PC_AGES, PC_INCOMES = range(30, 40), range(60_000, 100_000)
 
 _TABLES = """
@@ -148,8 +155,12 @@ def _sales(random: Random) -> Iterator[_Row]:
     for order in range(ORDERS):
         day = FIRST_DAY + timedelta(order * DAYS // ORDERS)
         store, customer = random.choice(STORES), random.randint(1, CUSTOMERS)
+        basket: set[str] = set()
+        if random.random() < 0.012:
+            customer = HABIT_CUSTOMER
+            basket.update(product for product in PLANTED_HABIT if random.random() < 0.9)
         sequels = (PLANTED_SEQUELS[p] for p in last_order.get(customer, ()) if p in PLANTED_SEQUELS)
-        basket = {product for product in sequels if random.random() < 0.7}
+        basket.update(product for product in sequels if random.random() < 0.7)
         last_order[customer] = sorted(basket | _basket(random, store, day.month))
         for product in last_order[customer]:
             quantity = random.choice((1, 1, 1, 2, 3)) if _PRICES[product] < 20 else 1
@@ -160,6 +171,11 @@ def _basket(random: Random, store: str, month: int) -> set[str]:
     weights = [1 / (price + 5) for price in _PRICES.values()]
     quarter = (month + 2) // 3
     basket = set(random.choices(list(_PRICES), weights, k=random.randint(1, 4)))
+    if random.random() < 0.3:
+        basket.add(PLANTED_BESTSELLER)
+    if random.random() < 0.03:
+        basket.update(random.sample(_EVERYDAY, k=10))
+        basket.update(product for product in PLANTED_STOCK_UP if random.random() < 0.7)
     if random.random() < 0.2 and basket.isdisjoint(PLANTED_SUBSTITUTES):
         basket.add(random.choice(PLANTED_SUBSTITUTES))
     if month == SEASON_MONTH:

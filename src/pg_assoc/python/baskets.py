@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Literal
 
 from pg_assoc.core.errors import BadArgument
@@ -24,6 +25,7 @@ from pg_assoc.python.result import Result
 from pg_assoc.python.rules import Rules
 from pg_assoc.workflows.functions import (
     assoc_bundles,
+    assoc_families,
     assoc_fit,
     assoc_itemsets,
     assoc_mine,
@@ -68,6 +70,7 @@ class Baskets(BaseBaskets):
         include_items: ItemList | None = None,
         exclude_items: ItemList | None = None,
         min_lift: float | None = None,
+        significance: float | None = None,
         non_redundant: bool = False,
         top_k: int | None = None,
         order_by: OrderBy = "leverage",
@@ -97,6 +100,8 @@ class Baskets(BaseBaskets):
             include_items: Keep only what holds at least one of these items.
             exclude_items: Leave these items out.
             min_lift: The least lift.
+            significance: Keep only the rules in which every item is more than chance. This is the
+                most chance of keeping any fluke, such as 0.05.
             non_redundant: Drop a rule if a shorter left side predicts as well.
             top_k: Keep only this many of the best rules, best first.
             order_by: The measure that makes a rule one of the best.
@@ -220,6 +225,7 @@ class Baskets(BaseBaskets):
         include_items: ItemList | None = None,
         exclude_items: ItemList | None = None,
         min_lift: float | None = None,
+        significance: float | None = None,
         non_redundant: bool = False,
         taxonomy: ItemPairs | None = None,
         item_values: ItemPairs | None = None,
@@ -247,6 +253,8 @@ class Baskets(BaseBaskets):
             include_items: Keep only what holds at least one of these items.
             exclude_items: Leave these items out.
             min_lift: The least lift.
+            significance: Keep only the rules in which every item is more than chance. This is the
+                most chance of keeping any fluke, such as 0.05.
             non_redundant: Drop a rule if a shorter left side predicts as well.
             taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. An item's
                 ancestors join its basket.
@@ -278,7 +286,7 @@ class Baskets(BaseBaskets):
         k: int = 5,
         *,
         min_count: int = 2,
-        order_by: Literal["confidence", "lift", "leverage", "cosine"] = "confidence",
+        order_by: Literal["confidence", "lift", "leverage", "cosine", "surprise"] = "confidence",
         lhs_items: ItemList | None = None,
         rhs_items: ItemList | None = None,
         include_items: ItemList | None = None,
@@ -293,7 +301,8 @@ class Baskets(BaseBaskets):
         Args:
             k: The most partners for an item.
             min_count: The least number of baskets in which the two meet.
-            order_by: The measure that makes a partner one of the best.
+            order_by: The measure that makes a partner one of the best. "surprise" allows for
+                the sizes of the baskets, and for habits if they were read with a `customer_col`.
             lhs_items: The only items to find partners for.
             rhs_items: The only items that may be partners.
             include_items: Keep only what holds at least one of these items.
@@ -308,7 +317,43 @@ class Baskets(BaseBaskets):
             >>> [(row.item, row.related) for row in baskets.related(1)]
             [('jam', 'tea'), ('tea', 'jam')]
         """
-        return self._answer(self._asked(assoc_related.FUNCTION, given(locals())), assoc_related.run)
+        asked = self._asked(assoc_related.FUNCTION, given(locals()))
+        read_input = partial(assoc_related.read_input, asked.options)
+        return self._answer(asked, assoc_related.run, read_input)
+
+    @public
+    def families(
+        self,
+        k: int = 20,
+        *,
+        significance: float = 0.05,
+        exclude_items: ItemList | None = None,
+        memory_limit: str | None = None,
+        max_rules: int | None = None,
+        threads: int | None = None,
+        verbose: bool = False,
+    ) -> Result:
+        """Find the strongest groups of items that sell together, as assoc_families does.
+
+        It needs no threshold, and no item is in two families. It allows for the sizes of the
+        baskets. If they were read with a `customer_col`, it allows for one customer's habits too.
+
+        Args:
+            k: The most families.
+            significance: The most chance of linking any two items by a fluke.
+            exclude_items: Leave these items out.
+            memory_limit: The most memory to use, such as "512MB".
+            max_rules: Refuse a result with more rows than this.
+            threads: The most threads to use.
+            verbose: Print each step.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["gin", "tonic"]] * 20 + [["tea", "jam"]] * 80)
+            >>> [(row.items, row.count, row.expected) for row in baskets.families()]
+            [(['gin', 'tonic'], 20, 4.0)]
+        """
+        asked = self._asked(assoc_families.FUNCTION, given(locals()))
+        return self._answer(asked, assoc_families.run, assoc_families.read_input)
 
     @public
     def substitutes(
@@ -437,6 +482,7 @@ class Baskets(BaseBaskets):
         confidence: float = 0.5,
         *,
         within: Span | None = None,
+        significance: float | None = None,
         max_lhs_size: int | None = None,
         max_rhs_size: int | None = None,
         min_count: int | None = None,
@@ -456,7 +502,9 @@ class Baskets(BaseBaskets):
             confidence: The least share of the sequences with the earlier items that go on to the
                 later ones.
             within: The longest time that a rule may span: a number, a timedelta, or text such as
-                "90 days".
+                "90 days". With it, `lift` compares a rule with its reverse.
+            significance: Keep only the rules that are more common than their reverse, beyond
+                chance. This is the most chance of keeping any fluke, such as 0.05.
             max_lhs_size: The most earlier items.
             max_rhs_size: The most later items.
             min_count: The least number of sequences, in place of `support` or beside it.

@@ -116,6 +116,7 @@ def mine(
     include_items: ItemList | None = None,
     exclude_items: ItemList | None = None,
     min_lift: float | None = None,
+    significance: float | None = None,
     non_redundant: bool = False,
     top_k: int | None = None,
     order_by: OrderBy = "leverage",
@@ -146,6 +147,8 @@ def mine(
         include_items: Keep only what holds at least one of these items.
         exclude_items: Leave these items out.
         min_lift: The least lift.
+        significance: Keep only the rules in which every item is more than chance. This is the
+            most chance of keeping any fluke, such as 0.05.
         non_redundant: Drop a rule if a shorter left side predicts as well.
         top_k: Keep only this many of the best rules, best first.
         order_by: The measure that makes a rule one of the best.

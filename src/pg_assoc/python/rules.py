@@ -5,7 +5,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Self, overload
+from typing import Any, Literal, Self, overload
 
 import numpy as np
 import pyarrow as pa
@@ -180,6 +180,7 @@ class Rules(BaseRules):
         baskets: BaseBaskets,
         group_col: ColumnName | None = None,
         *,
+        test: Literal["confidence", "association"] = "confidence",
         taxonomy: ItemPairs | None = None,
         memory_limit: str | None = None,
         max_rules: int | None = None,
@@ -191,6 +192,8 @@ class Rules(BaseRules):
         Args:
             baskets: Baskets that were read with the column to compare by as their `group_cols`.
             group_col: That column's name, if you want it checked.
+            test: What must differ. "confidence" also finds a right side that only sells more in a
+                group. "association" asks whether the two sides are more or less tied there.
             taxonomy: A taxonomy to use in place of the one that the rules remember.
             memory_limit: The most memory to use, such as "512MB".
             max_rules: Refuse a result with more rows than this.

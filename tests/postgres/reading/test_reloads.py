@@ -51,7 +51,9 @@ def behind(db, connect, background):
 
 
 def tables_of(call):
-    named = [table for table in ("sales", "kinds", "prices", "earlier") if f"'{table}'" in call]
+    named = [
+        table for table in ("sales", "pairs", "kinds", "prices", "earlier") if f"'{table}'" in call
+    ]
     recorded = ["rules", "rules_summary", "kinds", *["sales"] * ("explain" in call)]
     if "'fitted'" in call:
         return [*named, "fitted", "fitted_summary"]
@@ -87,7 +89,7 @@ def test_each_relation_of_the_writer(db, behind, writer):
 def test_a_bound_relation_that_is_swapped_or_dropped(db, behind, call):
     load_shop(db)
     expected = rows_of(db, call)
-    table = next(name for name in ("rules", "fitted", "sales") if f"'{name}'" in call)
+    table = next(name for name in ("rules", "fitted", "sales", "pairs") if f"'{name}'" in call)
     recreate = (
         f"CREATE TABLE t AS TABLE {table}; DROP TABLE {table}; ALTER TABLE t RENAME TO {table}"
     )

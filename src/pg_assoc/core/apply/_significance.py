@@ -2,24 +2,19 @@
 
 Of n baskets, x hold the rule's left side and y hold its right side. The table's cells count the
 baskets with both sides (a), only the left side (b), only the right side (c) and neither (d).
-
-A tail probability is computed as its first term times a sum of ratios. The first term comes from
-the saddle-point form (C. Loader, 2000), in which the large parts of the nine factorials cancel
-algebraically. With differences of lgamma they would cancel in floating point, which loses a digit
-for each digit of n.
 """
 
 from typing import Any
 
 import cython as cy
-from cython.cimports.libc.math import M_LN10, M_PI, M_SQRT1_2, erfc, exp, fabs, lgamma, log, log1p
+from cython.cimports.libc.math import M_LN10, M_SQRT1_2, erfc, exp, fabs, log1p
+from cython.cimports.pg_assoc.core.rules._tails import log_chance, log_tail
 from cython.cimports.pg_assoc.core.runtime._memory import Meter
 
 from pg_assoc.core.errors import BadArgument
 
 # The product of two cells must fit in 64 bits.
 MOST_BASKETS = cy.declare(cy.longlong, 1 << 32)
-NEGLIGIBLE = cy.declare(cy.double, 1e-17)
 # Two log probabilities count as equal if they differ by less than this share, which is rounding.
 ROUNDING = cy.declare(cy.double, 1e-12)
 ALTERNATIVES = ("greater", "less", "two-sided")
@@ -123,7 +118,7 @@ def _log10_p_of_both_tails(
 @cy.exceptval(check=False)
 def _log_chance_of(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong) -> cy.double:
     """Return the log probability of the table that has the count `a` and the margins x, y and n."""
-    return _log_chance(a, x - a, y - a, n - x - y + a)
+    return log_chance(a, x - a, y - a, n - x - y + a)
 
 
 @cy.cfunc
@@ -141,73 +136,6 @@ def _log10_p(a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong) -> 
     if a == 0 or d == 0:
         return 0
     if a * d > b * c:
-        return _log_tail(a, b, c, d) / M_LN10
+        return log_tail(a, b, c, d) / M_LN10
     # The lower tail is shorter, so use its complement. Swapping the columns makes it an upper tail.
-    return log1p(-exp(_log_tail(b + 1, a - 1, d - 1, c + 1))) / M_LN10 + 0.0
-
-
-@cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def _log_tail(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) -> cy.double:
-    """Return the log probability of a count of `a` or more, where `a` is above its mean.
-
-    At most about 100,000 terms of the sum are large enough to matter.
-    """
-    term: cy.double = 1
-    total: cy.double = 1
-    step: cy.longlong = 0
-    while term > total * NEGLIGIBLE:
-        term *= cy.cast(cy.double, (b - step) * (c - step)) / ((a + step + 1) * (d + step + 1))
-        total += term
-        step += 1
-    return _log_chance(a, b, c, d) + log(total)
-
-
-@cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def _log_chance(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) -> cy.double:
-    """Return the log probability of exactly this 2x2 table, given its margins."""
-    n: cy.double = a + b + c + d
-    excess = (a * d - b * c) / n
-    deviance = (
-        _deviance(a, (a + b) / n * (a + c), excess)
-        + _deviance(b, (a + b) / n * (b + d), -excess)
-        + _deviance(c, (c + d) / n * (a + c), -excess)
-        + _deviance(d, (c + d) / n * (b + d), excess)
-    )
-    margins = _rest(a + b) + _rest(c + d) + _rest(a + c) + _rest(b + d)
-    return margins - _rest(n) - _rest(a) - _rest(b) - _rest(c) - _rest(d) - deviance
-
-
-@cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def _deviance(seen: cy.double, expected: cy.double, excess: cy.double) -> cy.double:
-    """Return seen * log(seen / expected) - excess, where `excess` is seen - expected.
-
-    A series is used where the two terms nearly cancel.
-    """
-    if seen == 0:
-        return expected
-    ratio = excess / (seen + expected)
-    if fabs(ratio) > 0.1:
-        return seen * log(seen / expected) - excess
-    series: cy.double = 0
-    odd: cy.int
-    for odd in range(17, 1, -2):
-        series = (series + 1.0 / odd) * ratio * ratio
-    return ratio * (excess + 2 * seen * series)
-
-
-@cy.cfunc
-@cy.nogil
-@cy.exceptval(check=False)
-def _rest(n: cy.double) -> cy.double:
-    """Return log(n!) - (n log(n) - n), using Stirling's series where it has full precision."""
-    if n < 16:
-        return lgamma(n + 1) - n * log(max(n, 1)) + n
-    s = 1 / (n * n)
-    series = 1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680 - s / 1188)))
-    return log(2 * M_PI * n) / 2 + series / n
+    return log1p(-exp(log_tail(b + 1, a - 1, d - 1, c + 1))) / M_LN10 + 0.0

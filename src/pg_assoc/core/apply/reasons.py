@@ -8,9 +8,12 @@ from itertools import combinations, islice
 
 import numpy as np
 
+from pg_assoc.core.apply._significance import log10_p_value
 from pg_assoc.core.apply.recount import ItemsetCounter
 from pg_assoc.core.baskets.baskets import CodedBaskets, min_count
 from pg_assoc.core.errors import listed
+from pg_assoc.core.rules._tails import passes_fisher_test
+from pg_assoc.core.rules.levels import distinct_items
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.runtime.arrays import Lists
@@ -56,7 +59,8 @@ class RuleCheck:
         held = np.append(self._baskets.counts, 0)[self._baskets.numbers_of(self._codes)]
         if unknown := [name for name, n in zip(self._names, held, strict=True) if not n]:
             return [f"unknown item: no basket holds {listed(unknown)}"]
-        return [*self._ancestors(), *self._sizes(), *self._items(), *self._thresholds()]
+        checks = self._ancestors, self._sizes, self._items, self._thresholds, self._chance
+        return [objection for check in checks for objection in check()]
 
     def shorter_rule(self) -> tuple[list[str], float] | None:
         """Find a shorter left side that predicts the rule's right side at least as confidently.
@@ -148,6 +152,37 @@ class RuleCheck:
         if question.sums:
             yield from self._sums()
 
+    def _chance(self) -> Iterator[str]:
+        """Yield an objection that describes the first test of significance that the rule fails."""
+        levels = self._question.rule_levels(self._baskets, len(self._names))
+        if levels is None:
+            return
+        items, level = distinct_items(self._baskets), float(levels[-1])
+        for what, (one, other, total) in self._tests():
+            if not passes_fisher_test(self.count, one, other, total, level):
+                p_value = _power_of_ten(log10_p_value(self.count, one, other, total))
+                yield (
+                    f"not significant: {what} has a p-value of {p_value}, and a rule of"
+                    f" {len(self._names)} of the {items} items needs"
+                    f" {_power_of_ten(level / math.log(10))}"
+                )
+                return
+
+    def _tests(self) -> Iterator[tuple[str, list[int]]]:
+        """Yield the words for each test of significance, with its two margins and its total."""
+        yield "the left side against the right", [self.pre_count, self.post_count, self.baskets]
+        for side, opposite, name in (
+            (self._left, self._right, "right"),
+            (self._right, self._left, "left"),
+        ):
+            for place in side if len(side) > 1 else ():
+                rest = [each for each in side if each != place]
+                what = (
+                    f'"{self._names[place]}" against the {name} side, in the baskets with'
+                    f" {listed([self._names[each] for each in rest])},"
+                )
+                yield what, self._count([side, [*rest, *opposite], rest])
+
     def _sums(self) -> Iterator[str]:
         """Yield an objection for each side whose total item value is unknown or out of bounds."""
         sums = self._question.sums
@@ -169,6 +204,11 @@ class RuleCheck:
             is_out_of_bounds = excess < 0 if on_right else excess > 0
             if is_out_of_bounds:
                 yield f"constraint: its {side} side is worth {float(total):.15g}, {option} {bound}"
+
+
+def _power_of_ten(exponent: float) -> str:
+    """Return 10 to this power with three digits, even if that is too small for a float."""
+    return f"{Decimal(10) ** Decimal(exponent):.3g}"
 
 
 def _below(value: float | None, least: float) -> str:

@@ -1,6 +1,7 @@
 """This module tests whether the counts of rules can be explained by chance.
 
-It has Fisher's exact test, the Cochran-Mantel-Haenszel test for strata, and Holm's adjustment.
+It has Fisher's exact test, Woolf's test of two odds ratios, the Cochran-Mantel-Haenszel test for
+strata, and Holm's adjustment.
 """
 
 import numpy as np
@@ -31,6 +32,25 @@ def log10_p_values(counts: Counts, budget: Budget, alternative: str = "greater")
 
     budget.share([fill] * budget.threads_for(len(logs)), range(len(logs)))
     return logs
+
+
+def woolf_p_values(some: Counts, others: Counts) -> Floats:
+    """Return each rule's two-sided p-value that its odds ratio is the same in two sets of baskets.
+
+    This is the test of Woolf (1955), with 0.5 added to each cell.
+    """
+    log_odds, variance = _log_odds_ratios(some)
+    other_log_odds, other_variance = _log_odds_ratios(others)
+    scores: Floats = np.abs(log_odds - other_log_odds) / np.sqrt(variance + other_variance)
+    to_normal_tails(scores)
+    return 2 * scores
+
+
+def _log_odds_ratios(counts: Counts) -> tuple[Floats, Floats]:
+    """Return each rule's log odds ratio, and the variance of that estimate."""
+    both, pre, post, total = (column.astype(np.float64) for column in counts)
+    a, b, c, d = (cell + 0.5 for cell in (both, pre - both, post - both, total - pre - post + both))
+    return np.log(a * d / (b * c)), 1 / a + 1 / b + 1 / c + 1 / d
 
 
 class Strata:

@@ -33,6 +33,7 @@ class SpillFile:
     """A temporary file of byte records under integer keys. Add all records before reading any."""
 
     def __init__(self, storage: TemporaryStorage) -> None:
+        self.storage = storage
         self._file, self._keys, self._bounds = storage.create(), array("q"), array("q", [0])
 
     def add(self, key: int, data: bytes) -> None:
@@ -72,6 +73,11 @@ class StoredParts(Sequence[Lists]):
 
     def __init__(self, spilled: SpillFile, runs: list[range], budget: Budget) -> None:
         self._spilled, self._runs, self._budget = spilled, runs, budget
+
+    @property
+    def storage(self) -> TemporaryStorage:
+        """The storage that holds these parts, for a pass that must store something of its own."""
+        return self._spilled.storage
 
     def __len__(self) -> int:
         return len(self._runs)

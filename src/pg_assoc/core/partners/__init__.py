@@ -1,1 +1,1 @@
-"""This package finds related items and substitutes, by counting pairs one item at a time."""
+"""This package finds related items, substitutes and families, by counting pairs item by item."""

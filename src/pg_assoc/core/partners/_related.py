@@ -3,12 +3,13 @@
 from typing import Any
 
 import cython as cy
+from cython.cimports.pg_assoc.core.partners._surprise import Chance, customers_in
 from cython.cimports.pg_assoc.core.rules._measures import excess_of
-from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend, pop
+from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend
 from cython.cimports.pg_assoc.core.runtime._sorting import Sorter
 from cython.cimports.pg_assoc.core.runtime.native import int128
 
-MEASURES = ("confidence", "lift", "leverage", "cosine")
+MEASURES = ("confidence", "lift", "leverage", "cosine", "surprise")
 
 
 @cy.final
@@ -16,7 +17,8 @@ MEASURES = ("confidence", "lift", "leverage", "cosine")
 class BestPartners(Sorter):
     """This class picks each item's best `k` partners by a measure such as confidence or lift.
 
-    Its arrays of items are indexed by rank. `roles` has the three rows of `Question.roles`.
+    Its arrays of items are indexed by rank. `roles` has the three rows of `Question.roles`. Only
+    the measure "surprise" has a `chance`.
     """
 
     counts: cy.const[cy.int][::1]
@@ -28,9 +30,14 @@ class BestPartners(Sorter):
     measure: cy.int
     k: cy.int
     item: cy.int
+    chance: Chance
+    surprises: cy.p_double
 
-    def __init__(self, search: Any, roles: Any, k: cy.int, measure: str, meter: Meter) -> None:
+    def __init__(
+        self, search: Any, roles: Any, k: cy.int, measure: str, chance: Chance | None, meter: Meter
+    ) -> None:
         super().__init__(meter)
+        self.chance = chance
         self.counts, self.code_of, self.roles = search.counts, search.code_of, roles
         self.total, self.least = search.baskets, search.min_count
         self.k, self.measure = min(k, search.ranks), MEASURES.index(measure)
@@ -45,6 +52,8 @@ class BestPartners(Sorter):
         self.cells = rows.cells
         with cy.nogil:
             best = cy.cast(cy.p_int, self.stack.push(8 * cy.cast(cy.longlong, self.k)))
+            if self.chance is not None:
+                self.surprises = cy.cast(cy.p_double, self.stack.push(8 * self.cells.shape[0]))
             for row in range(items.shape[0]):
                 self.meter.tick()
                 self.item = items[row]
@@ -52,7 +61,7 @@ class BestPartners(Sorter):
                     out = cy.cast(cy.p_int, extend(chosen, 16))
                     out[0], out[1] = self.item, place + 1
                     out[2], out[3] = self.cells[best[place], 0], self.cells[best[place], 1]
-            pop(self.stack, 1)
+            self.stack.depth = 0
 
     @cy.cfunc
     @cy.nogil
@@ -66,7 +75,14 @@ class BestPartners(Sorter):
         length: cy.int = 0
         bar: cy.int = -1
         for cell in range(first, end):
-            if self.is_allowed(cell) and (bar < 0 or self.before(cell, bar)):
+            if not self.is_allowed(cell):
+                continue
+            if self.surprises:
+                customers = customers_in(cy.address(self.cells[cell, 0]), self.cells.shape[1])
+                self.surprises[cell] = self.chance.surprise(
+                    self.item, self.cells[cell, 0], self.cells[cell, 1], customers
+                )
+            if bar < 0 or self.before(cell, bar):
                 best[length] = cell
                 length += 1
                 if length == 2 * self.k:
@@ -94,9 +110,13 @@ class BestPartners(Sorter):
     @cy.exceptval(check=False)
     def before(self, a: cy.int, b: cy.int) -> cy.bint:
         """Return whether cell `a` beats cell `b`: by the measure, then by count, then by label."""
-        lead, other_lead = self.weight(a, b), self.weight(b, a)
-        if lead != other_lead:
-            return lead > other_lead
+        if self.surprises:
+            if self.surprises[a] != self.surprises[b]:
+                return self.surprises[a] > self.surprises[b]
+        else:
+            lead, other_lead = self.weight(a, b), self.weight(b, a)
+            if lead != other_lead:
+                return lead > other_lead
         if self.cells[a, 1] != self.cells[b, 1]:
             return self.cells[a, 1] > self.cells[b, 1]
         return self.code_of[self.cells[a, 0]] < self.code_of[self.cells[b, 0]]

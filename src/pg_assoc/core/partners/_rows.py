@@ -11,13 +11,17 @@ from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend,
 @cy.final
 @cy.cclass
 class RowCounter:
-    """A row counter counts the partners of given items in one part of the baskets."""
+    """A row counter counts the partners of given items in one part of the baskets.
+
+    If `lower_only` is true, it counts only the partners of a lower rank than the item's own.
+    """
 
     meter: Meter
     projector: Projector
+    lower_only: cy.bint
 
-    def __init__(self, id_lists: Any, meter: Meter) -> None:
-        self.meter, self.projector = meter, Projector(id_lists, meter)
+    def __init__(self, id_lists: Any, lower_only: bool, meter: Meter) -> None:
+        self.meter, self.projector, self.lower_only = meter, Projector(id_lists, meter), lower_only
 
     def added_to(self, earlier: Any, least: cy.int, most_cells: cy.longlong) -> tuple[Any, Any]:
         """Add this part's pair counts to the PairRows `earlier`, and return new starts and cells.
@@ -35,7 +39,8 @@ class RowCounter:
             for row in range(items.shape[0]):
                 self.meter.tick()
                 baskets = self.projector.holding(items[row])
-                self.projector.tally(baskets, self.projector.ranks, least, cy.address(tally))
+                below = items[row] if self.lower_only else self.projector.ranks
+                self.projector.tally(baskets, below, least, cy.address(tally))
                 _merge(old, old_starts[row], old_starts[row + 1], tally, cells)
                 pop(self.projector.stack, 1)  # This frees the tally.
                 cy.cast(cy.p_int, extend(starts, 4))[0] = cells.size // 8

@@ -11,10 +11,10 @@ from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number
 @cy.final
 @cy.cclass
 class Shortfalls:
-    """This class finds the pairs of items in a family whose count is below its expected value.
+    """This class finds the pairs of siblings whose count is below its expected value.
 
-    The arrays of items are indexed by rank. `parents` lists each item's families, and `children`
-    lists each family's ranks in ascending order. A pair is tested only if its expected count
+    The arrays of items are indexed by rank. `parents` lists each item's parents, and `children`
+    lists each parent's ranks in ascending order. A pair is tested only if its expected count
     reaches `least_expected`. `tested` is the number of pairs tested so far.
     """
 
@@ -30,8 +30,8 @@ class Shortfalls:
     least_expected: cy.double
     tested = cy.declare(cy.longlong, visibility="readonly")
 
-    def __init__(self, families: Any, least_expected: float, meter: Meter) -> None:
-        search, self.rank_at, self.place_of, parents, children = families
+    def __init__(self, siblings: Any, least_expected: float, meter: Meter) -> None:
+        search, self.rank_at, self.place_of, parents, children = siblings
         self.meter, self.counts, self.total = meter, search.counts, search.baskets
         self.parent_starts, self.parents = parents.starts, parents.items
         self.child_starts, self.children = children.starts, children.items
@@ -71,14 +71,14 @@ class Shortfalls:
     @cy.nogil
     @cy.exceptval(check=False)
     def add_rivals(self, item: cy.int, rivals: cy.pointer[NumberSet]) -> cy.void:
-        """Add to `rivals` each later item that shares a family with `item` and is worth testing.
+        """Add to `rivals` each later item that shares a parent with `item` and is worth testing.
 
-        Items are compared and added by their positions in byte order. Counts fall along a family,
-        so the first member whose expected pair count is too low ends the scan of that family.
+        Items are compared and added by their positions in byte order. Counts fall along a parent's
+        children, so the first one whose expected pair count is too low ends the scan of them.
         """
         for edge in range(self.parent_starts[item], self.parent_starts[item + 1]):
-            family = self.parents[edge]
-            for member in range(self.child_starts[family], self.child_starts[family + 1]):
+            parent = self.parents[edge]
+            for member in range(self.child_starts[parent], self.child_starts[parent + 1]):
                 other = self.children[member]
                 if cy.cast(cy.double, self.product(item, other)) / self.total < self.least_expected:
                     break

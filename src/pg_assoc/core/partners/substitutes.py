@@ -27,11 +27,11 @@ class Substitutes(NamedTuple):
     both: Ints
 
 
-class Families(NamedTuple):
-    """This tuple groups items into families, which are the sets of items that share a parent.
+class Siblings(NamedTuple):
+    """This tuple tells which items are siblings, which are the items that share a parent.
 
     `rank_at` lists the items' ranks in byte order, and `place_of` gives each rank's position in
-    that list. `parents` lists each rank's families, and `children` lists each family's ranks.
+    that list. `parents` lists each rank's parents, and `children` lists each parent's ranks.
     """
 
     search: Search
@@ -41,13 +41,13 @@ class Families(NamedTuple):
     children: Lists
 
     @classmethod
-    def of(cls, search: Search, parents: Lists) -> "Families":
-        """Build the families from `parents`, which lists the parents of each rank of the search."""
+    def of(cls, search: Search, parents: Lists) -> "Siblings":
+        """Build the siblings from `parents`, which lists the parents of each rank of the search."""
         rank_at = search.rank_of[search.rank_of >= 0]
         place_of = np.empty_like(rank_at)
         place_of[rank_at] = np.arange(len(rank_at), dtype=np.int32)
-        by_family = parents.owners()[np.argsort(parents.items, kind="stable")]
-        children = Lists(starts_of(np.bincount(parents.items)), by_family)
+        by_parent = parents.owners()[np.argsort(parents.items, kind="stable")]
+        children = Lists(starts_of(np.bincount(parents.items)), by_parent)
         return cls(search, rank_at, place_of, parents, children)
 
 
@@ -63,14 +63,14 @@ def substitutes(
     at_best = counts * counts.max(initial=0) / max(baskets.total, 1)
     numbers = np.flatnonzero((counts > 0) & (at_best >= least_expected)).astype(np.int32)
     search = Search.of(baskets, 1, numbers)
-    one_family = Lists.of_singles(np.zeros(search.ranks, np.int32))
-    families = Families.of(search, one_family if parents is None else parents.take(search.code_of))
+    one_parent = Lists.of_singles(np.zeros(search.ranks, np.int32))
+    siblings = Siblings.of(search, one_parent if parents is None else parents.take(search.code_of))
     tested = []
 
     def choose(rows: PairRows, out: Buffer) -> None:
-        shortfalls = Shortfalls(families, least_expected, budget)
+        shortfalls = Shortfalls(siblings, least_expected, budget)
         shortfalls.choose(rows, out)
         tested.append(shortfalls.tested)
 
-    found = chosen_pairs(baskets, search, families.rank_at, choose, budget)
+    found = chosen_pairs(baskets, search, siblings.rank_at, choose, budget)
     return Substitutes(search, sum(tested), *found.reshape(-1, 3).T)

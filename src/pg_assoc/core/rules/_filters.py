@@ -3,11 +3,17 @@
 from typing import Any
 
 import cython as cy
+from cython.cimports.libc.math import log
 from cython.cimports.pg_assoc.core.itemsets._subsets import Subsets, subsets_of
 from cython.cimports.pg_assoc.core.itemsets._tree import Trie
 from cython.cimports.pg_assoc.core.rules._measures import lift_of
 from cython.cimports.pg_assoc.core.rules._sinks import Sink, Split
+from cython.cimports.pg_assoc.core.rules._tails import passes_fisher_test
+from cython.cimports.pg_assoc.core.runtime._memory import Stack
 from cython.cimports.pg_assoc.core.runtime.native import bit_count, int128
+
+# Of `total` baskets, `one` hold one thing, `other` hold another, and a rule's count hold both.
+Margins = cy.struct(one=cy.int, other=cy.int, total=cy.int)
 
 
 @cy.cclass
@@ -149,3 +155,71 @@ class NonRedundant(_Filter):
         split.right = earlier | (split.right >> (place + 1) << place)
         split.size -= 1
         return split
+
+
+@cy.final
+@cy.cclass
+class Significant(_Filter):
+    """This filter passes a rule if Fisher's test shows that each of its items earns its place.
+
+    The two sides are tested against each other. Then each item that shares its side is tested
+    against the other side, in the baskets that hold the rest of its own. `levels` has the logarithm
+    of the p-value that every test must reach, for each size of rule.
+    """
+
+    levels: cy.const[cy.double][::1]
+    log_baskets: cy.double
+    tests: cy.pointer[Margins]
+
+    def __init__(self, subsets: Subsets, onward: Sink, levels: Any) -> None:
+        super().__init__(subsets, onward)
+        self.levels, self.log_baskets = levels, log(max(self.trie.count[0], 1))
+        self.stack = Stack(self.meter)
+        self.tests = cy.cast(cy.pointer[Margins], self.stack.push(cy.sizeof(Margins) * len(levels)))
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def take(self, split: cy.pointer[Split]) -> cy.int:
+        rule, counts, level = split.rule, self.trie.count, self.levels[split.size]
+        count = counts[rule.whole]
+        self.tests[0] = Margins(counts[rule.pre], counts[rule.post], counts[0])
+        length: cy.int = 1
+        right_size = bit_count(split.right)
+        left_size = split.size - right_size
+        shorter = subsets_of(self.subsets, rule.whole, split.size)
+        shorter_lefts = subsets_of(self.subsets, rule.pre, left_size)
+        shorter_rights = subsets_of(self.subsets, rule.post, right_size)
+        # Most rules fail the quick bound, so it is tried on every item before any exact test.
+        for place in range(split.size):
+            if split.right >> place & 1:
+                side, rest = rule.post, shorter_rights[0]
+                shorter_rights += 1
+            else:
+                side, rest = rule.pre, shorter_lefts[0]
+                shorter_lefts += 1
+            if rest:
+                self.tests[length] = Margins(counts[side], counts[shorter[place]], counts[rest])
+                if self.is_hopeless(count, self.tests[length], level):
+                    return 0
+                length += 1
+        for number in range(length - 1, -1, -1):
+            test = self.tests[number]
+            if not passes_fisher_test(count, test.one, test.other, test.total, level):
+                return 0
+        return self.onward.take(split)
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def is_hopeless(self, count: cy.longlong, test: Margins, level: cy.double) -> cy.bint:
+        """Return whether a bound that needs no logarithm shows that a test must fail.
+
+        A table's probability is at least exp(-chi squared) over its number of baskets.
+        """
+        one: cy.longlong = test.one
+        other: cy.longlong = test.other
+        excess: cy.double = count * test.total - one * other
+        spread = cy.cast(cy.double, one * (test.total - one)) * (other * (test.total - other))
+        return excess <= 0 or test.total * excess * excess < (-level - self.log_baskets) * spread

@@ -79,6 +79,7 @@ class RuleSpace:
         self, baskets: CodedBaskets, question: Question, min_count: int, budget: Budget
     ) -> None:
         self._question, self._budget = question, budget
+        self._levels = question.rule_levels(baskets)
         with budget.step("mining itemsets"):
             search, self._shape = question.for_rules(baskets, min_count)
             self.search = with_room_for_subsets(search)
@@ -159,6 +160,8 @@ class RuleSpace:
         question = self._question
         if question.non_redundant:
             sink = _filters.NonRedundant(subsets, sink)
+        if self._levels is not None:
+            sink = _filters.Significant(subsets, sink, self._levels)
         if question.sums:
             for values, on_right in question.sums.tables(self.search.code_of):
                 sink = _filters.SumAtMost(subsets, sink, values, on_right)

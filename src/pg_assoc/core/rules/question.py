@@ -10,11 +10,14 @@ from pg_assoc.core.baskets.baskets import CodedBaskets, min_count
 from pg_assoc.core.baskets.catalog import Catalog
 from pg_assoc.core.errors import listed
 from pg_assoc.core.itemsets.search import NO_LIMIT, Search
+from pg_assoc.core.rules.levels import distinct_items, log_levels
 from pg_assoc.core.rules.values import Number, SumBounds
-from pg_assoc.core.runtime.arrays import Ints, Mask
+from pg_assoc.core.runtime.arrays import Floats, Ints, Mask
 from pg_assoc.core.runtime.budget import Budget
 
 ITEM_OPTIONS = ("lhs_items", "rhs_items", "include_items", "exclude_items")
+# A split of an itemset has one bit of a 32-bit mask for each item.
+_LONGEST_RULE = 32
 _SUMS = "the bounds on item_values"
 
 
@@ -65,6 +68,7 @@ class Question:
     max_lhs_size: int = NO_LIMIT
     max_rhs_size: int = NO_LIMIT
     min_lift: float = 0.0
+    significance: float | None = None
     non_redundant: bool = False
     top_k: int | None = None
     order_by: str = "leverage"
@@ -110,11 +114,19 @@ class Question:
         """
         return max(min_count(self.support or 0, baskets), self.min_count or 1)
 
+    def rule_levels(self, baskets: CodedBaskets, longest: int = _LONGEST_RULE) -> Floats | None:
+        """Return the log p-value that a rule of each size must reach, or None if any will do."""
+        if self.significance is None:
+            return None
+        return log_levels(self.significance, distinct_items(baskets), longest)
+
     def filters(self) -> list[str]:
         """Return the names of the given options that could filter out every rule."""
         names = list(self.named)
         if self.min_lift:
             names.append("min_lift")
+        if self.significance:
+            names.append("significance")
         if self.sums:
             names.append(_SUMS)
         return names
@@ -125,6 +137,7 @@ class Question:
             self,
             named={option: mask for option, mask in self.named.items() if option not in filters},
             min_lift=0 if "min_lift" in filters else self.min_lift,
+            significance=None if "significance" in filters else self.significance,
             sums=None if _SUMS in filters else self.sums,
         )
 

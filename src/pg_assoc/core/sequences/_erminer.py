@@ -9,6 +9,7 @@ from typing import Any
 
 import cython as cy
 from cython.cimports.libc.string import memcpy
+from cython.cimports.pg_assoc.core.rules._tails import passes_sign_test
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Stack, extend, first_int
 from cython.cimports.pg_assoc.core.runtime._records import Records, put_rising
 
@@ -31,7 +32,10 @@ class RuleMiner:
     """A rule miner is one thread's search for sequential rules, which it writes as records.
 
     A record starts with the rule's negated count. The codes of the left side and then those of
-    the right side follow, each ended by -1. Last come the left side's size and its count.
+    the right side follow, each ended by -1. Last come the left side's size, its count, and the
+    count of the rule's reverse. The reverse is counted only if `counts_reverses` is true.
+
+    If there are `levels`, a rule must beat its reverse by the sign test, at its size's log level.
 
     `run_starts` and `partner_starts` list every item twice: first for the left side, and then for
     the right side.
@@ -52,11 +56,18 @@ class RuleMiner:
     holders: cy.p_const_int
     least: cy.int
     confidence: cy.double
+    counts_reverses: cy.bint
+    is_tested: cy.bint
+    levels: cy.const[cy.double][::1]
     sides: cy.p_int[2]
     sizes: cy.int[2]
     most: cy.int[2]
 
-    def __init__(self, space: Any, question: Any, out: Records) -> None:
+    def __init__(
+        self, space: Any, question: Any, levels: Any, counts_reverses: bool, out: Records
+    ) -> None:
+        self.levels, self.is_tested = levels, levels is not None
+        self.counts_reverses = counts_reverses
         self.out, self.stack, self.scratch = out, Stack(out.meter), Buffer(out.meter)
         self.space, self.items, self.least = space, len(space.code_of), space.least_count
         self.code_of, self.is_included = first_int(space.code_of), space.is_included.view("u1")
@@ -73,10 +84,13 @@ class RuleMiner:
         """Find the rules that grow from the frequent pairs in pairs[first:end]."""
         pairs: cy.const[cy.int][:, ::1] = self.space.pairs
         pair = cy.declare(Member)
+        reverse = cy.declare(Member, Member(cy.NULL, 0, 0, 0, 0))
         with cy.nogil:
             for number in range(first, end):
                 depth, left, right = self.stack.depth, pairs[number, 0], pairs[number, 1]
-                self.join(self.alone(left, 0), self.alone(right, 1), cy.address(pair))
+                self.join(self.alone(left, 0), self.alone(right, 1), self.least, cy.address(pair))
+                if self.counts_reverses:
+                    self.join(self.alone(right, 0), self.alone(left, 1), 0, cy.address(reverse))
                 self.sides[0][0], self.sides[1][0] = left, right
                 self.sizes[0], self.sizes[1] = 1, 1
                 room = self.stack.push(cy.sizeof(Member) * 2 * self.items)
@@ -84,7 +98,7 @@ class RuleMiner:
                 length = self.gather(pair, 0, members)
                 length += self.gather(pair, 1, members + length)
                 is_wanted = self.is_included[left] or self.is_included[right]
-                self.visit(pair.count, self.holding(left), is_wanted, members, length)
+                self.visit(pair, reverse, self.holding(left), is_wanted, members, length)
                 self.stack.depth = depth
 
     @cy.cfunc
@@ -103,7 +117,8 @@ class RuleMiner:
         while first > self.partner_starts[row] and self.partners[first - 1] > self.sides[side][0]:
             first -= 1
         for place in range(first, end):
-            length += self.join(pair, self.alone(self.partners[place], side), members + length)
+            partner = self.alone(self.partners[place], side)
+            length += self.join(pair, partner, self.least, members + length)
         return length
 
     @cy.cfunc
@@ -111,7 +126,8 @@ class RuleMiner:
     @cy.exceptval(-1)
     def visit(
         self,
-        count: cy.int,
+        rule: Member,
+        reverse: Member,
         holders: Holders,
         is_wanted: cy.bint,
         members: cy.pointer[Member],
@@ -122,8 +138,8 @@ class RuleMiner:
         The current rule is in `self.sides`. The members that extend its left side must come first.
         """
         self.out.visited(self.sizes[0] + self.sizes[1])
-        if is_wanted and self.is_confident(count, holders):
-            self.keep(count, holders.length)
+        if is_wanted and self.is_confident(rule.count, holders) and self.beats(rule, reverse):
+            self.keep(rule.count, holders.length, reverse.count)
         branches = self.out.branches(length, True)
         for number in range(branches.first, branches.end):
             member, depth = members[number], self.stack.depth
@@ -135,14 +151,20 @@ class RuleMiner:
             own = holders
             if not member.side:
                 self.narrow(cy.address(own), member.item)
+            # A longer rule's reverse holds in no sequence where this one's does not.
+            own_reverse = reverse
+            if reverse.length:
+                opposite = self.alone(member.item, 1 - member.side)
+                self.join(reverse, opposite, 0, cy.address(own_reverse))
             joined = cy.cast(cy.pointer[Member], self.stack.push(cy.sizeof(Member) * length))
             found: cy.int = 0
             self.out.worked(length - number)
             for other in range(number + 1, length):
                 side = members[other].side
                 if members[other].item != member.item and self.sizes[side] < self.most[side]:
-                    found += self.join(member, members[other], joined + found)
-            self.visit(member.count, own, is_wanted or self.is_included[member.item], joined, found)
+                    found += self.join(member, members[other], self.least, joined + found)
+            is_own_wanted: cy.bint = is_wanted or self.is_included[member.item]
+            self.visit(member, own_reverse, own, is_own_wanted, joined, found)
             self.sizes[member.side] -= 1
             self.stack.depth = depth
         return 0
@@ -150,10 +172,13 @@ class RuleMiner:
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
-    def join(self, rule: Member, other: Member, joined: cy.pointer[Member]) -> cy.int:
+    def join(
+        self, rule: Member, other: Member, least: cy.int, joined: cy.pointer[Member]
+    ) -> cy.int:
         """Extend `rule` with the item of `other`, by intersecting the runs of the two.
 
-        If the longer rule is frequent, store it in `joined` and return 1. Otherwise return 0.
+        If the longer rule's count reaches `least`, store it in `joined` and return 1. Otherwise
+        return 0.
         """
         self.scratch.size = 0
         room = cy.sizeof(Run) * (cy.cast(cy.longlong, rule.length) + other.length)
@@ -163,7 +188,7 @@ class RuleMiner:
         a_end, b_end = a + rule.length, b + other.length
         length: cy.int = 0
         count: cy.int = 0
-        while a < a_end and b < b_end and count + (a_end - a) >= self.least:
+        while a < a_end and b < b_end and count + (a_end - a) >= least:
             while b < b_end - 1 and b.last < a.first:
                 b += 1
             first, last = max(a.first, b.first), min(a.last, b.last)
@@ -175,7 +200,7 @@ class RuleMiner:
             # Adding the comparisons advances whichever run ends first, without a branch.
             a, b = a + (a.last == last), b + (b.last == last)
         self.out.worked(a - rule.runs + (b - other.runs) + STEPS_PER_JOIN)
-        if count < self.least:
+        if count < least:
             return 0
         size = cy.sizeof(Run) * cy.cast(cy.longlong, length)
         kept = cy.cast(cy.pointer[Run], memcpy(self.stack.push(size), runs, size))
@@ -203,15 +228,39 @@ class RuleMiner:
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
-    def keep(self, count: cy.int, holders: cy.int) -> cy.int:
+    def beats(self, rule: Member, reverse: Member) -> cy.bint:
+        """Return whether the current rule is more common than its reverse, as far as is asked.
+
+        The sign test leaves out the sequences that hold both.
+        """
+        if not self.is_tested:
+            return True
+        both: cy.int = 0
+        a: cy.int = 0
+        b: cy.int = 0
+        shared: cy.int = -1
+        while a < rule.length and b < reverse.length:
+            own, other = rule.runs[a].sequence, reverse.runs[b].sequence
+            if own == other and own != shared:
+                both, shared = both + 1, own
+            # Adding the comparisons advances through the two lists without a branch.
+            a, b = a + (own <= other), b + (other <= own)
+        self.out.worked(cy.cast(cy.longlong, a) + b)
+        level = self.levels[self.sizes[0] + self.sizes[1]]
+        return passes_sign_test(rule.count - both, reverse.count - both, level)
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def keep(self, count: cy.int, holders: cy.int, reverse_count: cy.int) -> cy.int:
         """Write the record of the current rule, whose left side is in `holders` sequences."""
-        record = self.out.add(self.sizes[0] + self.sizes[1] + 5)
+        record = self.out.add(self.sizes[0] + self.sizes[1] + 6)
         record[0] = -count
         for side in range(2):
             put_rising(record + 1, self.sides[side], self.sizes[side], self.code_of)
             record += self.sizes[side] + 1
             record[0] = -1
-        record[1], record[2] = self.sizes[0], holders
+        record[1], record[2], record[3] = self.sizes[0], holders, reverse_count
         return 0
 
     @cy.cfunc

@@ -8,16 +8,22 @@ A window is a longest stretch of a sequence that `within` allows. Without that o
 the whole sequence. A rule holds in a window if each left item's first event comes before each right
 item's last event. So only two events matter: the latest of those first events, and the earliest of
 those last events. Neighbouring windows mostly agree on the two, so windows are stored as runs.
+
+A rule's reverse has its sides swapped. It grows beside the rule, by one more join at each step.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from pg_assoc.core.apply.recount import ItemsetCounter
+from pg_assoc.core.rules.levels import least_count_for_sign_test
 from pg_assoc.core.rules.measures import Counts
 from pg_assoc.core.rules.question import Question
-from pg_assoc.core.runtime.arrays import Ints, Lists
+from pg_assoc.core.runtime._records import MOST_ITEMS
+from pg_assoc.core.runtime.arrays import Floats, Ints, Lists
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.core.runtime.records import in_order
 from pg_assoc.core.sequences._erminer import RuleMiner
@@ -26,28 +32,48 @@ from pg_assoc.core.sequences.probing import searched
 from pg_assoc.core.sequences.rule_space import Space
 
 
+class NextRules(NamedTuple):
+    """This batch holds some sequential rules, whose sides are lists of item codes."""
+
+    earlier: Lists
+    later: Lists
+    counts: Counts
+    lift: Floats
+
+
 def next_rules(
     sequences: Sequences, question: Question, reach: Ints | None, budget: Budget
-) -> Iterator[tuple[Lists, Lists, Counts]]:
-    """Yield the sequential rules in sorted batches, as left sides, right sides and counts.
+) -> Iterator[NextRules]:
+    """Yield the sequential rules in sorted batches.
 
-    The sides are lists of item codes.
+    With a `reach`, a rule's lift compares it with its reverse. A rate within a window cannot be
+    compared with the right side's rate over all time.
     """
+    total = sequences.baskets.total
+    levels = question.rule_levels(sequences.baskets, MOST_ITEMS)
+    if levels is not None:
+        least = max(question.least_count(total), least_count_for_sign_test(levels, total))
+        question = replace(question, min_count=least)
+    counts_reverses = reach is not None or levels is not None
     events = sequences.events(question, reach, budget)
     space = Space.of(sequences, events, budget)
     found = searched(
         "rules",
-        lambda out: RuleMiner(space, question, out).mine,
+        lambda out: RuleMiner(space, question, levels, counts_reverses, out).mine,
         len(space.pairs),
         len(events.entries),
         budget,
     )
     for firsts, ends in budget.each(in_order(found, budget)):
-        middles = firsts + 1 + found.items[ends - 2]
-        earlier, later = found.spans(firsts + 1, middles), found.spans(middles + 1, ends - 3)
-        both, pre = -found.items[firsts], found.items[ends - 1]
-        post = _holding(later, sequences, budget)
-        yield earlier, later, Counts.of(both, pre, post, sequences.baskets.total)
+        left_sizes, pre, reverse = (found.items[ends - back] for back in (3, 2, 1))
+        middles = firsts + 1 + left_sizes
+        earlier, later = found.spans(firsts + 1, middles), found.spans(middles + 1, ends - 4)
+        counts = Counts.of(-found.items[firsts], pre, _holding(later, sequences, budget), total)
+        if reach is None:
+            lift = counts.measure("lift")
+        else:
+            lift = 2.0 * counts.both / (counts.both.astype(np.float64) + reverse)
+        yield NextRules(earlier, later, counts, lift)
 
 
 def _holding(sides: Lists, sequences: Sequences, budget: Budget) -> Ints:

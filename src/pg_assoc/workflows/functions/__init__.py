@@ -32,6 +32,7 @@ FUNCTIONS = (
     "assoc_next",
     "assoc_bundles",
     "assoc_fit",
+    "assoc_families",
 )
 # These functions have no workflow. A query makes their rows, which never leave the database.
 MADE_IN_SQL = ("assoc_items", "assoc_one_hot")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.rules.generation import RuleNodes, RuleSpace
+from pg_assoc.core.rules.levels import least_count_for_fisher_test
 from pg_assoc.core.rules.measures import STORED_MEASURES
 from pg_assoc.core.rules.question import Question
 from pg_assoc.core.rules.top_k import best_rules
@@ -17,7 +18,7 @@ from pg_assoc.workflows.source import Group, Input, Options, Source
 
 FUNCTION = Function(
     ("support", "confidence", *INPUT),
-    ("verbose", *SIZES, *SEARCH, "min_count", "input_query"),
+    ("verbose", *SIZES, *SEARCH, "min_count", "input_query", "significance"),
     "assoc_rule",
     {"ruleid": "int4", "pre": "text[]", "post": "text[]", "count": "int4"}
     | dict.fromkeys(STORED_MEASURES, "float8"),
@@ -65,6 +66,8 @@ def mine(
 
 def find_rules(baskets: CodedBaskets, question: Question, budget: Budget) -> RuleNodes:
     least = question.least_count(baskets.total)
+    if (levels := question.rule_levels(baskets)) is not None:
+        least = max(least, least_count_for_fisher_test(levels, baskets.total))
     if question.top_k:
         return best_rules(baskets, question, least, budget)
     return RuleSpace(baskets, question, least, budget).all_rules()

@@ -11,13 +11,12 @@ from pg_assoc.workflows.functions.assoc_sequences import SEQUENCES, SHARED, read
 from pg_assoc.workflows.results import Batch, TextLists
 from pg_assoc.workflows.source import Options, Source
 
-_MEASURES = ("support", "confidence", "lift")
 FUNCTION = Function(
     ("support", "confidence", *SEQUENCES),
-    ("within", "max_lhs_size", "max_rhs_size", *SHARED),
+    ("within", "max_lhs_size", "max_rhs_size", *SHARED, "significance"),
     "assoc_next_rule",
     {"ruleid": "int4", "earlier": "text[]", "later": "text[]", "count": "int4"}
-    | dict.fromkeys(_MEASURES, "float8"),
+    | dict.fromkeys(("support", "confidence", "lift"), "float8"),
     nullable=("support",),
 )
 
@@ -26,7 +25,8 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
     read, sequences, reach = read_sequences(source, "within", options, budget)
     first_id = 1
     with budget.step("making rules", "Raise support, lower max_lhs_size and max_rhs_size"):
-        for earlier, later, counts in next_rules(sequences, read.question(options), reach, budget):
+        found = next_rules(sequences, read.question(options), reach, budget)
+        for earlier, later, counts, lift in found:
             ids = np.arange(first_id, first_id + len(later), dtype=np.int32)
             first_id += len(later)
             yield {
@@ -34,5 +34,7 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
                 "earlier": TextLists(read.catalog.labels, earlier),
                 "later": TextLists(read.catalog.labels, later),
                 "count": counts.both,
-                **{name: counts.measure(name) for name in _MEASURES},
+                "support": counts.measure("support"),
+                "confidence": counts.measure("confidence"),
+                "lift": lift,
             }

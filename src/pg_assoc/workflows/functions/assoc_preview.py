@@ -19,7 +19,7 @@ from pg_assoc.workflows.source import Options, Source
 
 FUNCTION = Function(
     INPUT,
-    ("confidence", "time_budget", *SIZES, "algorithm", *FILTERS, "input_query"),
+    ("confidence", "time_budget", *SIZES, "algorithm", *FILTERS, "input_query", "significance"),
     "assoc_preview_row",
     {"support": "float8", "min_count": "int4", "itemsets": "int8", "rules": "int8"},
     rows=20,

@@ -10,11 +10,11 @@ from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.options import INPUT, OPTIONS, keyword
 from pg_assoc.workflows.results import Batch, Texts, runs
-from pg_assoc.workflows.source import Options, Source
+from pg_assoc.workflows.source import Input, Options, Source
 
 FUNCTION = Function(
     INPUT,
-    ("k", "min_count", "order_by", *ITEM_OPTIONS, "input_query"),
+    ("k", "min_count", "order_by", *ITEM_OPTIONS, "input_query", "customer_col"),
     "assoc_related_item",
     {"item": "text", "rank": "int4", "related": "text", "count": "int4"}
     | {"confidence": "float8", "lift": "float8"},
@@ -26,8 +26,15 @@ FUNCTION = Function(
 )
 
 
+def read_input(options: Options, source: Source) -> Input:
+    """Read the source, with each basket's customer if the order makes use of it."""
+    return source.read(customers=() if options["order_by"] == "surprise" else None)
+
+
 def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
-    read = source.read()
+    if options.get("customer_col") is not None and options["order_by"] != "surprise":
+        budget.tell("customer_col plays no part unless order_by is 'surprise'")
+    read = read_input(options, source)
     baskets, question = read.baskets(), read.question(options)
     with budget.step("counting pairs", "Lower k, raise min_count"):
         found = related(baskets, question, options["k"], budget)

@@ -19,7 +19,16 @@ from pg_assoc.workflows.source import Options, Source
 
 FUNCTION = Function(
     ("support", "confidence", *INPUT, "output_schema"),
-    ("verbose", *SIZES, "output_table", *SEARCH, "group_cols", "min_count", "input_query"),
+    (
+        "verbose",
+        *SIZES,
+        "output_table",
+        *SEARCH,
+        "group_cols",
+        "min_count",
+        "input_query",
+        "significance",
+    ),
     "assoc_rules_results",
     {
         "output_schema": "text",
