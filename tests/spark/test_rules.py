@@ -52,6 +52,16 @@ def test_the_rules_and_ids_of_the_core(frame, assoc_rules, support, options):
 
 
 @pytest.mark.long
+def test_significance(frame, assoc_rules):
+    # The rare items are in no rule, but they lower the level that every rule must reach.
+    baskets = [*BASKETS, *[{"x", "y"}] * 9, *[{"v", "w"}] * 3, *({f"rare {n}"} for n in range(40))]
+    tids, items = zip(*((n, item) for n, b in enumerate(baskets) for item in b), strict=True)
+    found = assoc_rules(frame(tids, items), 0.02, 0.3, "tid", "item", parts=3, significance=0.05)
+    expected = brute_force.rules(baskets, 0.02, 0.3, significance=0.05)
+    assert brute_force.comparable(rows(found)) == expected != []
+
+
+@pytest.mark.long
 def test_top_k_finds_its_own_support(frame, assoc_rules):
     columns = [1, 1, 2, 2, 3, 3, 4], list("ababacd")
     found = rows(assoc_rules(frame(*columns), None, 0.1, "tid", "item", top_k=2, parts=2))
