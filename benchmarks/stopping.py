@@ -43,7 +43,7 @@ def _without_groups(support: float) -> list[str]:
         f"assoc_mine(NULL, 0.5, {_BASKETS}, top_k => 100)",
         *(
             f"assoc_itemsets({support}, {_BASKETS}, max_itemset_size => 3, algorithm => '{each}')"
-            for each in ("auto", "apriori", "fpgrowth", "treeprojection")
+            for each in ("auto", "apriori", "hashtree", "fpgrowth", "treeprojection")
         ),
         f"assoc_itemsets({support}, {_BASKETS}, kind => 'maximal')",
         f"assoc_preview({_BASKETS})",

@@ -19,7 +19,15 @@ class Frame(Protocol):
 
 
 Algorithm: TypeAlias = Literal[
-    "auto", "apriori", "fpgrowth", "eclat", "treeprojection", "partition", "sampling", "dic"
+    "auto",
+    "apriori",
+    "hashtree",
+    "fpgrowth",
+    "eclat",
+    "treeprojection",
+    "partition",
+    "sampling",
+    "dic",
 ]
 OrderBy: TypeAlias = Literal["leverage", "support", "confidence", "lift"]
 Kind: TypeAlias = Literal["frequent", "closed", "maximal"]

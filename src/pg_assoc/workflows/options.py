@@ -12,6 +12,7 @@ from pg_assoc.core.rules.question import ITEM_OPTIONS
 ALGORITHMS = (
     "auto",
     "apriori",
+    "hashtree",
     "fpgrowth",
     "eclat",
     "treeprojection",

@@ -12,6 +12,7 @@ from pg_assoc.core.miners.apriori import apriori, size_by_size
 from pg_assoc.core.miners.dic import dic
 from pg_assoc.core.miners.eclat import eclat
 from pg_assoc.core.miners.fpgrowth import BeatsEclat, fpgrowth
+from pg_assoc.core.miners.hashtree import hashtree
 from pg_assoc.core.miners.hopeless import Proof, refusing_early
 from pg_assoc.core.miners.partition import are_parts_large_enough, partition
 from pg_assoc.core.miners.sampling import sampling
@@ -22,6 +23,7 @@ from pg_assoc.core.runtime.budget import Budget
 
 IN_MEMORY = {
     "apriori": apriori,
+    "hashtree": hashtree,
     "fpgrowth": fpgrowth,
     "eclat": eclat,
     "treeprojection": treeprojection,

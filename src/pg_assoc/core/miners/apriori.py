@@ -12,6 +12,7 @@ pass.
 {'123': 2, '125': 2}
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,9 @@ from pg_assoc.core.runtime.budget import UNLIMITED, Budget
 
 # It takes this much memory to add a candidate to the tree, count it, and take it out again.
 _BYTES_PER_NODE = 64
+
+# Such a function counts a tree's uncounted itemsets in place, and returns how many there were.
+CountCandidates = Callable[[Itemsets, CodedBaskets, Search, Budget], int]
 
 
 class WithCandidates(NamedTuple):
@@ -46,7 +50,9 @@ def apriori(baskets: Lists, search: Search, budget: Budget) -> Itemsets:
     return size_by_size(LocalBaskets.of([baskets], len(search.rank_of), budget), search, budget)
 
 
-def size_by_size(baskets: CodedBaskets, search: Search, budget: Budget) -> Itemsets:
+def size_by_size(
+    baskets: CodedBaskets, search: Search, budget: Budget, count: CountCandidates = count_uncounted
+) -> Itemsets:
     """Return the frequent itemsets, found by Apriori's passes over baskets in any number of parts.
 
     Each itemset size takes one pass, or several if its candidates do not fit in memory together.
@@ -62,7 +68,7 @@ def size_by_size(baskets: CodedBaskets, search: Search, budget: Budget) -> Items
             itemsets, _, joined, to_join = join_and_prune(
                 itemsets, large, search, budget, to_join, room + 1
             )
-            left = count_uncounted(itemsets, baskets, search, budget)
+            left = count(itemsets, baskets, search, budget)
             budget.note(f"size {size}: {joined} candidates joined, {left} left after pruning")
             itemsets = itemsets.frequent(search, budget)
     return itemsets
