@@ -19,3 +19,5 @@ BEGIN
     RETURN answer;
 END
 $$;
+COMMENT ON FUNCTION @schema@.assoc_log_p_value(bigint, double precision, double precision, double precision)
+IS 'assoc_log_p_value gives the base 10 logarithm of a rule''s p-value, which never underflows.';

@@ -46,3 +46,5 @@ AS $$
         ) AS cells (a, x, y, n, b, c, d)
     ) AS compared
 $$;
+COMMENT ON FUNCTION @schema@.assoc_measures(bigint, double precision, double precision, double precision)
+IS 'assoc_measures gives further measures of a rule, such as leverage and the odds ratio.';

@@ -10,3 +10,5 @@ BEGIN
     RETURN CASE WHEN pg_catalog.float8lt(exponent, -307) THEN 0 ELSE pg_catalog.dpow(10, exponent) END;
 END
 $$;
+COMMENT ON FUNCTION @schema@.assoc_p_value(bigint, double precision, double precision, double precision)
+IS 'assoc_p_value gives the chance of so high a count if a rule''s sides were independent.';

@@ -15,7 +15,7 @@ from pg_assoc.core.errors import AssocError
 from pg_assoc.postgres.session import CALL_SETTINGS, LABEL_SETTINGS, NO_SUCH_VALUE
 from pg_assoc.version import VERSION
 from pg_assoc.workflows.declaration import Function
-from pg_assoc.workflows.functions import FUNCTIONS, MADE_IN_SQL, declared
+from pg_assoc.workflows.functions import FUNCTIONS, MADE_IN_SQL, declared, purpose_of
 
 # PostgreSQL checks a default or a SQL body on creation, so the files that those use come first.
 _FIRST = ("_assoc_load.sql",)
@@ -129,7 +129,7 @@ def _row_type(function: Function) -> str:
 
 
 def _function(name: str, function: Function) -> str:
-    """Return the CREATE FUNCTION statement for a declared function.
+    """Return the statements that create a declared function, and give it its comment.
 
     The SQL function returns a set even if it has only one row. Otherwise `SELECT (f()).*` would
     call it once for each column.
@@ -147,7 +147,11 @@ def _function(name: str, function: Function) -> str:
         body = body.replace(placeholder, text)
     parameters = ",".join(f"\n    {_parameter(each, function)}" for each in function.arguments)
     returns = f"RETURNS SETOF @schema@.{function.row_type} ROWS {function.rows}"
-    return f"CREATE FUNCTION @schema@.{name}({parameters}\n) {returns}\n{body}"
+    types = ", ".join(_type(each, function) for each in function.arguments)
+    return (
+        f"CREATE FUNCTION @schema@.{name}({parameters}\n) {returns}\n{body}"
+        f"COMMENT ON FUNCTION @schema@.{name}({types})\nIS {sql.quote(purpose_of(name))};\n"
+    )
 
 
 def _parameter(name: str, function: Function) -> str:
@@ -156,5 +160,10 @@ def _parameter(name: str, function: Function) -> str:
     # A default relation is looked up at each call, so Python supplies it.
     value = {"regclass": None, "interval": f"{default}s"}.get(type, default)
     suffix = "" if name in function.required else f" DEFAULT {sql.quote(value)}"
-    schema = "@schema@" if type.startswith("assoc_") else "pg_catalog"
-    return f'"{name}" {schema}.{type}{suffix}'
+    return f'"{name}" {_type(name, function)}{suffix}'
+
+
+def _type(name: str, function: Function) -> str:
+    """Return the type of a function's argument, with the schema of that type."""
+    type = function.sql_type(name)
+    return f"@schema@.{type}" if type.startswith("assoc_") else f"pg_catalog.{type}"

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from pg_assoc.workflows.functions import declared
+from pg_assoc.workflows.functions import FUNCTIONS, declared
 from testbed import brute_force
 from testbed.sql_calls import BEER, load, notices, refusal, rules, run, stored
 
@@ -93,3 +93,11 @@ def test_a_view_may_call_us_too(db):
         FROM assoc_mine(.25, .5, 'tid', 'item', 'sales', algorithm => 'dic')""")
     inner = [set(pre + post) for pre, post, *_ in brute_force.rules(BEER, 0.25, 0.5)]
     assert rules(db, table="sides", algorithm="partition") == brute_force.rules(inner, 0.25, 0.5)
+
+
+def test_every_public_function_says_what_it_is_for(db):
+    comments = db.execute(r"""SELECT proname, obj_description(oid, 'pg_proc') FROM pg_proc
+        WHERE proname LIKE 'assoc\_%'""").fetchall()
+    assert {name for name, _ in comments} > set(FUNCTIONS)
+    for name, comment in comments:
+        assert re.fullmatch(rf"{name} .{{20,}}\.", comment), name

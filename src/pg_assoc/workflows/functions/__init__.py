@@ -50,3 +50,8 @@ def declared(name: str) -> Function:
     """Return the declaration of the function with this name."""
     function: Function = module_of(name).FUNCTION
     return function
+
+
+def purpose_of(name: str) -> str:
+    """Return what a function is for, which is the first paragraph of its module's docstring."""
+    return (module_of(name).__doc__ or "").partition("\n\n")[0]

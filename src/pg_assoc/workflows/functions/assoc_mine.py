@@ -1,4 +1,4 @@
-"""assoc_mine finds the association rules of some baskets, or of each group of baskets."""
+"""assoc_mine finds the association rules of some baskets, and returns them as rows."""
 
 from collections.abc import Callable, Iterator
 

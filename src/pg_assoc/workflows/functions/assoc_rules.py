@@ -1,6 +1,6 @@
-"""assoc_rules mines rules as assoc_mine does, and also records how they were mined.
+"""assoc_rules finds association rules, and stores them with a record of how they were mined.
 
-Each host then stores the rules in its own way.
+The mining is that of assoc_mine. Each host then stores the rules in its own way.
 """
 
 from dataclasses import replace
