@@ -19,7 +19,7 @@ from pg_assoc.workflows.options import ALGORITHMS
 
 PACKAGE = Path(pg_assoc.__file__).parent
 LIBRARIES = {"plpy", "psycopg", "pyarrow", "pyspark", "jinja2", "rattler", "pandas"}
-LIBRARIES |= {"polars", "clevercsv", "rich"}
+LIBRARIES |= {"polars", "clevercsv", "fastexcel", "rich"}
 
 
 def allowed_imports():

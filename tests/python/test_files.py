@@ -274,7 +274,7 @@ def test_what_is_left_out_is_counted(mined):
         (f"order,product\n1,{'x' * 2**21}\n", {}, "line 2 .* longer than 1 MB"),
         (CLEAN["rows"], {"encoding": "klingon"}, "unknown encoding"),
         (CLEAN["rows"], {"separator": ", "}, "one ASCII character"),
-        (CLEAN["rows"], {"name": "file.xlsx"}, "workbook"),
+        (CLEAN["rows"], {"name": "file.xlsx"}, "it is a workbook"),
         (CLEAN["rows"], {"name": "file.parquet"}, "cannot read"),
         (CLEAN["rows"], {"name": "file.csv.gz"}, "cannot read"),
         (gzip.compress(CLEAN["rows"].encode() * 99)[:-30], {"name": "file.csv.gz"}, "cannot read"),

@@ -8,10 +8,21 @@ from importlib import import_module
 from pg_assoc.core.errors import AssocError
 from pg_assoc.version import VERSION
 
+# These commands share one module. Each is named after a method of Baskets and a SQL function.
+_QUESTIONS = {
+    "itemsets": "Find the sets of items that are often bought together.",
+    "related": "List what is bought together with each item.",
+    "substitutes": "Find the items that are bought instead of each other.",
+    "sequences": "Find the common sequences of purchases over time.",
+    "next": "Find what customers buy later, after certain items.",
+    "bundles": "Find the sets of items that earn the most together.",
+    "fit": "Fit a recommender, which needs no threshold.",
+}
 # Each command has a module with add_arguments(parser) and run(args). Only the called command's
 # module is imported. The others are slow to load, and some need a database host's system calls.
 _COMMANDS = {
     "mine": "Find the rules of a file, a table or a query.",
+    **_QUESTIONS,
     "report": "Write one offline HTML page to explore a rules table.",
     "sandbox": "Open psql on a private PostgreSQL with the extension and a sample shop.",
     "install": "Place the Python code on the database host, then create or upgrade the extension.",
@@ -55,7 +66,12 @@ def _parser(called: str) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        if name == called:
+        if name == called and name in _QUESTIONS:
+            from pg_assoc.cli import questions
+
+            questions.add_arguments(command, name)
+            command.set_defaults(run=questions.run)
+        elif name == called:
             module = import_module(f"pg_assoc.cli.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)

@@ -42,6 +42,10 @@ class NoRecord(BadArgument):
     """An error raised when the record of how rules were mined is missing, or is for other rules."""
 
 
+class UnclearTimes(BadArgument):
+    """An error raised when a time column must be converted before its values can be ordered."""
+
+
 class Stopped(Exception):
     """An internal signal that ends a loop whose work is no longer wanted. No caller sees it."""
 

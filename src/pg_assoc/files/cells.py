@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 from pg_assoc.frames import arrow
 from pg_assoc.frames.basket_checks import refuse_printed_lists
 from pg_assoc.frames.tables import Table
-from pg_assoc.frames.values import are_present
 
 _TOTAL = r"(?i)^((grand |sub)?totals?|sum):?$"
 
@@ -63,60 +62,46 @@ def _lengths(lists: pa.Array) -> pa.Array:
 
 
 class Cleaned(Table):
-    """A view of a table that cleans its cells, drops its blank rows, and counts faulty rows.
+    """A view of a table that cleans its cells, and drops its blank rows.
 
-    Set these attributes before reading. Each refers to columns by position.
-
-    - `split` maps a column to the separator at which its cells are split into lists.
-    - `needed` lists the columns in which every row should have a value.
-    - `of_totals` lists the columns in which a word such as Total marks a row to drop.
-    - `of_times` is the time column, if there is one.
-
-    Reading counts the dropped rows in `blank_rows` and `totals`. Among the rows that are left,
-    `rows_with_a_gap` counts those that lack a needed value. `rows_with_no_time` counts those that
-    have every needed value but no time.
+    `split` maps the position of a column to the separator at which its cells are split into lists.
+    `of_totals` lists the columns in which a word such as Total marks a row to drop. Reading counts
+    the dropped rows in `blank_rows` and `totals`.
     """
 
     is_trimmed = True
 
-    def __init__(self, table: Table) -> None:
+    def __init__(
+        self, table: Table, split: Mapping[int, str] | None = None, of_totals: Sequence[int] = ()
+    ) -> None:
         self._table = table
+        self._split = split or {}
+        self._of_totals = of_totals
         self.names = table.names
         self.kinds = table.kinds
         self.is_text = table.is_text
-        self.split: Mapping[int, str] = {}
-        self.needed: Sequence[int] = ()
-        self.of_totals: Sequence[int] = ()
-        self.of_times: int | None = None
-        self.blank_rows = self.rows_with_a_gap = self.rows_with_no_time = self.totals = 0
+        self.blank_rows = self.totals = 0
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
+        # Another pass may start and end during this one, so each pass counts on its own.
+        blank_rows = totals = 0
         for arrays in self._table.batches(places):
             arrays = list(map(cleaned, arrays))
             if all(array.null_count for array in arrays):
                 is_filled = reduce(pc.or_, (array.is_valid() for array in arrays))
-                self.blank_rows += is_filled.false_count
+                blank_rows += is_filled.false_count
                 arrays = [array.filter(is_filled) for array in arrays]
-            for place in self.of_totals:
+            for place in self._of_totals:
                 ids = arrays[places.index(place)].cast(pa.large_string())
                 is_total = pc.match_substring_regex(ids, _TOTAL).fill_null(False)
-                self.totals += is_total.true_count
+                totals += is_total.true_count
                 arrays = [array.filter(pc.invert(is_total)) for array in arrays]
             columns = dict(zip(places, arrays, strict=True))
-            with_a_gap = _rows_with_a_gap([columns[place] for place in self.needed])
-            self.rows_with_a_gap += with_a_gap
-            if self.of_times is not None:
-                with_times = [columns[place] for place in (*self.needed, self.of_times)]
-                self.rows_with_no_time += _rows_with_a_gap(with_times) - with_a_gap
-            for place, separator in self.split.items():
+            for place in self._split.keys() & places:
+                separator = self._split[place]
                 columns[place] = cleaned(
                     pc.split_pattern(columns[place].cast(pa.large_string()), separator)
                 )
                 refuse_printed_lists(columns[place])
             yield [columns[place] for place in places]
-
-
-def _rows_with_a_gap(columns: Sequence[pa.Array]) -> int:
-    """Count the rows that have a null or NaN in any of these columns."""
-    tests = [test for test in map(are_present, columns) if test is not None]
-    return int(reduce(pc.and_, tests).false_count) if tests else 0
+        self.blank_rows, self.totals = blank_rows, totals

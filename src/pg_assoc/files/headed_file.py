@@ -40,6 +40,7 @@ class HeadedFile(Table):
     def __init__(self, file: TextFile, wanted: Sequence[str], has_header: bool) -> None:
         self._file = file
         self._has_header = has_header
+        self.separator = file.separator
         self.titles = 0
         self.repeated_headers = 0
         self.may_have_lines: Collection[int] = ()
@@ -62,6 +63,7 @@ class HeadedFile(Table):
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
         yield [pa.array([], pa.string())] * len(places)
         parsed = self._columns()
+        repeats = 0
         for columns in _ahead(parsed) if self._file.budget.threads > 1 else parsed:
             for extra in columns[len(self.names) :]:
                 self._require_blank(
@@ -70,7 +72,10 @@ class HeadedFile(Table):
             if any(holds(cells, b"\n", b"\r") for cells in columns):
                 self._file.require_closed_quotes()
                 self._refuse_stray_quotes(columns[: len(self.names)], places)
-            yield self._without_headers([_unquoted(columns[place]) for place in places], places)
+            kept = self._without_headers([_unquoted(columns[place]) for place in places], places)
+            repeats += len(columns[0]) - len(kept[0])
+            yield kept
+        self.repeated_headers = repeats
 
     def _refuse_stray_quotes(self, columns: list[pa.Array], read: Sequence[int]) -> None:
         """Raise an error if stray quotes clearly merged rows into a cell. Warn once if unsure."""
@@ -95,12 +100,10 @@ class HeadedFile(Table):
         likeliest = max(
             rows, key=lambda row: (len(names & set(map(folded, row))), len(row) == widest)
         )
-        option = self._file.budget.option
         lacking = [name for name in wanted if folded(name) not in map(folded, likeliest)]
         raise BadArgument(
             f"the header of {self._file.path} lacks {listed(lacking) or 'a name for each column'}",
-            f"Split at {self._file.separator!r}, it seems to be {listed(likeliest, 20)}. If that is"
-            f" wrong, give {option('separator')}, {option('no_header')} or {option('layout')}.",
+            self._file.doubt_of_header(listed(likeliest, 20)),
         )
 
     def _columns(self) -> Iterator[list[pa.Array]]:
@@ -164,7 +167,7 @@ class HeadedFile(Table):
             )
 
     def _without_headers(self, columns: list[pa.Array], places: Sequence[int]) -> list[pa.Array]:
-        """Drop and count the rows that repeat the header, as in files that were concatenated."""
+        """Drop the rows that repeat the header, as in files that were concatenated."""
         names = [self.names[place] for place in places]
         if not (self._has_header and len(places) > 1):
             return columns
@@ -175,7 +178,6 @@ class HeadedFile(Table):
             for cells, name in zip(columns, names, strict=True)
         )
         is_header = reduce(pc.and_, tests)
-        self.repeated_headers += is_header.true_count
         return [cells.filter(pc.invert(is_header)) for cells in columns]
 
 

@@ -3,6 +3,7 @@
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -13,23 +14,26 @@ from pg_assoc.frames.tables import ROWS_PER_BATCH, Stream, Table, kinds_in
 
 class ParquetFile(Table):
     def __init__(self, path: Path, budget: Budget) -> None:
+        self._path = path
+        with self._opened() as file:
+            self._schema, self._metadata = file.schema_arrow, file.metadata
+        self.names, self.kinds = self._schema.names, kinds_in(self._schema)
+        budget.rows_expected = self._metadata.num_rows
+
+    def _opened(self) -> Any:
         from pyarrow import parquet
 
         try:
             # As nanoseconds, which is the default, Spark's times wrap around past the year 2262.
-            self._file = parquet.ParquetFile(path, coerce_int96_timestamp_unit="us")
+            return parquet.ParquetFile(self._path, coerce_int96_timestamp_unit="us")
         except pa.ArrowInvalid as error:
-            raise BadArgument(f"cannot read {path}: {error}", "Check the file.") from None
-        self._path = path
-        self._schema = self._file.schema_arrow
-        self.names, self.kinds = self._schema.names, kinds_in(self._schema)
-        budget.rows_expected = self._file.metadata.num_rows
+            raise BadArgument(f"cannot read {self._path}: {error}", "Check the file.") from None
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
         distinct = list(dict.fromkeys(places))
         schema = pa.schema(map(self._schema.field, distinct))
-        with self._file:
-            batches = self._file.iter_batches(ROWS_PER_BATCH, columns=schema.names)
+        with self._opened() as file:
+            batches = file.iter_batches(ROWS_PER_BATCH, columns=schema.names)
             in_order = (batch.select(schema.names) for batch in batches)
             stream = Stream(pa.RecordBatchReader.from_batches(schema, in_order))
             yield from stream.batches(list(map(distinct.index, places)))
@@ -39,13 +43,13 @@ class ParquetFile(Table):
 
         Arrow keeps the order only for text, and only in a dictionary page.
         """
-        metadata = self._file.metadata
+        metadata = self._metadata
         name = self.names[place]
         stored = (metadata.metadata or {}).get(b"ARROW:schema")
         written = pa.ipc.read_schema(pa.py_buffer(b64decode(stored))) if stored else pa.schema([])
         if not any(f.name == name and getattr(f.type, "ordered", False) for f in written):
             return
-        leaf = [column.path for column in self._file.schema].index(name)
+        leaf = [column.path for column in metadata.schema].index(name)
         chunks = (metadata.row_group(n).column(leaf) for n in range(metadata.num_row_groups))
         has_pages = all(chunk.has_dictionary_page for chunk in chunks if chunk.num_values)
         if not (has_pages and pa.types.is_dictionary(self._schema.field(place).type)):

@@ -111,6 +111,14 @@ class TextFile:
                 pass
             self._is_checked = True
 
+    def doubt_of_header(self, cells: str) -> str:
+        """Return a hint that shows the cells of the likeliest header, and how to find another."""
+        option = self.budget.option
+        return (
+            f"Split at {self.separator!r}, it seems to be {cells}. If that is wrong,"
+            f" give {option('separator')}, {option('no_header')} or {option('layout')}."
+        )
+
     def undecodable(self, error: Exception) -> BadArgument:
         return BadArgument(
             f"{self.path} is not {self.encoding} text: {error}",

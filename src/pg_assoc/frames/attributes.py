@@ -53,7 +53,6 @@ class Attributes(Table):
         self._budget = budget
         self._bins, self._bins_from = bins, bins_from
         self.names = [*table.names, "items"]
-        self.lists_at = len(table.names)
         self.kinds, self.is_trimmed = table.kinds, table.is_trimmed
         if not columns:
             raise BadArgument("there is no column of attributes", "Give a column for each.")

@@ -1,5 +1,6 @@
 """This module reads the columns of a frame that give each row a time or a value."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -7,9 +8,10 @@ from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pg_assoc.core.baskets.amounts import Amounts
-from pg_assoc.core.baskets.details import DetailCollector, Details
+from pg_assoc.core.baskets.details import NULL, DetailCollector, Details
 from pg_assoc.core.baskets.time_texts import MICROSECOND, SECONDS_PER_DAY
 from pg_assoc.core.baskets.timeline import Timeline
 from pg_assoc.core.errors import BadArgument
@@ -21,17 +23,20 @@ from pg_assoc.frames.periods import Period
 from pg_assoc.frames.values import ArrayCoder, Values
 
 _TICKS = {"s": Fraction(1), "ms": Fraction(1, 1000), "us": MICROSECOND, "ns": MICROSECOND / 1000}
+_ISO_TIMESTAMP = r"^[1-9]\d{3}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?$"
 
 
 class DetailCoder:
     """A coder that collects each row's time and value as integer codes.
 
     `types` maps the option that names a column, "time_col" or "value_col", to its Arrow type.
+    `rows_lacking` counts, for each of those options, the rows whose cell is null.
     """
 
     def __init__(self, types: Mapping[str, pa.DataType], budget: Budget) -> None:
         self._budget = budget
         self.collector = DetailCollector(types, budget)
+        self.rows_lacking = Counter[str]()
         self._coders = {option: ArrayCoder(type, option, budget) for option, type in types.items()}
         is_ordered = getattr(types.get("time_col"), "ordered", False)
         self._order = CategoryOrder(self._coders["time_col"], budget) if is_ordered else None
@@ -41,7 +46,9 @@ class DetailCoder:
         for (option, coder), array in zip(self._coders.items(), arrays, strict=True):
             if self._order and option == "time_col":
                 self._order.add(array.dictionary)
-            self.collector.add(option, coder.encode_or_null(array)[rows])
+            codes = coder.encode_or_null(array)
+            self.rows_lacking[option] += int(np.count_nonzero(codes == NULL))
+            self.collector.add(option, codes[rows])
 
     def finish(self, time_kind: type | None) -> Details:
         """Return the times and values of all the rows that were added.
@@ -65,6 +72,9 @@ class DetailCoder:
                 timeline = _in_order(_byte_ranks(distinct, budget), coder, distinct, budget)
             else:
                 timeline = _timeline(coder, distinct, budget)
+            timeline = timeline.with_ends(
+                lambda code: coder.labels(distinct.take(np.array([code], np.int32), budget))[0]
+            )
         return self.collector.finish(timeline, amounts)
 
 
@@ -96,6 +106,11 @@ def _timeline(values: Values, distinct: Strings, budget: Budget) -> Timeline:
     labels = values.labels(distinct)
     if values.kind in (bool, UUID):
         return Timeline(_byte_ranks(labels, budget))
+    # Most files have this one form, and Arrow reads it many times as fast as `of_texts` does.
+    if pc.all(pc.match_substring_regex(texts := arrow.texts(labels), _ISO_TIMESTAMP)).as_py():
+        with suppress(pa.ArrowInvalid):
+            seconds = texts.cast(pa.timestamp("s")).cast(pa.int64()).to_numpy()
+            return Timeline.of_ticks(seconds.copy(), _TICKS["s"], False, budget)
     budget.charge(4 * len(labels.data) + 100 * len(labels))
     return Timeline.of_texts(labels.texts(budget), budget)
 

@@ -43,7 +43,6 @@ class OneHot(Table):
             f"give {budget.option('attributes')}",
         )
         self.names = [*table.names, "items"]
-        self.lists_at = len(table.names)
         self._items = pa.array([table.names[place] for place in columns], pa.string())
         self.kinds, self.is_trimmed = table.kinds, table.is_trimmed
         self.has_said_no = False

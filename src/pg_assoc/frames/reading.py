@@ -22,6 +22,7 @@ from pg_assoc.frames.details import DetailCoder
 from pg_assoc.frames.keys import FrameGroupCoder, FrameKeys
 from pg_assoc.frames.named_items import PythonType
 from pg_assoc.frames.tables import Table
+from pg_assoc.frames.tally import Reading
 from pg_assoc.frames.values import ArrayCoder, Values, are_present
 from pg_assoc.workflows.kept import KeptInput
 
@@ -39,8 +40,8 @@ class Roles(NamedTuple):
     customer: int | None = None
 
 
-def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Table]:
-    """Read a table, and return its coded rows and a table with each group's values."""
+def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Table, Reading]:
+    """Read a table, and return its coded rows, each group's values and a count of its rows."""
     with budget.step("reading", MUST_FIT if roles.details else FEWER_ITEMS):
         places = [roles.item, *roles.ids, *roles.groups, *roles.details.values()]
         batches = table.batches(places if roles.customer is None else [*places, roles.customer])
@@ -74,7 +75,13 @@ def read(table: Table, roles: Roles, budget: Budget) -> tuple[KeptInput, pa.Tabl
         details=details,
         customers=customers,
     )
-    return kept, groups
+    reading = Reading(
+        rows=coding.rows_read,
+        no_id_or_item=coding.rows_read - coding.rows_kept,
+        no_time=coding.details.rows_lacking["time_col"],
+        no_value=coding.details.rows_lacking["value_col"],
+    )
+    return kept, groups, reading.with_ends_of(details)
 
 
 class _Coding:
@@ -89,7 +96,7 @@ class _Coding:
     ) -> None:
         self._budget = budget
         self._numbers_rows = not roles.ids
-        self.rows_read = 0
+        self.rows_read = self.rows_kept = 0
         self.customers = None
         if roles.customer is not None:
             self.customers = ArrayCoder(types[-1], names[roles.customer], budget)
@@ -138,6 +145,7 @@ class _Coding:
             tests = [test for test in map(are_present, arrays[: self._ids_end]) if test is not None]
             if tests:
                 arrays = [arrow.only(array, reduce(pc.and_, tests)) for array in arrays]
+            self.rows_kept += len(arrays[0])
             if len(arrays[0]):
                 yield self._coded(arrays)
         matrix_check.finish()

@@ -51,7 +51,7 @@ def checked(function: Function, given: Mapping[str, Any]) -> dict[str, Any]:
     options = as_a_method(function).checked({**given, **lists, **spans}, null="None")
     for option in SIDE_COLUMNS:
         if options.get(option) is not None:
-            options[option] = _pairs(option, options[option])
+            options[option] = pairs(option, options[option])
     return options
 
 
@@ -93,17 +93,17 @@ def rows_of(option: str, table: Table) -> list[tuple[Any, ...]]:
     return [row for each in columns for row in zip(*each, strict=True)]
 
 
-def _pairs(option: str, given: Any) -> Pairs:
+def pairs(option: str, given: Any) -> Pairs:
     """Convert a taxonomy or item values, given as a frame, mapping or list, to pairs of labels."""
     if (table := table_of(given)) is not None:
         given = rows_of(option, table)
     if hasattr(given, "items"):
-        pairs = list(given.items())
+        rows = list(given.items())
     elif isinstance(given, Iterable) and not isinstance(given, str):
-        pairs = list(given)
+        rows = list(given)
     else:
-        pairs = [given]
-    for pair in pairs:
+        rows = [given]
+    for pair in rows:
         if _is_single(pair) or len(pair) != 2 or not all(map(_is_single, pair)):
             raise BadArgument(
                 f"{option} must be a frame, a mapping or a list of pairs of single values,"
@@ -112,7 +112,7 @@ def _pairs(option: str, given: Any) -> Pairs:
             )
     return [
         (label(item), None if is_null(other) else label(other))
-        for item, other in pairs
+        for item, other in rows
         if not is_null(item)
     ]
 

@@ -9,6 +9,7 @@ from pg_assoc.core.baskets.details import DETAIL_OPTIONS, MUST_FIT, value_of_a_l
 from pg_assoc.core.errors import AssocError, listed
 from pg_assoc.core.runtime.arrays import Strings
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames.tally import Reading
 from pg_assoc.postgres import names
 from pg_assoc.postgres.reading import equality, labelling
 from pg_assoc.postgres.reading.details import detail_columns, seconds_of
@@ -56,7 +57,7 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
         if source.relation.kind in "rm" and source.layout.has_a_row_an_item:
             budget.rows_expected = max(session.value(_ESTIMATE, source.relation.oid), 0)
         try:
-            scanned = source.scanned(with_ids=True)
+            scanned = source.scanned(with_ids=True, counts_dropped=True)
         except QueryFailed as failure:
             raise next(
                 (r for r in refusals if r.message in failure.message), failure
@@ -87,7 +88,12 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
         relations=oids,
     )
     declared = GroupTable(groups, tuple(source.groups))
-    return Baskets(kept, record, declared, limits, partial(_read_relation, sessions))
+    reading = Reading(scanned.rows_read, scanned.rows_dropped).with_ends_of(scanned.details)
+    if details := scanned.details:
+        reading = reading._replace(
+            no_time=details.rows_lacking("time_col"), no_value=details.rows_lacking("value_col")
+        )
+    return Baskets(kept, record, declared, limits, reading, partial(_read_relation, sessions))
 
 
 def _read_relation(

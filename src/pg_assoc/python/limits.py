@@ -53,7 +53,9 @@ class PythonBudget(Budget):
         self._is_verbose = OPTIONS["verbose"].checked(given.verbose)
 
     def term(self, word: str) -> str:
-        """Return the Python word for a SQL word in a message: None for NULL, or else `tid`."""
+        """Return the Python words for NULL, sid_col or tid_col in a message."""
+        if word == "sid_col":
+            return f"{self.option('customer_col')}, or else {self.option('tid')},"
         return "None" if word == "NULL" else self.option("tid")
 
     def log(self, message: str) -> None:

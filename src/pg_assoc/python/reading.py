@@ -95,7 +95,8 @@ def baskets(
             table = Columns.of({"ids": list(data), "baskets": list(data.values())})
             shape = shape._replace(tid="ids")
     budget = limits.budget()
-    table, roles = shape.applied_to(table, reference_frame(bins_from), budget)
+    roles = shape.roles_in(table, budget)
+    table = shape.with_items(table, roles, reference_frame(bins_from), budget)
     return of_table(table, roles, limits, budget)
 
 

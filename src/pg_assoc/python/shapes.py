@@ -72,21 +72,15 @@ class Shape(NamedTuple):
                 f"{option('columns')} goes only with the last two.{present}",
             )
 
-    def applied_to(
-        self, table: Table, bins_from: Table | None, budget: Budget
-    ) -> tuple[Table, Roles]:
-        """Return the table to read baskets from, and the positions of its columns by role.
+    def roles_in(self, table: Table, budget: Budget) -> Roles:
+        """Return the positions of a table's columns by role.
 
-        A one-hot or attribute table is wrapped, so that it gains a column with each row's items.
+        The items of a one-hot or attribute table are in the last column that `with_items` adds.
         """
-
-        def places(argument: str, given: Any) -> list[int]:
-            option = budget.option(argument)
-            return [table.place_of(name, option) for name in arguments.names(given)]
-
-        ids, groups = places("tid", self.tid), places("group_cols", self.group_cols)
+        ids = _places(table, "tid", self.tid, budget)
+        groups = _places(table, "group_cols", self.group_cols, budget)
         details = {
-            option: table.place_of(name, option)
+            option: table.place_of(name, budget.option(option))
             for option in DETAIL_OPTIONS
             if (name := getattr(self, option)) is not None
         }
@@ -94,19 +88,32 @@ class Shape(NamedTuple):
         if self.customer_col is not None:
             customer = table.place_of(self.customer_col, budget.option("customer_col"))
         self.require_items(budget, f" The columns are {listed(table.names, 20)}.")
+        item = len(table.names)
+        if self.layout == "rows":
+            (item,) = _places(table, "item", self.item, budget)
+        return Roles(item, ids, groups, details, customer)
+
+    def with_items(
+        self, table: Table, roles: Roles, bins_from: Table | None, budget: Budget
+    ) -> Table:
+        """Return the table to read baskets from.
+
+        A one-hot or attribute table is wrapped, so that it gains a column with each row's items.
+        """
         bins = self.checked_bins(bins_from is not None, budget)
         if self.layout == "rows":
-            return table, Roles(places("item", self.item)[0], ids, groups, details, customer)
-        columns = list(dict.fromkeys(places("columns", self.columns)))
+            return table
+        columns = list(dict.fromkeys(_places(table, "columns", self.columns, budget)))
         if self.columns is None:
-            taken = {*ids, *groups, *details.values(), customer}
+            taken = {*roles.ids, *roles.groups, *roles.details.values(), roles.customer}
             columns = [place for place in range(len(table.names)) if place not in taken]
-        wide: OneHot | Attributes
         if self.layout == "one-hot":
-            wide = OneHot(table, columns, self.columns is not None, budget)
-        else:
-            wide = Attributes(table, columns, bins, bins_from, budget)
-        return wide, Roles(wide.lists_at, ids, groups, details, customer)
+            return OneHot(table, columns, self.columns is not None, budget)
+        return Attributes(table, columns, bins, bins_from, budget)
+
+
+def _places(table: Table, argument: str, given: Any, budget: Budget) -> list[int]:
+    return [table.place_of(name, budget.option(argument)) for name in arguments.names(given)]
 
 
 def layout_of(one_hot: bool, attributes: bool) -> str:
@@ -134,7 +141,7 @@ def reference_frame(bins_from: Any) -> Table | None:
 
 def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Baskets:
     """Read a table as baskets."""
-    kept, groups = reading.read(table, roles, budget)
+    kept, groups, counts = reading.read(table, roles, budget)
     assert isinstance(kept.item_type, PythonType)
     # Floats count too, since pandas turns an integer column with a missing value into floats.
     is_numbers = issubclass(kept.item_type.kind, Real)
@@ -144,4 +151,4 @@ def of_table(table: Table, roles: Roles, limits: Limits, budget: Budget) -> Bask
         customer_type=kept.customers and kept.customers[1],
         has_integer_items=are_integers,
     )
-    return Baskets(kept, record, GroupTable(groups), limits)
+    return Baskets(kept, record, GroupTable(groups), limits, counts)

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from typing import Protocol
 
 from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.baskets.catalog import FEWER_ITEMS, Catalog, Customers, Items
-from pg_assoc.core.baskets.details import Details
+from pg_assoc.core.baskets.customer_sequences import CustomerSequences
+from pg_assoc.core.baskets.details import MUST_FIT, Details
 from pg_assoc.core.baskets.loading import Rows
 from pg_assoc.core.miners.algorithms import LEAST_PARTS
 from pg_assoc.core.rules.question import names_given
@@ -59,6 +61,16 @@ class KeptInput:
     # The key of `baskets` says whether the groups were pooled.
     catalog: Catalog | None = None
     baskets: dict[bool, list[tuple[int, CodedBaskets]]] = field(default_factory=dict)
+
+    def sequences(self, budget: Budget) -> CustomerSequences | None:
+        """Return the rows by customer, or None unless they have both customers and times."""
+        details = self.details
+        if not (self.customers and details and details.timeline and len(details.owners)):
+            return None
+        with budget.step("reading", MUST_FIT):
+            id_labels = partial(self.keys.id_labels, budget=budget)
+            customers = Customers.of(self.customers[0], id_labels, budget)
+            return CustomerSequences.of(details, customers, self.group_of, budget)
 
 
 class KeptSource(Source):

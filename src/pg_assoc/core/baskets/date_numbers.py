@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.errors import UnclearTimes
 from pg_assoc.core.runtime.arrays import Longs, Mask, steps_of
 from pg_assoc.core.runtime.budget import Budget
 
@@ -74,7 +74,7 @@ def check_year_last(numbers: Longs, is_padded: bool, budget: Budget) -> None:
     """Refuse or warn of sorted numbers that all read as dates with the year last.
 
     Numbers such as 31122023 and 12312023 sort by their day or month, not by time. Dates of eight
-    digits raise BadArgument. A date such as 01012024 loses its leading zero as a number. So seven
+    digits raise an error. A date such as 01012024 loses its leading zero as a number. So seven
     digits count too, if another value has eight or if the values were zero-padded text
     (`is_padded`).
 
@@ -94,7 +94,7 @@ def check_year_last(numbers: Longs, is_padded: bool, budget: Budget) -> None:
             " or to_datetime in pandas. If they are no dates, subtract the least from each."
         )
         if width == 8 and (is_padded or numbers[-1] >= _EIGHT_DIGITS):
-            raise BadArgument(message, hint)
+            raise UnclearTimes(message, hint)
         # This step needs no way to cancel, because there are only so many distinct dates.
         if (np.diff(as_days(numbers)) < 0).any():
             budget.warn(message, hint)

@@ -16,7 +16,15 @@ from pg_assoc.core.baskets.loading import NO_ITEM, RowBatch
 from pg_assoc.core.baskets.summands import Summands
 from pg_assoc.core.baskets.timeline import Timeline
 from pg_assoc.core.errors import BadArgument, LimitExceeded
-from pg_assoc.core.runtime.arrays import Coder, Ints, Lists, number_distinct, steps_of, taken
+from pg_assoc.core.runtime.arrays import (
+    Coder,
+    Ints,
+    Lists,
+    Strings,
+    number_distinct,
+    steps_of,
+    taken,
+)
 from pg_assoc.core.runtime.budget import Budget
 
 DETAIL_OPTIONS = ("time_col", "value_col")
@@ -24,6 +32,7 @@ NULL = -1
 MUST_FIT = "Rows with a time or a value must all fit in memory. Read fewer of them"
 _MOST_ROWS = 2**30 - 1
 _WORTH_RENUMBERING = 16
+_OF_A_ROW = ("owners", "items", "groups", "customers")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +41,9 @@ class Details:
 
     A row's owner is the basket or the sequence that it belongs to. `codes` has an array for each
     option in DETAIL_OPTIONS that was read. A row with no time or value has the code NULL there.
+
+    If a customer column was read, `customers` has the code of each row's cell there, and
+    `basket_keys` has the key of each owner.
     """
 
     owners: Ints
@@ -40,6 +52,12 @@ class Details:
     codes: dict[str, Ints]
     timeline: Timeline | None = None
     amounts: Summands | None = None
+    customers: Ints | None = None
+    basket_keys: Strings | None = None
+
+    def rows_lacking(self, option: str) -> int:
+        """Count the rows that have no time or no value. That is 0 if the column was not read."""
+        return int(np.count_nonzero(self.codes[option] == NULL)) if option in self.codes else 0
 
     def numbered_items(self, catalog: Catalog, budget: Budget) -> tuple[Ints, Ints]:
         """Return each row's item number or NO_ITEM, and the catalog code of each item number.
@@ -70,7 +88,7 @@ class Details:
             number_distinct(owners, number_of, first=0)
             owners = taken(number_of, owners, budget)
             codes = {option: taken(each, rows, budget) for option, each in self.codes.items()}
-            own = replace(self, owners=owners, items=items, groups=None, codes=codes)
+            own = Details(owners, items, None, codes, self.timeline, self.amounts)
             yield group, own._with_own_times()
 
     def _with_own_times(self) -> "Details":
@@ -110,7 +128,7 @@ class DetailCollector:
         self._budget = budget
         self._keys = Coder(budget)
         self._rows = 0
-        self._pieces = {name: list[Ints]() for name in ("owners", "items", "groups", *options)}
+        self._pieces = {name: list[Ints]() for name in (*_OF_A_ROW, *options)}
 
     def add(self, name: str, codes: Ints) -> None:
         """Append a copy of one batch's codes to the column called `name`."""
@@ -127,16 +145,28 @@ class DetailCollector:
         self.add("items", batch.items)
         if batch.groups is not None:
             self.add("groups", batch.groups)
+        if batch.customers is not None:
+            self.add("customers", batch.customers)
 
     def finish(self, timeline: Timeline | None, amounts: Amounts | None) -> Details:
+        keys = self._keys.finish() if self._pieces["customers"] else None
         del self._keys
         codes = {name: self._budget.joined(each, np.int32) for name, each in self._pieces.items()}
-        owners, items, groups = (codes.pop(name) for name in ("owners", "items", "groups"))
+        owners, items, groups, customers = map(codes.pop, _OF_A_ROW)
         groups_if_any = groups if len(groups) == len(owners) else None
         summands = None
         if amounts is not None:
             summands = Summands.of(amounts, codes["value_col"], self._budget)
-        return Details(owners, items, groups_if_any, codes, timeline, summands)
+        return Details(
+            owners=owners,
+            items=items,
+            groups=groups_if_any,
+            codes=codes,
+            timeline=timeline,
+            amounts=summands,
+            customers=None if keys is None else customers,
+            basket_keys=keys,
+        )
 
 
 def value_of_a_list() -> BadArgument:

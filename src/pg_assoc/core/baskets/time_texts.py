@@ -12,7 +12,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from pg_assoc.core.baskets.amounts import Amounts, as_number, too_many_digits
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.errors import UnclearTimes
 from pg_assoc.core.runtime.budget import Budget
 
 SECONDS_PER_DAY = 86400
@@ -64,7 +64,7 @@ _QUARTER = 90 * _DAY
 
 
 def read_times(texts: Sequence[str], budget: Budget) -> TextTimes:
-    """Parse the distinct texts of a time column, or raise BadArgument with an offending text."""
+    """Parse the distinct texts of a time column, or raise an error with an offending text."""
     ticks: list[int] = []
     # An error shows the least text of each form, so that it does not depend on the order of rows.
     examples: dict[str | None, str] = {}
@@ -92,7 +92,7 @@ def read_times(texts: Sequence[str], budget: Budget) -> TextTimes:
 
 def _require_one_form(examples: dict[str | None, str], budget: Budget) -> None:
     if None in examples:
-        raise BadArgument(
+        raise UnclearTimes(
             f'time_col holds the text "{examples[None]}", whose place in time is unclear',
             _HOW_TO_CONVERT,
         )
@@ -100,7 +100,7 @@ def _require_one_form(examples: dict[str | None, str], budget: Budget) -> None:
         first = min(budget.each(examples), key=examples.__getitem__)
         others = (form for form in budget.each(examples) if form != first)
         second = min(others, key=examples.__getitem__)
-        raise BadArgument(
+        raise UnclearTimes(
             f'time_col holds both "{examples[first]}" and "{examples[second]}",'
             " whose order in time is unclear",
             _HOW_TO_CONVERT,

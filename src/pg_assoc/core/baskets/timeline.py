@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pg_assoc.core.baskets import date_numbers
 from pg_assoc.core.baskets.amounts import as_number
 from pg_assoc.core.baskets.time_texts import SECONDS_PER_DAY, read_times
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.errors import BadArgument, UnclearTimes
 from pg_assoc.core.runtime.arrays import Ints, Longs, order_of, starts_a_run, steps_of, taken
 from pg_assoc.core.runtime.budget import Budget
 
@@ -25,7 +25,8 @@ class Timeline(NamedTuple):
     `rank_of` gives the rank of each time's code. Equal times share a rank. If the times can be
     subtracted, `ticks` has a whole number for each rank. `tick` is the length of one tick: a plain
     number if `is_numbers` is true, and otherwise a number of seconds. `as_dates` is set if the
-    times are numbers that all read as dates.
+    times are numbers that all read as dates. `first` and `last` are the text of the earliest and
+    the latest time of the whole input.
     """
 
     rank_of: Ints
@@ -33,6 +34,8 @@ class Timeline(NamedTuple):
     tick: Fraction = Fraction(1)
     is_numbers: bool = False
     as_dates: date_numbers.DateNumbers | None = None
+    first: str | None = None
+    last: str | None = None
 
     @classmethod
     def of_ticks(
@@ -66,6 +69,13 @@ class Timeline(NamedTuple):
             return cls(_ranked(ticks, budget)[0])
         is_padded = all(len(text.strip()) == 8 for text in budget.each(texts))
         return cls.of_ticks(ticks, tick, is_numbers, budget, is_padded)
+
+    def with_ends(self, label: Callable[[int], str]) -> "Timeline":
+        """Return this timeline with `first` and `last` set. `label` gives the text of a code."""
+        if not len(self.rank_of):
+            return self
+        first, last = int(self.rank_of.argmin()), int(self.rank_of.argmax())
+        return self._replace(first=label(first), last=label(last))
 
     def narrowed(self, codes: Ints) -> "Timeline":
         """Return a timeline of only the given time codes, in which `codes[i]` becomes code i."""
@@ -113,7 +123,7 @@ class Timeline(NamedTuple):
             f" and {option} would subtract them as plain numbers"
         )
         if self.as_dates.is_certain:
-            raise BadArgument(message, self.as_dates.hint)
+            raise UnclearTimes(message, self.as_dates.hint)
         budget.warn(message, self.as_dates.hint)
 
     def _length(

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from fractions import Fraction
 
 import numpy as np
@@ -22,6 +23,8 @@ from pg_assoc.workflows.source import Options
 
 _NOT_FINITE = {"NaN", "Infinity", "-Infinity"}
 _JSONB, _DATE, *_CLOCKS = builtin("jsonb", "date", "time", "timestamp", "timestamptz")
+_TIME, _, _TIMESTAMPTZ = _CLOCKS
+_EPOCH = datetime(2000, 1, 1)
 # PostgreSQL stores each of these types as a whole number of ticks. A tick is this many seconds.
 _TICKS = {_DATE: Fraction(SECONDS_PER_DAY), **dict.fromkeys(_CLOCKS, MICROSECOND)}
 _UNITS = {"year": 360 * SECONDS_PER_DAY, "month": 30 * SECONDS_PER_DAY, "day": SECONDS_PER_DAY}
@@ -71,9 +74,9 @@ class DetailReader:
         if name in _TICKS or name in INTEGER_WIDTHS or name == INTERVAL:
             is_numbers = name in INTEGER_WIDTHS
             tick = Fraction(1) if is_numbers else _TICKS.get(name, MICROSECOND)
-            return Timeline.of_ticks(
-                coder.integers().astype(np.int64), tick, is_numbers, session.budget
-            )
+            ticks = coder.integers().astype(np.int64)
+            timeline = Timeline.of_ticks(ticks, tick, is_numbers, session.budget)
+            return timeline.with_ends(lambda code: _printed(int(ticks[code]), name))
         budget = session.budget
         texts = [text or "" for text in budget.each(coder.texts(coder.spellings())[1:])]
         if name == _JSONB:
@@ -81,9 +84,24 @@ class DetailReader:
         # Any type with a collation holds text, as citext and text[] do, and would sort as text.
         is_text = name == _JSONB or column.type.collate
         if is_text or (numbers.is_number(column) and _NOT_FINITE.isdisjoint(budget.each(texts))):
-            return Timeline.of_texts(texts, budget)
+            return Timeline.of_texts(texts, budget).with_ends(texts.__getitem__)
         ranks = equality.ranks([column], [(text,) for text in budget.each(texts)], session)
-        return Timeline(np.array(ranks, np.int32))
+        return Timeline(np.array(ranks, np.int32)).with_ends(texts.__getitem__)
+
+
+def _printed(ticks: int, type_name: str) -> str:
+    """Return the text of a time that PostgreSQL stores as this whole number. A zone is UTC."""
+    if type_name in INTEGER_WIDTHS:
+        return str(ticks)
+    try:
+        if type_name == _DATE:
+            return str(_EPOCH.date() + timedelta(days=ticks))
+        since = timedelta(microseconds=ticks)
+        if type_name in (INTERVAL, _TIME):
+            return str(since)
+        return str(_EPOCH + since) + ("+00" if type_name == _TIMESTAMPTZ else "")
+    except OverflowError:
+        return "before the year 1" if ticks < 0 else "after the year 9999"
 
 
 def seconds_of(interval: str, session: Session) -> Fraction | None:

@@ -44,7 +44,7 @@ class Scanned(NamedTuple):
     `group_of` has the group of each group code, and `group_values` the column values of each group.
     `sides` has the rows of the taxonomy and of the item values, keyed by option. `details` has the
     rows' times and values, if any were read. `customer_spellings` has the text of each customer
-    code.
+    code. `rows_read` counts the rows, and `rows_dropped` those among them that had a NULL.
     """
 
     rows: Rows
@@ -54,6 +54,8 @@ class Scanned(NamedTuple):
     sides: dict[str, Pairs]
     details: Details | None
     customer_spellings: Strings | None
+    rows_read: int
+    rows_dropped: int
 
 
 class RelationSource(Source):
@@ -142,7 +144,7 @@ class RelationSource(Source):
         session, budget = self._session, self._session.budget
         with budget.step("reading", MUST_FIT if self._details else FEWER_ITEMS):
             scanned = self.scanned(with_ids or bool(self.customer), with_baskets=not self._details)
-            rows, spellings, group_of, group_values, sides, details, _ = scanned
+            rows, spellings, group_of, group_values, sides, details, *_ = scanned
             taxonomy, item_values = sides.get("taxonomy"), sides.get("item_values")
             named = chain(names_given(self.options, taxonomy or (), item_values or ()), named)
             found = items_of(spellings, self.item_type, named, session, matched_as=self.matched_as)
@@ -158,11 +160,14 @@ class RelationSource(Source):
         spellings, type = scanned.customer_spellings, self.customer.type
         return items_of(spellings, type, named, self._session, "customer_col")
 
-    def scanned(self, with_ids: bool, with_baskets: bool = True) -> Scanned:
+    def scanned(
+        self, with_ids: bool, with_baskets: bool = True, counts_dropped: bool = False
+    ) -> Scanned:
         """Scan the input and its side relations, and return their coded rows.
 
         `with_ids` reads the basket ids in a form that can be labelled. If `with_baskets` is false,
-        the scanned rows are not added to the result's `rows`.
+        the scanned rows are not added to the result's `rows`. Unless `counts_dropped` or the option
+        `verbose` is true, the counts of rows may leave out those with a NULL.
         """
         session, budget, options = self._session, self._session.budget, self.options
         groups = GroupCoder(self.groups, session)
@@ -172,7 +177,9 @@ class RelationSource(Source):
         customers = NullableCoder(self.customer, session) if self.customer else None
         if customers:
             fields += customers.fields
-        scan = Scan(self.relation, fields, counts_dropped=options.get("verbose", False))
+        scan = Scan(
+            self.relation, fields, counts_dropped=counts_dropped or options.get("verbose", False)
+        )
         side_scans = {option: _side_scan(option, each) for option, each in self.sides.items()}
         is_watched = "output_table" in options and self.relation.kind == "v"
         before = reads_so_far(session) if is_watched else set()
@@ -212,6 +219,8 @@ class RelationSource(Source):
             sides,
             found,
             customers.spellings() if customers else None,
+            scan.rows_read,
+            dropped,
         )
 
     def _add_reads_since(self, before: set[tuple[int, int]]) -> None:

@@ -1,4 +1,4 @@
-"""This module prints the notices, the progress bar and the table of rules of `pg-assoc mine`."""
+"""This module prints the notices and the progress bar of a command that reads baskets."""
 
 import sys
 import threading
@@ -6,15 +6,12 @@ import time
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from pg_assoc.cli.mine_flags import flag
+from pg_assoc.cli.mining.flags import flag
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.python.limits import Limits, PythonBudget
 from pg_assoc.python.result import shown
-from pg_assoc.python.rules import Rules
 
 _SECONDS_BEFORE_A_BAR = 0.5
-# Output to a file or a pipe uses this width, so that no line is folded.
-_UNFOLDED_WIDTH = 10_000
 
 
 class Progress:
@@ -28,7 +25,7 @@ class Progress:
         self.stage = "starting"
         self._began = time.monotonic()
         self._live: list[Any] = []
-        self._timer = threading.Timer(_SECONDS_BEFORE_A_BAR, self._show)
+        self._timer = threading.Timer(_SECONDS_BEFORE_A_BAR, self._start)
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
@@ -42,7 +39,11 @@ class Progress:
         for live in self._live:
             live.stop()
 
-    def _show(self) -> None:
+    def show(self, stage: str) -> None:
+        """Show this text beside the bar, until the next budget is made."""
+        self.budget, self.stage = None, stage
+
+    def _start(self) -> None:
         from rich.console import Console
         from rich.live import Live
 
@@ -70,7 +71,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class CommandLimits(Limits):
-    """These limits of `pg-assoc mine` also connect each new budget to the progress bar."""
+    """These limits of a command also connect each new budget to the progress bar."""
 
     progress: Progress = field(default_factory=Progress, kw_only=True)
     reads_a_file: bool = field(default=True, kw_only=True)
@@ -97,24 +98,3 @@ class _CommandBudget(PythonBudget):
         if self._reads_a_file:
             return f"give --split {separator!r}, or for --layout baskets, --separator {separator!r}"
         return f"split it in a --query, with string_to_array(item, {separator!r})"
-
-
-def print_rules(rules: Rules) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    groups = rules.columns[: rules.columns.index("ruleid")]
-    worded = (Column(Text(shown(name)), overflow="fold") for name in (*groups, "if", "then"))
-    figures = ("count", "support", "confidence", "lift")
-    numbers = (Column(name, justify="right", no_wrap=True) for name in figures)
-    table = Table(*worded, *numbers, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for rule in rules:
-        *group, _, pre, post, count, support, confidence, lift, _ = rule
-        words = (*map(shown, group), *(" + ".join(map(shown, side)) for side in (pre, post)))
-        table.add_row(
-            *map(Text, words), f"{count:,}", f"{support:.3g}", f"{confidence:.3f}", f"{lift:,.2f}"
-        )
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    Console(width=None if sys.stdout.isatty() else _UNFOLDED_WIDTH).print(table)

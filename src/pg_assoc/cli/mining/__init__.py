@@ -1,0 +1,1 @@
+"""This package holds what the commands that read baskets share: flags, input and output."""

@@ -1,0 +1,100 @@
+"""This module runs the commands that each ask one question, such as `pg-assoc related`.
+
+A command is named after a method of `Baskets`. Its flags come from the declaration of the SQL
+function of that name.
+"""
+
+import argparse
+
+import numpy as np
+
+from pg_assoc.cli.mining import flags, inputs, outputs
+from pg_assoc.cli.mining.tables import ROWS_PRINTED, print_table
+from pg_assoc.core.errors import BadArgument
+from pg_assoc.python import arguments
+from pg_assoc.python.result import Result
+from pg_assoc.python.rules import Rules
+from pg_assoc.report.wording import counted
+from pg_assoc.workflows.declaration import Function
+from pg_assoc.workflows.functions import declared
+
+# These results come in no order of merit, so they are printed by one of their columns.
+_PRINTED_BY = {
+    "itemsets": ("largest", "count"),
+    "substitutes": ("smallest", "p_value"),
+    "sequences": ("largest", "count"),
+    "next": ("largest", "count"),
+    "fit": ("largest", "weight"),
+}
+_THRESHOLDS = ("support", "min_count", "confidence", "min_expected", "min_value")
+
+
+def add_arguments(parser: argparse.ArgumentParser, question: str) -> None:
+    function = declared(f"assoc_{question}")
+    inputs.add_input_flags(parser, with_taxonomy="taxonomy" in function.arguments)
+    flags.add_option_flags(parser, function, f"assoc_{question}")
+    outputs.add_output_flags(parser, of_rules=function.writes)
+    inputs.add_limit_flags(parser)
+    parser.set_defaults(question=question)
+
+
+def run(args: argparse.Namespace) -> int:
+    function = declared(f"assoc_{args.question}")
+    options = flags.options_given(args, function)
+    inputs.require_one_input(args)
+    _require_flags(args, function)
+    arguments.checked(function, options)  # A mistake is reported before the input is read.
+    outputs.check_output(args, of_rules=function.writes)
+    with inputs.opened(args, needs_a_database=bool(args.into)) as given:
+        outputs.check_table(args, given)
+        result: Result = getattr(given.baskets, args.question)(**options)
+        said = outputs.written(result, args, given)
+    if result and not said:
+        said = _printed(result, args, given.baskets._groups.names)
+    if not result and (set_at := [name for name in _THRESHOLDS if options.get(name)]):
+        thresholds = " or ".join(f"{flags.flag(name)} ({options[name]:g})" for name in set_at)
+        said.append(f"A lower {thresholds} may find some.")
+    print(f"{counted(len(result), result._noun)}.", *said)
+    return 0
+
+
+def _require_flags(args: argparse.Namespace, function: Function) -> None:
+    """Raise if a column or a threshold that the question needs has not been given."""
+    needs = f"pg-assoc {args.question} needs"
+    if "time_col" in function.arguments and args.time_col is None:
+        raise BadArgument(
+            f"{needs} --time", "Name the column of times, and that of customers as --customer."
+        )
+    if "value_col" in function.arguments and args.value_col is None and args.price is None:
+        raise BadArgument(
+            f"{needs} --value or --price",
+            "Name the column of what each row is worth, or in a file those of --price and"
+            " --quantity.",
+        )
+    if "support" in function.arguments and args.support is None and args.min_count is None:
+        raise BadArgument(
+            f"{needs} --support or --min-count", "Start with --support 0.01, and then lower it."
+        )
+
+
+def _printed(result: Result, args: argparse.Namespace, groups: list[str]) -> list[str]:
+    """Print as much of a result as a person would read, and return sentences that say how much."""
+    said = []
+    if isinstance(result, Rules):
+        for_everyone = result[result.to_arrow()["customer"].is_null().to_numpy()]
+        if personal := len(result) - len(for_everyone):
+            said.append(f"Those that name a customer ({personal:,}) are not printed.")
+        result = for_everyone
+    most = max(ROWS_PRINTED, getattr(args, "top_k", None) or 0, getattr(args, "k", 0))
+    end, measure = _PRINTED_BY.get(args.question, (None, None))
+    rows = np.arange(len(result))
+    if measure:
+        rows = np.argsort(-result[measure] if end == "largest" else result[measure], kind="stable")
+    if result:
+        print_table(result[rows[:most]], groups)
+    if len(result) > most:
+        chosen = f"the {most} with the {end} {measure}" if measure else f"the first {most}"
+        said.append(f"These are {chosen}; -o keeps them all.")
+    elif measure:
+        said.append(f"They are in order of {measure}.")
+    return said
