@@ -121,7 +121,7 @@ class Baskets(BaseBaskets):
         asked = self._asked(assoc_mine.FUNCTION, given(locals()))
         source = KeptSource(self._kept, asked.options, asked.budget)
         found = assoc_rules.mine(source, asked.options, asked.record, asked.budget)
-        return Rules(found, self._groups, asked.limits, explainer(found, self))
+        return Rules(found, self._groups, asked.limits, explainer(found, self), asked.names)
 
     mine = rules
 
@@ -160,7 +160,7 @@ class Baskets(BaseBaskets):
             )
         source = KeptSource(self._kept, asked.options, asked.budget)
         found = assoc_fit.fit(source, asked.options, asked.record, asked.budget)
-        return Rules(found, self._groups, asked.limits)
+        return Rules(found, self._groups, asked.limits, names=asked.names)
 
     @public
     def itemsets(
@@ -386,7 +386,9 @@ class Baskets(BaseBaskets):
         by_group = self._of_each_group(asked, assoc_rule_list.run, list)
         batches = [(number, batch) for number, own in by_group for batch in own]
         found = RuleSet.of_batches(batches, self._kept.group_values, asked.budget)
-        return Rules(replace(found, record=asked.record), self._groups, asked.limits)
+        return Rules(
+            replace(found, record=asked.record), self._groups, asked.limits, names=asked.names
+        )
 
     @public
     def sequences(
