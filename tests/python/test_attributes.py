@@ -45,6 +45,7 @@ def items_by_row(baskets):
     return {row.id: row.items for row in baskets.itemsets(1, kind="maximal")}
 
 
+@pytest.mark.filterwarnings("ignore:left out")
 @pytest.mark.in_backend
 @examples(120)
 @given(tables(), st.integers(2, 5))

@@ -270,3 +270,20 @@ def test_an_open_document_sheet(tmp_path):
         file.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         file.writestr("content.xml", f'<table:table table:name="A">{rows}</table:table>')
     assert len(pg_assoc.read(path, "id", "item").rules(1)) == 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "keywords", "doubt"),
+    [
+        ("1,4.00638E+12,a\n", {}, '"item" holds "4.00638E.12", as if a spreadsheet had rounded'),
+        ("1,tea,NULL\n", {"customer_col": "more"}, '"NULL" counts as a customer'),
+        ("1,tea,\n", {"name_column": "more"}, "no item has a name"),
+    ],
+)
+def test_a_likely_misreading_gets_a_warning(read, rows, keywords, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        read(f"id,item,more\n{rows}", **keywords)
+
+
+def test_a_nul_does_not_hide_the_separator(read):
+    assert read("id;item\n1;a,\0b\n1;c\n").itemsets(1, kind="maximal")[0].items == ["a,\0b", "c"]

@@ -95,3 +95,9 @@ def test_a_taxonomy_needs_a_header(read, text):
     Path("levels.csv").write_text(text)
     with pytest.raises(pg_assoc.BadArgument, match="needs a header"):
         read(taxonomy="levels.csv")
+
+
+def test_levels_whose_first_column_is_not_the_item(read):
+    Path("levels.csv").write_text("type,sku\nmilk,7\n")
+    with pytest.warns(UserWarning, match='first column, which is "type"'):
+        read(taxonomy="levels.csv")

@@ -11,6 +11,7 @@ from pg_assoc.frames.basket_checks import refuse_printed_lists
 from pg_assoc.frames.tables import Table
 
 _TOTAL = r"(?i)^((grand |sub)?totals?|sum):?$"
+_ROUNDED = r"^\d([.,]\d+)?E\+1\d$"
 
 
 def holds(cells: pa.Array, *characters: bytes) -> bool:
@@ -55,6 +56,13 @@ def lookalikes(labels: pa.Array) -> list[str]:
     shared = counted.field("values").filter(pc.greater(counted.field("counts"), 1))
     is_alike = pc.is_in(keys, shared)
     return list(labels.filter(is_alike).take(pc.sort_indices(keys.filter(is_alike))).to_pylist())
+
+
+def rounded_ids(cells: pa.Array) -> list[str]:
+    """Return the cells that are long numbers as a spreadsheet shows them, such as 4.00638E+12."""
+    if not (arrow.is_text(cells.type) and holds(cells, b"E+1")):
+        return []
+    return list(cells.filter(pc.match_substring_regex(cells, _ROUNDED)).unique().to_pylist())
 
 
 def _lengths(lists: pa.Array) -> pa.Array:

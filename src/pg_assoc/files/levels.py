@@ -1,10 +1,12 @@
 """This module reads a taxonomy that has the item and then a column for each level."""
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 from pg_assoc.frames.labels import is_null, label
@@ -16,59 +18,67 @@ Lineage = tuple[str, ...]
 
 def edges_of_levels(
     table: Table, levels: Sequence[int], items: Collection[str], path: Path, budget: Budget
-) -> list[tuple[str, str | None]]:
+) -> list[tuple[str, str]]:
     """Return the (child, parent) pairs of a table whose first column has the items.
 
     `levels` holds the positions of the levels, the nearest first. A category is labelled
-    `column: value`. `items` are those of the baskets, by which a missing header is noticed.
+    `column: value`. `items` are those of the baskets, to check the first column against.
 
     An item's ancestors are exactly the categories in its row. So a category that stands under
     several others gets no parent, and each of its items is put under the next level directly.
     """
     rows = _rows(table, levels)
-    lineages = {cells: _lineage(table, levels, cells) for cells in {cells for _, cells in rows}}
-    categories = {category for lineage in lineages.values() for category in lineage}
-    repeats_a_name = any(f"{table.names[at]}: {table.names[at]}" in categories for at in levels)
-    if not levels or table.names[0] in items or repeats_a_name:
+    lineages = {lineage for _, lineage in rows}
+    categories = {category for lineage in lineages for category in lineage}
+    # A first row whose cells are an item, or come again below, is no header.
+    header = [f"{table.names[place]}: {table.names[place]}" for place in levels]
+    if not levels or table.names[0] in items or not categories.isdisjoint(header):
         raise BadArgument(
             f"{path} needs a header that names the item and then each level",
             'Give it one such as "item,parent" or "product,type,department".',
         )
-    parents: dict[str, set[str | None]] = {category: set() for category in categories}
-    for lineage in lineages.values():
-        for category, parent in pairwise([*lineage, None]):
-            parents[str(category)].add(parent)
-    if strays := sorted(category for category, above in parents.items() if len(above) > 1):
+    if items and not any(item in items for item, _ in rows):
+        budget.warn(
+            f"no item of the baskets, such as {listed([min(items)])}, is in {path}",
+            f'The items must be in its first column, which is "{table.names[0]}".',
+        )
+    parent_of = _only_parents(lineages)
+    if strays := categories - parent_of.keys():
         budget.tell(
             f"the levels of {path} are not nested: {len(strays):,} of its {len(categories):,}"
-            f' categories, such as "{strays[0]}", have no single parent. Each item gets only those'
-            f" of its own row. {budget.option('taxonomy_columns')} names the levels, nearest first."
+            f' categories, such as "{min(strays)}", have no single parent.'
+            " Each item gets only the categories of its own row."
+            f" Choose the levels with {budget.option('taxonomy_columns')}, nearest first."
         )
-    parent_of = {category: above.pop() for category, above in parents.items() if len(above) == 1}
     direct = {
-        cells: [
-            *lineage[:1],
-            *(above for below, above in pairwise(lineage) if below not in parent_of),
-        ]
-        for cells, lineage in lineages.items()
+        lineage: [*lineage[:1], *(above for below, above in pairwise(lineage) if below in strays)]
+        for lineage in lineages
     }
-    edges: list[tuple[str, str | None]] = [
-        (item, category) for item, cells in rows for category in direct[cells]
-    ]
-    return edges + sorted((category, parent) for category, parent in parent_of.items() if parent)
+    of_items = [(item, category) for item, lineage in rows for category in direct[lineage]]
+    return of_items + sorted((child, parent) for child, parent in parent_of.items() if parent)
 
 
-def _rows(table: Table, levels: Sequence[int]) -> list[tuple[str, tuple[object, ...]]]:
-    """Return each item's label with its cells in the levels."""
+def _only_parents(lineages: Iterable[Lineage]) -> dict[str, str | None]:
+    """Map each category that has the same parent in all its rows to that, or to None at the top."""
+    parents = defaultdict[str, set[str | None]](set)
+    for lineage in lineages:
+        for category, parent in zip_longest(lineage, lineage[1:]):
+            parents[category].add(parent)
+    return {category: above.pop() for category, above in parents.items() if len(above) == 1}
+
+
+def _rows(table: Table, levels: Sequence[int]) -> list[tuple[str, Lineage]]:
+    """Return each item's label with its lineage, from which any empty level is left out."""
+    columns = [table.names[place] for place in levels]
+
+    @cache
+    def lineage(*cells: object) -> Lineage:
+        named = zip(columns, cells, strict=True)
+        return tuple(f"{column}: {label(cell)}" for column, cell in named if not is_null(cell))
+
     rows = []
     for batch in table.batches([0, *levels]):
-        columns = (arrow.decoded(array).to_pylist() for array in batch)
-        rows += [
-            (label(row[0]), row[1:]) for row in zip(*columns, strict=True) if not is_null(row[0])
-        ]
+        for item, *cells in zip(*(arrow.decoded(each).to_pylist() for each in batch), strict=True):
+            if not is_null(item):
+                rows.append((label(item), lineage(*cells)))
     return rows
-
-
-def _lineage(table: Table, levels: Sequence[int], cells: tuple[object, ...]) -> Lineage:
-    named = zip((table.names[place] for place in levels), cells, strict=True)
-    return tuple(f"{column}: {label(cell)}" for column, cell in named if not is_null(cell))

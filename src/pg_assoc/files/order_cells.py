@@ -1,17 +1,17 @@
 """This module fills in the cells that a shop's export has only on the first line of each order."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pg_assoc.core.runtime.arrays import Coder, Ints, Mask, Strings
+from pg_assoc.core.runtime.arrays import Coder, Ints, Longs, Mask, Strings
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames.reading import Roles
 from pg_assoc.frames.tables import Table
-from pg_assoc.frames.values import ArrayCoder, are_present
+from pg_assoc.frames.values import ArrayCoder, are_all_present
 
 _NONE, _SEVERAL = -1, -2
 
@@ -125,14 +125,13 @@ class _BasketValues:
 
 def _are_whole(columns: Sequence[pa.Array]) -> Mask:
     """Return a mask of the rows that have a value in all of these columns."""
-    tests = [test for test in map(are_present, columns) if test is not None]
-    if not tests:
+    if (present := are_all_present(columns)) is None:
         return np.ones(len(columns[0]), np.bool_)
-    are_whole: Mask = reduce(pc.and_, tests).to_numpy(zero_copy_only=False)
+    are_whole: Mask = present.to_numpy(zero_copy_only=False)
     return are_whole
 
 
-def _with_cells(cells: pa.Array, rows: np.ndarray, values: pa.Array) -> pa.Array:
+def _with_cells(cells: pa.Array, rows: Longs, values: pa.Array) -> pa.Array:
     """Return a column with `values` in the place of its cells in `rows`."""
     if values.null_count == len(values):
         return cells

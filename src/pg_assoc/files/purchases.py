@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import MAX_PREC, Context, Decimal
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pg_assoc.core.baskets.details import value_of_a_list
-from pg_assoc.core.errors import BadArgument
+from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import Ints
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.files.cells import rounded_ids
 from pg_assoc.files.common_names import CommonNames
 from pg_assoc.files.dates import TimeReader
 from pg_assoc.files.numbers import NumberReader
 from pg_assoc.frames import arrow
 from pg_assoc.frames.reading import Roles
 from pg_assoc.frames.tables import Table
-from pg_assoc.frames.values import are_present
+from pg_assoc.frames.values import are_all_present
 
 _EXACT = Context(prec=MAX_PREC)
 _NUMBERS_REMEMBERED = 2**16
@@ -79,6 +79,8 @@ class Purchases(Table):
         if "value_col" in details:
             details["value_col"] = self._value_at
         self.roles = roles._replace(details=details)
+        of_ids = dict.fromkeys([*roles.ids, roles.item, roles.customer])
+        self._unwarned = [place for place in of_ids if place is not None]
         self.no_id_or_item = self.returns = 0
         self.item_names: dict[str, str] | None = None
 
@@ -90,6 +92,7 @@ class Purchases(Table):
         names = None
         for arrays in self._table.batches(read):
             columns = self._purchases(dict(zip(read, arrays, strict=True)))
+            self._warn_of_rounded_ids(columns)
             if self._time_reader:
                 place = given.details["time_col"]
                 columns[self._time_at] = self._time_reader.read(columns[place], self.names[place])
@@ -108,10 +111,9 @@ class Purchases(Table):
         The first go before any cell is parsed, since a line of totals or notes may hold anything.
         """
         needed = (columns[place] for place in (*self._given.ids, self._given.item))
-        if tests := [test for test in map(are_present, needed) if test is not None]:
-            is_whole = reduce(pc.and_, tests)
-            self.no_id_or_item += is_whole.false_count
-            columns = _only(columns, is_whole)
+        if (are_whole := are_all_present(needed)) is not None:
+            self.no_id_or_item += are_whole.false_count
+            columns = _only(columns, are_whole)
         if self._extras.quantity is None:
             return columns
         quantities = self._numbers(columns, self._extras.quantity)
@@ -119,6 +121,17 @@ class Purchases(Table):
         are_bought = pa.array(is_bought[quantities.indexes])
         self.returns += are_bought.false_count
         return _only(columns, are_bought) if are_bought.false_count else columns
+
+    def _warn_of_rounded_ids(self, columns: dict[int, pa.Array]) -> None:
+        """Warn once for each column in which a spreadsheet may have merged different ids."""
+        for place in list(self._unwarned):
+            if rounded := rounded_ids(columns[place]):
+                self._unwarned.remove(place)
+                self._budget.warn(
+                    f'column "{self.names[place]}" holds {listed(rounded, 2)}, as if a spreadsheet'
+                    " had rounded long ids, so that different ones are now the same",
+                    "Export the file again with that column as text, or read the workbook itself.",
+                )
 
     def _values(self, columns: dict[int, pa.Array]) -> pa.Array:
         """Return each row's value. A price times a quantity is exact, as the two are decimals."""

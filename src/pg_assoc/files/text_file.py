@@ -152,7 +152,8 @@ class TextFile:
             return present[0]
         from clevercsv import Detector
 
-        dialect = Detector().detect(text, present, method="consistency")
+        # CleverCSV's parser refuses a NUL, which Arrow reads as any other character.
+        dialect = Detector().detect(text.replace("\0", ""), present, method="consistency")
         if dialect is None:
             raise BadArgument(
                 f"cannot tell what separates the cells of {self.path}",

@@ -1,7 +1,6 @@
 """This module reads a table once, into coded rows that are kept for later questions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ from pg_assoc.frames.keys import FrameGroupCoder, FrameKeys
 from pg_assoc.frames.named_items import PythonType
 from pg_assoc.frames.tables import Table
 from pg_assoc.frames.tally import Reading
-from pg_assoc.frames.values import ArrayCoder, Values, are_present
+from pg_assoc.frames.values import ArrayCoder, Values, are_all_present, are_present
 from pg_assoc.workflows.kept import KeptInput
 
 
@@ -142,9 +141,8 @@ class _Coding:
             self.rows_read += len(arrays[0])
             if self._numbers_rows:
                 arrays.insert(1, pa.array(np.arange(first, self.rows_read + 1)))
-            tests = [test for test in map(are_present, arrays[: self._ids_end]) if test is not None]
-            if tests:
-                arrays = [arrow.only(array, reduce(pc.and_, tests)) for array in arrays]
+            if (are_whole := are_all_present(arrays[: self._ids_end])) is not None:
+                arrays = [arrow.only(array, are_whole) for array in arrays]
             self.rows_kept += len(arrays[0])
             if len(arrays[0]):
                 yield self._coded(arrays)

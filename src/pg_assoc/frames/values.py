@@ -3,8 +3,10 @@
 Two values of a column have equal bytes exactly when the values are equal.
 """
 
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import reduce
 from uuid import UUID
 
 import numpy as np
@@ -130,6 +132,12 @@ def are_present(values: pa.Array) -> pa.Array | None:
         return None
     present = pc.invert(values.is_null(nan_is_null=True))
     return present if present.false_count else None
+
+
+def are_all_present(columns: Iterable[pa.Array]) -> pa.Array | None:
+    """Return a mask of the rows that have a value in every column, or None if all the rows do."""
+    tests = [test for test in map(are_present, columns) if test is not None]
+    return reduce(pc.and_, tests) if tests else None
 
 
 def _indexes(values: pa.DictionaryArray) -> Ints:

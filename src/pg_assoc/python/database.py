@@ -117,7 +117,8 @@ class Database:
             group_cols: The columns whose groups are mined apart. Each result starts with them.
             time_col: The column that orders a customer's purchases, for `sequences` and `next`.
             value_col: The column of what each row is worth, for `bundles`.
-            customer_col: The column that names a basket's customer, for `fit` and for fitted rules.
+            customer_col: The column that names a basket's customer, for `fit`, for fitted rules,
+                and for `sequences` and `next`.
 
         Example:
             >>> with pg_assoc.connect() as db:

@@ -27,9 +27,9 @@ from pg_assoc.files.purchases import Extras, Purchases
 from pg_assoc.frames import arrow
 from pg_assoc.frames.one_hot import OneHot
 from pg_assoc.frames.reading import Roles
+from pg_assoc.frames.scales import are_placeholders
 from pg_assoc.frames.tables import Table
 from pg_assoc.python.baskets import Baskets
-from pg_assoc.python.item_names import ItemNames
 from pg_assoc.python.keywords import Layout
 from pg_assoc.python.limits import Limits
 from pg_assoc.python.shapes import Shape, of_table, reference_frame
@@ -87,6 +87,7 @@ def baskets_of(
             baskets = _of_columns(file, shape, cells, bins_from, limits, budget)
     baskets._reading = baskets._reading._replace(path=str(file.path))
     tell_of_lookalikes(baskets, budget)
+    _warn_of_placeholders(baskets, budget)
     if told := [f"{kind} ({count:,})" for kind, count in baskets._reading.left_out.items()]:
         budget.tell(f"left out of {file.path}: {', '.join(told)}")
     return baskets
@@ -128,7 +129,7 @@ def _of_columns(
     if isinstance(table, OneHot):
         _check_empty_baskets(table, 0 if roles.ids else cleaned.blank_rows, file, budget)
     if purchases.item_names is not None:
-        baskets._names = ItemNames(purchases.item_names, baskets._labels())
+        baskets = baskets._named(purchases.item_names)
     baskets._reading = baskets._reading._replace(
         rows=baskets._reading.rows + purchases.no_id_or_item + purchases.returns + cleaned.totals,
         no_id_or_item=purchases.no_id_or_item,
@@ -176,6 +177,17 @@ def tell_of_lookalikes(baskets: Baskets, budget: Budget, named: Collection[str] 
         budget.tell(
             f"kept apart, though alike but for case, spaces or encoding: {listed(alike, 4)}"
         )
+
+
+def _warn_of_placeholders(baskets: Baskets, budget: Budget) -> None:
+    """Warn if a word for a missing value, such as NULL, would be taken for one customer."""
+    if baskets._kept.customers:
+        labels = arrow.texts(baskets._kept.customers[0].labels)
+        if words := labels.filter(are_placeholders(labels)).to_pylist():
+            budget.warn(
+                f"{budget.option('customer_col')}: {listed(words)} counts as a customer",
+                "If those baskets have no customer, leave the cells empty.",
+            )
 
 
 def _check_empty_baskets(table: OneHot, blank_rows: int, file: File, budget: Budget) -> None:

@@ -52,7 +52,8 @@ def names_in(
                 "Keep one row for each item.",
             )
     if labels and not any(each in name_of or each in earlier for each in labels):
-        budget.warn(f"names: no item has a name, such as {listed([min(labels)])}", _HINT)
+        hint = "Check that the names are not empty, and that their items are those of the baskets."
+        budget.warn(f"names: no item has a name, such as {listed([min(labels)])}", hint)
     return name_of
 
 

@@ -60,7 +60,8 @@ def baskets(
         group_cols: The columns whose groups are mined apart. Each result starts with them.
         time_col: The column that orders a customer's purchases, for `sequences` and `next`.
         value_col: The column of what each row is worth, for `bundles`.
-        customer_col: The column that names a basket's customer, for `fit` and for fitted rules.
+        customer_col: The column that names a basket's customer, for `fit`, for fitted rules,
+            and for `sequences` and `next`.
         memory_limit: The most memory to use, such as "512MB". Baskets past it go to disk.
         max_rules: Refuse a result with more rows than this.
         threads: The most threads to use. The default is all cores.

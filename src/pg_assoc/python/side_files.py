@@ -62,7 +62,7 @@ class Products(NamedTuple):
         levels = [table.place_of(name, budget.option("taxonomy_columns")) for name in wanted]
         if not wanted:
             levels = list(range(1, len(table.names)))
-        return edges_of_levels(table, levels, baskets._labels(), file.path, budget)
+        return [*edges_of_levels(table, levels, baskets._labels(), file.path, budget)]
 
 
 def _of_edges(file: File, budget: Budget) -> Table | None:
