@@ -60,7 +60,8 @@ def baskets(
         group_cols: The columns whose groups are mined apart. Each result starts with them.
         time_col: The column that orders a customer's purchases, for `sequences` and `next`.
         value_col: The column of what each row is worth, for `bundles`.
-        customer_col: The column that names a basket's customer, for `fit` and for fitted rules.
+        customer_col: The column that names a basket's customer, for `fit`, for fitted rules,
+            and for `sequences` and `next`.
         memory_limit: The most memory to use, such as "512MB". Baskets past it go to disk.
         max_rules: Refuse a result with more rows than this.
         threads: The most threads to use. The default is all cores.
@@ -95,7 +96,8 @@ def baskets(
             table = Columns.of({"ids": list(data), "baskets": list(data.values())})
             shape = shape._replace(tid="ids")
     budget = limits.budget()
-    table, roles = shape.applied_to(table, reference_frame(bins_from), budget)
+    roles = shape.roles_in(table, budget)
+    table = shape.with_items(table, roles, reference_frame(bins_from), budget)
     return of_table(table, roles, limits, budget)
 
 

@@ -1,0 +1,84 @@
+"""This module reads a taxonomy that has the item and then a column for each level."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from itertools import pairwise, zip_longest
+from pathlib import Path
+
+from pg_assoc.core.errors import BadArgument, listed
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.frames import arrow
+from pg_assoc.frames.labels import is_null, label
+from pg_assoc.frames.tables import Table
+
+# A lineage is the labels of one row's categories, the nearest first.
+Lineage = tuple[str, ...]
+
+
+def edges_of_levels(
+    table: Table, levels: Sequence[int], items: Collection[str], path: Path, budget: Budget
+) -> list[tuple[str, str]]:
+    """Return the (child, parent) pairs of a table whose first column has the items.
+
+    `levels` holds the positions of the levels, the nearest first. A category is labelled
+    `column: value`. `items` are those of the baskets, to check the first column against.
+
+    An item's ancestors are exactly the categories in its row. So a category that stands under
+    several others gets no parent, and each of its items is put under the next level directly.
+    """
+    rows = _rows(table, levels)
+    lineages = {lineage for _, lineage in rows}
+    categories = {category for lineage in lineages for category in lineage}
+    # A first row whose cells are an item, or come again below, is no header.
+    header = [f"{table.names[place]}: {table.names[place]}" for place in levels]
+    if not levels or table.names[0] in items or not categories.isdisjoint(header):
+        raise BadArgument(
+            f"{path} needs a header that names the item and then each level",
+            'Give it one such as "item,parent" or "product,type,department".',
+        )
+    if items and not any(item in items for item, _ in rows):
+        budget.warn(
+            f"no item of the baskets, such as {listed([min(items)])}, is in {path}",
+            f'The items must be in its first column, which is "{table.names[0]}".',
+        )
+    parent_of = _only_parents(lineages)
+    if strays := categories - parent_of.keys():
+        budget.tell(
+            f"the levels of {path} are not nested: {len(strays):,} of its {len(categories):,}"
+            f' categories, such as "{min(strays)}", have no single parent.'
+            " Each item gets only the categories of its own row."
+            f" Choose the levels with {budget.option('taxonomy_columns')}, nearest first."
+        )
+    direct = {
+        lineage: [*lineage[:1], *(above for below, above in pairwise(lineage) if below in strays)]
+        for lineage in lineages
+    }
+    of_items = [(item, category) for item, lineage in rows for category in direct[lineage]]
+    return of_items + sorted((child, parent) for child, parent in parent_of.items() if parent)
+
+
+def _only_parents(lineages: Iterable[Lineage]) -> dict[str, str | None]:
+    """Map each category that has the same parent in all its rows to that, or to None at the top."""
+    parents = defaultdict[str, set[str | None]](set)
+    for lineage in lineages:
+        for category, parent in zip_longest(lineage, lineage[1:]):
+            parents[category].add(parent)
+    return {category: above.pop() for category, above in parents.items() if len(above) == 1}
+
+
+def _rows(table: Table, levels: Sequence[int]) -> list[tuple[str, Lineage]]:
+    """Return each item's label with its lineage, from which any empty level is left out."""
+    columns = [table.names[place] for place in levels]
+
+    @cache
+    def lineage(*cells: object) -> Lineage:
+        named = zip(columns, cells, strict=True)
+        return tuple(f"{column}: {label(cell)}" for column, cell in named if not is_null(cell))
+
+    rows = []
+    for batch in table.batches([0, *levels]):
+        for item, *cells in zip(*(arrow.decoded(each).to_pylist() for each in batch), strict=True):
+            if not is_null(item):
+                rows.append((label(item), lineage(*cells)))
+    return rows
