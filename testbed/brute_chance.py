@@ -39,6 +39,8 @@ def sign_test(wins, losses):
 
 def woolf(one, other):
     """The p-value for two 2x2 tables."""
+    if not all(table.sum(axis).all() for table in (one, other) for axis in (0, 1)):
+        return 1
     one, other = one + 0.5, other + 0.5
     logs = [math.log(a * d / (b * c)) for (a, b), (c, d) in (one, other)]
     return 2 * norm.sf(abs(logs[0] - logs[1]) / math.sqrt((1 / one).sum() + (1 / other).sum()))

@@ -77,6 +77,13 @@ def test_a_command_has_the_options_of_its_function(question, capsys):
     assert "--time-format" in capsys.readouterr().out
 
 
+def test_families(run):
+    Path("lines.csv").write_text("gin,tonic\n" * 20 + "tea,jam\n" * 80)
+    out, _ = run("families", "lines.csv", "--layout=baskets")
+    assert out.splitlines()[1].split()[:4] == ["1", "gin,", "tonic", "20"]
+    assert "no two items sell together" in run("families", *ORDERS).err
+
+
 def test_a_printed_table(run):
     Path("few.csv").write_text("who,day,item,paid\n1,1,pen,1000.5\n1,1,ink,1\n1,2,pad,2\n")
     few = ("few.csv", "--tid=who", "--item=item")

@@ -22,7 +22,7 @@ def sides(rows):
 def test_recipes(db):
     shop.load(db)
     found = run_examples(db, DOCS / "recipes.md")
-    [(hit_rate, baseline)], _, page, cart, *found = found
+    _, [(hit_rate, baseline)], _, page, cart, *found = found
     assert hit_rate > 1.1 * baseline
     assert page[0][0] == "beer"
     assert "parmesan" in dict(cart)

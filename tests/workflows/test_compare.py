@@ -123,6 +123,12 @@ def test_strata_within_the_rules_own_groups(db):
     )
 
 
+def test_a_store_that_stocks_neither_item_has_no_association_to_compare(db):
+    store(db, [(1, ["a"], ["b"], 1, 1)])
+    load_groups(db, {1: spelled("ab*90 a*210 b*210 c*490"), 2: spelled("c*3000")})
+    assert [row[6] for row in compare(db, test="association")] == [1, 1]
+
+
 def test_the_rules_own_groups_play_no_part(db):
     load_groups(db, {1: spelled("ab*2"), 2: spelled("a*3 c")})
     run(db, group_cols=["store"], lhs_items=["a"])

@@ -86,6 +86,11 @@ def test_it_says_when_it_finds_nothing(db):
     ]
 
 
+def test_the_smallest_significance(db):
+    load(db, spelled("ab*700 cd*7000"))
+    assert [row[1] for row in families(db, significance=5e-324)] == [["a", "b"]]
+
+
 def test_bad_arguments(db):
     create(db, "sales", "tid int, item text, customer int", [(1, "a", 1), (1, "b", 2)])
     for options in ({"significance": 0}, {"significance": 5}, {"k": 0}):

@@ -55,6 +55,13 @@ def test_significant_rules_equal_brute_force(db, rows, options, significance):
     assert next_rules(db, 0.01, **as_text(options)) == brute_sequences.rules(rows, 0.01, **options)
 
 
+def test_it_says_when_no_order_is_significant(db):
+    load(db, [(1, 1, "a"), (1, 2, "b")])
+    heard = notices(db)
+    assert next_rules(db, significance=0.05) == []
+    assert heard == ["no rule at these thresholds is more common than its reverse beyond chance"]
+
+
 def test_lift_within_a_span_compares_the_two_orders(db):
     orders = ["ab"] * 3 + ["ba"] + ["cd"] + ["ef", "fe"]
     load(db, [(sid, time, item) for sid, own in enumerate(orders) for time, item in enumerate(own)])

@@ -11,6 +11,7 @@ from pg_assoc.version import VERSION
 # These commands share one module. Each is named after a method of Baskets and a SQL function.
 _QUESTIONS = {
     "itemsets": "Find the sets of items that are often bought together.",
+    "families": "Find the groups of items that sell together, with no threshold.",
     "related": "List what is bought together with each item.",
     "substitutes": "Find the items that are bought instead of each other.",
     "sequences": "Find the common sequences of purchases over time.",

@@ -100,8 +100,8 @@ class Baskets(BaseBaskets):
             include_items: Keep only what holds at least one of these items.
             exclude_items: Leave these items out.
             min_lift: The least lift.
-            significance: Keep only the rules in which every item is more than chance. This is the
-                most chance of keeping any fluke, such as 0.05.
+            significance: Keep only the rules in which every item is more than chance. Give the
+                risk that you accept of keeping any fluke, such as 0.05.
             non_redundant: Drop a rule if a shorter left side predicts as well.
             top_k: Keep only this many of the best rules, best first.
             order_by: The measure that makes a rule one of the best.
@@ -253,8 +253,8 @@ class Baskets(BaseBaskets):
             include_items: Keep only what holds at least one of these items.
             exclude_items: Leave these items out.
             min_lift: The least lift.
-            significance: Keep only the rules in which every item is more than chance. This is the
-                most chance of keeping any fluke, such as 0.05.
+            significance: Keep only the rules in which every item is more than chance. Give the
+                risk that you accept of keeping any fluke, such as 0.05.
             non_redundant: Drop a rule if a shorter left side predicts as well.
             taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. An item's
                 ancestors join its basket.
@@ -340,7 +340,7 @@ class Baskets(BaseBaskets):
 
         Args:
             k: The most families.
-            significance: The most chance of linking any two items by a fluke.
+            significance: The risk that you accept of linking any two items by a fluke.
             exclude_items: Leave these items out.
             memory_limit: The most memory to use, such as "512MB".
             max_rules: Refuse a result with more rows than this.
@@ -452,7 +452,8 @@ class Baskets(BaseBaskets):
     ) -> Result:
         """Find the frequent sequences of purchases over time, as assoc_sequences does.
 
-        Read the baskets with a `time_col`, and with the customer as `tid`.
+        Read the baskets with a `time_col`. Their `customer_col` names the sequence if they have
+        one, and otherwise `tid` does.
 
         Args:
             support: The least share of sequences, such as 0.01. It may be None with `min_count`.
@@ -497,7 +498,8 @@ class Baskets(BaseBaskets):
     ) -> Result:
         """Find rules that say what customers buy later, as assoc_next does.
 
-        Read the baskets with a `time_col`, and with the customer as `tid`.
+        Read the baskets with a `time_col`. Their `customer_col` names the sequence if they have
+        one, and otherwise `tid` does.
 
         Args:
             support: The least share of sequences, such as 0.01. It may be None with `min_count`.
@@ -506,7 +508,7 @@ class Baskets(BaseBaskets):
             within: The longest time that a rule may span: a number, a timedelta, or text such as
                 "90 days". With it, `lift` compares a rule with its reverse.
             significance: Keep only the rules that are more common than their reverse, beyond
-                chance. This is the most chance of keeping any fluke, such as 0.05.
+                chance. Give the risk that you accept of keeping any fluke, such as 0.05.
             max_lhs_size: The most earlier items.
             max_rhs_size: The most later items.
             min_count: The least number of sequences, in place of `support` or beside it.

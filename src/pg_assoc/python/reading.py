@@ -149,8 +149,8 @@ def mine(
         include_items: Keep only what holds at least one of these items.
         exclude_items: Leave these items out.
         min_lift: The least lift.
-        significance: Keep only the rules in which every item is more than chance. This is the
-            most chance of keeping any fluke, such as 0.05.
+        significance: Keep only the rules in which every item is more than chance. Give the
+            risk that you accept of keeping any fluke, such as 0.05.
         non_redundant: Drop a rule if a shorter left side predicts as well.
         top_k: Keep only this many of the best rules, best first.
         order_by: The measure that makes a rule one of the best.

@@ -8,7 +8,7 @@ import numpy as np
 
 from pg_assoc.core.apply._significance import add_stratum, fill_log10_p_values, to_normal_tails
 from pg_assoc.core.rules.measures import Counts
-from pg_assoc.core.runtime.arrays import Floats, Ints, order_of
+from pg_assoc.core.runtime.arrays import Floats, Ints, Mask, order_of
 from pg_assoc.core.runtime.budget import Budget
 
 _RULES_PER_BATCH = 2**16
@@ -37,13 +37,22 @@ def log10_p_values(counts: Counts, budget: Budget, alternative: str = "greater")
 def woolf_p_values(some: Counts, others: Counts) -> Floats:
     """Return each rule's two-sided p-value that its odds ratio is the same in two sets of baskets.
 
-    This is the test of Woolf (1955), with 0.5 added to each cell.
+    This is the test of Woolf (1955), with 0.5 added to each cell. The p-value is 1 if either odds
+    ratio is undefined, since the halves alone would then invent one.
     """
     log_odds, variance = _log_odds_ratios(some)
     other_log_odds, other_variance = _log_odds_ratios(others)
     scores: Floats = np.abs(log_odds - other_log_odds) / np.sqrt(variance + other_variance)
+    scores[_has_an_empty_margin(some) | _has_an_empty_margin(others)] = 0
     to_normal_tails(scores)
     return 2 * scores
+
+
+def _has_an_empty_margin(counts: Counts) -> Mask:
+    """Return a mask of the rules that have a side in none of the baskets, or in all of them."""
+    rarer, commoner = np.minimum(counts.pre, counts.post), np.maximum(counts.pre, counts.post)
+    is_empty: Mask = (rarer == 0) | (commoner == counts.total)
+    return is_empty
 
 
 def _log_odds_ratios(counts: Counts) -> tuple[Floats, Floats]:

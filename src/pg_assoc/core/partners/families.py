@@ -43,7 +43,7 @@ def families(baskets: CodedBaskets, question: Question, k: int, budget: Budget) 
     items = np.count_nonzero(item_counts(baskets, question))
     if items < 2:
         return []
-    least_surprise = math.log(math.comb(items, 2) / question.significance)
+    least_surprise = math.log(math.comb(items, 2)) - math.log(question.significance)
     # A pair's expected count is at least count² / N, so each customer adds less than ln N.
     least_count = max(math.ceil(least_surprise / math.log(max(baskets.total, 2))), 1)
     pairs = SurprisingPairs.of(baskets, question, least_count, budget)

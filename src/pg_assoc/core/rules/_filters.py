@@ -12,7 +12,7 @@ from cython.cimports.pg_assoc.core.rules._tails import passes_fisher_test
 from cython.cimports.pg_assoc.core.runtime._memory import Stack
 from cython.cimports.pg_assoc.core.runtime.native import bit_count, int128
 
-# Of `total` baskets, `one` hold one thing, `other` hold another, and a rule's count hold both.
+# A test is made in `total` baskets. `one` and `other` count those with each thing that it compares.
 Margins = cy.struct(one=cy.int, other=cy.int, total=cy.int)
 
 

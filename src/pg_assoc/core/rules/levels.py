@@ -28,8 +28,8 @@ def distinct_items(baskets: CodedBaskets) -> int:
 def log_levels(significance: float, items: int, longest: int) -> Floats:
     """Return the logarithm of the level for each size of rule, from 0 to `longest`.
 
-    The level for k items is the significance over 2^(k-1) * C(items, k) * (2^k - 2). It is 0 for a
-    size that no rule can have.
+    The level for k items is the significance over 2^(k-1) * C(items, k) * (2^k - 2). A size that
+    no rule can have gets minus infinity.
     """
     sizes = np.arange(2, min(longest, items) + 1)
     log_itemsets = np.log(max(items, 1)) + np.log((items - sizes + 1) / sizes).cumsum()

@@ -229,9 +229,9 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def beats(self, rule: Member, reverse: Member) -> cy.bint:
-        """Return whether the current rule is more common than its reverse, as far as is asked.
+        """Return whether the current rule beats its reverse by the sign test.
 
-        The sign test leaves out the sequences that hold both.
+        The test leaves out the sequences that hold both. With no `levels`, every rule passes.
         """
         if not self.is_tested:
             return True

@@ -38,3 +38,5 @@ def run(source: Source, options: Options, budget: Budget) -> Iterator[Batch]:
                 "confidence": counts.measure("confidence"),
                 "lift": lift,
             }
+    if first_id == 1 and options["significance"]:
+        budget.tell("no rule at these thresholds is more common than its reverse beyond chance")
