@@ -86,9 +86,9 @@ test("a rule passes the minimum that it is shown as, and none above", () => {
     const [minPercent, minLift] = [percent(own.confidence), ratio(own.lift)].map((text) =>
       Number(text.replace(/[,%]/g, "")),
     );
-    assert.ok(matches({ ...NO_FILTERS, minPercent, minLift })(own));
-    assert.ok(!matches({ ...NO_FILTERS, minPercent: minPercent + 0.001 })(own));
-    assert.ok(!matches({ ...NO_FILTERS, minLift: minLift + 0.001 })(own));
+    assert.ok(matches({ ...NO_FILTERS, minPercent, minLift }, report)(own));
+    assert.ok(!matches({ ...NO_FILTERS, minPercent: minPercent + 0.001 }, report)(own));
+    assert.ok(!matches({ ...NO_FILTERS, minLift: minLift + 0.001 }, report)(own));
   }
 });
 

@@ -81,7 +81,7 @@ def test_by_keyboard(many, open_report):
                 return
         pytest.fail(f"{selector} is more than {most} Tabs away")
 
-    page.focus("#print")
+    page.focus("#download")
     tab_to("#pager-above [data-id=Next]", 4)
     page.keyboard.press("Enter")
     assert (ruleids(page)[0], focused.inner_text()) == (21, "Next")

@@ -54,6 +54,39 @@ def test_one_scale_and_one_mark_for_all_groups(plain_db, open_report):
         assert texts(page, "#in-groups [aria-current] th") == [group]
 
 
+def test_clear_keeps_the_group(stores, open_report):
+    page = open_report()
+    page.select_option("#group", label="north, 2025-01-01")
+    page.select_option("#pre", label="tea")
+    page.click("#clear")
+    assert texts(page, ":is(#group, #pre) option:checked") == ["north, 2025-01-01", "any item"]
+    assert ruleids(page) == [4]
+
+
+def test_a_mark_outlasts_a_group_where_a_minimum_hides_it(plain_db, open_report):
+    rules = [Rule(["tea"], ["milk"], n, group=(g,)) for g, n in (("a", 40), ("b", 10))]
+    create_rules(plain_db, [*rules, Rule(["gin"], ["lime"], group=("b",))], leading="store text,")
+    page = open_report()
+    page.goto(f"{page.url}#minCount=20")
+    shape_of(page, "best", 1).click()
+    page.select_option("#group", label="b")
+    page.reload()
+    assert (ruleids(page), marked(page)) == ([3], ([], 0))
+    expect(page.locator("#detail")).to_contain_text("b: the filters hide this rule.")
+    page.select_option("#group", label="a")
+    assert marked(page) == ([1] * 4, 1)
+
+
+def test_a_link_to_an_unknown_group_says_so(stores, open_report):
+    page = open_report()
+    page.goto(f'{page.url}#group=["south"]')
+    expect(page.locator("#lost")).to_have_text(
+        "This link is for a group that is not on this page, “south”. It shows “north, 2024-01-01”."
+    )
+    page.select_option("#group", index=0)
+    expect(page.locator("#lost")).to_be_hidden()
+
+
 def test_the_limit_is_for_each_group(stores, open_report):
     page = open_report("--limit", "1")
     expect(page.locator("#summary")).to_contain_text("best 3 of 5 rules in 3 groups")

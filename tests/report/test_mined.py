@@ -40,7 +40,9 @@ def test_categories_are_marked_and_do_not_crowd_out_products(db, open_report, tm
     shown = ruleids(page)
     page.select_option("#categories", "hidden")
     assert (len(ruleids(page)), texts(page, "#rows .category")) == (10, [])
+    assert set(texts(page, "#pre option, #post option")) <= {"any item", *products}
     page.select_option("#categories", "only")
+    assert "(category)" in page.text_content("#post")
     assert len(ruleids(page)) == 10
     page.goto((tmp_path / "own.html").as_uri())
     assert ruleids(page) == shown

@@ -6,7 +6,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
-from report.reading import DESKTOP, expect_ruleids, marked, ruleids, shape_of, sticking_out, texts
+from report.reading import (
+    DESKTOP,
+    PHONE,
+    expect_ruleids,
+    marked,
+    ruleids,
+    shape_of,
+    sticking_out,
+    texts,
+)
 from report.rule_tables import Rule, create_rules
 
 
@@ -33,6 +42,38 @@ def test_a_link_a_reload_and_back_keep_the_view(shop, browser):
         shop.go_back()
         expect_ruleids(shop, expected)
         assert marked(shop) == ([], 0)
+
+
+def test_a_saved_page_opens_on_its_view(shop, tmp_path):
+    expect(shop.locator("header")).to_contain_text("The address holds your view")
+    shop.select_option("#pre", label="bread")
+    shape_of(shop, "graph", 3).click()
+    with shop.expect_download() as download:
+        shop.click("#save")
+    assert download.value.suggested_filename.endswith("bread-under-if.html")
+    download.value.save_as(tmp_path / "mailed.html")
+    shop.goto((tmp_path / "mailed.html").as_uri())
+    assert (ruleids(shop), marked(shop)) == ([1, 3, 6], ([3] * 4, 1))
+    shop.click("#clear")
+    shop.reload()
+    assert (ruleids(shop), texts(shop, "#pre option").count("bread")) == ([1, 2, 3, 4, 5, 6], 1)
+
+
+def test_the_name_of_a_download_tells_its_filters(plain_db, open_report):
+    create_rules(plain_db, [Rule(["tea/chai"], ["milk"], group=("Köln",))], leading="city text,")
+    page = open_report()
+    page.goto(f"{page.url}#pre=tea/chai&minLift=1.5")
+    with page.expect_download() as download:
+        page.click("#download")
+    name = "rules-Köln-tea-chai-under-if-at-least-1.5-times-usual.csv"
+    assert download.value.suggested_filename == name
+
+
+def test_a_phone_can_print(many, open_report):
+    page = open_report(device=PHONE)
+    page.evaluate("() => { window.print = () => { window.isPrinted = true } }")
+    page.tap("#print")
+    assert page.evaluate("window.isPrinted")
 
 
 def test_the_download_has_every_matching_rule(many, open_report):

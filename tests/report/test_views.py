@@ -27,9 +27,9 @@ def test_every_view_shows_the_rules_best_first(shop):
     assert texts(shop, "#plane thead div") == ["butter", "milk", "lime + tonic", "jam"]
     assert texts(shop, "#best li:first-child p") == [
         "If a basket has bread then it also has butter",
-        "50% of the time: 2.00 times usual, in 200 baskets (100 extra).",
+        "50% of the time: 2.00 times usual, in 200 baskets (100 extra). Other way round: 80%.",
     ]
-    assert ruleids(shop, "best") == [1, 2, 3, 4, 5]
+    assert ruleids(shop, "best") == [1, 2, 4, 5, 6]
     assert is_whole_on_screen(shop.locator("#best"))
     bread = ["1", "bread", "butter", "50%", "2.00", "200", "20%", "100", "1.50", "1"]
     assert texts(shop, "#rows tr:nth-child(1) td") == bread
@@ -41,9 +41,10 @@ def test_every_view_shows_the_rules_best_first(shop):
 def test_one_order_everywhere_and_clear_restores_it(shop):
     def check(order, expected):
         assert texts(shop, "#order option:checked") == [order]
-        assert texts(shop, "#best-note") == [f"By {order}."]
+        assert texts(shop, "#best-note")[0].startswith(f"By {order}")
         assert ruleids(shop) == ruleids(shop, "graph") == expected
-        assert ruleids(shop, "best") == expected[:5]
+        best = ruleids(shop, "best")
+        assert (best[0], best) == (expected[0], [n for n in expected if n in best])
         assert ruleids(shop, "plane")[0] == expected[0]
 
     shop.click("#headings .conviction button")
@@ -67,12 +68,13 @@ def test_a_rule_is_marked_everywhere_and_read_where_it_was_pressed(many, open_re
     page = open_report()
     shape = shape_of(page, view, 4)
     shape.scroll_into_view_if_needed()
-    page.mouse.click(*centre(shape))
+    pointer = centre(shape)
+    page.mouse.click(*pointer)
     assert marked(page) == ([4] * 4, 1)
     detail = page.locator(f"#{view}-view #detail")
     assert is_whole_on_screen(detail)
-    assert is_whole_on_screen(shape)
-    page.mouse.click(*centre(shape))
+    assert centre(shape) == pytest.approx(pointer, abs=1)
+    page.mouse.click(*pointer)
     assert (marked(page), detail.count()) == (([], 0), 0)
 
 
@@ -90,6 +92,54 @@ def test_a_mark_far_down_the_order_is_kept_while_it_matches(many, open_report):
     page.fill("#min-count", "170")
     expect(page.locator("#detail")).to_have_count(0)
     assert marked(page) == ([], 0)
+
+
+@pytest.mark.parametrize("below", [15, 300])
+def test_nothing_moves_under_the_pointer_in_the_scatter(many, open_report, below):
+    page = open_report(device={"viewport": {"width": 900, "height": 600}})
+    dot = dots(page).nth(100 - 60)
+    dot.evaluate("(dot, y) => scrollBy(0, dot.getBoundingClientRect().y - y)", 600 - below)
+    pointer = centre(dot)
+    for mark in (([60] * 4, 1), ([], 0), ([60] * 4, 1)):
+        page.mouse.click(*pointer)
+        assert (marked(page), centre(dot)) == (mark, pytest.approx(pointer, abs=1))
+    assert is_whole_on_screen(page.locator("#detail"))
+
+
+def test_the_scatter_dims_all_but_the_marked_rule(shop):
+    def opacity(selector):
+        return shop.locator(selector).first.evaluate("dot => +getComputedStyle(dot).fillOpacity")
+
+    assert opacity(".point") > 0.7
+    shape_of(shop, "table", 2).click()
+    assert opacity(".point") < 0.2 < opacity(".ring") == 1
+
+
+def test_the_counts_take_in_the_marked_rule(many, open_report):
+    page = open_report()
+    page.click("#pager-above >> text=Next")
+    shape_of(page, "table", 40).click()
+    page.click("#pager-above >> text=Previous")
+    assert texts(page, "#pager-above .position") == ["1 to 20 of 100, and the marked rule"]
+    for view in ("graph", "plane"):
+        assert 40 in ruleids(page, view)
+        assert texts(page, f"#{view}-note")[0].startswith(f"{len(ruleids(page, view))} of 100")
+
+
+def test_the_best_rules_are_one_for_each_finding_with_both_directions(plain_db, open_report):
+    rules = [
+        Rule(["red box"], ["blue box"], 90, 100, 120),
+        Rule(["blue box"], ["red box"], 90, 120, 100),
+        Rule(["postage", "red box"], ["blue box"], 80, 85, 120),
+        Rule(["red box"], ["blue box", "postage"], 80, 100, 110),
+        Rule(["red box"], ["lid"], 30, 100, 30),
+    ]
+    create_rules(plain_db, rules)
+    page = open_report()
+    assert (ruleids(page, "best"), len(ruleids(page))) == ([2, 5], 5)
+    first, second = texts(page, "#best p + p")
+    assert (first[:3], first[-21:]) == ("75%", "Other way round: 90%.")
+    assert second.endswith("Other way round: 100%.")
 
 
 def test_a_rule_in_words(shop):
@@ -120,7 +170,7 @@ def test_a_pressed_item_keeps_its_side(shop, where):
 
 def test_search_and_thresholds(shop):
     for field, text, expected in [
-        ("#search", "JAM brea", [3]),
+        ("#search", "JAM, brea", [3]),
         ("#search", "jam + bread", [3]),
         ("#search", "milk,butter", [5]),
         ("#min-count", "180", [1, 6]),

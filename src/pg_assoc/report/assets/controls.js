@@ -5,8 +5,9 @@ import { asCsv } from "./csv.js";
 import { byId, html, replace, swatch } from "./dom.js";
 import { alphabetical, itemName } from "./format.js";
 import { itemsOn } from "./rules.js";
-import { filtersInWords, tally } from "./selection.js";
-import { NO_FILTERS, opening } from "./state.js";
+import { download } from "./saving.js";
+import { filtersInBrief, filtersInWords, tally } from "./selection.js";
+import { NO_FILTERS, NO_MARK } from "./state.js";
 
 // Typing is faster than thousands of dots can be drawn.
 const PAUSE_MS = 150;
@@ -27,19 +28,26 @@ function read({ name, value, type }) {
 
 function listItems(side, { group, state, report }) {
   const list = byId(side);
-  const listed = JSON.stringify([group.key, state[side]]);
+  const listed = JSON.stringify([group.key, state[side], state.categories]);
   if (list.dataset.listed === listed) return;
   list.dataset.listed = listed;
+  const rules = group.rules.filter((rule) => !(rule.hasCategory && state.categories === "hidden"));
   // The chosen item stays on the list, so that it can be followed from group to group.
-  const items = new Set([
-    ...itemsOn(side, group.rules),
-    ...(state[side] === null ? [] : [state[side]]),
-  ]);
+  const items = new Set([...itemsOn(side, rules), ...(state[side] === null ? [] : [state[side]])]);
   const name = (item) => itemName(item) + (report.categories.has(item) ? " (category)" : "");
   const options = [...items]
     .sort(alphabetical)
     .map((item) => option(written(side, item), name(item)));
   replace(side, option("null", "any item"), options);
+}
+
+// The browser gives no value for text such as "2-", which would otherwise pass for an empty box.
+function tellOfBadNumbers() {
+  const bad = fields().filter((field) => field.validity.badInput);
+  for (const field of fields()) field.ariaInvalid = bad.includes(field) ? "true" : null;
+  const told = (field) =>
+    `“${field.labels[0].textContent.trim()}” is not a number, and is not used.`;
+  byId("bad-numbers").textContent = bad.map(told).join(" ");
 }
 
 export function drawControls(view) {
@@ -50,6 +58,7 @@ export function drawControls(view) {
     const isSame = field.tagName === "INPUT" && read(field) === state[field.name];
     if (!isSame) field.value = written(field.name, state[field.name]);
   }
+  tellOfBadNumbers();
   const folded = Object.keys(NO_FILTERS).filter(
     (name) => name !== "search" && state[name] !== NO_FILTERS[name],
   );
@@ -57,12 +66,6 @@ export function drawControls(view) {
   byId("tally").textContent = tally(view);
   byId("in-words").textContent = filtersInWords(view);
   byId("download").disabled = !view.rules.length;
-}
-
-function download(view) {
-  const href = URL.createObjectURL(new Blob([asCsv(view)], { type: "text/csv" }));
-  html("a", { href, download: "rules.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 // `current` gives the view as it is now.
@@ -96,11 +99,13 @@ export function setUpControls(report, current) {
   });
   byId("clear").addEventListener("click", () => {
     clearTimeout(timer);
-    current().change(opening(report));
+    byId("filters").reset();
+    current().change({ ...NO_FILTERS, ...NO_MARK, order: report.order });
   });
   byId("more").addEventListener("click", ({ target }) => {
     target.setAttribute("aria-expanded", byId("filters").classList.toggle("unfolded"));
   });
-  byId("download").addEventListener("click", () => download(current()));
-  byId("print").addEventListener("click", () => print());
+  byId("download").addEventListener("click", () =>
+    download(asCsv(current()), ["rules", ...filtersInBrief(current())], "csv"),
+  );
 }

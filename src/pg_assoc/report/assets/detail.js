@@ -15,7 +15,7 @@ const bar = (share, colour) =>
     html("div", { style: `width: ${share * 100}%; background: ${colour}` }),
   );
 
-// With no such rule in this group, there is no row or dot to stand by.
+// If this group lacks the rule, or the filters hide it, there is no row or dot to stand by.
 export const homeOfDetail = (view) =>
   view.marked ? view.state.markedIn : view.state.mark && "top";
 
@@ -66,7 +66,10 @@ function inWords(rule, report) {
 const whyAbsent = (group) =>
   group.total > group.rules.length ? "not among its rules on this page" : "not among its rules";
 
-const lacking = ({ group }) => html("p", { class: "words" }, `${group.name}: ${whyAbsent(group)}.`);
+function lacking({ group, state }) {
+  const why = group.byKey.has(state.mark) ? "the filters hide this rule" : whyAbsent(group);
+  return html("p", { class: "words" }, group.name && `${group.name}: `, `${why}.`);
+}
 
 function inGroups({ report, state }) {
   if (report.groups.length < 2) return false;

@@ -2,8 +2,13 @@
 // A control's data-id is the same from one drawing to the next.
 
 const STOPS = "[data-id]";
+// The room, in pixels, that is left around the pointer.
+const CLEARANCE = 24;
 // For each view, the control that had the focus last.
 const lastUsed = new WeakMap();
+
+// How far down the window the last press was. It is null after a key.
+let pointerY = null;
 
 const stopsOf = (view) => [...view.querySelectorAll(STOPS)].filter((stop) => stop.offsetParent);
 const withId = (id, within) => [...within.querySelectorAll(STOPS)].find((s) => s.dataset.id === id);
@@ -18,6 +23,7 @@ export function keepingPlace(draw) {
   const focused = document.activeElement;
   const [view, section] = [focused.closest("[data-arrows]"), focused.closest("section")];
   const top = focused.getBoundingClientRect().top;
+  document.body.style.minHeight = "";
   draw();
   document.querySelectorAll("[data-arrows]").forEach(leaveOneStop);
   if (!section) return;
@@ -25,8 +31,37 @@ export function keepingPlace(draw) {
   const next = same ?? (view ?? section).querySelector("[tabindex='0']");
   if (!next?.offsetParent) return;
   next.focus({ preventScroll: true });
-  if (same) scrollBy(0, same.getBoundingClientRect().top - top);
+  if (same) holdAt(top, same);
   else next.scrollIntoView({ block: "nearest" });
+}
+
+function holdAt(top, element) {
+  const wanted = scrollY + element.getBoundingClientRect().top - top;
+  // A page that has become shorter could not be scrolled so far.
+  document.body.style.minHeight = `${wanted + innerHeight}px`;
+  scrollTo(scrollX, wanted);
+}
+
+// Scrolling would put something else under the pointer. So after a press, a box that is out of
+// sight floats at an edge of the window that is clear of the pointer.
+export function bringIntoSight(box) {
+  const { top, bottom, left, width, height } = box.getBoundingClientRect();
+  if (pointerY === null) box.scrollIntoView({ block: "nearest" });
+  else if (top < 0 || bottom > innerHeight) {
+    const isBelow = pointerY + CLEARANCE < Math.max(innerHeight - height, innerHeight / 2);
+    box.classList.add("floating");
+    Object.assign(box.style, { left: `${left}px`, width: `${width}px` });
+    box.style[isBelow ? "bottom" : "top"] = 0;
+    box.style.maxHeight = `${(isBelow ? innerHeight - pointerY : pointerY) - CLEARANCE}px`;
+  }
+}
+
+export function listenForPointer() {
+  const remember = (event) => {
+    pointerY = event.clientY ?? null;
+  };
+  for (const name of ["pointerdown", "keydown"])
+    addEventListener(name, remember, { capture: true });
 }
 
 // Left and right go through everything, and up and down from rule to rule.

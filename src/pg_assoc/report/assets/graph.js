@@ -64,6 +64,7 @@ export function drawGraph(view) {
   replace("graph-detail", detailIn("graph", view));
   byId("graph").classList.toggle("has-mark", Boolean(view.marked));
   byId("graph-note").textContent =
-    `${whole(first.length)} of ${counted(view.rules.length, "rule")}, in order, one for each set of ` +
-    "items. Lines that join mean “and”.";
+    `${whole(layout.middle.size)} of ${counted(view.rules.length, "rule")}, in order, one for each ` +
+    `set of items${layout.middle.size > first.length ? ", and the marked rule" : ""}. ` +
+    "Lines that join mean “and”.";
 }

@@ -1,11 +1,10 @@
 // The rules as the page holds them, and the ways to filter and colour them.
 
 import { alphabetical, groupName, shownPercent, shownRatio } from "./format.js";
+import { indexOf, phrasesOf } from "./search.js";
 
 // The same for a rule in every group.
 export const keyOfSides = (pre, post) => JSON.stringify([[...pre].sort(), [...post].sort()]);
-
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 // This is count - count / lift. It goes by whole counts, so that rounding parts no rules that tie.
 function extraBaskets(count, support, confidence, lift) {
@@ -16,7 +15,6 @@ function extraBaskets(count, support, confidence, lift) {
 
 export function unpacked(data) {
   const categories = new Set(data.categories.map((code) => data.items[code]));
-  const searchable = data.items.map(folded);
   const ruleOf = ([ruleid, left, right, count, support, confidence, lift, conviction]) => {
     const [pre, post] = [left, right].map((side) => side.map((code) => data.items[code]));
     const items = [...pre, ...post];
@@ -27,7 +25,6 @@ export function unpacked(data) {
       codes: [left, right],
       leverage: extraBaskets(count, support, confidence, lift),
       hasCategory: items.some((item) => categories.has(item)),
-      searchable: [...left, ...right].map((code) => searchable[code]).join("\n"),
     };
   };
   const groups = data.groups.map(({ values, total, baskets, rules: packed }) => {
@@ -38,15 +35,21 @@ export function unpacked(data) {
   });
   groups.sort((a, b) => alphabetical(a.name, b.name));
   const bands = liftBands(groups.flatMap((group) => group.rules.map((rule) => rule.lift)));
-  return { groups, groupColumns: data.groupColumns, categories, bands, order: data.order };
+  const { groupColumns, order } = data;
+  return { groups, groupColumns, categories, bands, order, index: indexOf(data.items) };
+}
+
+// The confidence of the rule with its sides swapped, which need not be among the rules.
+export function otherWayRound({ count, support, confidence, lift }) {
+  return count / Math.round((confidence * count) / (support * lift));
 }
 
 export const itemsOn = (side, rules) => [...new Set(rules.flatMap((rule) => rule[side]))];
 
-// A test of rules. Every word of the search must be part of some item.
-export function matches(filters) {
+// A test of rules. Each phrase of the search must find one of the rule's items.
+export function matches(filters, report) {
   const { pre, post, minCount, minPercent, minLift, maxItems, categories } = filters;
-  const words = folded(filters.search).split(/[\s+,;]+/);
+  const phrases = phrasesOf(filters.search, report.index);
   return (rule) =>
     (pre === null || rule.pre.includes(pre)) &&
     (post === null || rule.post.includes(post)) &&
@@ -55,7 +58,7 @@ export function matches(filters) {
     (minLift === null || shownRatio(rule.lift) >= minLift) &&
     (maxItems === null || rule.items.length <= maxItems) &&
     categories !== (rule.hasCategory ? "hidden" : "only") &&
-    words.every((word) => rule.searchable.includes(word));
+    phrases.every(({ items }) => rule.items.some((item) => items.has(item)));
 }
 
 // Each blue is darker than the last, so their order needs no colour vision.

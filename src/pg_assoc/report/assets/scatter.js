@@ -86,10 +86,10 @@ export function drawScatter(view) {
     grid(across, up),
     // The first rules are drawn last, on top.
     dots.map(filled).reverse(),
-    own && circle(own, { class: "ring", r: r + 4, fill: bandOf(marked, report.bands).colour }),
+    own && circle(own, { class: "ring", r: r + 5, fill: bandOf(marked, report.bands).colour }),
   );
   const plot = {
-    class: "plot",
+    class: marked ? "plot has-mark" : "plot",
     role: "application",
     tabindex: 0,
     "data-id": "plot",

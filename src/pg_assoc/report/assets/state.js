@@ -50,11 +50,13 @@ const readers = (report) => ({
   markedIn: oneOf(["best", "graph", "table", "plane", "scatter"]),
 });
 
+const given = (hash) => new URLSearchParams(hash.replace(/^#/, ""));
+
 export function fromAddress(hash, report) {
-  const given = new URLSearchParams(hash.replace(/^#/, ""));
+  const texts = given(hash);
   const state = opening(report);
   for (const [name, read] of Object.entries(readers(report))) {
-    if (given.has(name)) state[name] = read(given.get(name)) ?? state[name];
+    if (texts.has(name)) state[name] = read(texts.get(name)) ?? state[name];
   }
   return settled(state, report);
 }
@@ -67,18 +69,33 @@ export function toAddress(state, report) {
   return `#${new URLSearchParams([...new Map(chosen)])}`;
 }
 
+// A sentence for a link whose group is not on the page, or else the empty text.
+export function lostGroup(hash, report) {
+  const key = given(hash).get("group");
+  if (key === null || report.groups.some((group) => group.key === key)) return "";
+  const { name } = groupOf(opening(report), report);
+  const asked = `“${key.replace(/^\["?|"?\]$/g, "")}”`;
+  return `This link is for a group that is not on this page, ${asked}. It shows “${name}”.`;
+}
+
+// A mark goes when a filter drops its rule. It stays when the reader goes to another group.
 export function changed(state, changes, report) {
   const movesRules = Object.keys(changes).some((name) => !(name in NO_MARK));
-  return settled({ ...state, ...(movesRules && { page: 1 }), ...changes }, report);
+  const next = { ...state, ...(movesRules && { page: 1 }), ...changes };
+  const isDropped =
+    next.group === state.group && markedRule(state, report) && !markedRule(next, report);
+  return settled(isDropped ? { ...next, ...NO_MARK } : next, report);
 }
 
 export const groupOf = (state, report) => report.groups.find((group) => group.key === state.group);
 
-// A mark goes when a filter drops its rule. It stays in a group that has no such rule.
-function settled(state, report) {
+// The marked rule, if this group has it and the filters let it through.
+export function markedRule(state, report) {
   const rule = groupOf(state, report).byKey.get(state.mark);
-  const isKept = rule
-    ? matches(state)(rule)
-    : report.groups.some((group) => group.byKey.has(state.mark));
-  return isKept ? { ...state, markedIn: state.markedIn ?? "best" } : { ...state, ...NO_MARK };
+  return rule && matches(state, report)(rule) ? rule : undefined;
+}
+
+function settled(state, report) {
+  const isKnown = report.groups.some((group) => group.byKey.has(state.mark));
+  return isKnown ? { ...state, markedIn: state.markedIn ?? "best" } : { ...state, ...NO_MARK };
 }

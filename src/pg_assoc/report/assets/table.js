@@ -78,12 +78,14 @@ export function drawTable(view) {
     COLUMNS.map((column) => heading(column, view)),
   );
   replace("headings", head);
+  const shown = view.withMarked(rules.slice(first, end));
   replace(
     "rows",
-    view.withMarked(rules.slice(first, end)).flatMap((rule) => rows(rule, view)),
+    shown.flatMap((rule) => rows(rule, view)),
   );
+  const marked = shown.length > end - first ? ", and the marked rule" : "";
   const rest = isPrinting && pages > 1 ? ". Download CSV has them all." : "";
-  const position = `${whole(first + 1)} to ${whole(end)} of ${whole(rules.length)}${rest}`;
+  const position = `${whole(first + 1)} to ${whole(end)} of ${whole(rules.length)}${marked}${rest}`;
   for (const id of ["pager-above", "pager-below"]) replace(id, pager(page, pages, position, view));
 }
 
