@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from benchmarks.harness import (
 )
 
 RULES = 1_000_000
+VIEWS = ("#table td", "#graph .pill", "#plane .dot", "#scatter .point")
 
 # Made-up rules over 100,000 baskets, with names as long as a real catalogue's.
 _RULES = """
@@ -47,15 +48,15 @@ def write(dsn: str, output: Path) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
-def open_in_browser(report: Path) -> SelfTimed:
-    """From asking for the file until every view is painted, with nothing cached."""
+def open_in_browser(report: Path, address: str = "", drawn: Sequence[str] = VIEWS) -> SelfTimed:
+    """From asking for the file until all that is `drawn` is painted, with nothing cached."""
     chromium = shutil.which("chromium") or sys.exit("chromium is not on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1400, "height": 900}, offline=True)
-        took = seconds(lambda: (page.goto(report.as_uri()), page.evaluate(_PAINTED)))
-        for drawn in ("#table td", "#graph .pill", "#plane .dot", "#scatter .point"):
-            require(page.locator(drawn).count() > 0, True, f"{drawn} on the page")
+        took = seconds(lambda: (page.goto(report.as_uri() + address), page.evaluate(_PAINTED)))
+        for selector in drawn:
+            require(page.locator(selector).count() > 0, True, f"{selector} on the page")
         return SelfTimed(took)
 
 

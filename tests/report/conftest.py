@@ -39,25 +39,35 @@ def browser(server):
 
 
 @pytest.fixture
-def open_report(browser, write_report, tmp_path):
-    """Writes and opens a report. Any request, dialog or console error fails the test."""
-    folder, faults, pages = tmp_path.as_uri(), [], []
+def open_page(browser, tmp_path_factory):
+    """Opens a file. Any request, dialog or console error fails the test."""
+    folder, faults, pages = tmp_path_factory.getbasetemp().as_uri(), [], []
 
-    def open_report(*arguments, device=DESKTOP, **options):
-        assert write_report(*arguments, **options) == 0
+    def open_page(path, address="", device=DESKTOP):
         pages.append(page := browser.new_page(offline=True, **device))
         page.set_default_timeout(10_000)
         page.on("request", lambda asked: asked.url.startswith(folder) or faults.append(asked.url))
         page.on("console", lambda line: line.type != "error" or faults.append(line.text))
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.goto(f"{folder}/rules.html")
+        page.goto(path.as_uri() + address)
         return page
 
-    yield open_report
+    yield open_page
     for page in pages:
         page.close()
     assert faults == []
+
+
+@pytest.fixture
+def open_report(open_page, write_report, tmp_path):
+    """Writes and opens a report."""
+
+    def open_report(*arguments, device=DESKTOP, **options):
+        assert write_report(*arguments, **options) == 0
+        return open_page(tmp_path / "rules.html", device=device)
+
+    return open_report
 
 
 @pytest.fixture

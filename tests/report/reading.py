@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from fixtures.needs import CHECKOUT, need
+
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 VIEWS = ("best", "graph", "table", "plane", "scatter")
@@ -56,6 +58,17 @@ def marked(page):
 def is_whole_on_screen(locator):
     box = locator.bounding_box()
     return box["y"] >= 0 and box["y"] + box["height"] <= locator.page.viewport_size["height"] + 1
+
+
+def serious_faults(page):
+    """What axe-core holds against the page as it now is."""
+    axe = CHECKOUT / "node_modules/axe-core/axe.min.js"
+    need(axe.exists(), "axe-core is not installed: run make lint")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(axe.read_text())
+    found = page.evaluate("axe.run()")["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    return [(each["id"], each["nodes"][0]["html"]) for each in serious]
 
 
 def sticking_out(page):

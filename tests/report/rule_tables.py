@@ -50,6 +50,19 @@ MANY = [
     for n in range(1, 101)
 ]
 
+# Names that a page could take for markup or for code.
+NAMES = [
+    "</script><img src=x onerror=alert(1)>",
+    '<a href="x">a</a>',
+    "a<br><b>b",
+    "<!--<script>",
+    "&lt;i&gt; &amp; &#65;",
+    "%{x} $a^2$ {{ 1 }}",
+    "__proto__",
+    "\"'\\ 牛乳 🥛",
+    "007",
+]
+
 
 def create_rules(db, rules, table="assoc_rules", leading=""):
     db.execute(f"CREATE TABLE {table} ({leading} {COLUMNS})")

@@ -14,13 +14,14 @@ from report.reading import (
     is_whole_on_screen,
     marked,
     ruleids,
+    serious_faults,
     shape_of,
     sticking_out,
     texts,
 )
 from report.rule_tables import MANY, SHOP, create_rules
 
-from fixtures.needs import CHECKOUT, need
+from fixtures.needs import need
 
 
 def test_the_first_screen_of_a_phone_has_the_best_rules_whole(many, open_report):
@@ -103,20 +104,15 @@ def test_by_keyboard(many, open_report):
 
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_axe_finds_nothing_serious(plain_db, open_report, device):
-    axe = CHECKOUT / "node_modules/axe-core/axe.min.js"
-    need(axe.exists(), "axe-core is not installed: run make lint")
     create_rules(plain_db, [r._replace(group=(g,)) for g in "ab" for r in MANY], leading="g text,")
     plain_db.execute(
         "ALTER TABLE assoc_rules ADD categories text[]; UPDATE assoc_rules SET categories = pre[2:]"
     )
     page = open_report(device=device)
-    page.evaluate(axe.read_text())
     for view in (None, "table", "plane"):
         if view:
             shape_of(page, view, 1 + (view == "plane")).click()
-        found = page.evaluate("axe.run()")["violations"]
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        assert serious_faults(page) == []
 
 
 def test_the_units_of_the_scripts():

@@ -4,19 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from psycopg import sql
 from report.reading import ruleids, shape_of, texts
-from report.rule_tables import Rule, create_rules
-
-NAMES = [
-    "</script><img src=x onerror=alert(1)>",
-    '<a href="x">a</a>',
-    "a<br><b>b",
-    "<!--<script>",
-    "&lt;i&gt; &amp; &#65;",
-    "%{x} $a^2$ {{ 1 }}",
-    "__proto__",
-    "\"'\\ 牛乳 🥛",
-    "007",
-]
+from report.rule_tables import NAMES, Rule, create_rules
 
 
 @pytest.mark.many_cases

@@ -21,6 +21,7 @@ _QUESTIONS = {
 # Each command has a module with add_arguments(parser) and run(args). Only the called command's
 # module is imported. The others are slow to load, and some need a database host's system calls.
 _COMMANDS = {
+    "analyze": "Write one offline HTML page of answers, with no threshold to choose.",
     "mine": "Find the rules of a file, a table or a query.",
     **_QUESTIONS,
     "report": "Write one offline HTML page to explore a rules table.",

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import Literal
+from os import PathLike
+from typing import Literal, overload
 
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.analysis.gathering import gather
 from pg_assoc.python.base_baskets import BaseBaskets
 from pg_assoc.python.explaining import explainer
 from pg_assoc.python.keywords import (
@@ -16,13 +18,16 @@ from pg_assoc.python.keywords import (
     ItemList,
     ItemPairs,
     Kind,
+    Names,
     OrderBy,
     Span,
     given,
     public,
 )
+from pg_assoc.python.pages import delivered
 from pg_assoc.python.result import Result
 from pg_assoc.python.rules import Rules
+from pg_assoc.report.inline import InlinePage
 from pg_assoc.workflows.functions import (
     assoc_bundles,
     assoc_families,
@@ -564,3 +569,59 @@ class Baskets(BaseBaskets):
             Row(items=['pot', 'tea'], count=1, value=Decimal('23'))
         """
         return self._answer(self._asked(assoc_bundles.FUNCTION, given(locals())), assoc_bundles.run)
+
+    @overload
+    def analyze(
+        self,
+        path: None = None,
+        names: Names | None = None,
+        title: str | None = None,
+        *,
+        taxonomy: ItemPairs | None = None,
+        exclude_items: ItemList | None = None,
+    ) -> InlinePage: ...
+
+    @overload
+    def analyze(
+        self,
+        path: str | PathLike[str],
+        names: Names | None = None,
+        title: str | None = None,
+        *,
+        taxonomy: ItemPairs | None = None,
+        exclude_items: ItemList | None = None,
+    ) -> str: ...
+
+    @public
+    def analyze(
+        self,
+        path: str | PathLike[str] | None = None,
+        names: Names | None = None,
+        title: str | None = None,
+        *,
+        taxonomy: ItemPairs | None = None,
+        exclude_items: ItemList | None = None,
+    ) -> InlinePage | str:
+        """Make one offline HTML page of answers, as `pg-assoc analyze` does. It takes no threshold.
+
+        The page answers more if the baskets were read with a `customer_col`, a `time_col` and a
+        `value_col`. With a path, this writes the page and returns a summary of it. Without one, it
+        returns the page for a notebook to show.
+
+        Args:
+            path: The HTML file to write.
+            names: A mapping from items to names, or a frame or file with those two columns.
+            title: The page's heading.
+            taxonomy: Each item's parent, as a mapping, pairs, a frame or a table's name. Only items
+                with the same parent can be bought instead of each other.
+            exclude_items: Leave these items out of every answer, such as postage.
+
+        Example:
+            >>> baskets = pg_assoc.baskets([["gin", "tonic"]] * 20 + [["tea", "jam"]] * 80)
+            >>> baskets.analyze("shop.html")
+            '100 baskets of 4 products. Found 1 family of products that sell together.'
+        """
+        from pg_assoc.report.analysis_page import findings, render_analysis
+
+        answers = gather(self, names, title, taxonomy, exclude_items)
+        return delivered(render_analysis(answers), findings(answers), path)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from decimal import Decimal
 from difflib import get_close_matches
 from functools import wraps
+from os import PathLike
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
 from pg_assoc.core.errors import BadArgument
@@ -29,6 +30,7 @@ ColumnNames: TypeAlias = Hashable | Sequence[Hashable]
 ItemList: TypeAlias = Iterable[Any]
 # A string names a table or view, and is allowed only if the baskets came from a database.
 ItemPairs: TypeAlias = Mapping[Any, Any] | Iterable[Any] | Frame | str
+Names: TypeAlias = Mapping[Any, Any] | Frame | str | PathLike[str]
 Amount: TypeAlias = float | Decimal
 Span: TypeAlias = str | float | timedelta
 

@@ -17,7 +17,7 @@ from pg_assoc.core.runtime.arrays import Ints
 from pg_assoc.files.saving import save
 from pg_assoc.frames import items
 from pg_assoc.python.item_names import shown_names
-from pg_assoc.python.keywords import Frame
+from pg_assoc.python.keywords import Names
 from pg_assoc.python.limits import Limits
 from pg_assoc.report.wording import counted
 
@@ -85,7 +85,7 @@ class Result:
 
         return pl.from_arrow(self._as_arrow(as_views=True), rechunk=False)
 
-    def named(self, names: Mapping[Any, Any] | Frame | str | PathLike[str]) -> Self:
+    def named(self, names: Names) -> Self:
         """Return the same result, with each item shown by its name.
 
         An item with no name keeps its label. Items that share a name are told apart by their

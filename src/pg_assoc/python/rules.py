@@ -14,7 +14,6 @@ from pg_assoc.core.apply.significance import log10_p_values
 from pg_assoc.core.errors import BadArgument, listed
 from pg_assoc.core.runtime.arrays import Floats
 from pg_assoc.core.runtime.budget import Budget
-from pg_assoc.files.replacing import replacing
 from pg_assoc.frames import results
 from pg_assoc.python import arguments
 from pg_assoc.python.base_baskets import BaseBaskets, require_baskets
@@ -28,6 +27,7 @@ from pg_assoc.python.keywords import (
     given,
     public,
 )
+from pg_assoc.python.pages import delivered
 from pg_assoc.python.result import Result
 from pg_assoc.python.serving import Server
 from pg_assoc.report.content import DEFAULT_LIMIT, Content
@@ -410,11 +410,7 @@ class Rules(BaseRules):
         )
         best = ranking.shortlists(rules, order, most, budget)
         content = Content(rules.record, self._groups.names, best, order, title)
-        if path is None:
-            return InlinePage(render(content), summary(content))
-        with replacing(Path(path)) as draft:
-            draft.write_text(render(content), "utf-8")
-        return summary(content)
+        return delivered(render(content), summary(content), path)
 
     def _asked(
         self, function: Function, options: dict[str, Any], measures: Sequence[str] = ()

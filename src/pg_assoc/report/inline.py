@@ -17,7 +17,7 @@ class InlinePage:
     def _repr_html_(self) -> str:
         # The sandbox keeps the page's styles and scripts away from the notebook's.
         return (
-            f'<iframe title="Rules" width="100%" height="{_HEIGHT}" style="border: 0"'
+            f'<iframe title="Report" width="100%" height="{_HEIGHT}" style="border: 0"'
             f' sandbox="allow-scripts allow-downloads allow-modals"'
             f' srcdoc="{html.escape(self.html)}"></iframe>'
         )

@@ -2,9 +2,10 @@
 
 import math
 from base64 import b64encode
+from collections.abc import Sequence
 from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from pg_assoc.report.content import Content
 from pg_assoc.report.wording import how_mined, summary, warning
@@ -18,16 +19,27 @@ _RULES_WITH_NO_SCRIPT = 20
 def render(content: Content) -> str:
     """Return the whole report page as HTML."""
     groups = content.groups
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     largest = max(groups, key=lambda group: (bool(group.rules), group.baskets or 0), default=None)
-    return environment.from_string(_asset("page.html")).render(
+    return filled(
+        "report.html",
         title=content.title or f"What goes with what: {content.record.name}",
         how_mined=how_mined(content.record),
         summary=summary(content),
         warning=warning(content),
         first_rules=largest.rules[:_RULES_WITH_NO_SCRIPT] if largest else None,
-        data=_data(content),
-        style="\n".join(map(_asset, _STYLES)),
+        data=rules_data(content),
+    )
+
+
+def filled(template: str, own_styles: Sequence[str] = (), **values: object) -> str:
+    """Return a page's template filled with `values`, and with the styles and the scripts."""
+    environment = Environment(
+        loader=FunctionLoader(_asset), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.get_template(template).render(
+        values,
+        style="\n".join(map(_asset, [*_STYLES, *own_styles])),
         modules={"imports": _modules()},
     )
 
@@ -49,8 +61,8 @@ def _modules() -> dict[str, str]:
     }
 
 
-def _data(content: Content) -> dict[str, object]:
-    """Return the data that the page's scripts read.
+def rules_data(content: Content) -> dict[str, object]:
+    """Return the data from which the page's scripts show the rules.
 
     The items are listed once, in byte order. Rules refer to items by position in that list.
     """

@@ -56,14 +56,14 @@ def how_mined(record: Record) -> str:
     """
     given, day = record.arguments, record.mined_on
     limits = [
-        words.format(_percent(value) if name in ("support", "confidence") else value)
+        words.format(percent(value) if name in ("support", "confidence") else value)
         for name, words in _LIMITS.items()
         if (value := given.get(name))
     ]
     if any(given.get(name) is not None for name in _FURTHER):
         limits.append("under further conditions")
     told = f" on {day.day} {day:%B %Y}" if day else ""
-    if source := (given.get("input_table") or "").replace('"', "").removeprefix("public."):
+    if source := table_name(record):
         told += f" from {source}"
     if limits:
         told += f", keeping rules {', '.join(limits)}"
@@ -72,7 +72,14 @@ def how_mined(record: Record) -> str:
     return f"Mined{told}." if told else ""
 
 
-def _percent(share: float) -> str:
+def table_name(record: Record) -> str:
+    """Return the input table's name as a reader knows it, or the empty text if there is none."""
+    name: str = record.arguments.get("input_table") or ""
+    return name.replace('"', "").removeprefix("public.")
+
+
+def percent(share: float) -> str:
+    """Return a threshold as a percentage, with all its digits."""
     return f"{Decimal(str(share)).scaleb(2):f}%"
 
 

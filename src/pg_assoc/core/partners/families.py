@@ -37,13 +37,13 @@ class Family(NamedTuple):
     surprise: float
 
 
-def families(baskets: CodedBaskets, question: Question, k: int, budget: Budget) -> list[Family]:
-    """Return the `k` strongest families at the question's significance, strongest first."""
+def links_of(
+    baskets: CodedBaskets, question: Question, budget: Budget
+) -> tuple[NDArray[Any], SurprisingPairs]:
+    """Return the links at the question's significance, and the pairs whose ranks they go by."""
     assert question.significance
     items = np.count_nonzero(item_counts(baskets, question))
-    if items < 2:
-        return []
-    least_surprise = math.log(math.comb(items, 2) / question.significance)
+    least_surprise = math.log(max(math.comb(items, 2), 1) / question.significance)
     # A pair's expected count is at least count² / N, so each customer adds less than ln N.
     least_count = max(math.ceil(least_surprise / math.log(max(baskets.total, 2))), 1)
     pairs = SurprisingPairs.of(baskets, question, least_count, budget)
@@ -51,6 +51,14 @@ def families(baskets: CodedBaskets, question: Question, k: int, budget: Budget) 
     ranks = np.arange(pairs.search.first_required, pairs.search.ranks, dtype=np.int32)
     links = pairs.chosen(ranks, choose, budget, lower_only=True).view(LINK)
     budget.note(f"links: {len(links)}")
+    return links, pairs
+
+
+def families(baskets: CodedBaskets, question: Question, k: int, budget: Budget) -> list[Family]:
+    """Return the `k` strongest families at the question's significance, strongest first."""
+    if np.count_nonzero(item_counts(baskets, question)) < 2:
+        return []
+    links, pairs = links_of(baskets, question, budget)
     found = []
     for link, members in islice(_Grouping(links, pairs.search.code_of, budget).families(), k):
         budget.charge(_BYTES_PER_MEMBER * len(members))

@@ -1,12 +1,10 @@
 // The marked rule in full. It stands in the view where it was marked.
 
-import { html, swatch } from "./dom.js";
+import { html, strong, swatch } from "./dom.js";
 import { counted, percent, ratio, whole } from "./format.js";
 import { bandOf } from "./rules.js";
 import { NO_MARK } from "./state.js";
 import { itemText, withPluses } from "./words.js";
-
-const strong = (text) => html("strong", {}, text);
 
 const bar = (share, colour) =>
   html(

@@ -23,5 +23,7 @@ export function replace(id, ...children) {
   fill(byId(id), {}, children);
 }
 
+export const strong = (text) => html("strong", {}, text);
+
 export const swatch = (band) =>
   html("span", { class: "swatch", style: `background: ${band.colour}` });

@@ -1,14 +1,19 @@
 // Holds the one state, keeps the address in step with it, and draws the page from it.
 
+import { unpackedCatalog } from "./catalog.js";
 import { byId } from "./dom.js";
 import { drawExplorer, setUpExplorer } from "./explorer.js";
 import { keepingPlace, listenForArrows, listenForPointer } from "./focus.js";
+import { drawParts, partInBrief, setUpParts } from "./parts.js";
 import { unpacked } from "./rules.js";
 import { savedAddress, savePage } from "./saving.js";
 import { filtersInBrief } from "./selection.js";
-import { changed, fromAddress, lostGroup, toAddress } from "./state.js";
+import { changed, fromAddress, toAddress, whatIsLost } from "./state.js";
 
-const report = unpacked(JSON.parse(byId("data").textContent));
+const data = JSON.parse(byId("data").textContent);
+// The page of answers has a catalog of products. A report of rules is only the explorer.
+const report = { ...unpacked(data), catalog: data.catalog && unpackedCatalog(data.catalog) };
+const [draw, inBrief] = report.catalog ? [drawParts, partInBrief] : [drawExplorer, filtersInBrief];
 // As in narrow.css.
 const narrow = matchMedia("screen and (max-width: 759px)");
 // Inside a notebook the page has no address of its own.
@@ -18,7 +23,7 @@ let lastTypedIn;
 
 function show(state, isPrinting = false) {
   page = { state, report, change, isPrinting, isNarrow: narrow.matches && !isPrinting };
-  keepingPlace(() => drawExplorer(page));
+  keepingPlace(() => draw(page));
 }
 
 // Typing in one field is one step for Back, and not a step for each letter.
@@ -35,20 +40,21 @@ function change(changes, typedIn) {
 
 function followAddress() {
   lastTypedIn = undefined;
-  byId("lost").textContent = lostGroup(location.hash, report);
+  byId("lost").textContent = whatIsLost(location.hash, report);
   show(fromAddress(location.hash, report));
 }
 
 if (hasAddress && savedAddress && !location.href.includes("#")) {
   history.replaceState(null, "", savedAddress);
 }
-setUpExplorer(report);
+if (report.catalog) setUpParts(change);
+if (report.groups.length) setUpExplorer(report);
 listenForArrows();
 listenForPointer();
 followAddress();
 byId("address-hint").hidden = !hasAddress;
 byId("save").addEventListener("click", () =>
-  savePage(toAddress(page.state, report), filtersInBrief(page)),
+  savePage(toAddress(page.state, report), inBrief(page)),
 );
 byId("print").addEventListener("click", () => print());
 addEventListener("popstate", followAddress);

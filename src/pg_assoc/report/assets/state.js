@@ -16,9 +16,16 @@ export const NO_FILTERS = {
 };
 export const NO_MARK = { mark: null, markedIn: null };
 
+// Only the page of answers has parts. It opens on the first.
+export const PARTS = ["families", "product", "bundles", "rules", "read"];
+const FIRST_PART = { part: PARTS[0], find: "", product: null };
+
 export function opening(report) {
-  const largest = report.groups.reduce((a, b) => (b.baskets > a.baskets ? b : a));
-  return { group: largest.key, ...NO_FILTERS, order: report.order, page: 1, ...NO_MARK };
+  const largest = report.groups.reduce((a, b) => (b.baskets > a.baskets ? b : a), report.groups[0]);
+  return {
+    ...(report.catalog && FIRST_PART),
+    ...{ group: largest?.key, ...NO_FILTERS, order: report.order, page: 1, ...NO_MARK },
+  };
 }
 
 const oneOf = (names) => (text) => (names.includes(text) ? text : undefined);
@@ -35,6 +42,11 @@ function mark(text) {
 
 // Each gives undefined for what cannot be, as in a link that was cut short.
 const readers = (report) => ({
+  ...(report.catalog && {
+    part: oneOf(PARTS),
+    find: String,
+    product: (name) => (report.catalog.has(name) ? name : undefined),
+  }),
   group: oneOf(report.groups.map((group) => group.key)),
   pre: String,
   post: String,
@@ -69,9 +81,13 @@ export function toAddress(state, report) {
   return `#${new URLSearchParams([...new Map(chosen)])}`;
 }
 
-// A sentence for a link whose group is not on the page, or else the empty text.
-export function lostGroup(hash, report) {
-  const key = given(hash).get("group");
+// A sentence for a link whose product or group is not on the page, or else the empty text.
+export function whatIsLost(hash, report) {
+  const [product, key] = ["product", "group"].map((name) => given(hash).get(name));
+  if (report.catalog) {
+    const isLost = product !== null && !report.catalog.has(product);
+    return isLost ? `This link is for a product that is not on this page, “${product}”.` : "";
+  }
   if (key === null || report.groups.some((group) => group.key === key)) return "";
   const { name } = groupOf(opening(report), report);
   const asked = `“${key.replace(/^\["?|"?\]$/g, "")}”`;
@@ -80,7 +96,7 @@ export function lostGroup(hash, report) {
 
 // A mark goes when a filter drops its rule. It stays when the reader goes to another group.
 export function changed(state, changes, report) {
-  const movesRules = Object.keys(changes).some((name) => !(name in NO_MARK));
+  const movesRules = Object.keys(changes).some((name) => !(name in NO_MARK || name in FIRST_PART));
   const next = { ...state, ...(movesRules && { page: 1 }), ...changes };
   const isDropped =
     next.group === state.group && markedRule(state, report) && !markedRule(next, report);
@@ -91,7 +107,7 @@ export const groupOf = (state, report) => report.groups.find((group) => group.ke
 
 // The marked rule, if this group has it and the filters let it through.
 export function markedRule(state, report) {
-  const rule = groupOf(state, report).byKey.get(state.mark);
+  const rule = groupOf(state, report)?.byKey.get(state.mark);
   return rule && matches(state, report)(rule) ? rule : undefined;
 }
 

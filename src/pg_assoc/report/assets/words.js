@@ -1,9 +1,7 @@
 // A rule's parts as every view shows them: its items, the button that marks it, and a sentence.
 
-import { html } from "./dom.js";
+import { html, strong } from "./dom.js";
 import { ANYTHING, counted, itemName, percent, ratio, sideName } from "./format.js";
-
-const strong = (text) => html("strong", {}, text);
 
 // Safari gives a button no focus when it is pressed, and the focus is what holds a reader's place.
 const pressed = (action) => (event) => {

@@ -1,0 +1,55 @@
+"""This module describes the input of `analyze`: its name, what was read, and what was not given."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.python.base_baskets import BaseBaskets
+from pg_assoc.python.keywords import ItemPairs
+from pg_assoc.report.answers import Overview
+from pg_assoc.report.wording import table_name
+
+
+def default_title(baskets: BaseBaskets) -> str:
+    """Return a heading with the name of the baskets' table, or that of their file less its type."""
+    path = baskets._reading.path
+    source = Path(path.removesuffix(".gz")).stem if path else table_name(baskets._record)
+    return f"What sells together: {source}" if source else "What sells together"
+
+
+def overview_of(
+    baskets: BaseBaskets, total: int, products: int, excluded: Sequence[str], budget: Budget
+) -> Overview:
+    """Return what was read, given the number of baskets and of products."""
+    reading, kept = baskets._reading, baskets._kept
+    left_out = dict(reading.left_out)
+    if (sequences := kept.sequences(budget)) and sequences.baskets_left_out:
+        left_out["baskets with no customer, from the sequences only"] = sequences.baskets_left_out
+    return Overview(
+        source=Path(reading.path).name if reading.path else table_name(baskets._record) or None,
+        rows=reading.rows,
+        baskets=total,
+        products=products,
+        customers=len(kept.customers[0].labels) if kept.customers else None,
+        first_time=reading.first_time,
+        last_time=reading.last_time,
+        left_out=left_out,
+        has_returns=reading.returns > 0,
+        excluded=excluded,
+    )
+
+
+def missing_options(
+    baskets: BaseBaskets, taxonomy: ItemPairs | None, excluded: Sequence[str], budget: Budget
+) -> dict[str, str]:
+    """Return the options that would add to the page, each spelled as the caller would type it."""
+    kept = baskets._kept
+    details = kept.details.codes if kept.details else {}
+    is_given = {
+        "time_col": "time_col" in details,
+        "value_col": "value_col" in details,
+        "customer_col": kept.customers is not None,
+        "taxonomy": taxonomy is not None,
+        "exclude_items": bool(excluded),
+    }
+    return {option: budget.option(option) for option in is_given if not is_given[option]}
