@@ -80,7 +80,7 @@ def test_a_command_has_the_options_of_its_function(question, capsys):
 def test_families(run):
     Path("lines.csv").write_text("gin,tonic\n" * 20 + "tea,jam\n" * 80)
     out, _ = run("families", "lines.csv", "--layout=baskets")
-    assert out.splitlines()[1].split()[:4] == ["1", "gin,", "tonic", "20"]
+    assert out.splitlines()[2].split()[:4] == ["1", "gin,", "tonic", "20"]
     assert "no two items sell together" in run("families", *ORDERS).err
 
 
