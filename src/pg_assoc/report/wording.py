@@ -17,6 +17,7 @@ _LIMITS = {
     "min_count": "in at least {:,} baskets",
     "confidence": "right at least {} of the time",
     "min_lift": "at least {:g} times usual",
+    "significance": "beyond chance at a significance of {:g}",
     "max_itemset_size": "of at most {} items",
     "max_lhs_size": "with at most {} under “if”",
     "max_rhs_size": "with at most {} under “then”",

@@ -18,7 +18,7 @@ from pg_assoc.core.baskets.baskets import CodedBaskets
 from pg_assoc.core.partners._links import LINK, choose_links
 from pg_assoc.core.partners.surprise import SurprisingPairs, item_counts
 from pg_assoc.core.rules.question import Question
-from pg_assoc.core.runtime.arrays import Ints, Lists, in_number_order, order_of, steps_of
+from pg_assoc.core.runtime.arrays import Ints, Lists, in_number_order, order_of, steps_of, taken
 from pg_assoc.core.runtime.budget import Budget
 
 # An item joins while its mean link to the members is at least the founding link over this.
@@ -91,22 +91,46 @@ class _Grouping:
 
     def families(self) -> Iterator[tuple[Any, list[int]]]:
         """Yield each family's founding link, and the ranks of its members."""
-        order = self._strongest_first()
-        for first in self._budget.each(range(0, len(order), _LINKS_PER_LOOK)):
-            some = order[first : first + _LINKS_PER_LOOK]
-            while len(some := some[self._is_free[self._ends[some]].all(axis=1)]):
-                link = self._links[some[0]]
-                yield link, self._grown(link)
+        for band in self._bands():
+            order = self._strongest_first(band)
+            for first in self._budget.each(range(0, len(order), _LINKS_PER_LOOK)):
+                some = order[first : first + _LINKS_PER_LOOK]
+                while len(some := self._with_both_free(some)):
+                    link = self._links[some[0]]
+                    yield link, self._grown(link)
 
-    def _strongest_first(self) -> Ints:
-        """Return the links' order: by falling surprise, by falling count, and by their items."""
-        keys = self._budget.array(3 * len(self._links), np.int64).reshape(3, -1)
-        for step in steps_of(len(self._links), self._budget):
-            one, other = self._code_of[self._ends[step]].astype(np.int64).T
-            keys[0, step] = -in_number_order(self._links["surprise"][step])
-            keys[1, step] = -self._links["count"][step]
+    def _bands(self) -> Iterator[Ints]:
+        """Yield the links between free items in bands, each half as strong as the one before.
+
+        The first families come from the first few bands, so most links never need sorting.
+        """
+        surprises = self._links["surprise"]
+        ceiling, floor = math.inf, float(surprises.max(initial=0))
+        while ceiling:
+            floor = floor / 2 if floor > 1 else 0
+            pieces = []
+            for step in steps_of(len(surprises), self._budget):
+                is_inside = (floor <= surprises[step]) & (surprises[step] < ceiling)
+                inside = step.start + np.flatnonzero(is_inside).astype(np.int32)
+                pieces.append(self._with_both_free(inside))
+            yield self._budget.joined(pieces, np.int32)
+            ceiling = floor
+
+    def _with_both_free(self, numbers: Ints) -> Ints:
+        """Return those of the numbered links whose items are both in no family yet."""
+        free: Ints = numbers[self._is_free[self._ends[numbers]].all(axis=1)]
+        return free
+
+    def _strongest_first(self, numbers: Ints) -> Ints:
+        """Sort the numbered links by falling surprise, by falling count, and by their items."""
+        keys = self._budget.array(3 * len(numbers), np.int64).reshape(3, -1)
+        for step in steps_of(len(numbers), self._budget):
+            links = self._links[numbers[step]]
+            one, other = self._code_of[links["ends"]].astype(np.int64).T
+            keys[0, step] = -in_number_order(links["surprise"])
+            keys[1, step] = -links["count"]
             keys[2, step] = np.minimum(one, other) << 32 | np.maximum(one, other)
-        return order_of(list(keys), self._budget)
+        return taken(numbers, order_of(list(keys), self._budget), self._budget)
 
     def _grown(self, link: Any) -> list[int]:
         """Return the members of the family that a link founds, and mark them as taken."""
