@@ -12,6 +12,7 @@ KERNELS = $(shell find src -name '_[a-z]*.py' -o -name '*.pxd' -o -name '*.h')
 TOOLS = $(VENV)/.extra-dev
 
 .PHONY: demo sandbox test lint test-all-versions test-checked test-asan bench clean
+.PHONY: wheel-windows test-windows check-macos
 .PHONY: deb wheel spark-cluster test-spark test-spark-cluster bench-spark
 
 demo: $(VENV)/.compiled
@@ -68,6 +69,17 @@ wheel: $(TOOLS)
 	$(call copy_sources,build/wheel)
 	$(BIN)/python -m build --wheel build/wheel
 	PATH="$(abspath $(BIN)):$$PATH" auditwheel repair --wheel-dir dist build/wheel/dist/*.whl
+
+# These two need Debian's gcc-mingw-w64-x86-64-win32, and the second also wine and wine64.
+wheel-windows: $(VENV)/.compiled $(TOOLS)
+	$(BIN)/python -m testbed.cross wheel-windows
+
+WINDOWS_TESTS ?= tests/core tests/python $(addprefix tests/cli/test_,mine.py questions.py platforms.py)
+test-windows: wheel-windows
+	$(BIN)/python -m testbed.cross test-windows $(ARGS) $(WINDOWS_TESTS)
+
+check-macos: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-macos
+	$(BIN)/python -m testbed.cross check-macos
 
 bench: $(VENV)/.compiled $(TOOLS) $(VENV)/.extra-bench $(VENV)-peers/.installed
 	PG_ASSOC_PEERS_PYTHON=$(VENV)-peers/bin/python $(BIN)/python -m benchmarks $(ARGS)

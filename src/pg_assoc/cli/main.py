@@ -32,6 +32,7 @@ _COMMANDS = {
     "check": "Say what is installed, what is wrong and how to mend it.",
     "uninstall": "Remove the functions from a database. Result tables stay, and nothing cascades.",
 }
+_ON_A_UNIX_HOST = ("sandbox", "install", "migration", "check")
 
 
 class _WithoutPandas:
@@ -45,12 +46,20 @@ class _WithoutPandas:
 def command() -> int:
     """Run pg-assoc as a process of its own, with pandas blocked, and return the exit status."""
     sys.meta_path.insert(0, _WithoutPandas())
+    if sys.platform == "win32":
+        # Redirected output would be in a legacy code page, which lacks most products' letters.
+        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     return main()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    args = _parser(argv[0] if argv else "").parse_args(argv)
+    called = argv[0] if argv else ""
+    if sys.platform == "win32" and called in _ON_A_UNIX_HOST:
+        print(f"pg-assoc: {called} needs a Unix server, so run it there", file=sys.stderr)
+        return 1
+    args = _parser(called).parse_args(argv)
     try:
         return int(args.run(args))
     except BrokenPipeError:

@@ -2,6 +2,7 @@
 
 import math
 import signal
+import sys
 import threading
 import time
 from collections import defaultdict
@@ -341,8 +342,12 @@ def start_without_signals(threads: list[threading.Thread]) -> None:
     """Start threads with all signals blocked, so that signal handlers run on the host's thread.
 
     A new thread inherits the signal mask, so the calling thread blocks signals while it starts
-    them.
+    them. Windows has no such mask, and no host there has signal handlers of its own.
     """
+    if sys.platform == "win32":
+        for thread in threads:
+            thread.start()
+        return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, _ALL_SIGNALS)
     try:
         for thread in threads:

@@ -3,8 +3,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -23,6 +25,16 @@ static inline void prefetch(const void *address) {
     __asm__ volatile("");
 }
 
+#ifdef _WIN32
+/* windows.h would define hundreds of macros, some with the names of our variables. */
+__declspec(dllimport) unsigned long long GetTickCount64(void);
+__declspec(dllimport) unsigned long GetCurrentThreadId(void);
+#define coarse_ms() ((long long)GetTickCount64())
+#define this_thread() ((size_t)GetCurrentThreadId())
+#else
+#include <pthread.h>
+#define this_thread() ((size_t)pthread_self())
+
 static inline long long coarse_ms(void) {
     struct timespec now;
 #ifdef CLOCK_MONOTONIC_COARSE
@@ -32,6 +44,7 @@ static inline long long coarse_ms(void) {
 #endif
     return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
 }
+#endif
 
 /* Large blocks bypass malloc: they grow without a copy and go back to the system when freed.
  * Checked builds give every block its exact size, so that a stray write is seen. */

@@ -4,6 +4,7 @@ cdef extern from "native.h" nogil:
     long long atomic_add(long long *place, long long amount)
     long long atomic_read(long long *place)
     long long coarse_ms()
+    size_t this_thread()
     char *block_resize(char *old, long long old_size, long long size)
     void keep_one_heap()
     void trim_heap()
@@ -15,6 +16,3 @@ cdef extern from "native.h" nogil:
     int bit_count "__builtin_popcountll"(unsigned long long bits)
     void prefetch(const void *address)
     ctypedef long long int128 "__int128"
-
-cdef extern from "pthread.h" nogil:
-    size_t this_thread "(size_t) pthread_self"()
