@@ -34,6 +34,11 @@ FOR_TESTS = (
     *("pytest", "hypothesis", "pandas", "polars", "scipy", "statsmodels", "xlsxwriter"),
     *("colorama", "tzdata"),
 )
+# Libraries that are written in Rust need this function of Windows, which Wine 8 lacks.
+RANDOM_BYTES = """unsigned char SystemFunction036(void *, unsigned long);
+__declspec(dllexport) int ProcessPrng(void *out, unsigned size) {
+    return SystemFunction036(out, size);
+}"""
 
 
 def python_for(platform):
@@ -135,8 +140,8 @@ def test_windows(*arguments):
     subprocess.run([*pip, f"--target={ours}", "--no-deps", WHEEL], check=True)
     variables = os.environ | {
         "WINEDEBUG": "-all",
-        # Python brings its own C runtime, and a crash must not wait in a debugger.
-        "WINEDLLOVERRIDES": "ucrtbase=n;winedbg.exe=d;mscoree=d;mshtml=d",
+        # A crash must not wait in a debugger, and Wine must not fetch its add-ons.
+        "WINEDLLOVERRIDES": "winedbg.exe=d;mscoree=d;mshtml=d",
         "WINEPATH": f"Z:{python}/Library/bin",
         "PYTHONPATH": f"Z:{ours};Z:{libraries}",
     }
@@ -146,6 +151,11 @@ def test_windows(*arguments):
     with TemporaryDirectory() as folder, server_on_loopback() as dsn:
         variables |= {"WINEPREFIX": folder, "PG_ASSOC_TEST_DSN": dsn}
         wine(variables, "winecfg", "-v", "win10")
+        system = Path(folder, "drive_c/windows/system32")
+        compiling = [MINGW, "-shared", "-xc", "-", f"-o{system}/bcryptprimitives.dll"]
+        subprocess.run(compiling, input=RANDOM_BYTES, text=True, check=True)
+        # Python brings its own C runtime, which is more complete than Wine's.
+        variables["WINEDLLOVERRIDES"] += ";ucrtbase=n"
         status = wine(variables, *pytest, *arguments)
         subprocess.run(["wineserver", "--wait"], env=variables)
     sys.exit(status)

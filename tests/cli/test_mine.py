@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import pty
 import subprocess
 import sys
 from contextlib import suppress
@@ -13,6 +12,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 import pg_assoc
+from fixtures.needs import unix_only
 from pg_assoc.cli.main import main
 from testbed import brute_force
 from testbed.sql_calls import BEER, create, load, stored
@@ -130,6 +130,7 @@ def test_what_is_refused_loses_nothing(mine, arguments, message):
 @pytest.mark.parametrize(
     "name", ["rules.csv", "rules.parquet", "rules.html", "r" * 248 + ".csv"], ids=len
 )
+@unix_only
 def test_a_file_that_is_replaced_keeps_its_mode_and_group(mine, name):
     mine(*ORDERS, "-o", name)
     whole, old = Path(name).read_bytes(), Path(name)
@@ -147,6 +148,7 @@ def test_a_file_that_is_replaced_keeps_its_mode_and_group(mine, name):
     assert sorted(os.listdir()) == sorted([name, link, "orders.csv"])
 
 
+@unix_only
 def test_a_colleagues_file_stays_theirs():
     if os.geteuid() != 0:
         pytest.skip("only root can act as two users")
@@ -165,14 +167,16 @@ def test_a_colleagues_file_stays_theirs():
         assert os.listdir(folder) == ["rules.csv"]
 
 
+@unix_only
 def test_an_output_that_is_a_loop_of_links(mine):
     Path("loop.csv").symlink_to("loop.csv")
     assert "cannot write loop.csv" in mine(*ORDERS, "-o", "loop.csv", status=1).err
 
 
 @pytest.mark.client_only
+@unix_only
 def test_a_terminal_shows_progress_on_long_work(dsn):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "pg_assoc.cli", "mine", "--dsn", dsn, "--item=item"]
     command += ["--query=SELECT ARRAY[1, 2] AS item FROM pg_sleep(1.5)", "--support=1"]
     environment = os.environ | {"TERM": "xterm"}
@@ -187,19 +191,3 @@ def test_a_terminal_shows_progress_on_long_work(dsn):
         assert b"2 rules" in process.stdout.read()
     os.close(ours)
     assert b"reading" in shown
-
-
-def test_a_laptop_needs_no_call_that_only_linux_has(mine):
-    without_linux = """
-import os, sys
-del os.sched_getaffinity
-sys.modules.update(dict.fromkeys(["rattler", "pg_assoc.cli.cluster", "pg_assoc.cli.library"]))
-from pg_assoc.core.runtime import cgroups
-cgroups.MEMBERSHIP = cgroups.MOUNT = "/nowhere"
-import pg_assoc.python.database
-from pg_assoc.cli.main import main
-sys.exit(main(sys.argv[1:]))"""
-    subprocess.run(
-        [sys.executable, "-c", without_linux, "mine", *ORDERS, "-o", "r.html"], check=True
-    )
-    assert Path("r.html").exists()

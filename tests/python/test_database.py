@@ -12,6 +12,7 @@ import pytest
 
 import pg_assoc
 from fixtures.databases import dsn_of
+from fixtures.needs import unix_only
 from testbed import brute_force
 from testbed.backends import wait_until
 from testbed.sql_calls import BEER, create, load, run, stored
@@ -70,6 +71,7 @@ def test_a_refusal_halfway_through_a_fetch_leaves_the_connection_usable(db, dsn)
         assert len(mined(client)) == 7
 
 
+@unix_only
 def test_ctrl_c_stops_the_query_too(db, dsn):
     query = "SELECT 1 AS tid, pg_sleep(600)::text AS item"
     command = [sys.executable, "-m", "pg_assoc.cli", "mine", "--dsn", dsn, "--query", query]

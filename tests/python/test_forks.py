@@ -5,7 +5,10 @@ import sys
 
 import pytest
 
+from fixtures.needs import unix_only
 from testbed.sql_calls import BEER, load
+
+pytestmark = unix_only
 
 # The children end as a script does, so that exit handlers and the collection of garbage run.
 IN_CHILDREN = """
