@@ -94,6 +94,10 @@ def values(read, cells, separator=";", **keywords):
         (".", ["1.299", "1,299", "CHF 1'299.50", "1,29,999"], "1.299 1299 1299.5 129999"),
         (None, ["$1,299.00", "-$5", "$-5", "($5.25)", "\u22124"], "1299 -5 -5 -5.25 -4"),
         (None, ["1.299", "1,299", "2.5"], "1.299 1299 2.5"),
+        (",", ["12,-", "1.299,\u2013 €", "-3,--", "12,50-", "-   €"], "12 1299 -3 -12.5 0"),
+        (".", ["Fr. 12.-", "Fr. 1'299.50"], "12 1299.5"),
+        (None, ["$ -   ", "$2"], "0 2"),
+        (",", ["12,50 kr.", "kr 3"], "12.5 3"),
         (None, ["0.125", "+7", "1e3", "007"], "0.125 7 1000 7"),
     ],
 )
@@ -108,6 +112,8 @@ def test_numbers(read, decimal, cells, numbers):
         (None, ["1,299"], "may be 1299 or 1.299"),
         (None, ["2.5", "12,50"], "\"12,50\".*\n.*give decimal ','"),
         (",", ["12.50"], "\"12.50\".*\n.*give decimal '.'"),
+        (None, ["12,-"], "\"12,-\".*\n.*give decimal ','"),
+        (None, ["-"], "no number"),
         (",", ["0.125"], "give decimal '.'"),
         (None, ["$1", "2 €"], "two currencies"),
         (";", ["1"], "must be ',' or '.'"),
@@ -121,6 +127,9 @@ def test_numbers_that_are_unclear(read, decimal, cells, message):
 
 def test_a_point_is_decimal_between_commas(read):
     assert values(read, ["1.299"], ",") == [Decimal("1.299")]
+    for separator in "\t|":
+        with pytest.raises(pg_assoc.BadArgument, match=r"may be 1\.299 or 1299"):
+            values(read, ["1.299"], separator)
 
 
 def test_a_price_times_a_quantity_is_exact(read, tmp_path):
@@ -163,6 +172,46 @@ def test_a_format_with_no_clock_gives_dates(read, format, times):
     assert baskets._reading.first_time == "2025-01-31"
     with pytest.raises(pg_assoc.BadArgument, match="Give time_format"):
         read(text, time_col="day")
+
+
+@pytest.mark.parametrize(
+    ("format", "cell", "time"),
+    [
+        ("%m/%d/%Y %I:%M %p", "1/2/2025 1:00\u202fPM", "2025-01-02 13:00:00"),
+        ("%-m/%-d/%Y %-I%p", "1/2/2025 1PM", "2025-01-02 13:00:00"),
+        ("%D %r", "01/02/25 01:00:00 PM", "2025-01-02 13:00:00"),
+        ("%d.%m.%Y\xa0%H:%M", "2.1.2025\xa013:00", "2025-01-02 13:00:00"),
+        ("%d %b %Y", "2 Jan 2025", "2025-01-02"),
+    ],
+)
+def test_a_format_gives_the_whole_time(read, format, cell, time):
+    baskets = read(f"id,item,day\n1,a,{cell}\n", time_col="day", time_format=format)
+    assert baskets._reading.first_time == time
+
+
+@pytest.mark.parametrize(
+    ("format", "cell", "message"),
+    [
+        ("%m/%d/%Y %H:%M %p", "1/2/2025 1:00 PM", "afternoon for the morning"),
+        ("%m/%d/%Y %I:%M", "1/2/2025 12:30", "afternoon for the morning"),
+        ("%d.%m.%Y %H:%m", "31.01.2025 13:05", "the month twice"),
+        ("%d.%M.%Y %H:%M", "31.01.2025 13:05", "the minute twice"),
+        ("%d.%M.%Y", "31.01.2025", "a minute but no hour"),
+        ("%W/%Y", "03/2025", "cannot read weeks"),
+        ("%d.%m.%Y %T.%f", "31.01.2025 13:00:00.5", "fractions"),
+    ],
+)
+def test_a_format_that_would_fit_but_misread_is_refused(read, format, cell, message):
+    with pytest.raises(pg_assoc.BadArgument, match=message):
+        read(f"id,item,day\n1,a,{cell}\n", time_col="day", time_format=format)
+
+
+def test_a_sheet_whose_early_days_alone_became_dates(tmp_path):
+    """A German spreadsheet makes 1 February of the American 1/2/2025, and text of 1/13/2025."""
+    rows = [("id", "item", "day"), (1, "a", date(2025, 2, 1)), (1, "b", "1/13/2025")]
+    path = exports.workbook(tmp_path / "sales.xlsx", {"Sheet1": rows})
+    with pytest.warns(UserWarning, match="days and months .* may be swapped"):
+        pg_assoc.read(path, "id", "item", time_col="day", time_format="%m/%d/%Y")
 
 
 def test_dates_that_look_like_numbers_need_a_format_for_a_span(read):
@@ -277,6 +326,7 @@ def test_an_open_document_sheet(tmp_path):
     [
         ("1,4.00638E+12,a\n", {}, '"item" holds "4.00638E.12", as if a spreadsheet had rounded'),
         ("1,tea,NULL\n", {"customer_col": "more"}, '"NULL" counts as a customer'),
+        ("1,a,\n,b,\n,c,\n2,a,\n,b,\n", {}, "3 of the 5 rows with an item have no id"),
         ("1,tea,\n", {"name_column": "more"}, "no item has a name"),
     ],
 )

@@ -101,3 +101,9 @@ def test_levels_whose_first_column_is_not_the_item(read):
     Path("levels.csv").write_text("type,sku\nmilk,7\n")
     with pytest.warns(UserWarning, match='first column, which is "type"'):
         read(taxonomy="levels.csv")
+
+
+def test_pairs_under_another_header_are_not_taken_for_a_level_silently(read):
+    Path("levels.csv").write_text("child,category\n7,milk\n8,milk\nmilk,dairy\n")
+    with pytest.warns(UserWarning, match='"milk" is in both columns.*"item,parent"'):
+        read(taxonomy="levels.csv")

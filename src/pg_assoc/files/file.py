@@ -64,8 +64,8 @@ class File:
 
     def number_reader(self, table: Table, budget: Budget) -> NumberReader:
         """Return a reader for the numbers in this file, which has been opened as `table`."""
-        has_semicolons = isinstance(table, HeadedFile) and table.separator == ";"
-        return NumberReader(self.path, self.decimal, has_semicolons, budget)
+        may_have_commas = isinstance(table, HeadedFile) and table.separator in ";\t|"
+        return NumberReader(self.path, self.decimal, may_have_commas, budget)
 
     def _refuse_a_sheet(self, budget: Budget) -> None:
         if self.sheet is not None:

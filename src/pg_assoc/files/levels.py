@@ -42,13 +42,15 @@ def edges_of_levels(
             f"no item of the baskets, such as {listed([min(items)])}, is in {path}",
             f'The items must be in its first column, which is "{table.names[0]}".',
         )
+    if len(levels) == 1:
+        _warn_of_pairs(rows, table.names[levels[0]], items, path, budget)
     parent_of = _only_parents(lineages)
     if strays := categories - parent_of.keys():
         budget.tell(
             f"the levels of {path} are not nested: {len(strays):,} of its {len(categories):,}"
             f' categories, such as "{min(strays)}", have no single parent.'
-            " Each item gets only the categories of its own row."
-            f" Choose the levels with {budget.option('taxonomy_columns')}, nearest first."
+            " So a rule may only say that a category lies in its usual parent."
+            f" To avoid those, name a single level as {budget.option('taxonomy_columns')}."
         )
     direct = {
         lineage: [*lineage[:1], *(above for below, above in pairwise(lineage) if below in strays)]
@@ -56,6 +58,20 @@ def edges_of_levels(
     }
     of_items = [(item, category) for item, lineage in rows for category in direct[lineage]]
     return of_items + sorted((child, parent) for child, parent in parent_of.items() if parent)
+
+
+def _warn_of_pairs(
+    rows: list[tuple[str, Lineage]], column: str, items: Collection[str], path: Path, budget: Budget
+) -> None:
+    """Warn if the first column has categories too, which are then not put under their parents."""
+    categories = {category for _, lineage in rows for category in lineage}
+    if both := [
+        item for item, _ in rows if item not in items and f"{column}: {item}" in categories
+    ]:
+        budget.warn(
+            f'"{min(both)}" is in both columns of {path}, but is not read as one category',
+            'If each row is a child and its parent, make the header "item,parent".',
+        )
 
 
 def _only_parents(lineages: Iterable[Lineage]) -> dict[str, str | None]:

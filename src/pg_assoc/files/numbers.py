@@ -18,7 +18,11 @@ _OTHER_MARK = {".": ",", ",": "."}
 _PARTS = re.compile(r"(?P<before>[^\d.,]*)(?P<digits>[\d.,](?:.*[\d.,])?)(?P<after>[^\d.,]*)")
 _SIGN_OF = {"": "", "+": "", "-": "-", "\N{MINUS SIGN}": "-", "()": "-"}
 _SIGNS = re.compile(f"[{re.escape(''.join(_SIGN_OF))}]")
-_CURRENCY_WORD = re.compile("[A-Z]{3}|kr|zł|Kč|Ft|lei")
+_CURRENCY_WORD = re.compile("[A-Z]{3}|kr|zł|Kč|Ft|lei|Fr|Rs")
+_POINT_OF_A_WORD = re.compile(r"(?:(?<=kr)|(?<=Fr)|(?<=Rs))\.")
+_DASHES = r"[-\N{EN DASH}\N{EM DASH}]+"
+# The dash of 12,- stands for no cents. It is no minus sign, as that of 12,50- is.
+_NO_CENTS = re.compile(rf"(?<=\d[.,]){_DASHES}")
 # A space or a Swiss apostrophe separates thousands with either decimal mark.
 _GAPS = r"\s'\N{RIGHT SINGLE QUOTATION MARK}"
 # India groups the digits before the last three in twos.
@@ -35,12 +39,12 @@ _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 class NumberReader:
     """A reader of the numbers in one file. Call `finish` after the last of them.
 
-    `decimal` is the mark that the user named, if any. `has_semicolons` says that the file is
-    separated as those of countries with a decimal comma are.
+    `decimal` is the mark that the user named, if any. `may_have_commas` says that the file's
+    separator leaves the comma free to be the decimal mark.
     """
 
     def __init__(
-        self, path: Path, decimal: str | None, has_semicolons: bool, budget: Budget
+        self, path: Path, decimal: str | None, may_have_commas: bool, budget: Budget
     ) -> None:
         self._path = path
         self._flag = budget.option("decimal")
@@ -50,14 +54,14 @@ class NumberReader:
                 "Give the mark before the cents.",
             )
         self._mark = decimal or "."
-        self._has_semicolons = has_semicolons
+        self._may_have_commas = may_have_commas
         self._is_mark_certain = decimal is not None
         self._doubt: BadArgument | None = None
         self._currencies: dict[str, tuple[str, str]] = {}
 
     def read(self, text: str, column: str) -> Decimal:
         """Return the number that a cell of the named column spells, or raise if it spells none."""
-        parts = _PARTS.fullmatch(text)
+        parts = _PARTS.fullmatch(_in_digits(text))
         around = parts["before"] + parts["after"] if parts else ""
         sign = _SIGN_OF.get("".join(_SIGNS.findall(around)))
         currency = _SIGNS.sub("", around).strip()
@@ -70,7 +74,7 @@ class NumberReader:
             self._require_one_currency(currency, text, column)
         if not _EITHER_WAY.fullmatch(digits):
             self._is_mark_certain |= "." in digits
-        elif self._doubt is None and (self._has_semicolons or currency or "," in digits):
+        elif self._doubt is None and (self._may_have_commas or currency or "," in digits):
             self._doubt = BadArgument(
                 f"{self._holds(text, column)}, which may be {_number(sign, digits, '.')}"
                 f" or {_number(sign, digits, ',')}",
@@ -105,6 +109,17 @@ class NumberReader:
 
     def _holds(self, text: str, column: str) -> str:
         return f'column "{column}" of {self._path} holds "{text[:60]}"'
+
+
+def _in_digits(text: str) -> str:
+    """Return an amount with zeros for the dashes that stand for them, and no point after kr.
+
+    So 12,- € becomes 12,00 €. A currency with only a dash is how the accounting format shows 0.
+    """
+    text = _NO_CENTS.sub("00", _POINT_OF_A_WORD.sub("", text))
+    currency, dashes = re.subn(_DASHES, "", text)
+    is_zero = dashes == 1 and currency.strip() and _is_currency_or_empty(currency.strip())
+    return f"{currency}0" if is_zero else text
 
 
 def _number(sign: str, digits: str, mark: str) -> Decimal | None:

@@ -23,6 +23,8 @@ from pg_assoc.frames.values import are_all_present
 
 _EXACT = Context(prec=MAX_PREC)
 _NUMBERS_REMEMBERED = 2**16
+# A stray row may lack its id. More than this share of the items lack theirs by design.
+_MOST_WITH_NO_ID = 0.25
 
 
 class Extras(NamedTuple):
@@ -82,6 +84,7 @@ class Purchases(Table):
         of_ids = dict.fromkeys([*roles.ids, roles.item, roles.customer])
         self._unwarned = [place for place in of_ids if place is not None]
         self.no_id_or_item = self.returns = 0
+        self._with_an_item = self._with_both = 0
         self.item_names: dict[str, str] | None = None
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
@@ -103,6 +106,9 @@ class Purchases(Table):
                 names.add(columns[given.item], columns[extras.name])
             yield [columns[place] for place in places]
         self._number_reader.finish()
+        if self._time_reader:
+            self._time_reader.finish()
+        self._warn_of_missing_ids()
         self.item_names = names.finish() if names else None
 
     def _purchases(self, columns: dict[int, pa.Array]) -> dict[int, pa.Array]:
@@ -110,10 +116,13 @@ class Purchases(Table):
 
         The first go before any cell is parsed, since a line of totals or notes may hold anything.
         """
-        needed = (columns[place] for place in (*self._given.ids, self._given.item))
+        item = self._given.item
+        self._with_an_item += len(columns[item]) - columns[item].null_count
+        needed = (columns[place] for place in (*self._given.ids, item))
         if (are_whole := are_all_present(needed)) is not None:
             self.no_id_or_item += are_whole.false_count
             columns = _only(columns, are_whole)
+        self._with_both += len(columns[item])
         if self._extras.quantity is None:
             return columns
         quantities = self._numbers(columns, self._extras.quantity)
@@ -121,6 +130,16 @@ class Purchases(Table):
         are_bought = pa.array(is_bought[quantities.indexes])
         self.returns += are_bought.false_count
         return _only(columns, are_bought) if are_bought.false_count else columns
+
+    def _warn_of_missing_ids(self) -> None:
+        """Warn if so many items have no id that it may stand only on each order's first line."""
+        lacking = self._with_an_item - self._with_both
+        if self._given.ids and lacking > max(_MOST_WITH_NO_ID * self._with_an_item, 2):
+            self._budget.warn(
+                f"{lacking:,} of the {self._with_an_item:,} rows with an item have no id,"
+                " so they are in no basket",
+                "If only an order's first line has the id, as with merged cells, fill it down.",
+            )
 
     def _warn_of_rounded_ids(self, columns: dict[int, pa.Array]) -> None:
         """Warn once for each column in which a spreadsheet may have merged different ids."""
