@@ -80,7 +80,9 @@ def test_a_command_has_the_options_of_its_function(question, capsys):
 def test_families(run):
     Path("lines.csv").write_text("gin,tonic\n" * 20 + "tea,jam\n" * 80)
     out, _ = run("families", "lines.csv", "--layout=baskets")
-    assert out.splitlines()[2].split()[:4] == ["1", "gin,", "tonic", "20"]
+    assert out.splitlines()[2].split()[:5] == ["1", "gin", "+", "tonic", "20"]
+    assert "The figures are of a family's first two items" in out
+    assert "Only the strongest are kept, and --k says how many." in out
     assert "no two items sell together" in run("families", *ORDERS).err
 
 
@@ -89,7 +91,33 @@ def test_a_printed_table(run):
     few = ("few.csv", "--tid=who", "--item=item")
     out, _ = run("bundles", *few, "--value=paid", "--top-k=1")
     assert out.splitlines()[2].split() == ["ink", "+", "pad", "+", "pen", "1", "1,003.5"]
+    assert out.endswith("1 row. Only the best are kept, and --top-k says how many.\n")
     assert "ink + pen > pad" in run("sequences", *few, "--time=day", "--support=1").out
+
+
+def test_sums_are_printed_with_the_decimals_that_they_need(run):
+    Path("few.csv").write_text("id,item,paid\n1,pen,5479\n1,ink,0.2\n2,pin,0.001\n2,pad,1\n")
+    bundles = ("bundles", "few.csv", "--tid=id", "--item=item", "--value=paid")
+    assert "5,479.20" in run(*bundles, "--top-k=1").out.split()
+    assert {"5,479.200", "1.001"} <= set(run(*bundles).out.split())
+
+
+def test_a_long_result_is_printed_from_its_most_useful_rows(run):
+    rare = "".join(f"a{n},b{n}\n" * 2 for n in range(40))
+    Path("lines.csv").write_text(rare + "tea,zest\n" * 3 + "tea\n")
+    lines = ("lines.csv", "--layout=baskets")
+    out, _ = run("related", *lines)
+    assert [line.split()[0] for line in out.splitlines()[2:5]] == ["tea", "zest", "a0"]
+    assert "82 rows. These are 50 for the most common items, and --lhs-items picks" in out
+    out, _ = run("itemsets", *lines, "--min-count=2")
+    assert out.splitlines()[2].split()[:4] == ["tea", "+", "zest", "3"]
+    assert "123 rows. Those of a single item (82) are not printed." in out
+
+
+def test_orders_taken_for_sequences_lead_to_the_customer_flag(run):
+    out, err = run("next", *ORDERS[:3], "--time=time", "--support=0.1")
+    assert "is --customer (or else --tid) the customer" in err
+    assert "give the column of customers as --customer" in out
 
 
 def test_it_says_what_it_does_not_print(run):

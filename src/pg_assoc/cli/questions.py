@@ -5,27 +5,17 @@ function of that name.
 """
 
 import argparse
-
-import numpy as np
+from typing import Any
 
 from pg_assoc.cli.mining import flags, inputs, outputs
-from pg_assoc.cli.mining.tables import ROWS_PRINTED, print_table
+from pg_assoc.cli.mining.excerpts import print_excerpt
 from pg_assoc.core.errors import BadArgument
 from pg_assoc.python import arguments
 from pg_assoc.python.result import Result
-from pg_assoc.python.rules import Rules
 from pg_assoc.report.wording import counted
 from pg_assoc.workflows.declaration import Function
 from pg_assoc.workflows.functions import declared
 
-# These results come in no order of merit, so they are printed by one of their columns.
-_PRINTED_BY = {
-    "itemsets": ("largest", "count"),
-    "substitutes": ("smallest", "p_value"),
-    "sequences": ("largest", "count"),
-    "next": ("largest", "count"),
-    "fit": ("largest", "weight"),
-}
 _THRESHOLDS = ("support", "min_count", "confidence", "min_expected", "min_value")
 
 
@@ -50,12 +40,28 @@ def run(args: argparse.Namespace) -> int:
         result: Result = getattr(given.baskets, args.question)(**options)
         said = outputs.written(result, args, given)
     if result and not said:
-        said = _printed(result, args, given.baskets._groups.names)
-    if not result and (set_at := [name for name in _THRESHOLDS if options.get(name)]):
-        thresholds = " or ".join(f"{flags.flag(name)} ({options[name]:g})" for name in set_at)
-        said.append(f"A lower {thresholds} may find some.")
+        said = print_excerpt(result, args.question, options, given.baskets._groups.names)
+    if not result:
+        said += _how_to_find_some(args, function, options)
+    elif args.question == "families":
+        said.append("Only the strongest are kept, and --k says how many.")
+    elif args.question == "bundles" and options["min_value"] is None:
+        said.append("Only the best are kept, and --top-k says how many.")
     print(f"{counted(len(result), result._noun)}.", *said)
     return 0
+
+
+def _how_to_find_some(
+    args: argparse.Namespace, function: Function, options: dict[str, Any]
+) -> list[str]:
+    """Return sentences that name the flags to change after an empty result."""
+    said = []
+    if "time_col" in function.arguments and args.customer_col is None:
+        said.append("If --tid names an order, give the column of customers as --customer.")
+    if set_at := [name for name in _THRESHOLDS if options.get(name)]:
+        thresholds = " or ".join(f"{flags.flag(name)} ({options[name]:g})" for name in set_at)
+        said.append(f"A lower {thresholds} may find some.")
+    return said
 
 
 def _require_flags(args: argparse.Namespace, function: Function) -> None:
@@ -75,26 +81,3 @@ def _require_flags(args: argparse.Namespace, function: Function) -> None:
         raise BadArgument(
             f"{needs} --support or --min-count", "Start with --support 0.01, and then lower it."
         )
-
-
-def _printed(result: Result, args: argparse.Namespace, groups: list[str]) -> list[str]:
-    """Print as much of a result as a person would read, and return sentences that say how much."""
-    said = []
-    if isinstance(result, Rules):
-        for_everyone = result[result.to_arrow()["customer"].is_null().to_numpy()]
-        if personal := len(result) - len(for_everyone):
-            said.append(f"Those that name a customer ({personal:,}) are not printed.")
-        result = for_everyone
-    most = max(ROWS_PRINTED, getattr(args, "top_k", None) or 0, getattr(args, "k", 0))
-    end, measure = _PRINTED_BY.get(args.question, (None, None))
-    rows = np.arange(len(result))
-    if measure:
-        rows = np.argsort(-result[measure] if end == "largest" else result[measure], kind="stable")
-    if result:
-        print_table(result[rows[:most]], groups)
-    if len(result) > most:
-        chosen = f"the {most} with the {end} {measure}" if measure else f"the first {most}"
-        said.append(f"These are {chosen}; -o keeps them all.")
-    elif measure:
-        said.append(f"They are in order of {measure}.")
-    return said

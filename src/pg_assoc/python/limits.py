@@ -55,7 +55,7 @@ class PythonBudget(Budget):
     def term(self, word: str) -> str:
         """Return the Python words for NULL, sid_col or tid_col in a message."""
         if word == "sid_col":
-            return f"{self.option('customer_col')}, or else {self.option('tid')},"
+            return f"{self.option('customer_col')} (or else {self.option('tid')})"
         return "None" if word == "NULL" else self.option("tid")
 
     def log(self, message: str) -> None:

@@ -36,7 +36,8 @@ def print_table(result: Result, groups: Collection[str]) -> None:
                 column = Column(heading, justify="right", no_wrap=True)
             else:
                 column = Column(heading, overflow="fold")
-            columns.append((column, [_cell(value, name) for value in values]))
+            form = _format_of(name, values)
+            columns.append((column, [_cell(value, form) for value in values]))
     headings, cells = zip(*columns, strict=True)
     table = Table(*headings, box=SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in zip(*cells, strict=True):
@@ -45,15 +46,25 @@ def print_table(result: Result, groups: Collection[str]) -> None:
     Console(width=None if sys.stdout.isatty() else _UNFOLDED_WIDTH).print(table)
 
 
-def _cell(value: Any, column: str) -> str:
+def _format_of(column: str, values: list[Any]) -> str:
+    """Return the format of a column's fractions.
+
+    One price with three decimals gives every sum three. Zeros past the cents are left out if all
+    the printed sums have them, so that 5,479.20 does not read as five million.
+    """
+    if not (sums := [f"{value:f}" for value in values if isinstance(value, Decimal)]):
+        return _FORMATS.get(column, ".3g")
+    fractions = (each.partition(".")[2] for each in sums)
+    return f",.{max(len(each[:2] + each[2:].rstrip('0')) for each in fractions)}f"
+
+
+def _cell(value: Any, form: str) -> str:
     """Format one value. Items are joined by plus signs, and a sequence's events by arrows."""
     if isinstance(value, list):
         if not value:
             return "(any basket)"
         separator = " > " if isinstance(value[0], list) else " + "
-        return separator.join(_cell(each, column) for each in value)
-    if isinstance(value, float):
-        return format(value, _FORMATS.get(column, ".3g"))
-    if isinstance(value, Decimal):
-        return f"{value:,f}"
+        return separator.join(_cell(each, form) for each in value)
+    if isinstance(value, float | Decimal):
+        return format(value, form)
     return f"{value:,}" if isinstance(value, int) else shown(value)
