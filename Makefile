@@ -11,7 +11,7 @@ PYTEST = $(BIN)/python -m pytest --numprocesses=$(JOBS) --maxprocesses=4 --dist=
 KERNELS = $(shell find src -name '_[a-z]*.py' -o -name '*.pxd' -o -name '*.h')
 TOOLS = $(VENV)/.extra-dev
 
-.PHONY: demo sandbox test lint test-all-versions test-checked test-asan bench clean
+.PHONY: demo sandbox test lint docs test-all-versions test-checked test-asan bench clean
 .PHONY: wheel-windows test-windows check-macos
 .PHONY: deb wheel spark-cluster test-spark test-spark-cluster bench-spark
 
@@ -30,6 +30,16 @@ lint: $(TOOLS) node_modules/.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	node_modules/.bin/biome ci --error-on-warnings
+
+# Writes the manual as a site, to build/docs/site. A broken link or anchor fails it.
+docs: $(VENV)/.extra-docs
+	rm -rf build/docs && mkdir -p build/docs/pages/docs
+	cp README.md CHANGELOG.md LICENSE build/docs/pages
+	cp docs/*.md docs/*.png docs/site.css build/docs/pages/docs
+	cp docs/zensical.toml docs/site_examples.py build/docs
+	$(BIN)/python -m zensical build --strict --config-file build/docs/zensical.toml
+	$(BIN)/python docs/site_check.py build/docs/site
+	@echo "To read and search it: $(PYTHON) -m http.server --bind 127.0.0.1 --directory build/docs/site"
 
 node_modules/.installed: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund

@@ -115,7 +115,13 @@ def test_a_type_checker_takes_a_script_and_rejects_each_slip(tmp_path):
         assert words in error
 
 
-def test_completion_shows_only_what_the_reference_has(db):
+def test_the_reference_is_made_from_every_public_name():
+    page = (CHECKOUT / "docs/python-reference.md").read_text("utf-8")
+    names = re.findall(r"(?m)^::: pg_assoc\.(.*)", page)
+    assert sorted(names) == sorted([*pg_assoc.__all__, "spark.assoc_rules"])
+
+
+def test_completion_shows_only_what_the_guide_has(db):
     words = set(re.findall(r"\w+", (CHECKOUT / "docs/python.md").read_text("utf-8")))
     baskets = pg_assoc.baskets([["tea", "jam"]])
     rules = baskets.rules(1)
