@@ -44,3 +44,22 @@ def _copy(db, what, direction, file, options):
             copy.write(Path(file).read_bytes())
         else:
             Path(file).write_bytes(b"".join(copy))
+
+
+def shown_tables(page):
+    """The rows of each table that directly follows a ```sql block, as lists of text."""
+    table = r"(?m)^```sql\n(?:(?!```).*\n)*```\n\n\|.*\n\|[-|]+\|\n((?:\|.*\n)+)"
+    found = re.findall(table, page.read_text("utf-8"))
+    return [[line[2:-2].split(" | ") for line in rows.splitlines()] for rows in found]
+
+
+def returned_tables(db, page):
+    """The rows of each ```sql block that returns any, as psql prints them."""
+    results = filter(None, run_examples(db, page))
+    return [[list(map(_as_psql_prints, row)) for row in rows] for rows in results]
+
+
+def _as_psql_prints(value):
+    if isinstance(value, list):
+        return "{" + ",".join(f'"{item}"' if " " in item else item for item in value) + "}"
+    return str(value)
