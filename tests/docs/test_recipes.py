@@ -10,7 +10,7 @@ from jinja2 import Template
 from doc_examples import DOCS, blocks, run_examples
 from pg_assoc.cli import shop
 from pg_assoc.cli.main import main
-from testbed.sql_calls import call, create
+from testbed.sql_calls import call
 
 ORDERS = [("A1", "gin"), ("A1", "tonic"), ("A2", "gin"), ("A3", "tea")]
 
@@ -62,13 +62,6 @@ def test_recipes(db):
     assert (("cereal",), ("milk",)) in sides(monthly)
     assert (("diapers",), ("beer",)) in set(sides(split)) & set(sides(ticked))
     assert nightly[0] == ("beer",)
-
-
-def test_the_readmes_example(db):
-    create(db, "sales", "order_id text, product text", ORDERS)
-    rows, offers = run_examples(db, DOCS.parent / "README.md")
-    assert sorted(offers) == [("tea",), ("tonic",)]
-    assert sorted(rows) == [(["gin"], ["tonic"], 0.5, 1.5), (["tonic"], ["gin"], 1, 1.5)]
 
 
 @pytest.mark.client_only

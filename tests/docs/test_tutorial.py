@@ -1,9 +1,18 @@
+"""The README and the tutorial show what their examples give on the sample shop."""
+
 import re
+import shlex
 
 import pytest
 
-from doc_examples import DOCS, run_examples
+from doc_examples import DOCS, blocks, returned_tables, run_examples, shown_tables
 from pg_assoc.cli import shop
+from pg_assoc.cli.main import main
+
+TUTORIAL = DOCS / "tutorial.md"
+each_page = pytest.mark.parametrize(
+    "page", [DOCS.parent / "README.md", TUTORIAL], ids=lambda page: page.stem
+)
 
 
 @pytest.fixture(autouse=True)
@@ -12,16 +21,15 @@ def _shop(db, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def as_psql_prints(value):
-    if isinstance(value, list):
-        return "{" + ",".join(f'"{item}"' if " " in item else item for item in value) + "}"
-    return str(value)
+@each_page
+def test_a_page_shows_what_its_sql_returns(db, page):
+    assert returned_tables(db, page) == shown_tables(page) != []
 
 
-def test_the_tutorial_shows_what_its_sql_returns(db):
-    page = DOCS / "tutorial.md"
-    returned = [
-        [list(map(as_psql_prints, row)) for row in rows] for rows in run_examples(db, page) if rows
-    ]
-    tables = re.findall(r"^\|[-|]+\|\n((?:\|.*\n)+)", page.read_text("utf-8"), re.MULTILINE)
-    assert returned == [[line[2:-2].split(" | ") for line in t.splitlines()] for t in tables]
+@each_page
+def test_a_page_shows_what_analyze_prints_for_the_tutorials_export(db, page, capsys):
+    run_examples(db, TUTORIAL)
+    commands = "".join(blocks("sh", page)).replace("\\\n", "")
+    [command] = re.findall(r"(?m)^pg-assoc (analyze .*)", commands)
+    assert main(shlex.split(command)) == 0
+    assert [capsys.readouterr().out] == blocks("text", page)
