@@ -1,6 +1,6 @@
 """Fails if the built site refers to a file that it lacks, or loads one from another host.
 
-Zensical checks the links between pages, but not those to pictures and other files.
+Zensical checks the links to pages and pictures, but not the links to any other file.
 """
 
 import re
