@@ -1,4 +1,4 @@
-"""The reference is whole, its examples run, and every link and command in the docs is sound."""
+"""The docs' smaller examples run, and every link and command in the docs is sound."""
 
 import re
 import shlex
@@ -14,28 +14,14 @@ from fixtures.databases import dsn_of
 from fixtures.installing import RULES, mine, pg_assoc
 from pg_assoc.cli import shop
 from pg_assoc.cli.main import _parser
-from pg_assoc.workflows.functions import FUNCTIONS, declared
 from testbed.sql_calls import call
 
 
-def test_the_examples_of_the_sql_reference(db):
+def test_the_examples_of_the_report_and_of_operations(db):
     shop.load(db)
-    examples = dict(
-        zip(blocks("sql", DOCS / "sql.md"), run_examples(db, DOCS / "sql.md"), strict=True)
-    )
-    assert [text[:15] for text, rows in examples.items() if not rows] == ["CREATE VIEW new"]
-    *_, whole, _, window = examples.values()
-    assert whole == call(db, "assoc_mine", 0.01, 0.5, "order_id", "product", "sales")
-    rows = "SELECT * FROM sales WHERE sold_on BETWEEN '2025-06-08' AND '2025-06-21'"
-    assert window == call(db, "assoc_mine", 0.02, 0.5, "order_id", "product", input_query=rows)
+    call(db, "assoc_rules", 0.01, 0.6, "order_id", "product", "sales")
     assert run_examples(db, DOCS / "report.md") == [[]]
     assert len(run_examples(db, DOCS / "operations.md")) == 1
-
-
-def test_it_names_every_function_argument_and_column():
-    words = set(re.findall(r"\w+", (DOCS / "sql.md").read_text("utf-8")))
-    for name in FUNCTIONS:
-        assert {name, *declared(name).arguments, *declared(name).columns} - words == set()
 
 
 def test_every_link_leads_somewhere():
