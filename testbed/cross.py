@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 import psycopg
 import rattler
 from psycopg.conninfo import make_conninfo
+from rattler.package_streaming import download_and_extract
 
 from pg_assoc.cli.conda import locked_cache
 from pg_assoc.cli.private_server import PrivateServer
@@ -43,33 +44,32 @@ __declspec(dllexport) int ProcessPrng(void *out, unsigned size) {
 
 def python_for(platform):
     """Returns the folder of that platform's Python."""
-
-    async def install(cache):
-        records = await rattler.solve(
-            ["conda-forge"],
-            [f"python {PYTHON}.*"],
-            gateway=rattler.Gateway(cache_dir=cache / "index"),
-            platforms=[platform, "noarch"],
-            virtual_packages=[rattler.GenericVirtualPackage(*each) for each in system],
-        )
-        await rattler.install(
-            records,
-            folder,
-            cache_dir=cache / "packages",
-            platform=rattler.Platform(platform),
-            show_progress=False,
-        )
-
-    build = rattler.BuildString("0")
-    names = ["__win"] if platform == "win-64" else ["__osx", "__unix"]
-    system = [(rattler.PackageName(name), rattler.Version("14"), build) for name in names]
     folder = BUILD / f"python-{platform}"
     if not (folder / "finished").exists():
         shutil.rmtree(folder, ignore_errors=True)
         with locked_cache() as cache:
-            asyncio.run(install(cache))
+            asyncio.run(fetch_python(platform, folder, cache))
         (folder / "finished").touch()
     return folder
+
+
+async def fetch_python(platform, folder, cache):
+    version, build = rattler.Version("14"), rattler.BuildString("0")
+    systems = map(rattler.PackageName, ["__win"] if platform == "win-64" else ["__osx", "__unix"])
+    records = await rattler.solve(
+        ["conda-forge"],
+        [f"python {PYTHON}.*"],
+        gateway=rattler.Gateway(cache_dir=cache / "index"),
+        platforms=[platform, "noarch"],
+        virtual_packages=[rattler.GenericVirtualPackage(name, version, build) for name in systems],
+    )
+    if platform == "win-64":
+        how = {"cache_dir": cache / "packages", "platform": rattler.Platform(platform)}
+        await rattler.install(records, folder, show_progress=False, **how)
+    else:
+        # Installing would need Apple's codesign, and a compiler needs only Python's headers.
+        (python,) = (record for record in records if record.name.normalized == "python")
+        await download_and_extract(rattler.Client(), python.url, folder)
 
 
 def run_python(variables, *arguments):

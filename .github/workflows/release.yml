@@ -26,9 +26,20 @@ jobs:
           name: ${{ matrix.runner }}
           path: dist/*.whl
 
+  windows:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: sudo apt-get update && sudo apt-get install --yes gcc-mingw-w64-x86-64-win32
+      - run: make wheel-windows
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows
+          path: dist/*.whl
+
   draft:
     if: github.ref_type == 'tag'
-    needs: wheels
+    needs: [wheels, windows]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

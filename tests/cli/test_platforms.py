@@ -62,6 +62,6 @@ def test_a_file_that_another_program_has_open_stays_whole(capsys):
     Path("found.csv").write_text("old")
     with open("found.csv"):
         assert main(["related", *ORDERS, "-o", "found.csv"]) == 1
-    assert "cannot replace found.csv" in capsys.readouterr().err
+    assert "Close it in any program" in capsys.readouterr().err
     assert Path("found.csv").read_text() == "old"
     assert sorted(each.name for each in Path().iterdir()) == ["clean.csv", "found.csv"]

@@ -28,6 +28,7 @@ def mined(client, *input, **more):
     return client.baskets(*(input or ("sales", "tid", "item")), **more).rules(0.25)
 
 
+@unix_only
 def test_the_server_has_no_plpython(db):
     assert not db.execute(
         "SELECT FROM pg_available_extensions WHERE name ~ 'python|assoc'"

@@ -9,6 +9,7 @@ import pytest
 from pyarrow import parquet
 
 import pg_assoc
+from fixtures.needs import unix_only
 from testbed import brute_force
 
 pytestmark = pytest.mark.filterwarnings("ignore:left out")
@@ -286,6 +287,7 @@ def test_what_is_refused(mined, text, options, message):
         mined(text, **options)
 
 
+@unix_only
 def test_a_pipe_is_refused_unread(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(pg_assoc.BadArgument, match="not a regular file"):

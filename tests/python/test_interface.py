@@ -12,7 +12,7 @@ import pytest
 
 import pg_assoc
 from fixtures.databases import dsn_of
-from fixtures.needs import CHECKOUT
+from fixtures.needs import CHECKOUT, unix_only
 from pg_assoc.python.arguments import as_a_method
 from pg_assoc.workflows.functions import declared
 from testbed import client_calls
@@ -103,6 +103,7 @@ def test_every_example_runs(new_database, tmp_path, monkeypatch):
     assert (runner.failures, runner.tries > len(PUBLIC)) == (0, True)
 
 
+@unix_only
 def test_a_type_checker_takes_a_script_and_rejects_each_slip(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT + "\n".join(SLIPS))
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "script.py"]

@@ -63,7 +63,9 @@ class TimeReader:
         texts = coded.dictionary
         # Many programs write a narrow space before PM, which looks like a plain one.
         spaced = pc.replace_substring_regex(texts, r"\p{Zs}", " ")
-        times = pc.strptime(spaced, re.sub(r"\s", " ", self._format), "s", error_is_null=True)
+        # Padding, as in %-d, plays no part in reading, and Windows does not know its marks.
+        format = _CODE.sub(r"%\1", re.sub(r"\s", " ", self._format))
+        times = pc.strptime(spaced, format, "s", error_is_null=True)
         # `strptime` would take the 25 of 31.01.25 for the year 25, if the format has %Y.
         fits = pc.greater_equal(pc.year(times), _FIRST_FULL_YEAR).fill_null(False)
         if not self._has_a_clock:

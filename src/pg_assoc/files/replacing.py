@@ -18,7 +18,7 @@ def require_writable(path: Path) -> None:
     old = _status(path)
     folder = Path(os.path.realpath(path)).parent
     is_closed = old is not None and not (stat.S_ISREG(old.st_mode) and os.access(path, os.W_OK))
-    if is_closed or not os.access(folder, os.W_OK):
+    if is_closed or not (os.path.isdir(folder) and os.access(folder, os.W_OK)):
         raise BadArgument(f"cannot write {path}", _HINT)
 
 
@@ -36,17 +36,25 @@ def replacing(path: Path) -> Iterator[Path]:
     draft.touch(0o600 if old else 0o666, exist_ok=False)
     try:
         yield draft
-        if old is None:
-            draft.replace(path)
-        elif _gave_owner(draft, old):
-            shutil.copystat(path, draft)  # This copies the mode and any access control list.
-            os.utime(draft)
-            draft.replace(path)
-        else:
-            # Only root can give a file away, so someone else's file is overwritten in place.
-            shutil.copyfile(draft, path)
+        try:
+            _put_in_place(draft, path, old)
+        except OSError as error:  # Windows cannot replace a file that is open.
+            hint = "Close it in any program that has it open, or name another file."
+            raise BadArgument(f"cannot write {path}: {error.strerror}", hint) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _put_in_place(draft: Path, path: Path, old: os.stat_result | None) -> None:
+    if old is None:
+        draft.replace(path)
+    elif _gave_owner(draft, old):
+        shutil.copystat(path, draft)  # This copies the mode and any access control list.
+        os.utime(draft)
+        draft.replace(path)
+    else:
+        # Only root can give a file away, so someone else's file is overwritten in place.
+        shutil.copyfile(draft, path)
 
 
 def _status(path: Path) -> os.stat_result | None:

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 import core_calls
+from fixtures.needs import unix_only
 from pg_assoc.core.errors import LimitExceeded
 from pg_assoc.core.runtime._memory import Quota
 from pg_assoc.core.runtime.arrays import Coder
@@ -51,6 +52,7 @@ def test_a_failed_poll_stops_every_thread():
     assert threading.active_count() == threads
 
 
+@unix_only
 def test_other_threads_take_no_signals_and_their_failures_arrive():
     budget, helped = Budget(), threading.Event()
 

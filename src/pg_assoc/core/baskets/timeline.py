@@ -141,7 +141,7 @@ class Timeline(NamedTuple):
             kind = "a number such as '3'" if self.is_numbers else "an interval such as '90 days'"
             raise BadArgument(
                 f"{option} must be {kind}, and not negative, got {span!r}",
-                "It is compared with the later time_col less the earlier.",
+                "It is compared with the later time less the earlier.",
             )
         return length
 
