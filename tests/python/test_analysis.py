@@ -25,6 +25,32 @@ def test_how_soon_a_purchase_must_follow(last, within):
     assert chosen([0, last]) is None
 
 
+@pytest.mark.parametrize("as_time", [int, lambda day: date(2025, 1, 1) + timedelta(day)])
+def test_the_calendar_is_told_from_one_purchase_leading_to_another(as_time):
+    chance, bought = random.Random(1), []
+    for who in range(1500):
+        day = chance.randrange(300)
+        bought += [(who, day, "printer"), (who, day + chance.randint(1, 9), "ink")]
+        # The seasons overlap, and neither of these purchases leads to the other.
+        bought += [(who, round(chance.gauss(100, 12)), "tulips")]
+        bought += [(who, round(chance.gauss(115, 12)), "roses")]
+    who, days, items = map(list, zip(*bought, strict=True))
+    rows = {"order": list(range(len(who))), "item": items, "who": who}
+    rows["time"] = list(map(as_time, days))
+    baskets = pg_assoc.baskets(rows, "order", "item", customer_col="who", time_col="time")
+    products = answers_of(baskets).products
+    proven = [(name, each.name) for name in products for each in products[name].followers]
+    assert proven == [("printer", "ink")]
+    assert "roses" in [each.name for each in products["tulips"].seasonal_followers]
+
+
+def test_a_taxonomy_may_be_an_iterator():
+    baskets = pg_assoc.baskets([["tea", "bun"], ["coffee", "bun"]] * 50)
+    taxonomy = iter([("tea", "drinks"), ("coffee", "drinks"), ("tea", "leaves")])
+    tea = gathering.gather(baskets, None, None, taxonomy, None).products["tea"]
+    assert (tea.categories, tea.substitutes) == (["drinks", "leaves"], [("coffee", 0, 25)])
+
+
 def test_the_thresholds_rise_until_the_work_is_bounded(monkeypatch):
     chance = random.Random(1)
     lists = [set(chance.choices(range(30), range(1, 31), k=10)) for _ in range(400)]

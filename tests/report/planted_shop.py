@@ -31,6 +31,10 @@ def _visits(chance):
         yield f"secret-{day}", day, ["petrol"]
     for day in range(40):
         yield "secret-cat", day, [*HABIT, chance.choice(OTHERS)]
+    for day in range(80):
+        # The tree sells later than the advent calendar, whoever buys them.
+        yield f"secret-{day}", 160 + day % 10, ["advent calendar"]
+        yield f"secret-{day}", 172 + day % 9, ["tree"]
     yield None, 199, OTHERS[:2]
 
 

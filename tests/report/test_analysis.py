@@ -97,6 +97,12 @@ def test_what_is_bought_instead(baskets, written, open_page):
     [pair] = baskets.substitutes()
     assert rows(page, "#substitutes li") == [(["cola"], [pair.count, round(pair.expected)])]
     expect(page.locator("#product")).to_contain_text("What is bought instead")
+    assert texts(page, "#compared-with") == ["It is compared with the products in “drinks”."]
+    page.fill("#find", "salsa")
+    expect(page.locator("#no-substitute")).to_be_visible()
+    page.fill("#find", "printer")
+    expect(page.locator("#compared-with")).to_contain_text("gives it no category")
+    expect(page.locator("#no-substitute")).to_be_hidden()
 
 
 def test_what_follows_a_product(baskets, written, open_page):
@@ -108,6 +114,18 @@ def test_what_follows_a_product(baskets, written, open_page):
     page.click("#followers a")
     assert texts(page, "#followers li") == []
     expect(page.locator("#followers + .empty")).to_be_visible()
+
+
+def test_what_merely_sells_later_is_listed_apart(written, open_page):
+    page = open_page(written, "#part=product&product=advent+calendar")
+    assert (rows(page, "#followers li"), rows(page, "#seasonal li")) == (
+        [],
+        [(["tree"], [80, 100, 0])],
+    )
+    assert serious_faults(page) == []
+    expect(page.get_by_text("these sell later anyway")).to_be_visible()
+    page.fill("#find", "printer")
+    expect(page.get_by_text("these sell later anyway")).to_be_hidden()
 
 
 def test_each_bundle_is_the_best_of_the_products_that_are_left(baskets, written, open_page):
@@ -138,6 +156,9 @@ def test_the_explorer_has_the_significant_rules(export, written, open_page):
     page.locator("#best .place").first.click()
     page.reload()
     assert marked(page)[1] == 1
+    page.fill("#search", "petrol")
+    expect(page.locator("#nothing")).to_contain_text("No rule on this page has")
+    expect(page.locator("#nothing")).to_contain_text("Look up a product")
 
 
 def test_what_was_read(export, written, open_page):
@@ -146,8 +167,8 @@ def test_what_was_read(export, written, open_page):
     dates = "1 January 2025 to 19 July 2025"
     assert texts(page, "#figures dd") == [
         f"{lines:,}",
-        "2,591",
-        "43",
+        "2,751",
+        "45",
         "401",
         dates,
     ]
@@ -156,6 +177,7 @@ def test_what_was_read(export, written, open_page):
         "Baskets with no customer, from the sequences only: 1",
     ]
     expect(page.locator("#chosen")).to_contain_text("within 30 days")
+    assert texts(page, "#read-part code") == []
     assert "secret" not in written.read_text("utf-8")
 
 

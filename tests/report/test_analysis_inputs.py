@@ -65,7 +65,24 @@ def test_a_missing_column_is_named_as_the_caller_would_type_it(
     page = open_page(tmp_path / "page.html")
     assert texts(page, "#product code") == ["--taxonomy", "--time"]
     assert texts(page, "#bundles-part code") == ["--value"]
+    assert texts(page, "#read-part code") == ["--time", "--quantity"]
     assert "bought instead</h3>" not in page.content()
+
+
+@pytest.mark.parametrize(("known", "words"), [(90, "from 30"), (45, "up to 30")])
+def test_baskets_with_no_customer_do_not_pass_for_people(analyze, known, words):
+    who = [n if n < known else None for n in range(len(PAIRS))]
+    rows = {"items": PAIRS, "who": who}
+    page = analyze(pg_assoc.baskets(rows, item="items", customer_col="who"))
+    assert (
+        texts(page, ".family .evidence > :nth-child(2)") == [f"30 baskets, {words} customers"] * 3
+    )
+    assert ("not known for 45 baskets" in page.inner_text("#families-part")) == (known == 45)
+
+
+def test_a_slight_link_does_not_read_as_none(analyze):
+    lists = [["a", "b"]] * 24_000 + [["c", "d"]] * 1000
+    assert texts(analyze(pg_assoc.baskets(lists)), ".verdict strong") == ["25 times", "1.04 times"]
 
 
 def test_rare_products_are_left_out_and_counted(analyze, monkeypatch):
@@ -80,7 +97,7 @@ def test_names_are_text_in_every_part(analyze):
     lists = [[n, n + 1] for n in range(0, 10, 2)] * 30
     rows = {"order": [n for n in range(150) for _ in "ab"], "item": [i for b in lists for i in b]}
     baskets = pg_assoc.baskets(rows | {"paid": [1] * 300}, "order", "item", value_col="paid")
-    page = analyze(baskets, names=dict(enumerate(NAMES)), title=NAMES[0])
+    page = analyze(baskets, names=dict(enumerate(NAMES)), title=NAMES[0], taxonomy={6: NAMES[0]})
     shown = sorted([*NAMES, "9"])
     assert sorted(texts(page, ".family .name")) == sorted(texts(page, "#bundles .name")) == shown
     for name in NAMES[:3]:
@@ -92,6 +109,7 @@ def test_names_are_text_in_every_part(analyze):
     assert sorted(texts(page, "#matches .name")) == shown
     page.fill("#find", "6")
     assert texts(page, "#product-name") == [NAMES[6]]
+    assert NAMES[0] in page.inner_text("#compared-with")
     page.click("text=Explore the rules")
     assert sorted(set(texts(page, "#rows .item"))) == shown
     assert (page.title(), page.locator("img, b").count()) == (NAMES[0], 0)
@@ -101,7 +119,7 @@ def test_an_excluded_product_is_in_no_answer(command, open_page, tmp_path, capsy
     flags = ["--quantity=quantity", "--price=price", "--customer=customer", "--time=day"]
     assert command(*flags, "--exclude-items=postage,salsa,petrol,caviar", "--title=Spring") == 0
     said = capsys.readouterr()
-    assert "2,591 baskets of 43 products, with 401 known customers" in said.out
+    assert "2,751 baskets of 45 products, with 401 known customers" in said.out
     assert '"caviar"' in said.err
     page = open_page(tmp_path / "page.html")
     assert texts(page, "h1, #left-out .name") == ["Spring", "petrol", "postage", "salsa"]

@@ -64,6 +64,17 @@ def test_the_heading_says_how_and_when_but_shows_no_query(db, open_report, conne
     assert texts(open_report(db=connect(reader)), "#how-mined") == []
 
 
+def test_the_heading_names_the_significance(db, open_report, tmp_path):
+    baskets = spelled("ab*40 cd*40")
+    load(db, baskets)
+    run(db, 0.1, 0.5, significance=0.01)
+    pg_assoc.baskets(baskets).rules(0.1, 0.5, significance=0.01).report(tmp_path / "own.html")
+    page = open_report(db=db)
+    for address in (page.url, (tmp_path / "own.html").as_uri()):
+        page.goto(address)
+        assert page.inner_text("#how-mined").endswith("beyond chance at a significance of 0.01.")
+
+
 def test_a_rule_list_opens_in_its_order(db, open_report, tmp_path):
     baskets = spelled("ax*4 bx*6 y*12 cy*3")
     load(db, baskets)

@@ -1,5 +1,6 @@
 """This module renders the page of `analyze`, which holds the report's explorer as one part."""
 
+import math
 import re
 from collections.abc import Sequence
 from datetime import date
@@ -23,6 +24,7 @@ def render_analysis(answers: Answers) -> str:
         counted=counted,
         percent=percent,
         rounded=_rounded,
+        times=_times,
         day=_day,
         link=lambda **view: f"#{urlencode(view)}",
     )
@@ -58,13 +60,20 @@ def _rounded(number: float | Decimal, decimals: int = 1, below: int = 10) -> str
     return f"{number:,.{decimals if number < below else 0}f}"
 
 
+def _times(lift: float) -> str:
+    """Return a lift above 1, with enough decimals that a small one does not read as 1.0."""
+    return _rounded(lift, max(1, math.ceil(-math.log10(lift - 1))))
+
+
 def _catalog(answers: Answers) -> dict[str, object]:
     """Return the data from which the page's scripts show a product.
 
     The products that can be looked up come first in `names`, and any that are only mentioned come
-    after them. The lists of each product refer to others by their position in `names`.
+    after them. The lists of each product refer to others by their position in `names`, and to its
+    categories by their position in `categories`.
     """
     codes = {name: code for code, name in enumerate(answers.products)}
+    categories: dict[str, int] = {}
 
     def code(name: str) -> int:
         return codes.setdefault(name, len(codes))
@@ -72,9 +81,11 @@ def _catalog(answers: Answers) -> dict[str, object]:
     def packed(name: str, product: ShownProduct) -> Sequence[object]:
         return [
             None if product.label == name else product.label,
+            [categories.setdefault(each, len(categories)) for each in product.categories],
             [[code(each.name), each.baskets, int(each.is_linked)] for each in product.partners],
             [[code(each.name), each.baskets, round(each.expected)] for each in product.substitutes],
             [[code(each.name), *each[1:]] for each in product.followers],
+            [[code(each.name), *each[1:]] for each in product.seasonal_followers],
         ]
 
     products = [packed(name, product) for name, product in answers.products.items()]
@@ -83,6 +94,7 @@ def _catalog(answers: Answers) -> dict[str, object]:
         "baskets": answers.overview.baskets,
         "names": list(codes),
         "counts": [answers.basket_counts[name] for name in codes],
+        "categories": list(categories),
         "products": products,
         "families": families,
     }

@@ -11,8 +11,9 @@ from pg_assoc.report.content import Content
 class Overview(NamedTuple):
     """An overview says what was read. A figure is None if its column was not given.
 
-    `source` names the file or the table. `left_out` counts each kind of row that was left out, and
-    `excluded` lists the products that the caller left out.
+    `source` names the file or the table. `anonymous_baskets` counts the baskets that a column of
+    customers says nothing of. `left_out` counts each kind of row that was left out, and `excluded`
+    lists the products that the caller left out.
     """
 
     source: str | None
@@ -20,6 +21,7 @@ class Overview(NamedTuple):
     baskets: int
     products: int
     customers: int | None
+    anonymous_baskets: int
     first_time: str | None
     last_time: str | None
     left_out: Mapping[str, int]
@@ -94,12 +96,17 @@ class ShownFollower(NamedTuple):
 
 @dataclass
 class ShownProduct:
-    """This class holds all that the page says of one product."""
+    """This class holds all that the page says of one product.
+
+    `seasonal_followers` are the followers that the calendar can explain. `followers` are the rest.
+    """
 
     label: str
+    categories: list[str] = field(default_factory=list)
     partners: list[ShownPartner] = field(default_factory=list)
     substitutes: list[ShownSubstitute] = field(default_factory=list)
     followers: list[ShownFollower] = field(default_factory=list)
+    seasonal_followers: list[ShownFollower] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

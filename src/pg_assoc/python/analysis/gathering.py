@@ -19,7 +19,13 @@ from pg_assoc.report.answers import (
 )
 from pg_assoc.report.content import Content
 from pg_assoc.workflows import ranking
-from pg_assoc.workflows.functions import assoc_bundles, assoc_families, assoc_mine, assoc_rules
+from pg_assoc.workflows.functions import (
+    assoc_bundles,
+    assoc_families,
+    assoc_mine,
+    assoc_rules,
+    assoc_substitutes,
+)
 from pg_assoc.workflows.kept import KeptSource
 from pg_assoc.workflows.source import Source
 
@@ -43,7 +49,9 @@ def gather(
     named = baskets if names is None else baskets._named(names)
     asked = named._asked(assoc_families.FUNCTION, {"exclude_items": exclude_items})
     shown, budget, kept = asked.names or {}, asked.budget, baskets._kept
-    taxonomy = baskets._taxonomy if taxonomy is None else taxonomy
+    # Two questions take the taxonomy, which may be a table or an iterator, so it is read here once.
+    checked = baskets._asked(assoc_substitutes.FUNCTION, {"taxonomy": taxonomy})
+    taxonomy = checked.options["taxonomy"]
 
     def name(label: str) -> str:
         return shown.get(label, label)
@@ -72,6 +80,8 @@ def gather(
     if products:
         lists.add_partners()
         lists.add_substitutes(taxonomy)
+    if taxonomy:
+        lists.add_categories(taxonomy)
     if products and missing.keys().isdisjoint(("time_col", "customer_col")):
         lists.add_followers()
     # No item is in two families, so there are fewer families than items.

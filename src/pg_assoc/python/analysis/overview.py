@@ -8,6 +8,7 @@ from pg_assoc.python.base_baskets import BaseBaskets
 from pg_assoc.python.keywords import ItemPairs
 from pg_assoc.report.answers import Overview
 from pg_assoc.report.wording import table_name
+from pg_assoc.workflows.kept import KeptInput, KeptSource
 
 
 def default_title(baskets: BaseBaskets) -> str:
@@ -23,20 +24,29 @@ def overview_of(
     """Return what was read, given the number of baskets and of products."""
     reading, kept = baskets._reading, baskets._kept
     left_out = dict(reading.left_out)
-    if (sequences := kept.sequences(budget)) and sequences.baskets_left_out:
-        left_out["baskets with no customer, from the sequences only"] = sequences.baskets_left_out
+    anonymous = _anonymous_baskets(kept, budget) if kept.customers else 0
+    if anonymous and reading.first_time:
+        left_out["baskets with no customer, from the sequences only"] = anonymous
     return Overview(
         source=Path(reading.path).name if reading.path else table_name(baskets._record) or None,
         rows=reading.rows,
         baskets=total,
         products=products,
         customers=len(kept.customers[0].labels) if kept.customers else None,
+        anonymous_baskets=anonymous,
         first_time=reading.first_time,
         last_time=reading.last_time,
         left_out=left_out,
         has_returns=reading.returns > 0,
         excluded=excluded,
     )
+
+
+def _anonymous_baskets(kept: KeptInput, budget: Budget) -> int:
+    """Return the number of baskets that have no customer."""
+    read = KeptSource(kept, {}, budget).read(customers=())
+    baskets = read.baskets()
+    return baskets.total - int(baskets.counts[len(read.catalog) :].sum())
 
 
 def missing_options(
@@ -51,5 +61,7 @@ def missing_options(
         "customer_col": kept.customers is not None,
         "taxonomy": taxonomy is not None,
         "exclude_items": bool(excluded),
+        # Only a file takes a quantity. The record tells only whether one left out any rows.
+        "quantity": baskets._reading.path is None or baskets._reading.returns > 0,
     }
     return {option: budget.option(option) for option in is_given if not is_given[option]}

@@ -8,6 +8,7 @@ import numpy as np
 
 from pg_assoc.core.partners.families import links_of
 from pg_assoc.python.analysis.asking import Asker
+from pg_assoc.python.analysis.seasons import Seasons
 from pg_assoc.python.base_baskets import Asked
 from pg_assoc.python.keywords import ItemPairs
 from pg_assoc.report.answers import (
@@ -66,6 +67,13 @@ class ProductLists:
                 partner = ShownPartner(self._name(row.related), row.count, is_linked)
                 self._products[row.item].partners.append(partner)
 
+    def add_categories(self, taxonomy: ItemPairs) -> None:
+        """Add each product's parents, which decide what can be bought instead of it."""
+        pairs = self._asker.outcome(assoc_substitutes.FUNCTION, _categories, taxonomy=taxonomy)
+        for label, parent in pairs:
+            if product := self._products.get(label):
+                product.categories.append(parent)
+
     def add_substitutes(self, taxonomy: ItemPairs | None) -> None:
         """Add the products that avoid each product beyond chance, the surest first."""
         chosen, excluded = self._chosen, set(self._asker.excluded)
@@ -85,25 +93,44 @@ class ProductLists:
                     product.substitutes.append(substitute)
 
     def add_followers(self) -> None:
-        """Add what is bought after each product more often than before it, the commonest first."""
+        """Add what is bought after each product more often than before it, the commonest first.
+
+        Those that the calendar can explain have a list of their own, so they crowd out no others.
+        """
         chosen, days = self._chosen, self._chosen.within_days
+        within = f"{days} days" if days else None
+        question = {"confidence": 0, "min_count": chosen.follower_count, "within": within}
         rows = self._asker.result(
             assoc_next.FUNCTION,
             assoc_next.run,
-            confidence=0,
-            min_count=chosen.follower_count,
-            within=f"{days} days" if days else None,
             max_lhs_size=1,
             max_rhs_size=1,
             significance=chosen.significance,
+            **question,
         )
-        for row in rows:
-            product = self._products.get(row.earlier[0])
-            if product and len(product.followers) < chosen.list_length:
+        if not len(rows):
+            return
+        seasons = self._asker.outcome(assoc_next.FUNCTION, Seasons, **question)
+        for row in sorted(rows, key=lambda row: -row.count):
+            [earlier], [later] = row.earlier, row.later
+            if (product := self._products.get(earlier)) is None:
+                continue
+            is_seasonal = seasons.can_explain(earlier, later, chosen.significance / len(rows))
+            followers = product.seasonal_followers if is_seasonal else product.followers
+            if len(followers) < chosen.list_length:
                 # Within a limit of time, lift is the count over its mean with the reverse's.
                 reverse = round(2 * row.count / row.lift - row.count) if days else None
-                later = self._name(row.later[0])
-                product.followers.append(ShownFollower(later, row.count, row.confidence, reverse))
+                name = self._name(later)
+                followers.append(ShownFollower(name, row.count, row.confidence, reverse))
+
+
+def _categories(source: Source, asked: Asked) -> list[tuple[str, str]]:
+    """Return the label of each item that has a parent in the taxonomy, paired with that parent."""
+    read, budget = assoc_substitutes.read_input(source), asked.budget
+    edges = sorted({(item, parent) for item, parent in read.taxonomy or () if parent is not None})
+    labels = read.catalog.labels.texts(budget)
+    found = zip(read.catalog.find([item for item, _ in edges], budget).tolist(), edges, strict=True)
+    return [(labels[code], parent) for code, (_, parent) in found if code >= 0]
 
 
 def _count_links(least: int, source: Source, asked: Asked) -> Counter[str]:

@@ -21,7 +21,10 @@ function oneForEachFinding(rules) {
 }
 
 const reverse = (rule) =>
-  rule.pre.length > 0 && ` Other way round: ${percent(otherWayRound(rule))}.`;
+  rule.pre.length > 0 && [
+    " ",
+    html("span", { class: "unbroken" }, `Other way round: ${percent(otherWayRound(rule))}.`),
+  ];
 
 export function drawBest(view) {
   const { order } = view.state;

@@ -2,7 +2,7 @@
 
 import { indexOf } from "./search.js";
 
-export function unpackedCatalog({ baskets, names, counts, products, families }) {
+export function unpackedCatalog({ baskets, names, counts, categories, products, families }) {
   const codeOf = new Map(products.map((_, code) => [names[code], code]));
   const index = indexOf([...codeOf.keys()]);
   const withOthers = (rows) =>
@@ -18,12 +18,13 @@ export function unpackedCatalog({ baskets, names, counts, products, families }) 
     },
     product(name) {
       const code = codeOf.get(name);
-      const [label, ...lists] = products[code];
-      const [partners, substitutes, followers] = lists.map(withOthers);
+      const [label, parents, ...lists] = products[code];
+      const [partners, substitutes, followers, seasonal] = lists.map(withOthers);
       const family = families.findIndex((members) => members.includes(code));
       const relatives = (families[family] ?? []).filter((other) => other !== code);
       return {
-        ...{ name, label, count: counts[code], partners, substitutes, followers },
+        ...{ name, label, count: counts[code], partners, substitutes, followers, seasonal },
+        categories: parents.map((parent) => categories[parent]),
         relatives: relatives.map((other) => names[other]),
       };
     },

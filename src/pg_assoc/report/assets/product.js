@@ -65,6 +65,15 @@ function facts({ name, label, count, relatives }, catalog) {
   ];
 }
 
+// A product with no category was compared with no other, which is not the same as finding none.
+function drawCategories(categories) {
+  const named = categories.map((name) => `“${name}”`).join(" and ");
+  byId("compared-with").textContent = named
+    ? `It is compared with the products in ${named}.`
+    : "The taxonomy gives it no category, so it is compared with no product.";
+  byId("no-substitute").hidden = !named;
+}
+
 function drawAnswers(product, catalog) {
   const list = (id, rows, describe) =>
     replace(
@@ -84,7 +93,10 @@ function drawAnswers(product, catalog) {
   list("linked", partners(true), partner);
   list("unlinked", partners(false), partner);
   list("substitutes", product.substitutes, substitute);
-  if (byId("followers")) list("followers", product.followers, follower);
+  if (byId("compared-with")) drawCategories(product.categories);
+  if (!byId("followers")) return;
+  list("followers", product.followers, follower);
+  list("seasonal", product.seasonal, follower);
 }
 
 function tally(matches, find) {

@@ -70,7 +70,8 @@ export function whyNone({ state, group, report }) {
   const passes = matches(state, report);
   const others = report.groups.filter((each) => each.rules.some(passes));
   const elsewhere = others.length ? ` Some match in: ${someOf(others.map((g) => g.name))}.` : "";
-  const isCut = group.total > group.rules.length;
+  // The page of answers holds only the rules that passed thresholds which the reader never chose.
+  const isCut = report.catalog || group.total > group.rules.length;
   const where = `${report.groupColumns.length ? ` of ${group.name}` : ""}${isCut ? " on this page" : ""}`;
   if (group.rules.some(hasItems)) {
     return `No rule${where} passes these filters. Loosen one, or press Clear.${elsewhere}`;
@@ -79,5 +80,7 @@ export function whyNone({ state, group, report }) {
     ({ text, items }) => !items.size && text.includes(" "),
   );
   const advice = mayBeSeveral ? " To search for several items, put + between them." : "";
-  return `No rule${where} has ${itemFilters(state, report).join(" and ")}.${advice}${elsewhere}`;
+  const instead = report.catalog ? " “Look up a product” covers rarer products too." : "";
+  const sought = itemFilters(state, report).join(" and ");
+  return `No rule${where} has ${sought}.${advice}${elsewhere}${instead}`;
 }
