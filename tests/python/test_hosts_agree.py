@@ -1,6 +1,7 @@
 """SQL, prepared baskets, the client and frames give the same rows, for every function."""
 
 import pickle
+import sys
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
@@ -17,9 +18,9 @@ import strategies
 from fixtures.long_runs import examples
 from pg_assoc.frames.labels import label
 from pg_assoc.workflows.functions import FUNCTIONS
-from testbed import client_calls
+from testbed import client_calls, sql_calls
 from testbed.client_calls import with_labels
-from testbed.sql_calls import as_relations, call, create, run
+from testbed.sql_calls import as_relations, create, run
 
 pytestmark = [pytest.mark.in_backend, pytest.mark.filterwarnings("ignore::UserWarning")]
 
@@ -33,6 +34,19 @@ TYPES = {
     "timestamptz": lambda n: datetime.fromtimestamp(1.5 * n, UTC),
     "uuid": lambda n: UUID(int=n << 100),
 }
+
+
+def from_logarithms(value):
+    """Windows and the Linux server round a logarithm differently, in its last digit."""
+    is_inexact = sys.platform == "win32" and isinstance(value, float)
+    return pytest.approx(value, rel=1e-12) if is_inexact else value
+
+
+def call(db, function, *arguments, **options):
+    rows = sql_calls.call(db, function, *arguments, **options)
+    if function in ("assoc_evaluate", "assoc_compare", "assoc_substitutes", "assoc_families"):
+        return [tuple(map(from_logarithms, row)) for row in rows]
+    return rows
 
 
 def arrow_table(columns):
@@ -358,7 +372,7 @@ def test_the_measures(db, baskets):
         FROM r, assoc_measures(c, s, f, l) AS m ORDER BY id""").fetchall()
     assert list(rules.measures()) == [row[:-2] for row in in_sql]
     assert rules.p_value().tolist() == pytest.approx([row[-2] for row in in_sql], rel=1e-14)
-    assert rules.log_p_value().tolist() == [row[-1] for row in in_sql]
+    assert rules.log_p_value().tolist() == [from_logarithms(row[-1]) for row in in_sql]
 
 
 @compares("one_hot", "mine")

@@ -174,7 +174,7 @@ class BaseBaskets:
         The outcome is what `keep` returns for the group's batches of result rows. Pass `read_input`
         for a workflow that has its own way to read its source.
         """
-        kept = self._by_customer(asked.budget) if _is_of_sequences(asked.function) else self._kept
+        kept = self._by_customer(asked.budget) if is_of_sequences(asked.function) else self._kept
         source = KeptSource(kept, asked.options, asked.budget)
         answer = partial(_kept_answer, asked, run, keep)
         if not self._groups.names:
@@ -195,7 +195,8 @@ class BaseBaskets:
         return replace(self._kept, details=sequences.details)
 
 
-def _is_of_sequences(function: Function) -> bool:
+def is_of_sequences(function: Function) -> bool:
+    """Return whether a function is about sequences, and not about single baskets."""
     return "sid_col" in function.arguments
 
 

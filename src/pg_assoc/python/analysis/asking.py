@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from pg_assoc.core.errors import LimitExceeded
-from pg_assoc.python.base_baskets import Asked, BaseBaskets, Workflow, _is_of_sequences
+from pg_assoc.python.base_baskets import Asked, BaseBaskets, Workflow, is_of_sequences
 from pg_assoc.python.limits import PythonBudget
 from pg_assoc.python.result import Result
 from pg_assoc.workflows.declaration import Function
@@ -36,7 +36,7 @@ class Asker:
         """Check a function's options, and return what `work` makes of the baskets with them."""
         with self._asking(function, options) as asked:
             baskets, budget = self._baskets, asked.budget
-            kept = baskets._by_customer(budget) if _is_of_sequences(function) else baskets._kept
+            kept = baskets._by_customer(budget) if is_of_sequences(function) else baskets._kept
             return work(KeptSource(kept, asked.options, budget), asked)
 
     @contextmanager
