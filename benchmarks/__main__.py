@@ -19,7 +19,7 @@ DEFAULT = (
         "counters",
     ),
     *("analysis", "decisions", "shop", "chance", "sequences", "fitting", "serving", "report"),
-    *("one_page", "stopping", "hard_searches"),
+    *("one_page", "stopping", "hard_searches", "every_call"),
 )
 
 print(f"{machine()}. Times are medians of {RUNS} runs, in ms, unless a table says otherwise.")
