@@ -55,6 +55,20 @@ def test_significant_rules_equal_brute_force(db, rows, options, significance):
     assert next_rules(db, 0.01, **as_text(options)) == brute_sequences.rules(rows, 0.01, **options)
 
 
+@pytest.mark.parametrize("within", [None, 2])
+def test_rare_items_beside_common_ones(db, within):
+    """Only a common item gets a bitmap, and only a long list is passed over in strides."""
+    random = Random(3)
+    rows = [(sid, time, random.choice("abcd")) for sid in range(1200) for time in range(4)]
+    for sid in random.sample(range(1200), 4):
+        rows += [(sid, time, item) for time, item in zip((0, 1, 1, 2), "wxya", strict=True)]
+    rows += [(sid, random.randrange(4), "z") for sid in random.sample(range(1200), 30)]
+    load(db, rows)
+    options = {"within": within} if within else {}
+    expected = brute_sequences.rules(rows, 0.002, 0.1, **options)
+    assert next_rules(db, 0.002, 0.1, **as_text(options)) == expected
+
+
 def test_it_says_when_no_order_is_significant(db):
     load(db, [(1, 1, "a"), (1, 2, "b")])
     heard = notices(db)

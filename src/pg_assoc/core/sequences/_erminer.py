@@ -16,6 +16,8 @@ from cython.cimports.pg_assoc.core.runtime._records import Records, put_rising
 from pg_assoc.core.runtime._records import MOST_ITEMS
 
 STEPS_PER_JOIN = cy.declare(cy.int, 16)
+# One list is often far longer than the other, and is then passed over this many entries at a time.
+STRIDE = cy.declare(cy.int, 16)
 
 # A run covers the windows from `first` to `last`. In each of them, all the left items have occurred
 # by the event `done`, and all the right items still occur at or after the event `due`.
@@ -54,6 +56,7 @@ class RuleMiner:
     partners: cy.const[cy.int][::1]
     holder_starts: cy.const[cy.int][::1]
     holders: cy.p_const_int
+    bitmaps: cy.const[cy.uchar][:, ::1]
     least: cy.int
     confidence: cy.double
     counts_reverses: cy.bint
@@ -75,6 +78,7 @@ class RuleMiner:
         self.runs = cy.cast(cy.pointer[Run], first_int(space.runs.reshape(-1)))
         self.partner_starts, self.partners = space.partners.starts, space.partners.items
         self.holder_starts, self.holders = space.holders.starts, first_int(space.holders.items)
+        self.bitmaps = space.bitmaps
         self.confidence = question.confidence
         self.most[0], self.most[1] = question.max_lhs_size, question.max_rhs_size
         for side in range(2):
@@ -117,9 +121,29 @@ class RuleMiner:
         while first > self.partner_starts[row] and self.partners[first - 1] > self.sides[side][0]:
             first -= 1
         for place in range(first, end):
-            partner = self.alone(self.partners[place], side)
-            length += self.join(pair, partner, self.least, members + length)
+            if self.may_extend(pair, self.partners[place]):
+                partner = self.alone(self.partners[place], side)
+                length += self.join(pair, partner, self.least, members + length)
         return length
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def may_extend(self, rule: Member, item: cy.int) -> cy.bint:
+        """Return False if the item's bitmap shows that too few of the rule's sequences hold it.
+
+        Most joins with a common item fail, and each would walk through all of that item's runs.
+        """
+        bitmap = self.bitmap_of(item)
+        if not bitmap:
+            return True
+        lacking: cy.int = 0
+        place: cy.int = 0
+        while place < rule.length and rule.length - lacking >= self.least:
+            lacking += not _has_bit(bitmap, rule.runs[place].sequence)
+            place += 1
+        self.out.worked(place)
+        return rule.length - lacking >= self.least
 
     @cy.cfunc
     @cy.nogil
@@ -160,8 +184,9 @@ class RuleMiner:
             found: cy.int = 0
             self.out.worked(length - number)
             for other in range(number + 1, length):
-                side = members[other].side
-                if members[other].item != member.item and self.sizes[side] < self.most[side]:
+                item, side = members[other].item, members[other].side
+                has_room: cy.bint = self.sizes[side] < self.most[side]
+                if item != member.item and has_room and self.may_extend(member, item):
                     found += self.join(member, members[other], self.least, joined + found)
             is_own_wanted: cy.bint = is_wanted or self.is_included[member.item]
             self.visit(member, own_reverse, own, is_own_wanted, joined, found)
@@ -189,6 +214,8 @@ class RuleMiner:
         length: cy.int = 0
         count: cy.int = 0
         while a < a_end and b < b_end and count + (a_end - a) >= least:
+            while b_end - b > STRIDE and b[STRIDE].last < a.first:
+                b += STRIDE
             while b < b_end - 1 and b.last < a.first:
                 b += 1
             first, last = max(a.first, b.first), min(a.last, b.last)
@@ -217,11 +244,17 @@ class RuleMiner:
         length: cy.int = 0
         a: cy.int = 0
         b: cy.int = 0
-        while a < holders.length and b < others.length:
-            own, other = holders.sequences[a], others.sequences[b]
-            # Adding the comparisons intersects the two lists without a branch.
-            both[length] = own
-            length, a, b = length + (own == other), a + (own <= other), b + (other <= own)
+        bitmap = self.bitmap_of(item)
+        # Adding the comparisons intersects the two without a branch.
+        if bitmap:
+            for a in range(holders.length):
+                both[length] = holders.sequences[a]
+                length += _has_bit(bitmap, holders.sequences[a])
+        else:
+            while a < holders.length and b < others.length:
+                own, other = holders.sequences[a], others.sequences[b]
+                both[length] = own
+                length, a, b = length + (own == other), a + (own <= other), b + (other <= own)
         holders[0] = Holders(both, length)
         return self.out.worked(cy.cast(cy.longlong, a) + b)
 
@@ -290,3 +323,22 @@ class RuleMiner:
         """Return the sequences that hold the item."""
         first = self.holder_starts[item]
         return Holders(self.holders + first, self.holder_starts[item + 1] - first)
+
+    @cy.cfunc
+    @cy.inline
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def bitmap_of(self, item: cy.int) -> cy.p_const_uchar:
+        """Return the bitmap of the sequences that hold a common item, and NULL for any other."""
+        row = item - (self.items - self.bitmaps.shape[0])
+        if row < 0:
+            return cy.NULL
+        return cy.address(self.bitmaps[row, 0])
+
+
+@cy.cfunc
+@cy.inline
+@cy.nogil
+@cy.exceptval(check=False)
+def _has_bit(bitmap: cy.p_const_uchar, sequence: cy.int) -> cy.int:
+    return (bitmap[sequence >> 3] >> (sequence & 7)) & 1

@@ -7,6 +7,7 @@ event. next_rules.py explains the windows.
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pg_assoc.core.runtime.arrays import (
     Ints,
@@ -29,6 +30,9 @@ _WORKING_BYTES_PER_ENTRY = 48
 _WORKING_BYTES_PER_PAIR = 32
 _WORDS_PER_RUN = 5
 _NEVER = 2**31 - 1
+# An item gets a bitmap if one sequence in this many holds it. The bitmap is then smaller than the
+# item's runs.
+_SEQUENCES_PER_HOLDER = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,7 @@ class Space:
     `run_starts` and `partners` list every item twice: first for the left side, and then for the
     right side. `run_starts` locates the item's runs on that side. `partners` lists the items that
     can be on that side when the item is on the other. `holders` lists each item's sequences.
+    The last items, which are the most common, also have those as the rows of `bitmaps`.
     """
 
     code_of: Ints
@@ -49,6 +54,7 @@ class Space:
     run_starts: Ints
     runs: Ints
     holders: Lists
+    bitmaps: NDArray[np.uint8]
 
     @classmethod
     def of(cls, sequences: Sequences, events: Events, budget: Budget) -> "Space":
@@ -76,6 +82,7 @@ class Space:
             run_starts=run_starts,
             runs=runs,
             holders=holders,
+            bitmaps=_bitmaps(holders, len(sequences.held), budget),
         )
 
 
@@ -114,6 +121,18 @@ def _holders(sequences: Sequences, numbers: Ints, budget: Budget) -> Lists:
     holders = _lists_of(places, numbers, budget)
     _look_up(holders.items, sequences.held.owners(), budget)
     return holders
+
+
+def _bitmaps(holders: Lists, sequences: int, budget: Budget) -> NDArray[np.uint8]:
+    """Return a row for each of the most common items, with a bit set for each of its sequences."""
+    common = np.flatnonzero(holders.lengths >= sequences / _SEQUENCES_PER_HOLDER).tolist()
+    width = sequences // 8 + 1
+    bitmaps = budget.array(len(common) * width, np.uint8).reshape(-1, width)
+    for bitmap, item in zip(bitmaps, budget.each(common), strict=True):
+        is_holder = np.zeros(8 * width, np.bool_)
+        is_holder[holders[item]] = True
+        bitmap[:] = np.packbits(is_holder, bitorder="little")
+    return bitmaps
 
 
 def _look_up(indexes: Ints, table: Ints, budget: Budget) -> None:
