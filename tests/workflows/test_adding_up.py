@@ -89,6 +89,21 @@ def test_many_baskets_in_groups_each_with_its_own_weights(db, memory):
     assert (*row[:2], row[3]) == hits_and_coverage(paired)
 
 
+@pytest.mark.parametrize("k", [1, 3])
+def test_a_backtest_of_large_baskets_with_tied_and_negative_weights(db, k):
+    random, items = Random(2), list("abcdefghijklmnopqrst")
+    weights = [-0.3, 0.0, 0.1, 0.1, 0.2, 0.3]
+    sides = [(random.sample(items, random.randint(0, 2)), [item]) for item in items * 5]
+    rules = [
+        (n, *each, 1.0, 1.0, 1, 1.0, random.choice(weights), None) for n, each in enumerate(sides)
+    ]
+    create(db, "assoc_rules", FITTED_COLUMNS, rules)
+    carts = [(set(random.choices(items, k=10)), None) for _ in range(200)]
+    load_carts(db, carts)
+    (row,) = call(db, "assoc_backtest", "tid", "item", "sales", k=k)
+    assert (*row[:2], row[3]) == hits_and_coverage([(rules, cart) for cart in carts], k=k)
+
+
 @pytest.mark.parametrize(
     ("type", "stored", "spellings"),
     [

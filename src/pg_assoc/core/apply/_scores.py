@@ -21,9 +21,22 @@ from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 # `lead` is the entry with the largest weight so far, or -1 if no entry has offered the item.
 # `held` says how many of the basket's items are this item or lie below it in the taxonomy.
+# `drift` says how the score may have changed since an item of the basket was hidden.
 Standing = cy.struct(
-    score=cy.double, lead_weight=cy.double, lead=cy.int, held=cy.int, is_excluded=cy.bint
+    score=cy.double,
+    lead_weight=cy.double,
+    lead=cy.int,
+    held=cy.int,
+    is_excluded=cy.bint,
+    drift=cy.int,
 )
+NO_DRIFT = cy.declare(cy.int, 0)
+DOWNWARDS = cy.declare(cy.int, 1)
+ANY_WAY = cy.declare(cy.int, 2)
+
+MISS = cy.declare(cy.int, 0)
+HIT = cy.declare(cy.int, 1)
+UNSETTLED = cy.declare(cy.int, 2)
 
 
 @cy.final
@@ -66,7 +79,7 @@ class Scorer(Sorter):
         runs: cy.longlong = self.left_starts.shape[0] - 1
         self.standings = cy.cast(cy.pointer[Standing], self.stack.push(slots * cy.sizeof(Standing)))
         for slot in range(slots):
-            self.standings[slot] = Standing(0, 0, -1, 0, False)
+            self.standings[slot] = Standing(0, 0, -1, 0, False, NO_DRIFT)
         self.scored = cy.cast(cy.p_int, self.stack.push(4 * slots))
         self.runs = cy.cast(cy.p_int, self.stack.push(4 * runs))
         open_set(cy.address(self.found_runs), runs, self.stack)
@@ -109,6 +122,8 @@ class Scorer(Sorter):
 
         `ancestors` has a list for each item's code. A higher code is a customer, who is never
         hidden. A basket of fewer than two items has no trial.
+
+        The scores of the whole basket settle most trials. Only the others are scored anew.
         """
         starts: cy.const[cy.int][::1] = baskets.starts
         codes: cy.const[cy.int][::1] = baskets.items
@@ -135,17 +150,96 @@ class Scorer(Sorter):
                         for edge in range(above_starts[code], above_starts[code + 1]):
                             self.look_up(self.slot_of_code[above[edge]], first_run, end_run)
                 self.run_count = drain(cy.address(self.found_runs), self.runs)
+                self.keep_fitting_runs()
+
+                self.score()
+                unsettled = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, size)))
+                unsettled_count: cy.int = 0
                 for place in range(first, end):
-                    if codes[place] < items:
-                        self.hold(codes[place], -1, above_starts, above)
-                        self.score()
-                        hits += self.is_among_best(self.slot_of_code[codes[place]])
-                        covered += self.has_an_offer()
-                        self.clear_scores()
-                        self.hold(codes[place], 1, above_starts, above)
+                    code = codes[place]
+                    if code < items:
+                        self.hold(code, -1, above_starts, above)
+                        self.note_drifts(False)
+                        outcome = self.outcome_of(self.slot_of_code[code])
+                        self.note_drifts(True)
+                        self.hold(code, 1, above_starts, above)
+                        if outcome == UNSETTLED:
+                            unsettled[unsettled_count] = code
+                            unsettled_count += 1
+                        else:
+                            hits += outcome == HIT
+                            covered += 1
+                        self.steps = paced(self.meter, self.steps + self.scored_count)
+                self.clear_scores()
+
+                for number in range(unsettled_count):
+                    code = unsettled[number]
+                    self.hold(code, -1, above_starts, above)
+                    self.score()
+                    hits += self.is_among_best(self.slot_of_code[code])
+                    covered += self.has_an_offer()
+                    self.clear_scores()
+                    self.hold(code, 1, above_starts, above)
+                pop(self.stack, 1)
                 for place in range(first, end):
                     self.hold(codes[place], -1, above_starts, above)
         return hits, covered
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def keep_fitting_runs(self) -> cy.void:
+        kept: cy.int = 0
+        for number in range(self.run_count):
+            if self.fits(self.runs[number]):
+                self.runs[kept] = self.runs[number]
+                kept += 1
+        self.run_count = kept
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def outcome_of(self, hidden: cy.int) -> cy.int:
+        """Return HIT or MISS if the whole basket's scores settle a trial, and otherwise UNSETTLED.
+
+        Either of the first two also means that the basket gets an offer.
+        """
+        own = self.standings + hidden
+        if own.drift != NO_DRIFT:
+            return UNSETTLED
+        has_a_chance = self.may_be_offered(hidden)
+        surely_ahead: cy.int = 0
+        perhaps_ahead: cy.int = 0
+        for place in range(self.scored_count):
+            slot = self.scored[place]
+            rival = self.standings + slot
+            if has_a_chance and rival.score < own.score and rival.drift != ANY_WAY:
+                continue
+            if rival.drift != NO_DRIFT:
+                perhaps_ahead += 1
+            elif self.may_be_offered(slot) and (not has_a_chance or self.before(slot, hidden)):
+                surely_ahead += 1
+                if surely_ahead == self.k:
+                    return MISS
+        return HIT if has_a_chance and surely_ahead + perhaps_ahead < self.k else UNSETTLED
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def note_drifts(self, is_undoing: cy.bint) -> cy.void:
+        """Set the drift of each item that a run offers which no longer fits, or undo that.
+
+        Losing a weight that is not negative never raises a sum, however the sum is rounded.
+        """
+        for number in range(self.run_count):
+            run = self.runs[number]
+            if self.fits(run):
+                continue
+            for entry in range(self.entry_starts[run], self.entry_starts[run + 1]):
+                standing = self.standings + self.entry_slots[entry]
+                drift = DOWNWARDS if self.entry_weights[entry] >= 0 else ANY_WAY
+                standing.drift = NO_DRIFT if is_undoing else max(standing.drift, drift)
+            self.steps += self.entry_starts[run + 1] - self.entry_starts[run]
 
     @cy.cfunc
     @cy.inline
