@@ -4,6 +4,7 @@ import csv
 import json
 import pickle
 import re
+from datetime import UTC, datetime
 
 import numpy as np
 import pyarrow as pa
@@ -82,7 +83,7 @@ def test_items_are_shown_as_text():
 
 
 def test_a_saved_file_holds_no_formula(tmp_path):
-    items, shops = ["=1+1", 'a;=2,"b"', "é\n@x"], ["=cmd", "-5", "a;+b", "\t=c"]
+    items, shops = ["=1+1", 'a;=2,"b"', "é\n@x", "a\\b", "茶"], ["=cmd", "-5", "a;+b", "\t=c"]
     rows = [{"=shop": shop, "items": items} for shop in shops]
     rules = pg_assoc.baskets(rows, item="items", group_cols="=shop").rules(1)
     rules.save(tmp_path / "rules.csv")
@@ -95,6 +96,15 @@ def test_a_saved_file_holds_no_formula(tmp_path):
     assert (
         parquet.read_table(tmp_path / "rules.parquet").to_pylist() == rules.to_arrow().to_pylist()
     )
+
+
+def test_a_saved_file_has_integer_items_and_groups_with_a_zone(tmp_path):
+    rows = [{"day": datetime(2025, 1, 31, tzinfo=UTC), "items": [7, -8]}]
+    rules = pg_assoc.baskets(pa.Table.from_pylist(rows), item="items", group_cols="day").rules(1)
+    rules.save(tmp_path / "rules.csv")
+    _, *saved = csv.reader((tmp_path / "rules.csv").read_text("utf-8").splitlines())
+    assert {row[0] for row in saved} == {"2025-01-31 00:00:00.000000Z"}
+    assert {(row[2], row[3]) for row in saved} == {("[7]", "[-8]"), ("[-8]", "[7]")}
 
 
 @pytest.mark.parametrize("order_by", ["leverage", "lift"])

@@ -23,6 +23,7 @@ from pg_assoc.frames.labels import label
 _FORMULA = r'(^|[;\t\r\n])((?:[^\S\t\r\n]|")*[=+\-@])'
 _ROWS_PER_TASK = 2**14
 _NUMBER = r"^[-+]?[0-9.]+$"
+_SPECIAL_IN_JSON = r'["\\;\x00-\x1f]'
 _FORMULA_IN_JSON = re.compile(r";(?=[\s\\\"]*[=+\-@])")
 
 
@@ -80,6 +81,10 @@ def _cells(values: pa.Array) -> pa.Array:
         return _json_arrays(values)
     if arrow.is_text(values.type):
         return _as_text(values)
+    if pa.types.is_timestamp(values.type) and values.type.tz == "UTC":
+        # Arrow would look even this zone up, in a database that Windows may lack.
+        plain = values.cast(pa.timestamp(values.type.unit))
+        return arrow.concatenated(plain.cast(pa.large_string()), "Z")
     if (
         pa.types.is_binary(values.type)
         or pa.types.is_large_binary(values.type)
@@ -94,11 +99,20 @@ def _cells(values: pa.Array) -> pa.Array:
 def _json_arrays(values: pa.Array) -> pa.Array:
     if not arrow.is_list(values.type):
         coded = values.dictionary_encode()
-        items = pa.array(map(_as_json, coded.dictionary.to_pylist()), pa.large_string())
-        return items.take(coded.indices)
+        return _json_items(coded.dictionary).take(coded.indices)
     starts = pc.subtract(values.offsets, values.offsets[0])
     lists = pa.ListArray.from_arrays(starts, _json_arrays(values.flatten()))
     return arrow.concatenated("[", pc.binary_join(lists, pa.scalar(",", pa.large_string())), "]")
+
+
+def _json_items(items: pa.Array) -> pa.Array:
+    """Return each item as JSON. Only the few that may need an escape go through Python."""
+    texts = items.cast(pa.large_string())
+    if pa.types.is_integer(items.type):
+        return texts
+    is_special = pc.match_substring_regex(texts, _SPECIAL_IN_JSON)
+    escaped = pa.array(map(_as_json, texts.filter(is_special).to_pylist()), pa.large_string())
+    return pc.replace_with_mask(arrow.concatenated('"', texts, '"'), is_special, escaped)
 
 
 def _as_text(values: pa.Array) -> pa.Array:
@@ -110,7 +124,7 @@ def _as_text(values: pa.Array) -> pa.Array:
     return pc.if_else(pc.match_substring_regex(values, _NUMBER), values, guarded)
 
 
-def _as_json(item: str | int) -> str:
+def _as_json(item: str) -> str:
     """Return an item as JSON, with any semicolon that could start a spreadsheet formula escaped.
 
     The item goes into an array, whose cell starts with a bracket. So a formula could start only
