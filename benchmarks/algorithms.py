@@ -17,6 +17,7 @@ SUPPORTS = (0.03, 0.02, 0.015, 0.01, 0.0075, 0.006, 0.005)
 # Okabe and Ito's colours, with a marker each.
 STYLES = {
     "apriori": ("#D55E00", "s"),
+    "hashtree": ("#E69F00", "v"),
     "fpgrowth": ("#009E73", "^"),
     "eclat": ("#0072B2", "o"),
     "treeprojection": ("#CC79A7", "D"),

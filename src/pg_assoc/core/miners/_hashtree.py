@@ -7,7 +7,6 @@ import numpy as np
 from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend
 from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
-LEAF_SIZE = cy.declare(cy.int, 8)
 NONE = cy.declare(cy.int, -1)
 
 # A leaf holds a linked list of `length` candidates, which starts at `first`. Any other node has
@@ -24,6 +23,7 @@ class HashTree:
     candidates: cy.const[cy.int][:, ::1]
     size: cy.int
     ranks: cy.int
+    leaf_size: cy.int
     nodes: Buffer
     next_in_leaf: cy.int[::1]
     # While baskets are counted, these give each candidate's count and each item's last basket.
@@ -31,8 +31,9 @@ class HashTree:
     basket_of: cy.int[::1]
     steps: cy.longlong
 
-    def __init__(self, candidates: Any, ranks: int, meter: Meter) -> None:
+    def __init__(self, candidates: Any, ranks: int, leaf_size: int, meter: Meter) -> None:
         self.meter, self.candidates, self.ranks = meter, candidates, ranks
+        self.leaf_size = leaf_size
         self.size, self.nodes = candidates.shape[1], Buffer(meter)
         self.next_in_leaf = Buffer(meter, 4 * len(candidates)).array(np.int32)
         root = self.add_leaves(1)
@@ -44,7 +45,8 @@ class HashTree:
         """Return how many of the ranked baskets hold each candidate. A tree can count only once."""
         counts = Buffer(self.meter, 4 * self.candidates.shape[0]).filled(0).array(np.int32)
         self.counts = counts
-        self.basket_of = Buffer(self.meter, 4 * self.ranks).filled(255).array(np.int32)
+        self.basket_of = Buffer(self.meter, 4 * self.ranks).array(np.int32)
+        self.basket_of[:] = NONE
         # A basket goes by the place at which it starts.
         basket: cy.int = 0
         with cy.nogil:
@@ -89,8 +91,10 @@ class HashTree:
     def split(self, number: cy.int, depth: cy.int) -> cy.int:
         """Deal a full leaf's candidates to new leaves by their item at `depth`, and so on down."""
         leaf = self.node(number)[0]
-        if leaf.length <= LEAF_SIZE or depth == self.size:
+        if leaf.length <= self.leaf_size or depth == self.size:
             return 0
+        # A bucket for each candidate keeps the leaves short, but more than one for each item
+        # would stay empty.
         buckets = min(leaf.length, self.ranks)
         first = self.add_leaves(buckets)
         self.node(number)[0] = Node(buckets, first, 0, NONE)

@@ -12,6 +12,14 @@ The join and prune steps are those of apriori.py, and so is the table that count
 >>> from pg_assoc.core.miners.textbook import ALL_ELECTRONICS, mined
 >>> mined(hashtree, ALL_ELECTRONICS, min_count=2, size=3)
 {'123': 2, '125': 2}
+
+Here are those two candidates in a tree with room for one in a leaf, so that it must hash down to
+their last item. In the nine baskets, the number 6 marks each one's end.
+
+>>> candidates = np.array([[1, 2, 3], [1, 2, 5]], np.int32)
+>>> baskets = np.array(list(ALL_ELECTRONICS.replace(" ", "6") + "6"), np.int32)
+>>> HashTree(candidates, ranks=6, leaf_size=1, meter=Budget()).count(baskets).tolist()
+[2, 2]
 """
 
 from typing import NamedTuple
@@ -30,6 +38,7 @@ from pg_assoc.core.runtime.budget import Budget
 # Each item of a candidate takes a rank and at most one node, in a buffer that grows in steps.
 _BYTES_PER_ITEM = 64
 _MOST_ITEMS_PER_TREE = 2**24
+_LEAF_SIZE = 8
 
 
 def hashtree(baskets: Lists, search: Search, budget: Budget) -> Itemsets:
@@ -45,11 +54,11 @@ def count_in_hash_trees(
     They must all be of the tree's largest size, and the baskets must be in one part. Each pass
     takes as many candidates as fit in memory.
     """
-    *_, (size, level) = itemsets.sizes()
+    size, nodes_of_size = list(itemsets.sizes())[-1]
     ranks = np.arange(search.ranks, dtype=np.int32)
     step = max(min(budget.free_memory // (2 * _BYTES_PER_ITEM), _MOST_ITEMS_PER_TREE) // size, 1)
     total = 0
-    for first in budget.each(level[::step]):
+    for first in budget.each(range(nodes_of_size.start, nodes_of_size.stop, step)):
         is_candidate = itemsets.count[first : first + step] == UNCOUNTED
         nodes = first + np.flatnonzero(is_candidate).astype(np.int32)
         if len(nodes):
@@ -70,5 +79,6 @@ class CountInHashTree(NamedTuple):
         in_use = np.zeros(self.search.ranks, np.bool_)
         in_use[self.candidates] = True
         baskets = ranked(part, self.search, budget, self.candidates.shape[1], in_use)
-        counts: Ints = HashTree(self.candidates, self.search.ranks, budget).count(baskets)
+        tree = HashTree(self.candidates, self.search.ranks, _LEAF_SIZE, budget)
+        counts: Ints = tree.count(baskets)
         return counts
