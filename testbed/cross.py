@@ -88,9 +88,10 @@ def wheel_windows():
         "SETUPTOOLS_EXT_SUFFIX": ".pyd",
         "_PYTHON_HOST_PLATFORM": "win-amd64",
     }
-    # A module that has since been deleted would otherwise stay in the wheel.
-    for stale in (BUILD / "windows").glob("lib.*/**/*.py"):
-        stale.unlink()
+    # A file that has since been deleted would otherwise stay in the wheel.
+    for copy in (BUILD / "windows").glob("lib.*/**/*"):
+        if copy.is_file() and copy.suffix != ".pyd":
+            copy.unlink()
     run_python(tools, "-m", "build", "--quiet", "--wheel", "--no-isolation")
     print(f"Wrote {WHEEL.relative_to(CHECKOUT)}")
 
@@ -133,7 +134,9 @@ def test_windows(*arguments):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary=:all:", "--no-compile"]
     pip += ["--platform=win_amd64", f"--python-version={PYTHON}"]
     libraries, ours = BUILD / "windows/libraries", BUILD / "windows/installed"
-    if not libraries.exists():
+    changed = (CHECKOUT / "pyproject.toml").stat().st_mtime
+    if not libraries.exists() or libraries.stat().st_mtime < changed:
+        shutil.rmtree(libraries, ignore_errors=True)
         subprocess.run([*pip, f"--target={libraries}", WHEEL, *FOR_TESTS], check=True)
         shutil.rmtree(libraries / "pg_assoc")
     shutil.rmtree(ours, ignore_errors=True)

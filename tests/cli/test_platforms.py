@@ -53,7 +53,7 @@ def test_a_command_for_a_server_says_so_on_windows(command, monkeypatch, capsys)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
         status = main([command])
-    message = f"pg-assoc: {command} needs a Unix server, so run it there\n"
+    message = f"pg-assoc: {command} runs only on Unix, such as Linux or WSL\n"
     assert (status, *capsys.readouterr()) == (1, "", message)
 
 

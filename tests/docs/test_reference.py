@@ -40,7 +40,7 @@ def test_every_command_is_one_that_pg_assoc_takes():
     """Most need root or a host of their own, so tests/cli runs their like."""
     lines = "".join(blocks("sh", *PAGES)).replace("\\\n", "").replace("--dsn ...", "")
     lines = re.sub(r'"\$\(/usr/bin/python3.*\)"', "3.11", lines)
-    commands = re.findall(r"(?m)^(?:sudo )?pg-assoc ([^>\n]*)", lines)
+    commands = re.findall(r"(?m)^(?:sudo )?pg-assoc (.*?)(?: +> [\w./-]+(?: +#.*)?)?$", lines)
     assert len(commands) > 10
     for words in (shlex.split(command, comments=True) for command in commands):
         assert callable(_parser(words[0]).parse_args(words).run)

@@ -1,9 +1,11 @@
 """Files as shops export them give the answers of the clean orders, or name the flag to add."""
 
 import re
+import sys
 import zipfile
 from datetime import date, datetime
 from decimal import Decimal
+from functools import partial
 
 import pyarrow as pa
 import pytest
@@ -182,6 +184,8 @@ def test_a_format_with_no_clock_gives_dates(read, format, times):
         ("%D %r", "01/02/25 01:00:00 PM", "2025-01-02 13:00:00"),
         ("%d.%m.%Y\xa0%H:%M", "2.1.2025\xa013:00", "2025-01-02 13:00:00"),
         ("%d %b %Y", "2 Jan 2025", "2025-01-02"),
+        ("%F %k.%M", "2025-01-02 9.30", "2025-01-02 09:30:00"),
+        ("%e %h %Y %l%P", "2 Jan 2025 1pm", "2025-01-02 13:00:00"),
     ],
 )
 def test_a_format_gives_the_whole_time(read, format, cell, time):
@@ -204,6 +208,15 @@ def test_a_format_gives_the_whole_time(read, format, cell, time):
 def test_a_format_that_would_fit_but_misread_is_refused(read, format, cell, message):
     with pytest.raises(pg_assoc.BadArgument, match=message):
         read(f"id,item,day\n1,a,{cell}\n", time_col="day", time_format=format)
+
+
+def test_a_day_of_the_year_is_read_right_or_refused(read):
+    reading = partial(read, "id,item,day\n1,a,2025-045\n", time_col="day", time_format="%Y-%j")
+    if sys.platform == "win32":
+        with pytest.raises(pg_assoc.BadArgument, match="%j, which cannot be read on Windows"):
+            reading()
+    else:
+        assert reading()._reading.first_time == "2025-02-14"
 
 
 def test_a_sheet_whose_early_days_alone_became_dates(tmp_path):

@@ -8,7 +8,7 @@ from pg_assoc.core.errors import BadArgument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    inputs.add_input_flags(parser)
+    inputs.add_input_flags(parser, with_groups=False)
     add = parser.add_argument_group("the page").add_argument
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="the HTML file to write")
     add("--title", help="the heading (default: one with the input's name)")

@@ -57,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     called = argv[0] if argv else ""
     if sys.platform == "win32" and called in _ON_A_UNIX_HOST:
-        print(f"pg-assoc: {called} needs a Unix server, so run it there", file=sys.stderr)
+        print(f"pg-assoc: {called} runs only on Unix, such as Linux or WSL", file=sys.stderr)
         return 1
     args = _parser(called).parse_args(argv)
     try:

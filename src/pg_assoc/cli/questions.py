@@ -21,7 +21,9 @@ _THRESHOLDS = ("support", "min_count", "confidence", "min_expected", "min_value"
 
 def add_arguments(parser: argparse.ArgumentParser, question: str) -> None:
     function = declared(f"assoc_{question}")
-    inputs.add_input_flags(parser, with_taxonomy="taxonomy" in function.arguments)
+    inputs.add_input_flags(
+        parser, with_taxonomy="taxonomy" in function.arguments, with_groups=question != "fit"
+    )
     flags.add_option_flags(parser, function, f"assoc_{question}")
     outputs.add_output_flags(parser, of_rules=function.writes)
     inputs.add_limit_flags(parser)
@@ -66,6 +68,8 @@ def _how_to_find_some(
 
 def _require_flags(args: argparse.Namespace, function: Function) -> None:
     """Raise if a column or a threshold that the question needs has not been given."""
+    if args.question == "fit" and args.group_cols:
+        raise BadArgument("fit takes no --group-cols", "Fit each group's rows apart.")
     needs = f"pg-assoc {args.question} needs"
     if "time_col" in function.arguments and args.time_col is None:
         raise BadArgument(

@@ -1,6 +1,7 @@
 """This module reads a file's times by the format that the user names. No format is guessed."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ from pg_assoc.core.errors import BadArgument, UnclearTimes
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.frames import arrow
 
-_EXAMPLES = "'%d.%m.%Y %H:%M' for 31.01.2025 13:00, or '%m/%d/%y %I:%M %p' for 1/31/25 1:00 PM"
+_EXAMPLES = '"%d.%m.%Y %H:%M" for 31.01.2025 13:00, or "%m/%d/%y %I:%M %p" for 1/31/25 1:00 PM'
 _CODE = re.compile("%[-_0^#EO]*(.)")
 # These codes are short for others, or read the same part of a time as another does.
 _PLAIN_CODES = str.maketrans(
@@ -21,6 +22,9 @@ _PLAIN_CODES = str.maketrans(
     | dict.fromkeys("bBh", "m")
     | dict.fromkeys("UV", "W")
 )
+# Arrow's parser for Windows lacks these codes. The first can be spelled in others that it has.
+_SPELLED_OUT = {"F": "%Y-%m-%d", "k": "%H", "l": "%I", "P": "%p", "h": "%b"}
+_NOT_ON_WINDOWS = "jszZ"
 _MONTH_OR_MINUTE = "Write %m for the month, and %M for the minute."
 _MONTHS = 12
 # A sheet's own dates come as this text. The format is for those that were typed in as text.
@@ -46,7 +50,13 @@ class TimeReader:
                 f"{self._flag} must be a format for strptime, got {format!r}",
                 f"Give one such as {_EXAMPLES}.",
             )
-        codes = "".join(_CODE.findall(format)).translate(_PLAIN_CODES)
+        written = "".join(_CODE.findall(format))
+        if sys.platform == "win32" and (lacking := set(written) & set(_NOT_ON_WINDOWS)):
+            raise BadArgument(
+                f"{self._flag} {format!r} has %{min(lacking)}, which cannot be read on Windows",
+                "Save the times as 2025-01-31 13:00:00, which needs no format.",
+            )
+        codes = written.translate(_PLAIN_CODES)
         if fault := _fault_of(codes):
             problem, hint = fault
             raise BadArgument(f"{self._flag} {format!r} {problem}", hint)
@@ -64,7 +74,8 @@ class TimeReader:
         # Many programs write a narrow space before PM, which looks like a plain one.
         spaced = pc.replace_substring_regex(texts, r"\p{Zs}", " ")
         # Padding, as in %-d, plays no part in reading, and Windows does not know its marks.
-        format = _CODE.sub(r"%\1", re.sub(r"\s", " ", self._format))
+        format = re.sub(r"\s", " ", self._format)
+        format = _CODE.sub(lambda code: _SPELLED_OUT.get(code[1], f"%{code[1]}"), format)
         times = pc.strptime(spaced, format, "s", error_is_null=True)
         # `strptime` would take the 25 of 31.01.25 for the year 25, if the format has %Y.
         fits = pc.greater_equal(pc.year(times), _FIRST_FULL_YEAR).fill_null(False)

@@ -32,7 +32,9 @@ _ONLY_FOR_A_FILE = (
 _NAMING_A_FILE = ("file", "names", "taxonomy", "item_values", "bins_from")
 
 
-def add_input_flags(parser: argparse.ArgumentParser, with_taxonomy: bool = True) -> None:
+def add_input_flags(
+    parser: argparse.ArgumentParser, with_taxonomy: bool = True, with_groups: bool = True
+) -> None:
     """Add the flags that say where the baskets are, and how to read them."""
     add = parser.add_argument_group("input: a file, a table or a query").add_argument
     add("file", nargs="?", type=Path, help="CSV, plain or gzipped; .xlsx, .xls or .ods; or Parquet")
@@ -48,19 +50,21 @@ def add_input_flags(parser: argparse.ArgumentParser, with_taxonomy: bool = True)
     add("--columns", action="append", metavar="A,B", help="the columns of items or attributes")
     add("--bins", type=int, metavar="N", help="the most bins for an attribute (default: 4)")
     add("--bins-from", metavar="FILE_OR_TABLE", help="other rows to take the bins from")
-    add("--group-cols", action="append", metavar="A,B", help=OPTIONS["group_cols"].help)
+    # A command that takes no groups hides the flag, but still says why it refuses it.
+    group_help = OPTIONS["group_cols"].help if with_groups else argparse.SUPPRESS
+    add("--group-cols", action="append", metavar="A,B", help=group_help)
 
     add = parser.add_argument_group("reading a file").add_argument
     add("--quantity", metavar="COLUMN", help="how many were bought; 0 or less is left out")
     add("--price", metavar="COLUMN", help="the price of one; the value is that times --quantity")
-    add("--time-format", metavar="FORMAT", help="as for strptime, such as '%%d.%%m.%%Y %%H:%%M'")
+    add("--time-format", metavar="FORMAT", help='as for strptime, such as "%%d.%%m.%%Y %%H:%%M"')
     add("--decimal", metavar="MARK", help="the decimal mark of values and quantities: , or .")
     add("--sheet", metavar="NAME", help="the sheet of a workbook that has several")
     add("--encoding", help="default: utf-8")
     add("--separator", help="of cells, such as space; default: detected among , ; | and tab")
     add("--skip", type=int, metavar="N", help="lines to leave out at the start")
     add("--no-header", action="store_true", default=None, help="name the columns 1, 2 and so on")
-    add("--split", metavar="TEXT", help="what parts the items within one cell")
+    add("--split", metavar="TEXT", help="the separator, if one cell lists several items")
 
     add = parser.add_argument_group("describing the items").add_argument
     add("--names", metavar="FILE", help="show items by name: a file of the item and its name")

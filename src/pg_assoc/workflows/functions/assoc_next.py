@@ -7,7 +7,12 @@ import numpy as np
 from pg_assoc.core.runtime.budget import Budget
 from pg_assoc.core.sequences.next_rules import next_rules
 from pg_assoc.workflows.declaration import Function
-from pg_assoc.workflows.functions.assoc_sequences import SEQUENCES, SHARED, read_sequences
+from pg_assoc.workflows.functions.assoc_sequences import (
+    SEQUENCES,
+    SHARED,
+    THRESHOLDS,
+    read_sequences,
+)
 from pg_assoc.workflows.results import Batch, TextLists
 from pg_assoc.workflows.source import Options, Source
 
@@ -18,6 +23,7 @@ FUNCTION = Function(
     {"ruleid": "int4", "earlier": "text[]", "later": "text[]", "count": "int4"}
     | dict.fromkeys(("support", "confidence", "lift"), "float8"),
     nullable=("support",),
+    own=THRESHOLDS,
 )
 
 

@@ -16,13 +16,20 @@ from pg_assoc.workflows.source import Input, Options, Source
 
 SEQUENCES = ("sid_col", "time_col", "item_col", "input_table")
 SHARED = ("min_count", "include_items", "exclude_items", "input_query")
+THRESHOLDS = (
+    OPTIONS["support"]._replace(help="the least share of sequences (customers), such as 0.01"),
+    OPTIONS["min_count"]._replace(help="the least number of sequences (customers)"),
+)
 FUNCTION = Function(
     ("support", *SEQUENCES),
     ("max_length", "max_gap", *SHARED),
     "assoc_sequence",
     {"events": "jsonb", "count": "int4", "support": "float8"},
     nullable=("support",),
-    own=(OPTIONS["max_length"]._replace(help="the most items in a pattern", default=None),),
+    own=(
+        *THRESHOLDS,
+        OPTIONS["max_length"]._replace(help="the most items in a pattern", default=None),
+    ),
 )
 
 
