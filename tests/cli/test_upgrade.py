@@ -15,6 +15,7 @@ from pg_assoc.version import VERSION
 from testbed.sql_calls import call, rows_of
 
 DUMPS = Path(__file__).parent / "released"
+SAVED = sorted(each.stem for each in DUMPS.glob("*.sql") if "--" not in each.stem)
 ROUTES = ["install", "alter extension", "migration"]
 # Only the first can be filled without that release's Python code.
 MATERIALIZED = """
@@ -199,11 +200,16 @@ def test_views_survive_an_upgrade_through_every_release(host, route, tmp_path):
     check_answers(restored(host, tmp_path))
 
 
-@pytest.mark.parametrize("old", script.released_versions())
-def test_an_old_dump_restores_into_this_version(host, old):
+@pytest.mark.parametrize("released", SAVED)
+def test_a_releases_dump_restores_into_this_version(host, released):
     host.install()
-    host.psql((DUMPS / f"{old}.sql").read_text())
+    host.psql((DUMPS / f"{released}.sql").read_text())
     check_answers(host.connect())
+
+
+def test_the_sql_of_a_released_version_never_changes():
+    """An installed version is never upgraded to itself, so changed SQL needs a new version."""
+    assert VERSION not in SAVED or script.template() == script.source("released", f"{VERSION}.sql")
 
 
 def test_format_1_is_not_called_changed_for_its_counts_or_labels(host):

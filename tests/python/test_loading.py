@@ -142,3 +142,9 @@ def test_groups_of_decimals_keep_their_labels(reloaded):
 
     loaded = reloaded(grouped([1, 2, 1, 3]).rules(0.5)[::-1])
     assert sorted(row[:2] for row in loaded.recommend_all(grouped([1] * 4))) == [("1", 2), ("2", 3)]
+
+
+def test_a_saved_recommender_of_format_1_still_knows_its_customers():
+    fitted = pg_assoc.load(CHECKOUT / "tests/python/saved/format-1-fitted.parquet")
+    assert fitted.recommend([], customer="bob").item.tolist() == [1, 4, 3, 2]
+    assert fitted.recommend([], customer="ann").item.tolist() == [3, 1, 2, 4]
