@@ -1,7 +1,7 @@
 """Times every SQL function, Python method and command on a tiny and a large generated shop.
 
-Whatever else a user would take must first gather the rows into baskets. So each time is given
-beside that first step, which shows the calls that cost far more than their input explains.
+Any other tool needs the rows grouped into baskets first, by SQL or by pandas. So each time is given
+beside that of the grouping alone, which shows the calls that cost more than their input explains.
 """
 
 import subprocess
@@ -19,7 +19,7 @@ import pg_assoc
 from benchmarks.generated_shop import STORES, order_lines, product_name
 from benchmarks.harness import Connection, database, ms, print_table, require, side_by_side
 
-FIRST_STEP = "the first step of any other way"
+GROUPING = "only grouping the rows"
 CONFIDENCE = 0.1
 CART = [product_name(number) for number in (0, 2, 5, 9, 14)]
 # The rule list predicts an order's store.
@@ -64,7 +64,7 @@ def sql_calls(db: Connection, shop: Shop) -> Calls:
     rule_list = f"assoc_rule_list({thresholds}, 'order_id', 'product', 'labelled', ARRAY{TARGETS})"
     db.execute(f"CREATE TABLE list AS SELECT * FROM {rule_list}")
     relations = {
-        FIRST_STEP: "(SELECT array_agg(product) FROM sales GROUP BY order_id)",
+        GROUPING: "(SELECT array_agg(product) FROM sales GROUP BY order_id)",
         "assoc_rules": f"assoc_rules({thresholds}, {rows}, 'shop')",
         "assoc_mine": f"assoc_mine({thresholds}, {rows})",
         "assoc_itemsets": f"assoc_itemsets({shop.support}, {rows})",
@@ -114,7 +114,7 @@ def python_calls(db: Connection, shop: Shop, frame: pd.DataFrame, file: Path) ->
     client = pg_assoc.connect(db.info.dsn)
     parquet, page = file.with_name("rules.parquet"), file.with_name("page.html")
     return {
-        FIRST_STEP: lambda: frame.groupby("order_id")["product"].agg(list),
+        GROUPING: lambda: frame.groupby("order_id")["product"].agg(list),
         "baskets": lambda: pg_assoc.baskets(frame, **columns),
         "baskets, with every column": lambda: pg_assoc.baskets(frame, **columns, **details),
         "read": lambda: pg_assoc.read(file, **columns),
@@ -180,7 +180,7 @@ def commands(db: Connection, shop: Shop, file: Path) -> Calls:
         "import pandas, sys; pandas.read_csv(sys.argv[1]).groupby('order_id')['product'].agg(list)"
     )
     command = ["-m", "pg_assoc.cli"]
-    arguments = {FIRST_STEP: ["-c", gather, file]}
+    arguments = {GROUPING: ["-c", gather, file]}
     for name, more in flags.items():
         arguments[name] = [*command, name, file, "--tid=order_id", "--item=product", *more]
     arguments["report"] = [
@@ -199,7 +199,7 @@ def require_equal_counts(sql: Calls, python: Calls, shell: Calls, file: Path) ->
     counts = {name.removeprefix("assoc_"): call() for name, call in sql.items()}
     results = {name: call() for name, call in python.items()}
     # Some of SQL's calls return a summary, and the preview goes as far as its time allows.
-    compared = (counts.keys() & results.keys()) - {FIRST_STEP, "rules", "fit", "preview", "explain"}
+    compared = (counts.keys() & results.keys()) - {GROUPING, "rules", "fit", "preview", "explain"}
     for name in sorted(compared):
         require(len(results[name]), counts[name], name)
     for name in sorted(compared & shell.keys()):
@@ -221,12 +221,12 @@ def times_on(db: Connection, shop: Shop) -> list[dict[str, float]]:
 
 def rows(tiny: dict[str, float], large: dict[str, float]) -> Iterator[tuple[str, ...]]:
     for name, took in large.items():
-        yield name, ms(tiny[name]), ms(took), f"{took / large[FIRST_STEP]:.2f}"
+        yield name, ms(tiny[name]), ms(took), f"{took / large[GROUPING]:.2f}"
 
 
 def main() -> None:
     with database() as db, warnings.catch_warnings(action="ignore"):
         tiny, large = times_on(db, TINY), times_on(db, LARGE)
-    header = "call", "tiny, ms", "large, ms", "large, over the first step"
+    header = "call", "tiny, ms", "large, ms", "large, over the grouping"
     for title, *times in zip(("SQL", "Python", "The command"), tiny, large, strict=True):
         print_table(title, header, rows(*times))

@@ -22,8 +22,9 @@ _PLAIN_CODES = str.maketrans(
     | dict.fromkeys("bBh", "m")
     | dict.fromkeys("UV", "W")
 )
-# Arrow's parser for Windows lacks these codes. The first can be spelled in others that it has.
+# Arrow's parser for Windows lacks these codes, but has others that mean the same.
 _SPELLED_OUT = {"F": "%Y-%m-%d", "k": "%H", "l": "%I", "P": "%p", "h": "%b"}
+# It misreads these codes, or reads no time by them.
 _NOT_ON_WINDOWS = "jszZ"
 _MONTH_OR_MINUTE = "Write %m for the month, and %M for the minute."
 _MONTHS = 12

@@ -62,11 +62,13 @@ def _put_in_place(draft: Path, path: Path, old: os.stat_result | None) -> None:
         draft.replace(path)
     elif sys.platform == "win32":
         # A rename would lose the old file's access control list, which this call keeps.
-        # Without a backup's name, a failure halfway could lose the old file.
         backup = draft.with_suffix(".old")
         names = str(path), str(draft), str(backup)
         if not ctypes.windll.kernel32.ReplaceFileW(*names, 0, None, None):
-            raise ctypes.WinError()
+            error = ctypes.WinError()
+            if not path.exists():  # A failure halfway leaves the old file as the backup.
+                backup.rename(path)
+            raise error
         backup.unlink()
     elif _gave_owner(draft, old):
         shutil.copystat(path, draft)  # This copies the mode and any access control list.

@@ -65,6 +65,9 @@ class Scorer(Sorter):
     run_count: cy.int
     scored: cy.p_int
     scored_count: cy.int
+    # These count the trials that offered the hidden item, and those that offered any item.
+    hits: cy.longlong
+    covered: cy.longlong
 
     def __init__(self, index: Any, slot_of_code: Any, meter: Meter) -> None:
         super().__init__(meter)
@@ -122,8 +125,6 @@ class Scorer(Sorter):
 
         `ancestors` has a list for each item's code. A higher code is a customer, who is never
         hidden. A basket of fewer than two items has no trial.
-
-        The scores of the whole basket settle most trials. Only the others are scored anew.
         """
         starts: cy.const[cy.int][::1] = baskets.starts
         codes: cy.const[cy.int][::1] = baskets.items
@@ -131,8 +132,7 @@ class Scorer(Sorter):
         above: cy.const[cy.int][::1] = ancestors.items
         items: cy.int = above_starts.shape[0] - 1
         self.k = k
-        hits: cy.longlong = 0
-        covered: cy.longlong = 0
+        self.hits, self.covered = 0, 0
         with cy.nogil:
             for basket in range(starts.shape[0] - 1):
                 first, end = starts[basket], starts[basket + 1]
@@ -151,44 +151,78 @@ class Scorer(Sorter):
                             self.look_up(self.slot_of_code[above[edge]], first_run, end_run)
                 self.run_count = drain(cy.address(self.found_runs), self.runs)
                 self.keep_fitting_runs()
-
-                self.score()
-                unsettled = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, size)))
-                unsettled_count: cy.int = 0
+                hidden = cy.cast(cy.p_int, self.stack.push(4 * cy.cast(cy.longlong, size)))
+                count: cy.int = 0
                 for place in range(first, end):
-                    code = codes[place]
-                    if code < items:
-                        self.hold(code, -1, above_starts, above)
-                        self.note_drifts(False)
-                        outcome = self.outcome_of(self.slot_of_code[code])
-                        self.note_drifts(True)
-                        self.hold(code, 1, above_starts, above)
-                        if outcome == UNSETTLED:
-                            unsettled[unsettled_count] = code
-                            unsettled_count += 1
-                        else:
-                            hits += outcome == HIT
-                            covered += 1
-                        self.steps = paced(self.meter, self.steps + self.scored_count)
-                self.clear_scores()
-
-                for number in range(unsettled_count):
-                    code = unsettled[number]
-                    self.hold(code, -1, above_starts, above)
-                    self.score()
-                    hits += self.is_among_best(self.slot_of_code[code])
-                    covered += self.has_an_offer()
-                    self.clear_scores()
-                    self.hold(code, 1, above_starts, above)
+                    if codes[place] < items:
+                        hidden[count] = codes[place]
+                        count += 1
+                unsettled = self.settle_trials(hidden, count, above_starts, above)
+                self.score_trials(hidden, unsettled, above_starts, above)
                 pop(self.stack, 1)
                 for place in range(first, end):
                     self.hold(codes[place], -1, above_starts, above)
-        return hits, covered
+        return self.hits, self.covered
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def settle_trials(
+        self,
+        hidden: cy.p_int,
+        count: cy.int,
+        above_starts: cy.const[cy.int][::1],
+        above: cy.const[cy.int][::1],
+    ) -> cy.int:
+        """Count the trials that the scores of the whole basket settle, which is most of them.
+
+        Move the codes of the other trials to the front of `hidden`, and return their number.
+        """
+        unsettled: cy.int = 0
+        self.score()
+        for number in range(count):
+            code = hidden[number]
+            self.hold(code, -1, above_starts, above)
+            self.note_drifts()
+            outcome = self.outcome_of(self.slot_of_code[code])
+            self.clear_drifts()
+            self.hold(code, 1, above_starts, above)
+            if outcome == UNSETTLED:
+                hidden[unsettled] = code
+                unsettled += 1
+            else:
+                self.hits += outcome == HIT
+                self.covered += 1
+            self.steps = paced(self.meter, self.steps + self.scored_count)
+        self.clear_scores()
+        return unsettled
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(-1)
+    def score_trials(
+        self,
+        hidden: cy.p_int,
+        count: cy.int,
+        above_starts: cy.const[cy.int][::1],
+        above: cy.const[cy.int][::1],
+    ) -> cy.int:
+        """Count these trials by scoring the basket anew without each item."""
+        for number in range(count):
+            code = hidden[number]
+            self.hold(code, -1, above_starts, above)
+            self.score()
+            self.hits += self.is_among_best(self.slot_of_code[code])
+            self.covered += self.has_an_offer()
+            self.clear_scores()
+            self.hold(code, 1, above_starts, above)
+        return 0
 
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(check=False)
     def keep_fitting_runs(self) -> cy.void:
+        """Drop the runs that do not fit the whole basket, since hiding an item makes none fit."""
         kept: cy.int = 0
         for number in range(self.run_count):
             if self.fits(self.runs[number]):
@@ -226,20 +260,29 @@ class Scorer(Sorter):
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(check=False)
-    def note_drifts(self, is_undoing: cy.bint) -> cy.void:
-        """Set the drift of each item that a run offers which no longer fits, or undo that.
+    def note_drifts(self) -> cy.void:
+        """Set the drift of every item whose score includes a run that no longer fits.
 
         Losing a weight that is not negative never raises a sum, however the sum is rounded.
         """
         for number in range(self.run_count):
             run = self.runs[number]
-            if self.fits(run):
-                continue
-            for entry in range(self.entry_starts[run], self.entry_starts[run + 1]):
-                standing = self.standings + self.entry_slots[entry]
-                drift = DOWNWARDS if self.entry_weights[entry] >= 0 else ANY_WAY
-                standing.drift = NO_DRIFT if is_undoing else max(standing.drift, drift)
-            self.steps += self.entry_starts[run + 1] - self.entry_starts[run]
+            if not self.fits(run):
+                for entry in range(self.entry_starts[run], self.entry_starts[run + 1]):
+                    standing = self.standings + self.entry_slots[entry]
+                    drift = DOWNWARDS if self.entry_weights[entry] >= 0 else ANY_WAY
+                    standing.drift = max(standing.drift, drift)
+                self.steps += self.entry_starts[run + 1] - self.entry_starts[run]
+
+    @cy.cfunc
+    @cy.nogil
+    @cy.exceptval(check=False)
+    def clear_drifts(self) -> cy.void:
+        for number in range(self.run_count):
+            run = self.runs[number]
+            if not self.fits(run):
+                for entry in range(self.entry_starts[run], self.entry_starts[run + 1]):
+                    self.standings[self.entry_slots[entry]].drift = NO_DRIFT
 
     @cy.cfunc
     @cy.inline

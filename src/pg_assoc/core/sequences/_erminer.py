@@ -245,7 +245,7 @@ class RuleMiner:
         a: cy.int = 0
         b: cy.int = 0
         bitmap = self.bitmap_of(item)
-        # Adding the comparisons intersects the two without a branch.
+        # Both loops write every sequence, and keep it by adding a comparison, with no branch.
         if bitmap:
             for a in range(holders.length):
                 both[length] = holders.sequences[a]

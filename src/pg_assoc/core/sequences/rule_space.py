@@ -30,8 +30,8 @@ _WORKING_BYTES_PER_ENTRY = 48
 _WORKING_BYTES_PER_PAIR = 32
 _WORDS_PER_RUN = 5
 _NEVER = 2**31 - 1
-# An item gets a bitmap if one sequence in this many holds it. The bitmap is then smaller than the
-# item's runs.
+# An item gets a bitmap if at least one sequence in this many holds it. The bitmap is then smaller
+# than the item's runs.
 _SEQUENCES_PER_HOLDER = 256
 
 
@@ -124,8 +124,12 @@ def _holders(sequences: Sequences, numbers: Ints, budget: Budget) -> Lists:
 
 
 def _bitmaps(holders: Lists, sequences: int, budget: Budget) -> NDArray[np.uint8]:
-    """Return a row for each of the most common items, with a bit set for each of its sequences."""
-    common = np.flatnonzero(holders.lengths >= sequences / _SEQUENCES_PER_HOLDER).tolist()
+    """Return a row for each of the most common items, with a bit set for each of its sequences.
+
+    The items are numbered by ascending count, so the most common ones are the last.
+    """
+    first = int(np.searchsorted(holders.lengths, sequences / _SEQUENCES_PER_HOLDER))
+    common = range(first, len(holders))
     width = sequences // 8 + 1
     bitmaps = budget.array(len(common) * width, np.uint8).reshape(-1, width)
     for bitmap, item in zip(bitmaps, budget.each(common), strict=True):
