@@ -48,6 +48,7 @@ _READ = (
     "standard_conforming_strings",
     "transaction_isolation",
     "transaction_read_only",
+    "max_parallel_workers",
     "max_parallel_workers_per_gather",
     "pg_assoc.memory_limit",
     "pg_assoc.max_rules",

@@ -123,6 +123,20 @@ def test_a_function_may_not_read_the_output_and_passes_the_mark_on(db, was_read)
     assert "holds appended" in refusal("42P07", prepare, db, output="copied").message_primary
 
 
+@pytest.mark.parametrize("safety", ["SAFE", "UNSAFE"])
+def test_a_function_may_not_read_the_output_in_parallel_workers(db, safety):
+    prepare(db, append=True)
+    db.execute(f"""CREATE FUNCTION one_day(int) RETURNS SETOF history LANGUAGE plpgsql
+        PARALLEL {safety} AS 'BEGIN RETURN QUERY SELECT * FROM history WHERE day = $1; END';
+        CREATE TABLE wanted AS SELECT 1 AS day;
+        SET min_parallel_table_scan_size = 0; SET parallel_setup_cost = 0;
+        SET parallel_tuple_cost = 0; SET parallel_leader_participation = off;
+        BEGIN; SELECT count(*) FROM history""")
+    query = "SELECT pieces.* FROM wanted, one_day(day) AS pieces"
+    error = refusal("42P07", compact, db, None, "history", input_query=query, append=False)
+    assert "is an input" in error.message_primary
+
+
 def test_a_query_that_is_planned_away_may_not_empty_the_output(db):
     prepare(db)
     query = "SELECT * FROM history WHERE day >= NULL"

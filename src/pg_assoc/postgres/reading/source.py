@@ -5,6 +5,7 @@ the input.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -201,7 +202,11 @@ class RelationSource(Source):
                 if with_baskets:
                     rows.add(each)
 
-        with rows.on_a_second_thread():
+        # What a parallel worker reads goes unnoticed, and prepared baskets may be the very table
+        # that the call replaces. They come in few rows, so workers would gain nothing.
+        is_read_alone = is_watched and options["item_col"] is None
+        workers = session.having("max_parallel_workers", "0") if is_read_alone else nullcontext()
+        with workers, rows.on_a_second_thread():
             scan.read(take)
         if is_watched:
             self._add_reads_since(before)
