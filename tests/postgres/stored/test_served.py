@@ -5,6 +5,10 @@ import threading
 import psycopg
 import pytest
 
+import pg_assoc
+from pg_assoc.core.runtime.budget import Budget
+from pg_assoc.postgres.stored.provenance import with_summaries
+from pg_assoc.postgres.stored.rules_relation import rules_relation
 from testbed.backends import wait_until
 from testbed.sql_calls import call, create, load, notices, refusal, run, spelled
 
@@ -171,6 +175,21 @@ def test_a_cancelled_or_refused_fit_leaves_the_previous_table(db):
     error = refusal("54000", call, db, "assoc_fit", "tid", "item", "varied", "served")
     assert "Fit fewer" in error.message_hint
     assert offered(db) == "bc"
+
+
+def test_a_reader_outlasts_a_burst_of_replacements(db):
+    fit(db)
+    tries = []
+
+    def read_while_it_is_replaced(summaries):
+        tries.append(summaries)
+        if len(tries) <= 10:
+            fit(db)
+        return len(tries)
+
+    with pg_assoc.connect(db.info.dsn) as client, client._session(Budget()) as session:
+        relation = rules_relation("served", (), session)
+        assert with_summaries(relation, read_while_it_is_replaced) == 11
 
 
 def test_twenty_connections_recommend_while_the_table_is_fitted_again(db, connect):

@@ -1,5 +1,6 @@
 """This module finds the summaries that may record how a table's or view's rules were mined."""
 
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -9,7 +10,8 @@ from pg_assoc.postgres.names import Relation
 from pg_assoc.postgres.stored.summary import Summary
 
 Result = TypeVar("Result")
-_TRIES = 5
+# A quick read must outlast a burst of replacements, and a slow one must get several tries.
+_LEAST_TRIES, _LEAST_SECONDS = 5, 10
 
 _WITH_SUMMARIES = """
     SELECT c.oid::regclass::text AS name
@@ -34,7 +36,9 @@ def with_summaries(relation: Relation, action: Callable[[list[Summary]], Result]
             under = [row["name"] for row in session.ask(_WITH_SUMMARIES, oids)]
         tables = list(filter(None, (names.lookup(name, session) for name in under)))
     summaries = list(filter(None, map(Summary.of, tables)))
-    for _ in range(_TRIES):
+    tries, deadline = 0, time.monotonic() + _LEAST_SECONDS
+    while tries < _LEAST_TRIES or time.monotonic() < deadline:
+        tries += 1
         before = summaries
         try:
             result = action(before)
