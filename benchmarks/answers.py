@@ -45,8 +45,8 @@ def by_every_way() -> int:
 
 
 def _arrays(table):
-    rules = table._rules
-    return rules.nodes, rules.code_of, rules.itemsets.parent, rules.itemsets.item, table.count
+    rules = table._rule_set.sides
+    return rules.sides.starts, rules.sides.items, rules.pre, rules.post, table.count
 
 
 def main() -> None:
