@@ -163,9 +163,13 @@ class NodeList:
                 eldest[nodes[node].parent] = node
             queue[0], went_to[0], parent[0], item[0], count[0] = 0, 0, 0, -1, nodes[0].count
             head, tail, made, current = 0, 1, 1, 0
+            next_tick: cy.longlong = 0
             while current < made:
-                if current & 4095 == 0:
+                # A node may have thousands of children, so those count as work too.
+                work: cy.longlong = cy.cast(cy.longlong, current) + tail
+                if work >= next_tick:
                     self.meter.tick()
+                    next_tick = work + 16384
                 first = tail
                 in_order = True
                 while head < first and went_to[queue[head]] == current:
