@@ -161,7 +161,9 @@ class Check:
 
     def products(self) -> int:
         items = self._plain.itemsets(min_count=1, max_itemset_size=1)
-        least = self._chosen("looked up, each in at least")
+        # A page that holds every product names no least count.
+        words = "looked up, each in at least"
+        least = self._chosen(words) if words in self._shown["chosen"] else 1
         kept = {row.items[0]: row for row in items if row.count >= least}
         require(self._products.keys() ^ kept.keys(), set(), "the products that differ")
         for name, row in kept.items():
