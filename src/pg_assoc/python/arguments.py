@@ -32,7 +32,10 @@ _IMPLIED = {
 
 
 def as_a_method(function: Function) -> Function:
-    """Return a SQL function's declaration without the arguments that Python's objects supply."""
+    """Return a SQL function's declaration without the arguments that its Python method lacks.
+
+    The method's own objects supply those, such as the input table and the rules table.
+    """
     return function.without(_IMPLIED)
 
 

@@ -184,7 +184,10 @@ class BaseBaskets:
         return for_each_group(read, lambda _, group: answer(OneGroup(source, group)), detail)
 
     def _by_customer(self, budget: Budget) -> KeptInput:
-        """Return the rows with a sequence for each customer, or as read if they have none."""
+        """Return the input with its rows regrouped into one sequence for each customer.
+
+        An input that lacks customers or times is returned as it was read.
+        """
         if (sequences := self._kept.sequences(budget)) is None:
             return self._kept
         if sequences.rows_left_out:

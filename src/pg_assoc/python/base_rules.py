@@ -64,7 +64,7 @@ class BaseRules(Result):
 
     @cached_property
     def _shown(self) -> RuleSet:
-        """The rules as they are displayed have the caller's names in place of item labels."""
+        """This property is the rule set for display, with the caller's names in place of labels."""
         if self._names is None:
             return self._rule_set
         return self._rule_set.renamed(self._names, self._limits.unbounded())

@@ -211,7 +211,7 @@ class Database:
         self._connector.close()
 
     def _check_writable(self, baskets: Baskets, table: str) -> None:
-        """Raise any error that writing rules to `table` would raise and that is known up front."""
+        """Raise if it is already clear that these baskets' rules cannot be written to `table`."""
         with self._session(self._limits.unbounded()) as session:
             database_rules.writer_for(baskets._record, baskets._groups, table, None, session)
 

@@ -99,7 +99,10 @@ def read(options: Options, sessions: Sessions, limits: Limits) -> Baskets:
 def _read_relation(
     sessions: Sessions, option: str, name: str, budget: Budget
 ) -> tuple[Pairs, str, list[int]]:
-    """Read a taxonomy or item values. Return the pairs, the relation's name and the OIDs read."""
+    """Read a taxonomy or item values from a table or view, as (item, parent or value) pairs.
+
+    Return the pairs, the relation's name, and the OIDs of it and of the relations that it reads.
+    """
     with sessions(budget) as session:
         relation = names.relation(name, option, session)
         oids = names.reached_from([relation.oid], "v", session)
@@ -114,7 +117,7 @@ def _as_items(options: Options, refusals: list[AssocError], session: Session) ->
     """
 
     def raising(error: AssocError) -> str:
-        """Return a SQL expression that fails with the error's message in its own.
+        """Return a SQL expression that fails with a message that quotes the message of `error`.
 
         Plain SQL cannot raise an error, so the expression casts the message to an integer.
         """

@@ -47,12 +47,12 @@ class CellMeanings(NamedTuple):
     name_column: Any = None
 
     def columns(self) -> dict[str, Any]:
-        """Return the columns that were named, by their keywords."""
+        """Map the keywords quantity, price and name_column, if given, to their columns."""
         named = {"quantity": self.quantity, "price": self.price, "name_column": self.name_column}
         return {keyword: name for keyword, name in named.items() if name is not None}
 
     def check(self, shape: Shape, budget: Budget) -> None:
-        """Raise if these keywords do not go with the layout and the other columns."""
+        """Raise if quantity, price, name_column or time_format does not suit the file's `shape`."""
         option = budget.option
         if shape.layout != "rows" and self.columns():
             raise BadArgument(
@@ -142,7 +142,10 @@ def _of_columns(
 
 
 def _reference(file: File, bins_from: Any, budget: Budget) -> Table | None:
-    """Return the table to take the bins from. A file of it is read as the input file is."""
+    """Return `bins_from` as a table, whose values decide where attributes are cut into bins.
+
+    If it is a path, that file is read with the settings of the input `file`.
+    """
     if not isinstance(bins_from, str | os.PathLike):
         return reference_frame(bins_from)
     other = replace(file, path=Path(bins_from))

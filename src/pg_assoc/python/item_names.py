@@ -88,7 +88,10 @@ class ItemNames:
         self.shown = told_apart(name_of, labels)
 
     def with_categories(self, categories: Collection[str]) -> "ItemNames":
-        """Return these names for the items and a taxonomy's categories, with no two alike."""
+        """Return a copy of these display names that also covers a taxonomy's categories.
+
+        No two of the items and categories are shown by the same name.
+        """
         return ItemNames(self._name_of, {*self._labels, *categories})
 
     def labels_of(self, given: Iterable[str]) -> list[str]:

@@ -177,7 +177,7 @@ class Result:
         return {label for column in columns for label in column.unique().drop_null().to_pylist()}
 
     def _earlier_names(self) -> Mapping[str, str]:
-        """Return the names that are shown in place of labels which the result still holds."""
+        """Return the display names now in use, by item label, if the result keeps its labels."""
         return {}
 
     def _with_names(self, names: Mapping[str, str]) -> Self:

@@ -24,7 +24,10 @@ from pg_assoc.workflows.source import Options, Pairs
 
 
 class _Slots:
-    """This table finds the slots of items, or of customers, by any spelling of their type."""
+    """This table finds the slot of an item or a customer, which is its number in a rule index.
+
+    It accepts any spelling that the column's type finds equal, such as "07" for the integer 7.
+    """
 
     def __init__(self, labels: Strings, first: int, type: ItemType | None, budget: Budget) -> None:
         self._labels, self._type = labels, type
@@ -35,7 +38,10 @@ class _Slots:
         )
 
     def aliases(self, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
-        """Map each name that is another spelling of a label, or of an earlier name, to that."""
+        """Map each name that is not a known label to a label, or earlier name, of the same value.
+
+        The column's type compares the values, so "07" can map to "7". Other names are left out.
+        """
         unknown = [name for name in names if name not in self._slot_of]
         if self._type is None or not unknown:
             return {}
@@ -52,7 +58,10 @@ class _Slots:
 
 
 class _Hierarchy(NamedTuple):
-    """This record holds a checked taxonomy, its names, and the labels that those stand for."""
+    """This record holds a checked taxonomy, and the names of its items and categories.
+
+    `aliases` maps a name that is another spelling of a label in the rules to that label.
+    """
 
     edges: Pairs
     taxonomy: Taxonomy
@@ -61,7 +70,10 @@ class _Hierarchy(NamedTuple):
 
 
 class Server:
-    """A server holds one group's rules, indexed, and shows their items by any `names`."""
+    """A server indexes one group's rules, and recommends items for one basket at a time.
+
+    `names`, if given, maps item labels to the names that the offers show.
+    """
 
     def __init__(self, rules: RuleSet, names: Mapping[str, str] | None, budget: Budget) -> None:
         record = rules.record
@@ -91,7 +103,7 @@ class Server:
         return Result(self._table(offers), FUNCTION.item_columns)
 
     def _held(self, basket: list[str], edges: Pairs | None, budget: Budget) -> list[int]:
-        """Return the slots of a basket's items, and of their ancestors in a taxonomy."""
+        """Return the rule index's numbers for a basket's items and their taxonomy ancestors."""
         if not (edges or self._rules.record.categories):
             return self._items.of_names(basket, budget)
         hierarchy = self._checked(edges or [], budget)
@@ -103,7 +115,10 @@ class Server:
         return self._items.of(hierarchy.taxonomy.with_ancestors(labels, budget))
 
     def _checked(self, edges: Pairs, budget: Budget) -> _Hierarchy:
-        """Return the taxonomy of these edges. The rules' own taxonomy is read only once."""
+        """Check a taxonomy's (item, parent) pairs against the rules, and return the taxonomy.
+
+        The taxonomy that the rules were mined with is built only once.
+        """
         record = self._rules.record
         if self._hierarchy and self._hierarchy.edges is edges:
             return self._hierarchy
@@ -117,7 +132,10 @@ class Server:
         return hierarchy
 
     def _table(self, offers: Offers) -> pa.Table:
-        """Return the few offers as a table. Python's own lists are quickest at this size."""
+        """Return one basket's recommended items as an Arrow table, each with the rule behind it.
+
+        There are few rows, and Python's own lists are quickest at this size.
+        """
         rules, shown = self._rules, self._shown
         sides = rules.sides
         left_sides = (sides.sides_as_given[side].tolist() for side in sides.pre[offers.rule])

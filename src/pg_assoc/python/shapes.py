@@ -34,7 +34,7 @@ class Shape(NamedTuple):
     customer_col: Any = None
 
     def names(self) -> list[Any]:
-        """Return the names of all the columns that have a role."""
+        """Return the names of the columns that the caller chose for ids, items, times and so on."""
         roles = (
             self.tid,
             self.item,
@@ -47,7 +47,10 @@ class Shape(NamedTuple):
         return [name for role in roles for name in arguments.names(role)]
 
     def checked_bins(self, has_bins_from: bool, budget: Budget) -> int:
-        """Return the most bins for an attribute. Raise if bins were given with another layout."""
+        """Return the checked limit on the number of bins that an attribute column is cut into.
+
+        Raise if `bins` or `bins_from` was given for a table that is not read as attributes.
+        """
         bins: int = OPTIONS["bins"].checked(self.bins)
         if self.layout != "attributes" and (has_bins_from or bins != OPTIONS["bins"].default):
             raise BadArgument(

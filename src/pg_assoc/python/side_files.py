@@ -31,9 +31,9 @@ class Products(NamedTuple):
         return self.name_column if self.names is None else None
 
     def added_to(self, baskets: Baskets, file: File) -> Baskets:
-        """Return the baskets with these names and this taxonomy.
+        """Return the baskets with the item names and the taxonomy that the caller gave attached.
 
-        Any file among them is read with the encoding of `file`.
+        If either is a path, it is read with the encoding of `file`, the baskets' own file.
         """
         budget = baskets._limits.budget()
         if self.names is not None:

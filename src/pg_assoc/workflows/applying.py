@@ -35,8 +35,8 @@ class Application:
     `strata` group columns of the input are ignored when a group is matched to its rules.
 
     `codes` holds the input's item code for each label of the rules. A label that the input lacks
-    gets a code past the end of the catalog. Only `with_customers` do the baskets hold their
-    customers, for the fitted rules that name one.
+    gets a code past the end of the catalog. If `with_customers` is true, the baskets also hold
+    their customers, for the fitted rules that name one.
     """
 
     def __init__(
@@ -85,9 +85,11 @@ class Application:
         return ScoringRecommender(rules, *self._slots(), k, self._excluded(excluded), budget)
 
     def _slots(self) -> tuple[Ints, Ints]:
-        """Return the slots of the rules' items and customers, and those of the input's codes.
+        """Number the items and customers in one way for both the rules and the input's baskets.
 
-        Equal items or customers share a slot. The last slot takes whatever no rule names.
+        Return two arrays of those numbers: one for the rules' labels and customers, and one for the
+        input's codes. Equal items or customers share a number. The last number stands for every
+        item or customer that no rule names.
         """
         catalog, named = self.input.catalog, self._given.customers
         known = catalog.customers.labels if catalog.customers else Strings.of([])
@@ -168,7 +170,10 @@ class Application:
         self._warn_of_other_bins()
 
     def _warn_of_unknown_items(self) -> None:
-        """Warn if fitted rules know hardly any item of the input, since bestsellers hide that."""
+        """Warn if fitted rules know hardly any item of the input.
+
+        The rules would still offer bestsellers, so the result alone would hide the mismatch.
+        """
         labels = self.input.catalog.labels
         is_known = np.zeros(len(labels), np.bool_)
         is_known[self.codes[self.codes < len(labels)]] = True
@@ -182,7 +187,7 @@ class Application:
             )
 
     def warn_of_unused_customers(self, fewest: int = 1) -> None:
-        """Warn if the baskets have at least so many customers, and the rules name none of them."""
+        """Warn if the baskets have at least `fewest` customers, and the rules name none of them."""
         named, customers = self._given.customers, self.input.catalog.customers
         if not (named and customers and len(customers.labels) >= fewest):
             return

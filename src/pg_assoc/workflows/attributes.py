@@ -46,7 +46,7 @@ def prefix_of(column: str) -> str:
 
 
 def first_clash(some: Iterable[str], others: Iterable[str]) -> tuple[str, str] | None:
-    """Return an item of `some` and one of `others` that the same cuts could not both have made.
+    """Return an item of `some` and one of `others` that show an attribute was binned differently.
 
     Those are two bins that overlap, or a bin and a plain value of the same attribute.
 

@@ -23,8 +23,8 @@ def for_each_group(
 ) -> list[tuple[int, Outcome]]:
     """Call `work` with each group's number and input, and return (number, outcome) pairs.
 
-    If `detail` names an option such as time_col, each group's input holds the rows with that
-    detail instead of baskets.
+    If `detail` names an option such as time_col, each group's input holds the rows with their
+    values in that column, instead of baskets.
     """
     outcomes = []
     for number, group in _inputs(read, detail):

@@ -1,4 +1,4 @@
-"""This module decides which of the rules that fit a basket counts for most."""
+"""This module ranks or weights the rules that match a basket, to decide which items to offer."""
 
 from typing import Any
 
@@ -38,7 +38,10 @@ def by_id(rules: RuleSet) -> list[NDArray[Any]]:
 
 
 def as_summed(rules: RuleSet, order: Ints, groups: Ints) -> RankedRules:
-    """Prepare fitted rules to be added up in this `order`. Ties go to the larger count."""
+    """Prepare fitted rules for scoring, in which an item's score is a sum of rules' weights.
+
+    The weights are added in this `order`. Ties go to the larger count.
+    """
     assert rules.customers
     weights = rules.measures[WEIGHT]
     if not np.isfinite(weights).all():

@@ -28,7 +28,7 @@ FULL_GROUPS = 10
 
 
 class ListedRule(NamedTuple):
-    """A listed rule is one entry of a shortlist. Its field `baskets` is the rule's count."""
+    """A listed rule is one of a group's best rules. Its field `baskets` is the rule's count."""
 
     ruleid: int
     pre: list[str]

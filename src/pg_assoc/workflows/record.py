@@ -40,9 +40,10 @@ class ItemType(Protocol):
         """This is true if equal items always have the same label."""
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
-        """Map each name that is not among the labels `seen` to an equal label or earlier name.
+        """Map each item name that is not among the labels `seen` to another spelling of its value.
 
-        A name that equals none of them is left out.
+        The item type compares the values, so "07" equals "7" for integers. The spelling is a label
+        in `seen`, or else an earlier one of `names`. A name that equals none of them is left out.
         """
 
 

@@ -239,7 +239,7 @@ class RuleSet:
 
     @property
     def is_fitted(self) -> bool:
-        """Fitted rules have weights, which are added up to recommend."""
+        """This is true if the rules come from assoc_fit, and so have weights to score offers."""
         return self.customers is not None
 
     def for_everyone(self, budget: Budget) -> "RuleSet":
@@ -261,7 +261,7 @@ class RuleSet:
             raise BadArgument(f"these rules lack {listed(missing)}", "Read a table that has them.")
 
     def counts(self) -> Counts:
-        """Return the four counts behind each rule's measures."""
+        """Return each rule's basket counts: with both sides, with each side, and in total."""
         self.require(COUNTED)
         return Counts.behind(*(self.measures[name] for name in COUNTED))
 
@@ -317,7 +317,10 @@ class RuleSet:
         )
 
     def arguments_to_store(self) -> dict[str, Any]:
-        """Return the recorded arguments, adjusted if only some of the call's rules are left."""
+        """Return the mining call's arguments, as they should be stored with these rules.
+
+        If only some of the call's rules may be left, top_k and order_by are dropped.
+        """
         arguments = dict(self.record.arguments)
         if arguments.get("top_k") and self._is_a_part():
             # The remaining rules are not the top k, and a missing rule need not rank below it.
@@ -327,14 +330,14 @@ class RuleSet:
         return {name: value for name, value in arguments.items() if value is not None}
 
     def _is_a_part(self) -> bool:
-        """Return whether the set is not known to hold as many rules as the call mined."""
+        """Return whether these rules may be only a part of those that the mining call found."""
         if isinstance(self._held, _Trees):
             return False
         return len(np.unique(self.ids)) != self.record.total_rules
 
 
 def _only_those_of(customers: Texts, rules: Ints, budget: Budget) -> Texts:
-    """Return the customers of some rules, with no trace of any other customer."""
+    """Return the customer of each of the given rules, and drop every other customer's label."""
     indexes = customers.indexes[rules]
     used, place_of = used_numbers([indexes[indexes >= 0]], len(customers.strings))
     # The entry added at the end keeps -1 for a rule with no customer.

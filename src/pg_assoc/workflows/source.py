@@ -74,7 +74,7 @@ class Input:
         return replace(self, catalog=replace(self.catalog, customers=None))
 
     def groups(self) -> Iterator[tuple[Group, CodedBaskets]]:
-        """Yield the values and the baskets of each group that has any, in order."""
+        """Yield the group columns' values and the baskets of each non-empty group, in order."""
         return ((self.group_values[number], each) for number, each in self.numbered_groups())
 
     def numbered_groups(self) -> Iterator[tuple[int, CodedBaskets]]:
@@ -148,7 +148,7 @@ class Source(Protocol):
         """
 
     def group_labels(self, values: Sequence[str | None]) -> Sequence[str | None]:
-        """Return values of the source's only group column as text that no setting affects."""
+        """Return values of the only group column as text that no session setting affects."""
         return values
 
     def group_ranks(self, groups: Sequence[Group]) -> list[int]:

@@ -17,9 +17,9 @@ Outcome = TypeVar("Outcome")
 
 
 class Asker:
-    """An asker runs workflows on baskets that have no names and no taxonomy of their own.
+    """An asker runs the workflows of `analyze` on baskets that have no display names or taxonomy.
 
-    It leaves the `excluded` items out of every question that can do so.
+    It adds the `excluded` items to exclude_items for every function that takes that option.
     """
 
     def __init__(self, baskets: BaseBaskets, excluded: Sequence[str]) -> None:
@@ -33,7 +33,10 @@ class Asker:
     def outcome(
         self, function: Function, work: Callable[[Source, Asked], Outcome], **options: Any
     ) -> Outcome:
-        """Check a function's options, and return what `work` makes of the baskets with them."""
+        """Check a function's options, and return the result of calling `work` on the baskets.
+
+        `work` receives the baskets as a source, and the checked call with its options and budget.
+        """
         with self._asking(function, options) as asked:
             baskets, budget = self._baskets, asked.budget
             kept = baskets._by_customer(budget) if is_of_sequences(function) else baskets._kept
@@ -54,9 +57,10 @@ class Asker:
 
 
 class _QuietBudget(PythonBudget):
-    """This budget only logs its notices, which speak of thresholds that the caller did not give.
+    """This budget logs a workflow's notices instead of issuing them as warnings.
 
-    The page itself says where nothing was found.
+    The notices speak of thresholds that `analyze` chose, and that the caller did not give. The page
+    of `analyze` itself says where nothing was found.
     """
 
     def __init__(self, asked: Asked) -> None:

@@ -40,7 +40,10 @@ def gather(
     taxonomy: ItemPairs | None,
     exclude_items: ItemList | None,
 ) -> Answers:
-    """Answer every question that the baskets' columns allow. The arguments are `analyze`'s."""
+    """Run each analysis that the baskets' columns allow, and return the answers for one page.
+
+    The arguments are those of `Baskets.analyze`.
+    """
     if baskets._groups.names:
         raise BadArgument(
             "analyze takes no groups, and these baskets were read with group_cols",
@@ -110,9 +113,9 @@ def gather(
 
 
 def _bundles(asker: Asker, chosen: Thresholds, name: Callable[[str], str]) -> list[ShownBundle]:
-    """Return the bundle that earns most, then the best of those with none of its items, and so on.
+    """Return the product bundles that earn the most, best first, with no product in two of them.
 
-    Without that, one dear product would be in all of them.
+    If bundles could overlap, one expensive product would be in all of them.
     """
     bundles: list[ShownBundle] = []
     taken: set[str] = set()
@@ -136,7 +139,7 @@ def _bundles(asker: Asker, chosen: Thresholds, name: Callable[[str], str]) -> li
 
 
 def _rules(asker: Asker, chosen: Thresholds, shown: Mapping[str, str]) -> Content:
-    """Return the significant rules that add most baskets, as the explorer takes them."""
+    """Mine the significant rules, and return those of highest leverage for the rule explorer."""
 
     def mine(source: Source, asked: Asked) -> Content:
         budget = asked.budget

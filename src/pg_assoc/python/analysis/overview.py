@@ -1,4 +1,4 @@
-"""This module describes the input of `analyze`: its name, what was read, and what was not given."""
+"""This module describes the input of `analyze`: its name, its size, and the options left unused."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from pg_assoc.workflows.kept import KeptInput, KeptSource
 
 
 def default_title(baskets: BaseBaskets) -> str:
-    """Return a heading with the name of the baskets' table, or that of their file less its type."""
+    """Return a page heading that names the baskets' table, or their file without its extension."""
     path = baskets._reading.path
     source = Path(path.removesuffix(".gz")).stem if path else table_name(baskets._record)
     return f"What sells together: {source}" if source else "What sells together"
@@ -21,7 +21,10 @@ def default_title(baskets: BaseBaskets) -> str:
 def overview_of(
     baskets: BaseBaskets, total: int, products: int, excluded: Sequence[str], budget: Budget
 ) -> Overview:
-    """Return what was read, given the number of baskets and of products."""
+    """Return an overview of the input: its source, size and time span, and what was left out.
+
+    `total` is the number of baskets, and `products` is the number of products.
+    """
     reading, kept = baskets._reading, baskets._kept
     left_out = dict(reading.left_out)
     anonymous = _anonymous_baskets(kept, budget) if kept.customers else 0
@@ -52,7 +55,10 @@ def _anonymous_baskets(kept: KeptInput, budget: Budget) -> int:
 def missing_options(
     baskets: BaseBaskets, taxonomy: ItemPairs | None, excluded: Sequence[str], budget: Budget
 ) -> dict[str, str]:
-    """Return the options that would add to the page, each spelled as the caller would type it."""
+    """Return the options that were not given, and that would add to the page of `analyze`.
+
+    Each option is mapped to its spelling as the caller would type it.
+    """
     kept = baskets._kept
     details = kept.details.codes if kept.details else {}
     is_given = {

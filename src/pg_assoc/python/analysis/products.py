@@ -28,9 +28,10 @@ from pg_assoc.workflows.source import Source
 
 
 class ProductLists:
-    """This class fills the lists of the `products`, which are keyed by their labels.
+    """This class fills in each product's partners, categories, substitutes and later purchases.
 
-    `name` gives the name that is shown for a label.
+    `products` maps labels to the entries that the page of `analyze` shows. `name` gives the name
+    that is shown for a label.
     """
 
     def __init__(
@@ -43,9 +44,10 @@ class ProductLists:
         self._products, self._asker, self._chosen, self._name = products, asker, chosen, name
 
     def add_partners(self) -> None:
-        """Add each product's most surprising partners, if they are more common with it than usual.
+        """List under each product the products that are most surprisingly often bought with it.
 
-        Links are the pairs with the most surprise, so a product's links are its first partners.
+        A partner is listed if its lift is above 1, or if it is linked, which means that the pair's
+        surprise is beyond chance. Links have the most surprise, so they are the first partners.
         """
         chosen = self._chosen
         links = self._asker.outcome(
@@ -68,14 +70,17 @@ class ProductLists:
                 self._products[row.item].partners.append(partner)
 
     def add_categories(self, taxonomy: ItemPairs) -> None:
-        """Add each product's parents, which decide what can be bought instead of it."""
+        """List under each product its parents in the taxonomy, which decide what can replace it."""
         pairs = self._asker.outcome(assoc_substitutes.FUNCTION, _categories, taxonomy=taxonomy)
         for label, parent in pairs:
             if product := self._products.get(label):
                 product.categories.append(parent)
 
     def add_substitutes(self, taxonomy: ItemPairs | None) -> None:
-        """Add the products that avoid each product beyond chance, the surest first."""
+        """List under each product those that share its baskets significantly less than by chance.
+
+        The product with the lowest p-value comes first.
+        """
         chosen, excluded = self._chosen, set(self._asker.excluded)
         found = self._asker.result(
             assoc_substitutes.FUNCTION,
@@ -93,9 +98,10 @@ class ProductLists:
                     product.substitutes.append(substitute)
 
     def add_followers(self) -> None:
-        """Add what is bought after each product more often than before it, the commonest first.
+        """List under each product those that are bought more often after it than before it.
 
-        Those that the calendar can explain have a list of their own, so they crowd out no others.
+        The commonest comes first. Those that seasons or launch dates can explain go in a separate
+        list, so that they crowd out no others.
         """
         chosen, days = self._chosen, self._chosen.within_days
         within = f"{days} days" if days else None
@@ -134,7 +140,10 @@ def _categories(source: Source, asked: Asked) -> list[tuple[str, str]]:
 
 
 def _count_links(least: int, source: Source, asked: Asked) -> Counter[str]:
-    """Return how many links each item has, of those that are in at least `least` baskets."""
+    """Return, for each item, the number of items that sell with it more than chance explains.
+
+    Only the pairs that are in at least `least` baskets are counted.
+    """
     read = assoc_families.read_input(source)
     links, pairs = links_of(read.baskets(), read.question(asked.options), asked.budget)
     ranks, counts = np.unique(links["ends"][links["count"] >= least], return_counts=True)

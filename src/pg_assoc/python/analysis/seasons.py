@@ -47,14 +47,22 @@ class Seasons:
 
         @cache
         def purchases_of(label: str) -> tuple[Longs, Longs]:
-            """Return a product's purchases in order, and again as if one customer made them all."""
+            """Return two sorted arrays: a product's distinct purchases, and their time ranks alone.
+
+            A purchase is a number that encodes a customer and a time. The second array drops the
+            customer, so that times can be compared across all customers.
+            """
             own = np.unique(purchases[rows_of[number_of[label]]])
             return own, np.sort(own % self._times)
 
         self._purchases_of = purchases_of
 
     def can_explain(self, earlier: str, later: str, level: float) -> bool:
-        """Return whether the calendar can explain a rule of assoc_next, at a significance level."""
+        """Return whether seasons or launch dates can explain why `later` is bought after `earlier`.
+
+        They can unless that order is significantly more common, at `level`, within one customer's
+        purchases than across all customers.
+        """
         (own, pooled), (own_later, pooled_later) = map(self._purchases_of, (earlier, later))
         after, near = self._neighbours(pooled, pooled_later)
         usual = after.sum() / near.sum()
@@ -65,9 +73,9 @@ class Seasons:
         return bool(seen <= usual or len(shares) * _divergence(seen, usual) < -math.log(level))
 
     def _neighbours(self, purchases: Longs, others: Longs) -> tuple[Longs, Longs]:
-        """Count the `others` that each purchase's customer made within its window.
+        """For each purchase, count the same customer's purchases in `others` within the time limit.
 
-        Return the numbers of those made after it, and of those made either before or after it.
+        Return two arrays: the counts of those made after it, and of those made before or after it.
         """
         times = purchases % self._times
         first, last = (purchases - times + ends[times] for ends in (self._first, self._last))

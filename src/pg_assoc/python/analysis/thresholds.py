@@ -30,7 +30,7 @@ _LEAST_WINDOWS = 4
 def choose_thresholds(
     baskets: CodedBaskets, customers: int, timeline: Timeline | None, budget: Budget
 ) -> Thresholds:
-    """Return the thresholds for these baskets, which that many known customers bought."""
+    """Choose the thresholds of `analyze` for these baskets, given the number of known customers."""
     counts = np.sort(baskets.counts[baskets.counts > 0])
     # A set that was bought once is an accident, and in a large input so is one bought a few times.
     repeated = max(baskets.total // 1000, 2)
@@ -52,7 +52,11 @@ def choose_thresholds(
 
 
 def _min_expected(counts: Longs, baskets: int) -> int:
-    """Return an expected count that few enough pairs reach. `counts` must be in rising order."""
+    """Return a min_expected for assoc_substitutes that limits how many item pairs it must test.
+
+    The usual value is doubled until at most _MOST_PAIRS_TESTED pairs would share that many baskets
+    by chance. `counts` holds the number of baskets with each item, and must be in rising order.
+    """
 
     def pairs_reaching(expected: int) -> int:
         partners = len(counts) - np.searchsorted(counts, expected * baskets / counts)
@@ -65,10 +69,11 @@ def _min_expected(counts: Longs, baskets: int) -> int:
 
 
 def _rule_count(counts: Longs, triples: float, baskets: int) -> int:
-    """Return the least count that few enough sets of three items can reach.
+    """Return the least min_count, from 2 up, that at most _MOST_TRIPLES three-item sets can reach.
 
     Two things limit those sets. Each item must reach the count by itself, and each set uses up that
-    many of the `triples` that the baskets hold. `counts` must be in rising order.
+    many of the `triples`, the ways to take three items from one basket. `counts` holds the number
+    of baskets with each item, and must be in rising order.
     """
 
     def is_enough(count: int) -> bool:
@@ -79,7 +84,10 @@ def _rule_count(counts: Longs, triples: float, baskets: int) -> int:
 
 
 def _within_days(timeline: Timeline | None) -> int | None:
-    """Return how soon a purchase must follow another, or None if the times allow no such limit."""
+    """Return the most days by which a purchase may come after another and count as following it.
+
+    Return None, for no limit, if the input's times are not dates or span too few days.
+    """
     if timeline is None or timeline.ticks is None or timeline.is_numbers or not len(timeline.ticks):
         return None
     days = (int(timeline.ticks[-1]) - int(timeline.ticks[0])) * timeline.tick / SECONDS_PER_DAY

@@ -102,11 +102,14 @@ class _Tables:
         self._groups += 1
 
     def places(self, run: slice) -> tuple[Ints, Ints]:
-        """Return the rule number and the group number of each table in a slice."""
+        """Return the rule number and the group number of each (rule, group) pair in a slice."""
         return np.divmod(np.arange(run.start, run.stop, dtype=np.int32), self._groups)
 
     def of(self, run: slice) -> tuple[Counts, Counts]:
-        """Return the counts of the rules in a slice: in their group, and in all the others."""
+        """Return the basket counts for a slice of the (rule, group) pairs.
+
+        The first counts are each rule's in that group, and the second its sums over all the others.
+        """
         rules, groups = self.places(run)
         own, baskets = self._cells[:, groups, rules], self._baskets[groups]
         others = self._sums[:, rules] - own

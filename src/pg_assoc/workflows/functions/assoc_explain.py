@@ -136,7 +136,7 @@ def _baskets_of_group(
 
 
 def _presence(call: EarlierCall, ruleid: int | None) -> str:
-    """Return a sentence that says whether the rule is in the table, and whether it is shown."""
+    """Return a sentence on whether a rule is in the rules table, and whether a view hides it."""
     if ruleid is None:
         return "it is not in the table"
     if table := call.hidden_in(ruleid):

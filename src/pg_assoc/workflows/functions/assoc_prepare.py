@@ -46,7 +46,7 @@ class PieceStore(Protocol):
         """Split basket keys into id columns, in a form that every connection reads the same way."""
 
     def write(self, rows: Iterable[Row]) -> int:
-        """Store the pieces, and return the number of baskets in them."""
+        """Store the rows of packed baskets, and return the number of baskets in them."""
 
 
 def run(read: Input, destination: PieceStore, budget: Budget) -> Iterable[Batch]:
@@ -62,7 +62,7 @@ def run(read: Input, destination: PieceStore, budget: Budget) -> Iterable[Batch]
 
 
 def _rows(read: Input, destination: PieceStore, budget: Budget) -> Iterator[Row]:
-    """Pack the input's baskets into pieces, and yield a row for each piece."""
+    """Pack runs of the input's baskets into bytes, and yield (group, basket count, bytes) rows."""
     preparation = int.from_bytes(os.urandom(8))
     labels = read.catalog.labels
     place_of = budget.array(len(labels), np.int32)

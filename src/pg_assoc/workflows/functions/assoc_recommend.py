@@ -24,10 +24,10 @@ FUNCTION = Function(
 
 
 class OfferFinder:
-    """An offer finder indexes one group's rules, and then answers for one basket after another.
+    """An offer finder indexes one group's rules, and recommends items for basket after basket.
 
-    Baskets hold slots. An item's slot is its place among the rules' labels. The slots of the rules'
-    customers follow those.
+    A basket is given as numbers called slots. An item's slot is its place among the rules' labels.
+    The slots of the rules' customers follow those.
     """
 
     def __init__(self, given: RuleSet, budget: Budget) -> None:
@@ -39,7 +39,10 @@ class OfferFinder:
         self._idle = list[Scorer]()
 
     def offers(self, held: Ints, k: int, excluded: Ints) -> Offers:
-        """Return the best `k` offers to a basket that holds these slots, but none `excluded`."""
+        """Return the best `k` items to offer a basket, leaving out the `excluded` items.
+
+        `held` has the basket's items and customer. Both arrays use this finder's numbers for them.
+        """
         try:
             scorer = self._idle.pop()
         except IndexError:

@@ -27,7 +27,7 @@ FUNCTION = Function(
 
 
 def read_input(options: Options, source: Source) -> Input:
-    """Read the source, with each basket's customer if the order makes use of it."""
+    """Read the source, with each basket's customer if order_by is "surprise", which uses it."""
     return source.read(customers=() if options["order_by"] == "surprise" else None)
 
 
