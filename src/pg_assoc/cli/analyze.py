@@ -1,4 +1,4 @@
-"""`pg-assoc analyze` writes one offline page that answers all that the input's columns allow."""
+"""`pg-assoc analyze` writes one offline page with each analysis that the input's columns allow."""
 
 import argparse
 from pathlib import Path

@@ -43,7 +43,10 @@ def _report(check: Callable[[], str]) -> bool:
 
 
 def _checks(connection: Connection) -> Iterator[Callable[[], str]]:
-    """Yield each check as a function that returns what it found, or raises AssocError."""
+    """Yield the checks of a database's server and of each installation of pg_assoc in it.
+
+    Each check is a function that returns a description of what it found, or raises AssocError.
+    """
     yield partial(_server, connection)
     installations = database.installations(connection)
     if not installations:

@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _install(connection: Connection, args: argparse.Namespace) -> str | None:
-    """Place the files and create or upgrade the extension. Return the message to print, if any."""
+    """Install the server's code, create or upgrade the extension, and return any message."""
     present = next(iter(database.installations(connection)), None)
     default_schema = present.schema if present else "public"
     schema = default_schema if args.schema is None else args.schema

@@ -66,7 +66,7 @@ def write(
 ) -> None:
     """Write NumPy and the server's code under `home`, and point the `current` link at the code.
 
-    `prepare` is called on both folders before the link is switched.
+    `prepare` is called on NumPy's folder and on the code's folder before the link is switched.
     """
     home.mkdir(parents=True, exist_ok=True)
     numpy = numpy_folder(home.parent, python)

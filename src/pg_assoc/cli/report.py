@@ -89,7 +89,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _summaries(relation: Relation) -> list[Summary]:
-    """Return the relation's summaries, or none if they cannot be read."""
+    """Return the summary tables that record how a relation's rules were mined.
+
+    The list is empty if they cannot be read.
+    """
     with suppress(AssocError, QueryFailed), relation.session.recoverable():
         return with_summaries(relation, list)
     return []

@@ -80,7 +80,10 @@ def _steps(version: str) -> Iterator[str]:
 
 
 def _for_each(file_name: str, pairs: list[tuple[str, str]]) -> Iterable[str]:
-    """Return the script from sql/upgrade with the pairs filled in, or nothing if there are none."""
+    """Return a list of one script from sql/upgrade, with `pairs` as SQL rows in place of @pairs@.
+
+    The list is empty if there are no pairs.
+    """
     rows = ",".join(
         f"\n        ($text${first}$text$, $text${second}$text$)" for first, second in pairs
     )

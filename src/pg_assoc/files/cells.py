@@ -15,7 +15,7 @@ _ROUNDED = r"^\d([.,]\d+)?E\+1\d$"
 
 
 def holds(cells: pa.Array, *characters: bytes) -> bool:
-    """Return whether any of these characters occurs in an array of text.
+    """Return whether any of the given characters occurs in an array of text.
 
     The array's whole buffer is searched. For a slice of a longer array, the answer can therefore be
     a false yes, but never a false no.

@@ -9,7 +9,10 @@ from pg_assoc.frames.values import ArrayCoder
 
 
 class CommonNames:
-    """A tally of the names that each item has. The types are those of the two columns."""
+    """A tally of how often each item appears with each name in a table's column of names.
+
+    `item_type` and `name_type` are the Arrow types of the item column and the name column.
+    """
 
     def __init__(self, item_type: pa.DataType, name_type: pa.DataType, budget: Budget) -> None:
         self._budget = budget
@@ -19,7 +22,7 @@ class CommonNames:
         self._counts = np.zeros(0, np.int64)
 
     def add(self, items: pa.Array, names: pa.Array) -> None:
-        """Count a batch of rows, each of which has an item."""
+        """Add the (item, name) pairs of a batch of rows to the tally. No item may be null."""
         codes = np.column_stack([self._items.encode(items), self._names.encode_or_null(names)])
         pairs = self._pairs.encode(Strings.of_rows(codes))
         counts = np.bincount(pairs, minlength=len(self._counts))

@@ -36,8 +36,8 @@ _FIRST_FULL_YEAR = 1000
 class TimeReader:
     """A reader that turns a column's cells into times by a format for `strptime`.
 
-    The times are dates if the format has no time of day. Those of a sheet are ISO text, as the
-    sheet's own dates are. Call `finish` after the last cell.
+    The times are dates if the format has no time of day. For a workbook's sheet they are returned
+    as ISO text, since the sheet's own dates arrive in that form. Call `finish` after the last cell.
     """
 
     def __init__(self, path: Path, format: str, is_a_sheet: bool, budget: Budget) -> None:
@@ -66,7 +66,7 @@ class TimeReader:
         self._days_of_texts: set[int] = set()
 
     def read(self, cells: pa.Array, column: str) -> pa.Array:
-        """Return the cells as times, or raise an error that shows one which does not fit."""
+        """Parse a column's cells as times, or raise an error that shows one the format rejects."""
         cells = arrow.decoded(cells)
         if pa.types.is_temporal(cells.type):
             return cells
@@ -117,7 +117,10 @@ class TimeReader:
 
 
 def _fault_of(codes: str) -> tuple[str, str] | None:
-    """Return the problem and a hint if `strptime` would misread times by these plain codes."""
+    """Return the problem and a hint if `strptime` would misread times by a format, or else None.
+
+    `codes` holds the format's letters with any shorthand spelled out, such as "HMS" for %T.
+    """
     if "f" in codes:
         return (
             "cannot read fractions of a second",
@@ -140,7 +143,7 @@ def _fault_of(codes: str) -> tuple[str, str] | None:
 
 @contextmanager
 def asking_for_a_format(budget: Budget) -> Iterator[None]:
-    """Make an error about unclear times in a `with` block say how to read them from a file."""
+    """Turn an error about unclear times in a `with` block into one that asks for their format."""
     try:
         yield
     except UnclearTimes as error:

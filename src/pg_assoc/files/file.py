@@ -59,7 +59,10 @@ class File:
         return self.path.suffix.lower() in _WORKBOOKS
 
     def beside(self, path: str | PathLike[str]) -> "File":
-        """Return another file, such as a taxonomy, with this one's encoding and decimal mark."""
+        """Return a `File` for another path, with this file's encoding and decimal mark.
+
+        It serves for a second input, such as a taxonomy.
+        """
         return File(Path(path), self.encoding, decimal=self.decimal)
 
     def number_reader(self, table: Table, budget: Budget) -> NumberReader:

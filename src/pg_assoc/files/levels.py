@@ -1,4 +1,4 @@
-"""This module reads a taxonomy that has the item and then a column for each level."""
+"""This module reads a taxonomy from a table with an item column and a column for each level."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -19,10 +19,11 @@ Lineage = tuple[str, ...]
 def edges_of_levels(
     table: Table, levels: Sequence[int], items: Collection[str], path: Path, budget: Budget
 ) -> list[tuple[str, str]]:
-    """Return the (child, parent) pairs of a table whose first column has the items.
+    """Return a taxonomy's (child, parent) pairs from a table of items and their categories.
 
-    `levels` holds the positions of the levels, the nearest first. A category is labelled
-    `column: value`. `items` are those of the baskets, to check the first column against.
+    The first column has the items. `levels` holds the positions of the category columns, the
+    narrowest first. A category is labelled `column: value`. `items` holds the baskets' items, to
+    check the first column against.
 
     An item's ancestors are exactly the categories in its row. So a category that stands under
     several others gets no parent, and each of its items is put under the next level directly.
@@ -63,7 +64,10 @@ def edges_of_levels(
 def _warn_of_pairs(
     rows: list[tuple[str, Lineage]], column: str, items: Collection[str], path: Path, budget: Budget
 ) -> None:
-    """Warn if the first column has categories too, which are then not put under their parents."""
+    """Warn if a two-column taxonomy that is read as levels seems to hold (child, parent) pairs.
+
+    The sign is a category in the first column, which is then not put under its parent.
+    """
     categories = {category for _, lineage in rows for category in lineage}
     if both := [
         item for item, _ in rows if item not in items and f"{column}: {item}" in categories
@@ -75,7 +79,10 @@ def _warn_of_pairs(
 
 
 def _only_parents(lineages: Iterable[Lineage]) -> dict[str, str | None]:
-    """Map each category that has the same parent in all its rows to that, or to None at the top."""
+    """Map each category to its parent, leaving out any category whose parent differs between rows.
+
+    A category at the top of the taxonomy maps to None.
+    """
     parents = defaultdict[str, set[str | None]](set)
     for lineage in lineages:
         for category, parent in zip_longest(lineage, lineage[1:]):
@@ -84,7 +91,10 @@ def _only_parents(lineages: Iterable[Lineage]) -> dict[str, str | None]:
 
 
 def _rows(table: Table, levels: Sequence[int]) -> list[tuple[str, Lineage]]:
-    """Return each item's label with its lineage, from which any empty level is left out."""
+    """Return each row of a taxonomy as the item's label and its categories, the narrowest first.
+
+    An empty category cell is left out, and so is a row with no item.
+    """
     columns = [table.names[place] for place in levels]
 
     @cache

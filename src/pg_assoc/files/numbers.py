@@ -83,7 +83,7 @@ class NumberReader:
         return number
 
     def finish(self) -> None:
-        """Raise if a number could be read either way, and no other number has settled it."""
+        """Raise if a number such as 1,299 was ambiguous, and no other showed the decimal mark."""
         if self._doubt and not self._is_mark_certain:
             raise self._doubt
 
@@ -112,9 +112,10 @@ class NumberReader:
 
 
 def _in_digits(text: str) -> str:
-    """Return an amount with zeros for the dashes that stand for them, and no point after kr.
+    """Rewrite an amount of money so that any dash which stands for zero becomes digits.
 
-    So 12,- € becomes 12,00 €. A currency with only a dash is how the accounting format shows 0.
+    So 12,- € becomes 12,00 €. A currency with only a dash is how the accounting format shows 0. The
+    point after an abbreviation such as kr. is dropped too.
     """
     text = _NO_CENTS.sub("00", _POINT_OF_A_WORD.sub("", text))
     currency, dashes = re.subn(_DASHES, "", text)

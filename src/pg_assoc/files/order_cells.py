@@ -17,10 +17,11 @@ _NONE, _SEVERAL = -1, -2
 
 
 def with_order_cells(table: Table, roles: Roles, budget: Budget) -> Table:
-    """Return a view of a table in which each row has the cells that describe its whole basket.
+    """Return a view of a table that fills in empty group, customer and time cells of each basket.
 
-    The groups are filled in first, because the same id in two groups names two baskets. The time is
-    filled in only beside a customer. Without one, an id may name a whole sequence.
+    A cell takes its value from the basket's other rows. The groups are filled in first, because the
+    same id in two groups names two baskets. The time is filled in only if there is a customer
+    column. Without one, an id may name a whole sequence.
     """
     if roles.ids and roles.groups:
         table = _FilledIn(table, roles.ids, (), roles.groups, budget)
@@ -33,11 +34,11 @@ def with_order_cells(table: Table, roles: Roles, budget: Budget) -> Table:
 
 
 class _FilledIn(Table):
-    """A view of a table in which an empty cell takes its basket's value, if that has exactly one.
+    """A view of a table that fills an empty cell from the other rows of its basket, if they agree.
 
     The columns at `ids` and `groups` name a basket, and those at `filled` are filled in. A basket's
-    rows may be anywhere in the file. So the first empty cell starts a pass of its own over the
-    table, and a file with no empty cell is read only once.
+    rows may be anywhere in the file. So the first empty cell starts an extra pass over the table,
+    and a file with no empty cell is read only once.
     """
 
     def __init__(
@@ -57,7 +58,10 @@ class _FilledIn(Table):
         self.is_trimmed, self.is_text = table.is_trimmed, table.is_text
 
     def batches(self, places: Sequence[int]) -> Iterator[list[pa.Array]]:
-        """Yield batches of the columns at `places`, which must include those named above."""
+        """Yield batches of the columns at `places`, with empty cells filled in from their baskets.
+
+        `places` must include the columns that identify a basket, and those to be filled in.
+        """
         for arrays in self._table.batches(places):
             columns = dict(zip(places, arrays, strict=True))
             has_an_id = _are_whole([columns[place] for place in self._ids])
@@ -74,9 +78,9 @@ class _FilledIn(Table):
 
 
 class _BasketValues:
-    """The one value that each basket of a table has in each of some columns, if it has just one.
+    """A lookup of the value that a basket's rows agree on, for each of some columns of a table.
 
-    The columns at `naming` name a basket, and those at `places` have the values.
+    The columns at `naming` identify a basket, and those at `places` have the values.
     """
 
     def __init__(
@@ -102,7 +106,7 @@ class _BasketValues:
         }
 
     def values(self, place: int, baskets: Sequence[pa.Array]) -> pa.Array:
-        """Return the value of each of these baskets, or null for one that has none or several."""
+        """Return each basket's value in column `place`, or null if it has none or several."""
         codes = self._code_of[place][self._numbers(baskets)]
         return self._distinct[place].take(pa.array(codes, mask=codes < 0))
 

@@ -28,7 +28,7 @@ _MOST_WITH_NO_ID = 0.25
 
 
 class Extras(NamedTuple):
-    """The positions of the columns that only a file has a use for.
+    """The positions of the quantity and item name columns, which are read only from a file.
 
     If `is_a_price` is true, the value column holds the price of one unit.
     """
@@ -46,10 +46,10 @@ class _Numbers(NamedTuple):
 
 
 class Purchases(Table):
-    """A view of a file's table that has only the purchases, with plain times and values.
+    """A view of a file's table that keeps only the purchases, and parses their times and values.
 
     The parsed times and values are two more columns, since the cells that they come from may have
-    other roles too. The attribute `roles` points at them.
+    other uses too. The attribute `roles` holds the positions of those new columns.
 
     Reading counts the rows that it leaves out in `no_id_or_item` and `returns`. If there is a
     column of names, it also sets `item_names`.
@@ -112,9 +112,10 @@ class Purchases(Table):
         self.item_names = names.finish() if names else None
 
     def _purchases(self, columns: dict[int, pa.Array]) -> dict[int, pa.Array]:
-        """Leave out and count the rows with no id or no item, and then those of returns.
+        """Drop and count the rows with no id or no item, then those with a quantity of 0 or less.
 
-        The first go before any cell is parsed, since a line of totals or notes may hold anything.
+        The former are dropped before any cell is parsed, since a line of totals or notes may hold
+        anything.
         """
         item = self._given.item
         self._with_an_item += len(columns[item]) - columns[item].null_count
@@ -132,7 +133,7 @@ class Purchases(Table):
         return _only(columns, are_bought) if are_bought.false_count else columns
 
     def _warn_of_missing_ids(self) -> None:
-        """Warn if so many items have no id that it may stand only on each order's first line."""
+        """Warn if many rows lack a basket id, as when only each order's first line has the id."""
         lacking = self._with_an_item - self._with_both
         if self._given.ids and lacking > max(_MOST_WITH_NO_ID * self._with_an_item, 2):
             self._budget.warn(
@@ -153,7 +154,10 @@ class Purchases(Table):
                 )
 
     def _values(self, columns: dict[int, pa.Array]) -> pa.Array:
-        """Return each row's value. A price times a quantity is exact, as the two are decimals."""
+        """Return what each row is worth: the number in its value column, or price times quantity.
+
+        The product is exact, since both numbers are decimals.
+        """
         if arrow.is_list(columns[self._given.item].type):
             raise value_of_a_list()
         place, quantity = self._given.details["value_col"], self._extras.quantity

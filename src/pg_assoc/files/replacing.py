@@ -89,7 +89,7 @@ def _status(path: Path) -> os.stat_result | None:
 
 
 def _gave_owner(draft: Path, old: os.stat_result) -> bool:
-    """Give the draft the old file's owner and group, and return whether that was allowed."""
+    """Give a new file the owner and group of the file it replaces. Return false if not allowed."""
     new = draft.stat()
     try:
         if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):

@@ -32,7 +32,8 @@ def save(
 ) -> None:
     """Write the pieces of one table to a CSV or Parquet file, as the path's suffix says.
 
-    There must be at least one piece. Only a Parquet file stores the result of `metadata`.
+    There must be at least one piece. The function `metadata` returns keys and values, which only a
+    Parquet file stores.
     """
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".parquet"):
@@ -76,7 +77,11 @@ def _as_cells(table: pa.Table) -> pa.Table:
 
 
 def _cells(values: pa.Array) -> pa.Array:
-    """Convert a column for CSV: lists to JSON, bytes and UUIDs to labels, and text made safe."""
+    """Convert a column to values that a CSV file can hold.
+
+    Lists become JSON, and bytes and UUIDs become text. Text is escaped so that a spreadsheet will
+    not run it as a formula.
+    """
     if arrow.is_list(values.type):
         return _json_arrays(values)
     if arrow.is_text(values.type):

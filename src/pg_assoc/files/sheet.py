@@ -81,7 +81,7 @@ def _chosen(wanted: str | None, names: list[str], path: Path, budget: Budget) ->
 
 
 def _without_midnights(cells: pa.Array) -> pa.Array:
-    """Return the cells with each plain date as a date. A workbook stores it as a midnight."""
+    """Drop the time from each cell that is a timestamp at midnight, as a workbook stores a date."""
     if not pc.ends_with(cells, _MIDNIGHT).true_count:
         return cells
     return pc.replace_substring_regex(cells, rf"^(\d{{4}}-\d\d-\d\d){_MIDNIGHT}$", r"\1")

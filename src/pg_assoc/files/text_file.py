@@ -112,7 +112,7 @@ class TextFile:
             self._is_checked = True
 
     def doubt_of_header(self, cells: str) -> str:
-        """Return a hint that shows the cells of the likeliest header, and how to find another."""
+        """Return a hint that shows the presumed header, and the options that would change it."""
         option = self.budget.option
         return (
             f"Split at {self.separator!r}, it seems to be {cells}. If that is wrong,"

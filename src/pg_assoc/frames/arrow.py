@@ -148,5 +148,5 @@ def packed(batch: pa.RecordBatch) -> bytes:
 
 
 def unpacked(data: Any) -> pa.RecordBatch:
-    """Return the record batch in the bytes that `packed` made."""
+    """Read a record batch back from the bytes of an Arrow IPC stream."""
     return pa.ipc.open_stream(pa.py_buffer(data)).read_next_batch()

@@ -111,7 +111,11 @@ class _Attribute:
         self.codes.append(self._coder.encode_or_null(cells))
 
     def finish(self, kind: type | None, is_typed_text: bool) -> None:
-        """Count the rows of each distinct value, and set `scale` if the column can be binned."""
+        """Count the rows of each distinct value of the column, once all its batches are read.
+
+        If the values can be cut into bins, as numbers and times can, set `scale` to their sortable
+        form.
+        """
         self._distinct = self._coder.finish()
         self._rows: Longs = np.zeros(len(self._distinct), np.int64)
         for codes in self._budget.each(self.codes):
@@ -179,9 +183,10 @@ class _Attribute:
         return [FIRST_BIN % bounds[0], *(LATER_BIN % pair for pair in pairwise(bounds))], label_of
 
     def cut_points(self, bins: int) -> Longs | None:
-        """Return the index in `scale.values` of the least value of each bin after the first.
+        """Return where the column's bins are cut, as indexes into its distinct values.
 
-        Return None if the column has too few distinct values to be cut into bins.
+        Each is the index in `scale.values` of the least value of a bin after the first. Return None
+        if the column has too few distinct values to be cut into bins.
         """
         assert self.scale
         distinct, firsts, places = np.unique(

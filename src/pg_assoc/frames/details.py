@@ -42,7 +42,10 @@ class DetailCoder:
         self._order = CategoryOrder(self._coders["time_col"], budget) if is_ordered else None
 
     def add(self, arrays: Sequence[pa.Array], rows: Ints | slice) -> None:
-        """Code a batch's time and value columns. `rows` gives the row that each item came from."""
+        """Encode a batch's times and values as integers, and store the codes for each of its items.
+
+        `rows` gives the row that each item came from.
+        """
         for (option, coder), array in zip(self._coders.items(), arrays, strict=True):
             if self._order and option == "time_col":
                 self._order.add(array.dictionary)

@@ -56,7 +56,12 @@ class PythonType(NamedTuple):
         return self.kind not in (Decimal, float)
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
-        """Map each name that is not among the labels `seen` to an equal label or earlier name."""
+        """Map the item names that a caller spelled differently to the labels `seen` in the data.
+
+        A name matches a label if both parse to the same value of the items' type, as "1.50" and
+        "1.5" do. If no label matches, an earlier name may. A name that is itself a label is left
+        out.
+        """
         if self.is_trimmed and self.kind is str:
             return _trimmed(seen, names, budget)
         read = next((reader for kinds, reader in _READERS if issubclass(self.kind, kinds)), None)
@@ -76,6 +81,9 @@ class PythonType(NamedTuple):
 
 
 def _trimmed(seen: Strings, names: Iterable[str], budget: Budget) -> dict[str, str]:
-    """Map each name that has spaces around it, and is not in `seen`, to its trimmed text."""
+    """Map each item name that has spaces around it to its trimmed text.
+
+    A name that is already among the data's item labels, `seen`, is left out.
+    """
     padded = [name for name in budget.each(dict.fromkeys(names)) if name != name.strip()]
     return {name: name.strip() for name in seen.lacking(padded, budget) if name.strip()}

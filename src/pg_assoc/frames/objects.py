@@ -104,7 +104,11 @@ def _offset(value: Any) -> timedelta | None:
 
 
 def _common_kind(kinds: set[type]) -> type:
-    """Return the one type that stands for a set of types: their only one, a number type, or str."""
+    """Return the Python type to record for a column whose values have the types `kinds`.
+
+    A single type is returned as it is. Integers mixed with decimals give `Number`, integers mixed
+    with floats give `Real`, and any other mixture gives `str`.
+    """
     if len(kinds) == 1:
         return next(iter(kinds))
     if kinds and kinds <= {int, np.int64, Decimal}:

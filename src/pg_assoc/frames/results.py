@@ -138,7 +138,10 @@ def _in_chunks(
     type: pa.DataType,
     budget: Budget,
 ) -> list[pa.ChunkedArray]:
-    """Build Arrow columns on several threads, by calling `make` on each chunk of `step` rows."""
+    """Turn each array of list numbers in `columns` into an Arrow column, on several threads.
+
+    `make` is called on each chunk of `step` numbers, and returns those lists as an Arrow array.
+    """
     runs = [np.ascontiguousarray(c[n : n + step]) for c in columns for n in range(0, len(c), step)]
 
     def chunks(first: int, end: int) -> list[pa.Array]:

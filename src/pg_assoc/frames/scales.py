@@ -66,7 +66,10 @@ def are_placeholders(texts: pa.Array) -> pa.Array:
 
 
 def _of_text(texts: pa.Array) -> Scale | None:
-    """Return a scale if the texts are all numbers or all ISO dates or timestamps, or else None."""
+    """Parse texts as numbers, or as ISO dates or timestamps, in a form that can be cut into bins.
+
+    Return None unless all the texts are of one of those kinds.
+    """
     if not len(texts):
         return None
     if pc.all(are_numbers(texts)).as_py():

@@ -76,7 +76,7 @@ def _microseconds(unit: int, number: Fraction) -> int:
 
 
 def _worded_parts(text: str) -> _Parts | None:
-    """Parse an interval such as '1 month 2 days 03:00' into parts, or return None if invalid."""
+    """Parse an interval such as '1 month 03:00' into (unit, number) pairs, or None if invalid."""
     fields = []
     end = 0
     while field := _FIELD.match(text, end):

@@ -1,4 +1,7 @@
-"""This module holds the record of what was read, for the notices and for the page of answers."""
+"""This module holds the counts of an input's rows that were read and that were left out.
+
+The notices and the page that `analyze` writes report them.
+"""
 
 from typing import NamedTuple
 
@@ -36,14 +39,17 @@ class Reading(NamedTuple):
     path: str | None = None
 
     def with_ends_of(self, details: Details | None) -> "Reading":
-        """Return this record with the first and the last time of these rows, if they have times."""
+        """Return these row counts together with the earliest and latest time in `details`.
+
+        If `details` has no times, the counts are returned unchanged.
+        """
         if details is None or details.timeline is None:
             return self
         return self._replace(first_time=details.timeline.first, last_time=details.timeline.last)
 
     @property
     def left_out(self) -> dict[str, int]:
-        """This property maps the words for each kind of row that was left out to its count."""
+        """This property maps a description of each kind of row that was left out to its count."""
         counts = {
             "rows with no id or no item": self.no_id_or_item,
             "rows with a quantity of 0 or less": self.returns,

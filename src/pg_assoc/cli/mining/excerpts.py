@@ -23,7 +23,7 @@ _OF_LISTS = {"itemsets": ("items", "item"), "sequences": ("events", "event")}
 def print_excerpt(
     result: Result, question: str, options: Mapping[str, Any], groups: Collection[str]
 ) -> list[str]:
-    """Print as much of a result as a person would read, and return sentences that say how much."""
+    """Print the top rows of a result, and return sentences that say which rows were chosen."""
     most = max(ROWS_PRINTED, options.get("top_k") or 0, options.get("k", 0))
     result, said = _worth_printing(result, question, most)
     is_cut = len(result) > most
@@ -48,7 +48,11 @@ def print_excerpt(
 
 
 def _worth_printing(result: Result, question: str, most: int) -> tuple[Result, list[str]]:
-    """Return a result without the rows that would crowd out the others, and say which went."""
+    """Return a result without the rows that would crowd a printed table, and a note on those rows.
+
+    A fitted model loses the rows that name a customer. Itemsets or sequences with more than `most`
+    rows lose those of a single item or event, unless nothing else would be left.
+    """
     if question == "fit":
         is_kept, others = result.to_arrow()["customer"].is_null().to_numpy(), "that name a customer"
     elif question in _OF_LISTS and len(result) > most:

@@ -19,7 +19,10 @@ def flag(name: str) -> str:
 
 
 def option_names(function: Function) -> tuple[str, ...]:
-    """Return the options of a function that are flags of its own. A taxonomy is an input flag."""
+    """Return the names of a SQL function's options that each become a command-line flag.
+
+    The taxonomy is left out, since its flag is declared with those that describe the input.
+    """
     return as_a_method(function).without({"taxonomy"}).arguments
 
 

@@ -142,14 +142,17 @@ def opened(args: argparse.Namespace, needs_a_database: bool = False) -> Iterator
 
 
 def item_values(args: argparse.Namespace, limits: CommandLimits) -> Any:
-    """Return the pairs in the file of --item-values, or else the name of its table, or None."""
+    """Return the (item, value) pairs in the file that --item-values names.
+
+    If the flag names a database table, return that name. If it is not given, return None.
+    """
     if args.item_values is None or _names_a_table(args, args.item_values):
         return args.item_values
     return item_values_in(_file(args).beside(args.item_values), limits.budget())
 
 
 def require_one_input(args: argparse.Namespace) -> None:
-    """Raise unless the flags name one input, and suit its kind."""
+    """Raise unless exactly one file, table or query is given, and the other flags apply to it."""
     if [args.file, args.table, args.query].count(None) != 2:
         raise BadArgument("expected one input", "Give a file, --table or --query.")
     if args.file:
@@ -164,12 +167,18 @@ def require_one_input(args: argparse.Namespace) -> None:
 
 
 def _names_a_table(args: argparse.Namespace, name: str) -> bool:
-    """Return whether a name is a table's: the input is in a database, and no file has the name."""
+    """Return whether a name given on the command line means a database table, not a file.
+
+    It does if the baskets come from a database and no file has that name.
+    """
     return not (args.file or Path(name).is_file())
 
 
 def _file(args: argparse.Namespace) -> File:
-    """Return the input file with its settings. For a database, only the settings are of use."""
+    """Return the input file with its settings, such as the encoding and the decimal mark.
+
+    If the input is a database, the path is a dummy, and the settings serve for any other files.
+    """
     return File(
         path=args.file or Path(),
         encoding=args.encoding or "utf-8",

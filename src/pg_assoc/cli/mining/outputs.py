@@ -15,7 +15,10 @@ _DATA_FORMATS = (".csv", ".parquet")
 
 
 def add_output_flags(parser: argparse.ArgumentParser, of_rules: bool) -> None:
-    """Add -o. Rules can also go into a report or a table, and so get --title and --into too."""
+    """Add the flag -o to a parser, and also --title and --into if the command's result is rules.
+
+    Only rules can go into a report or a database table.
+    """
     add = parser.add_argument_group("output: by default, a table is printed").add_argument
     formats = ".csv, .parquet, or .html for the report" if of_rules else ".csv or .parquet"
     add("-o", "--output", type=Path, metavar="FILE", help=formats)
@@ -49,7 +52,7 @@ def require_a_new_file(args: argparse.Namespace, suffixes: Sequence[str]) -> Non
 
 
 def check_table(args: argparse.Namespace, given: Opened) -> None:
-    """Raise any error of --into that is known before the baskets are mined."""
+    """Raise before mining if the table that --into names cannot be written."""
     if given.db and args.into:
         given.db._check_writable(given.baskets, args.into)
 
@@ -57,7 +60,7 @@ def check_table(args: argparse.Namespace, given: Opened) -> None:
 def written(
     result: Result, args: argparse.Namespace, given: Opened, order_by: OrderBy = "leverage"
 ) -> list[str]:
-    """Write a result to wherever the flags say, and return a sentence for each place.
+    """Write a result to wherever the flags say, and return a sentence that reports each write.
 
     `order_by` chooses the rules that a report shows.
     """

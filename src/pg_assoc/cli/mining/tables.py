@@ -47,10 +47,10 @@ def print_table(result: Result, groups: Collection[str]) -> None:
 
 
 def _format_of(column: str, values: list[Any]) -> str:
-    """Return the format of a column's fractions.
+    """Return the format specification for printing a column's floats or sums of money.
 
-    One price with three decimals gives every sum three. Zeros past the cents are left out if all
-    the printed sums have them, so that 5,479.20 does not read as five million.
+    One price with three decimals gives every sum three decimals. Zeros past the cents are left out
+    if all the printed sums have them, so that 5,479.20 does not read as five million.
     """
     if not (sums := [f"{value:f}" for value in values if isinstance(value, Decimal)]):
         return _FORMATS.get(column, ".3g")

@@ -40,7 +40,7 @@ class Progress:
             live.stop()
 
     def show(self, stage: str) -> None:
-        """Show this text beside the bar, until the next budget is made."""
+        """Show the text `stage` beside the progress bar, until a new budget reports its steps."""
         self.budget, self.stage = None, stage
 
     def _start(self) -> None:
@@ -71,7 +71,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class CommandLimits(Limits):
-    """These limits of a command also connect each new budget to the progress bar."""
+    """A command's resource limits, which make the progress bar follow each budget they create."""
 
     progress: Progress = field(default_factory=Progress, kw_only=True)
     reads_a_file: bool = field(default=True, kw_only=True)
