@@ -123,9 +123,9 @@ class Session(Protocol):
     ) -> list[str]:
         """Open a cursor for each query, and return the cursors' names.
 
-        The cursors share one snapshot if the host can arrange that. They close when the call ends.
-        A query is refused if it is several statements, or if it writes. With `is_read_only`, a
-        function that the planner calls cannot write either.
+        The cursors share one snapshot if this kind of session can arrange that. They close when the
+        call ends. A query is refused if it is several statements, or if it writes. With
+        `is_read_only`, a function that the planner calls cannot write either.
         """
 
     def close(self, cursor: str) -> None: ...

@@ -123,9 +123,10 @@ class DatumWriter:
     def end_element(
         self, array: cy.longlong, count: cy.int, number: cy.int, begun: cy.longlong, kind: cy.uint
     ) -> cy.int:
-        """Write the jsonb entry of the element just added, which runs from `begun` to the end.
+        """Record the length or end offset of a jsonb array's newest element in the array's header.
 
-        The element is at index `number` of the `count` in the array at the offset `array`.
+        The element runs from `begun` to the end of the output. It is at index `number` of the
+        `count` in the array at the offset `array`.
         """
         entries = self.word(array + 4)
         if number % 32 == 0:

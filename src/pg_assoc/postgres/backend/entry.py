@@ -23,9 +23,10 @@ _TOO_SHORT_TO_TRIM = 0.003
 
 
 def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | None, str | None]]:
-    """Run a SQL function, and yield its answers and then any problem for SQL to raise.
+    """Run a SQL function, and yield a pair (answer, None) for each part of its result.
 
-    An answer is usually the name of a cursor that holds some rows of the result.
+    An answer is usually the name of a cursor that holds some rows of the result. After an error,
+    the last pair is (None, the error as JSON), and SQL then raises that error.
     """
     problem = None
     began = time.perf_counter()
@@ -44,7 +45,10 @@ def call(function: str, arguments: str, schema: str) -> Iterator[tuple[str | Non
 
 
 def as_problem(error: Exception) -> str:
-    """Return an error as JSON for _assoc_raise. PostgreSQL's own keep their code and words."""
+    """Return an error as JSON, for the SQL function _assoc_raise to raise.
+
+    An error from PostgreSQL itself keeps its SQLSTATE, message, detail and hint.
+    """
     sqlstate, message, detail, hint = "XX000", f"internal error in pg_assoc: {error!r}", None, None
     if isinstance(error, AssocError | QueryFailed):
         sqlstate = sqlstate_of(error) if isinstance(error, AssocError) else error.sqlstate

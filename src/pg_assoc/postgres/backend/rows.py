@@ -92,7 +92,7 @@ def insert(batches: Batches, table: str, is_new: bool, session: Backend) -> int:
 
 
 class _Former:
-    """A former converts batches of columns into PostgreSQL's rows, in the database's encoding.
+    """This class converts batches of columns into PostgreSQL's rows, in the database's encoding.
 
     `modifiers` holds the columns' type modifiers, such as a declared length. It may be empty.
     """
@@ -152,9 +152,9 @@ def _layout(column: Texts | TextLists | EventLists, budget: Budget) -> DatumWrit
 
 
 def _lay_out(column: Column, type: int, layout: DatumWriter, first: int, datums: Longs) -> None:
-    """Build a column's values in stored form from row `first`, and put their addresses in `datums`.
+    """Build a column's values in PostgreSQL's binary form, and put their addresses in `datums`.
 
-    The addresses are valid only until `layout` is used again.
+    The values start at row `first`. The addresses are valid only until `layout` is used again.
     """
     if isinstance(column, EventLists) and type == _JSONB:
         values = layout.events(first, datums, column.opens.view(np.uint8))

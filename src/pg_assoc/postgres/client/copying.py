@@ -100,7 +100,7 @@ class RuleCopier:
 
 
 def _texts_and_null(texts: Strings, budget: Budget) -> Strings:
-    """Return a NULL field, followed by each text as a field."""
+    """Encode a NULL and then each of the `texts` as fields in COPY's binary format."""
     lengths = Strings.of_rows(np.append(-1, texts.lengths).astype(">i4"))
     packed = Strings.joined([(texts, None)], budget)
     with_empty = Strings(packed.data, np.append(0, packed.bounds))

@@ -73,7 +73,10 @@ class Packer:
         return ", ".join(packed)
 
     def unpacked(self, row: Row) -> list[Strings]:
-        """Unpack a row of aggregates into columns. Return an empty list if it packed no rows."""
+        """Unpack a result row, in which each value packs one column of many rows, into columns.
+
+        Return an empty list if no rows were packed.
+        """
         columns = []
         for name, field in self.fields.items():
             if row[name] is None:

@@ -46,7 +46,11 @@ class PageReader:
         return not (scan.condition or any(is_unfit)) and page_ranges.has_plain_pages(scan.relation)
 
     def _query(self) -> str:
-        """Return the query that gives a packed row for each range, or several for a wide range."""
+        """Return a query that packs the rows in each range of a table's pages into one result row.
+
+        A range of pages that holds a wide row is split into batches by size, with a result row for
+        each batch.
+        """
         packed = self._packed_ranges()
         whole = ", ".join(f"pg_assoc_whole.{n}" for n in ("widest", "read", *self._packer.fields))
         if not self._narrow:
@@ -78,7 +82,11 @@ class PageReader:
         return read
 
     def _packed_ranges(self) -> str:
-        """Return SQL to follow FROM, which packs each range into one row called pg_assoc_whole."""
+        """Return SQL to follow FROM, which gives one row for each range of the table's pages.
+
+        That row is called pg_assoc_whole. It holds the range's bounds, and the range's table rows
+        packed into one value for each column.
+        """
         first, end = "pg_assoc_range.pg_assoc_first", "pg_assoc_range.pg_assoc_end"
         ranges = page_ranges.ranges("pg_assoc_tables.listed", self._step, self._block_size)
         tables = page_ranges.leaves(self._relation)

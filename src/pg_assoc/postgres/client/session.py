@@ -68,7 +68,8 @@ class Client(Session, ReadsScans):
     ) -> list[str]:
         """Declare a cursor for each query, and return the cursors' names.
 
-        Each cursor has its own snapshot. Only a recount by `explain` opens more than one.
+        Each cursor has its own snapshot. More than one is opened only when `explain` counts the
+        baskets again.
         """
         if is_read_only:
             self.set_locally("transaction_read_only", "on")

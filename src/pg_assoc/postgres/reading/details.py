@@ -90,7 +90,10 @@ class DetailReader:
 
 
 def _printed(ticks: int, type_name: str) -> str:
-    """Return the text of a time that PostgreSQL stores as this whole number. A zone is UTC."""
+    """Return the text of a time that PostgreSQL stores as the whole number `ticks`.
+
+    A timestamp with a time zone is printed in UTC.
+    """
     if type_name in INTEGER_WIDTHS:
         return str(ticks)
     try:

@@ -34,7 +34,7 @@ class Layout(Protocol):
         """Convert one batch of the scan to basket rows, given its columns and each row's group."""
 
     def last_batches(self) -> Iterable[RowBatch]:
-        """Return the rows that had to wait for the end of the scan."""
+        """Return the basket rows that were held back until the whole relation had been scanned."""
         return ()
 
     def spellings(self) -> Strings:

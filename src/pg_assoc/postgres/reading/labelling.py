@@ -98,7 +98,10 @@ def require_distinct(
 
 
 def clash(argument: str, how: str) -> BadArgument:
-    """Return the error for two different values with the same label, which `how` describes."""
+    """Return the error for two different values that would have the same text in results.
+
+    `how` ends the message. It is the shared text in quotes, or a word such as "alike".
+    """
     return BadArgument(
         f"{argument}: two different values would be labelled {how}",
         "Read a view that makes them equal, or that gives them different text.",

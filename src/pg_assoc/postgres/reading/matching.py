@@ -81,9 +81,11 @@ def aliases_among(names: Iterable[str], type: Type, session: Session) -> Mapping
 
 
 def aliases_of(seen: Strings, type: Type, names: list[str], session: Session) -> dict[str, str]:
-    """Map each name to the label in `seen`, or else the earlier name, that is an equal value.
+    """Map each of the `names` to a label in `seen` that is the same value when cast to `type`.
 
-    The `names` must be distinct, and none may be in `seen`. A name with no such equal is left out.
+    For example, "07" maps to "7" as an integer. Failing such a label, a name maps to the first
+    earlier name with the same value, or else is left out. The `names` must be distinct, and none
+    may be in `seen`.
     """
     if type.has_one_spelling:
         return _aliases_by_label(seen, type, names, session)
@@ -109,10 +111,11 @@ def labels_of_names(names: Sequence[str], type: Type, session: Session) -> dict[
 def _aliases_by_label(
     seen: Strings, type: Type, names: list[str], session: Session
 ) -> dict[str, str]:
-    """Map each name to an equal label in `seen` or earlier name, by comparing their labels.
+    """Map each name to the label in `seen`, or else an earlier name, with the same value in `type`.
 
-    This works for a type whose equal values print alike. Only the names are sent to PostgreSQL, and
-    not the values that were read.
+    Each name is cast to the type and printed, and those texts are compared. This works for a type
+    whose equal values print alike. Only the names are sent to PostgreSQL, and not the values that
+    were read.
     """
     label_of = labels_of_names(seen.lacking(names, session.budget), type, session)
     unseen = set(seen.lacking(list(label_of.values()), session.budget))
@@ -129,7 +132,7 @@ def first_equals(
     session: Session,
     are_values: bool = True,
 ) -> Ints:
-    """Have PostgreSQL compare texts as values of a type, and return each one's first equal.
+    """Have PostgreSQL compare texts as values of a type, and find the first text with each value.
 
     The texts are the `spellings` taken in `order`, followed by the `names`. For each position in
     that list, the result holds the first position with an equal value.

@@ -1,4 +1,4 @@
-"""This module reads a table of prepared baskets, in which each row holds one packed piece.
+"""This module reads a table of prepared baskets, whose rows each hold a *piece* of many baskets.
 
 The table records the types of the items and ids as extra columns that hold only NULL. The types
 therefore survive a view, a rename and a dump. And no type name that a user could forge ever goes
@@ -29,7 +29,7 @@ PIECE, ITEM_TYPE, ID_TYPE = "piece", "piece_item", "piece_tid{}"
 
 
 def type_names(item_type: Type, ids: Sequence[Column]) -> list[str]:
-    """Return the type names that a piece records for its items and its id columns.
+    """Return the type names of the items and id columns, as a piece of prepared baskets has them.
 
     A reader compares the names with its columns, to detect a cast since the piece was written. A
     type that is not built in gets an empty name, because a user may rename it.
@@ -77,7 +77,7 @@ class PreparedPieces(Layout):
 
     @property
     def has_several_preparations(self) -> bool:
-        """Return whether the pieces read so far were prepared by more than one call."""
+        """Return whether the baskets read so far were prepared by more than one call."""
         return len(self._preparations) > 1
 
     def batches(self, columns: list[Strings], groups: Ints | None) -> Iterator[RowBatch]:
@@ -114,7 +114,10 @@ class PreparedPieces(Layout):
         )
 
     def _check(self, piece: Piece) -> None:
-        """Raise an error if a piece does not suit the relation's columns or the earlier pieces."""
+        """Raise an error if a piece of prepared baskets has other types than the table's columns.
+
+        Also raise if the baskets have no ids, and an earlier piece was prepared by another call.
+        """
         are_texts = [isinstance(each, Strings) for each in piece.ids]
         types = type_names(self.item_type, self.ids.columns)
         if piece.types != types or are_texts != [not width for width in self.ids.widths]:
@@ -132,7 +135,10 @@ class PreparedPieces(Layout):
 
 
 def held(piece: Piece, budget: Budget) -> Piece:
-    """Count the piece against the memory limit until the call ends, and return it."""
+    """Count a piece of prepared baskets against the memory limit until the call ends.
+
+    Return the same piece.
+    """
     ids = sum(len(each.data) * 2 if isinstance(each, Strings) else 0 for each in piece.ids)
     baskets = 8 * len(piece.baskets.items) + 24 * len(piece.baskets) * len(piece.ids)
     budget.charge(len(piece.items.data) + 8 * len(piece.items) + ids + baskets)

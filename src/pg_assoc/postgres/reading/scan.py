@@ -29,7 +29,10 @@ class ReadsScans(Protocol):
 
 
 class KeepsPlans(Protocol):
-    """A backend's session can run the same scan again and again, with other parameters."""
+    """This protocol is the part of a backend's session that reruns a query with new parameters.
+
+    The session keeps the query's plan between runs.
+    """
 
     def open_with(self, query: str, parameters: Sequence[Sequence[str]]) -> str: ...
 
@@ -77,7 +80,7 @@ class Scan:
             scan._cursor = cursor
 
     def open_with(self, parameters: Sequence[Sequence[str]]) -> None:
-        """Start a scan whose condition has parameters, with a plan that is kept for the next."""
+        """Open the scan's cursor with `parameters` for its condition, and cache the plan."""
         names.require_seen_whole(self._session)
         host = cast(KeepsPlans, self._session)
         self._cursor = host.open_with(self._reader.query, parameters)

@@ -155,7 +155,10 @@ class RelationSource(Source):
         return Input(rows, catalog, budget, taxonomy, item_values, group_of, group_values, details)
 
     def customers_in(self, scanned: Scanned, named: Iterable[str]) -> Items | None:
-        """Return the distinct customers that were read, with aliases for the `named` ones."""
+        """Return the distinct customers that the scan read, or None if it read no customer column.
+
+        The result also maps each name in `named` to the customer that is an equal value.
+        """
         if self.customer is None or scanned.customer_spellings is None:
             return None
         spellings, type = scanned.customer_spellings, self.customer.type
@@ -277,7 +280,7 @@ def _side_scan(option: str, relation: Relation) -> Scan:
 
 
 def _pairs(scan: Scan, budget: Budget) -> Pairs:
-    """Run the scan of a side relation, and return each row's item with its parent or its value."""
+    """Scan a taxonomy or a table of item values, and return each item with its parent or value."""
     pairs: Pairs = []
 
     def take(batch: list[Strings]) -> None:

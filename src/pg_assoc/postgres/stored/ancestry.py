@@ -1,4 +1,4 @@
-"""This module reads only that part of a taxonomy which lies above one basket's items."""
+"""This module reads only the part of a taxonomy that holds the ancestors of one basket's items."""
 
 from collections.abc import Sequence
 
@@ -17,8 +17,9 @@ _AS_BIGINT = f"""CASE WHEN reached.parent OPERATOR(pg_catalog.~) '^ *[-+]?[0-9]{
 
 
 def edges_above(items: Sequence[str], taxonomy: Relation, item_type: Type | None) -> Pairs:
-    """Return the edges that lead up from these items, and maybe others, as of one moment.
+    """Return the taxonomy's (item, parent) pairs that lead from `items` to all their ancestors.
 
+    One query reads the pairs, so they show the taxonomy at one moment. Other pairs may be included.
     The whole taxonomy is read if only PostgreSQL can tell which of its names are equal.
     """
     item, parent = side_columns("taxonomy", taxonomy)
@@ -47,7 +48,10 @@ def edges_above(items: Sequence[str], taxonomy: Relation, item_type: Type | None
 
 
 def witness_of(categories: Sequence[str], taxonomy: Relation) -> tuple[str, str] | None:
-    """Return an edge to one of these distinct names, but only if each of them has a child."""
+    """Return one (item, parent) pair of the taxonomy whose parent is among the `categories`.
+
+    Return None unless every category has a child in the taxonomy. The categories must be distinct.
+    """
     columns = side_columns("taxonomy", taxonomy)
     item, parent = (f'{column.sql}::{TEXT} COLLATE pg_catalog."C"' for column in columns)
     rows = taxonomy.session.query(

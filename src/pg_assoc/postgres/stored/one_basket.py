@@ -93,7 +93,10 @@ def _require_one_group(served: Served) -> None:
 def _in_all_spellings(
     items: list[str], excluded: list[str], served: Served
 ) -> tuple[list[str], list[str]]:
-    """Return a basket with its ancestors, and the excluded items, as the rules may spell them."""
+    """Return a list of a basket's items and their ancestors, and a list of the excluded items.
+
+    Each list includes the other spellings that the stored rules may use for its items.
+    """
     session, taxonomy = served.relation.session, list[tuple[str, str | None]]()
     budget = session.budget
     if served.taxonomy is None:
@@ -112,7 +115,10 @@ def _in_all_spellings(
 
 
 def _aliases(given: list[str], served: Served) -> Mapping[str, str]:
-    """Map each name to a label that all the names of the same item share."""
+    """Map item names to labels, so that names that are equal in the items' type share a label.
+
+    A name that is left out of the mapping stands for itself.
+    """
     type, session = served.item_type, served.relation.session
     if type is None:
         return {}
@@ -127,7 +133,10 @@ def _aliases(given: list[str], served: Served) -> Mapping[str, str]:
 
 
 def _equal_numbers(label: str, type: Type) -> list[str]:
-    """Return the labels that a table may have for the numeric or the float with this label."""
+    """Return the texts that a table may hold for the number `label`, such as 1.5 and 1.50.
+
+    The number is a numeric or a float.
+    """
     if type.name in FLOATS:
         return ["0", "-0"] if label in ("0", "-0") else [label]
     whole, _, fraction = label.partition(".")
@@ -136,7 +145,11 @@ def _equal_numbers(label: str, type: Type) -> list[str]:
 
 
 def _taxonomy_of(items: list[str], served: Served) -> Pairs:
-    """Return the edges that a basket needs, once the taxonomy has been held against the rules."""
+    """Return the taxonomy's (item, parent) pairs that lead from `items` to their ancestors.
+
+    Warn if the taxonomy lacks categories that the rules use. Raise instead if it lacks them all,
+    unless the caller named it.
+    """
     assert served.taxonomy is not None
     session, categories = served.relation.session, served.record.categories
     relation = names.relation(served.taxonomy, "taxonomy", session)
@@ -153,7 +166,7 @@ def _taxonomy_of(items: list[str], served: Served) -> Pairs:
 
 
 def _customer_labels(customer: str | None, served: Served) -> list[str]:
-    """Return the labels that a fitted table may have for this customer."""
+    """Return the texts that may stand for this customer in a table that assoc_fit wrote."""
     type, session = served.customer_type, served.relation.session
     if customer is None or type is None:
         return [] if customer is None else [customer]

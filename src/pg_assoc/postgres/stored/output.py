@@ -135,7 +135,10 @@ class OutputTable:
         return has_optional or adds_optional
 
     def lock(self, blocks_readers: bool = False) -> bool:
-        """Lock the table, check it again, and return whether it has the optional column."""
+        """Lock the output table, and check again that the call may replace its rows.
+
+        Return whether the table has its optional last column, such as `categories`.
+        """
         mode = "ACCESS EXCLUSIVE" if blocks_readers else "EXCLUSIVE"
         self._session.query(f"LOCK TABLE ONLY {self.sql} IN {mode} MODE")
         self._locked = self._existing()

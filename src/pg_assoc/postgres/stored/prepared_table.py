@@ -137,7 +137,7 @@ class PreparedTable(OutputTable):
         return total
 
     def _reads_history(self) -> bool:
-        """Return whether the input is prepared baskets that were appended to."""
+        """Return whether the call's input holds prepared baskets to which more were appended."""
         layout = self._source.layout
         return isinstance(layout, PreparedPieces) and (
             layout.has_several_preparations or history.reaches_a_mark(self._inputs, self._session)

@@ -60,7 +60,8 @@ def _best(
 ) -> str:
     """Return a query for the best rules of each group, at most `limit` for each.
 
-    Rules with a category and rules without one take turns.
+    A group's list alternates between rules that name a category of the taxonomy and rules that name
+    none.
     """
     merit = _EXTRA_BASKETS if order_by == "leverage" else order_by
     order = f"{merit} DESC NULLS LAST, count DESC, pre, post, ruleid"

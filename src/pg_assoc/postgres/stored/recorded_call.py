@@ -122,10 +122,11 @@ class RecordedCall(assoc_explain.EarlierCall):
         return Counts.behind(**rows[0]) if rows else None
 
     def has_input_changed(self, seen: Fingerprinter) -> bool:
-        """Return whether the input, as fingerprinted in `seen`, differs from the recorded one.
+        """Return whether the input baskets have changed since the rules were mined from them.
 
-        A summary in format 1 hashed the labels as the mining connection printed them, and matched
-        names as text. Where that could change the hash, only the numbers of baskets are compared.
+        `seen` holds the hash of the input as it is now. A summary in format 1 hashed the labels as
+        the mining connection printed them, and matched names as text. Where that could change the
+        hash, only the numbers of baskets are compared.
         """
         type, record = self._source.item_type, self._record
         has_same_labels = type.is_plain_text or (type.has_steady_text and not self._source.sides)
@@ -134,7 +135,10 @@ class RecordedCall(assoc_explain.EarlierCall):
         return seen.of_input() != record.input_fingerprint
 
     def _own_record(self, summaries: Sequence[Summary]) -> tuple[Summary, Record]:
-        """Return the summary that records the relation's rules, and its record, or raise."""
+        """Return the summary table that says how the relation's rules were mined, and its record.
+
+        Raise an error if no readable summary matches those rules.
+        """
         for summary in summaries:
             if summary.record:
                 replace(summary.record, name=self._relation.sql).require_mined()
@@ -154,7 +158,7 @@ class RecordedCall(assoc_explain.EarlierCall):
         raise SqlError(sqlstates.NO_RECORD, message, "Run assoc_rules again.")
 
     def _are_recorded(self, summary: Summary, record: Record) -> bool:
-        """Return whether the relation holds all or some of the recorded rules, and no others.
+        """Return whether every rule in the relation is among those that the summary table records.
 
         The check reads the whole table of rules.
         """

@@ -18,14 +18,20 @@ FOR_EVERYONE = f"{CUSTOMER} IS NULL"
 
 
 def has_fitted_columns(relation: Relation) -> bool:
-    """Return whether a table or view has the columns that make its rules fitted ones."""
+    """Return whether a table or view has the columns that mark its rules as made by assoc_fit.
+
+    Those are `weight` and `customer`, directly after `conviction`.
+    """
     names = [column.name for column in relation.columns]
     wanted = ["conviction", WEIGHT, CUSTOMER]
     return any(names[place : place + 3] == wanted for place in range(len(names)))
 
 
 def index_key(text: str) -> str:
-    """Return an SQL expression for as much of a text as an index of a fitted table holds."""
+    """Return SQL that cuts the expression `text` to the prefix that indexes a fitted rule.
+
+    The prefix is the first 200 characters, and is compared as bytes.
+    """
     return f'(pg_catalog."left"({text}, 200) COLLATE pg_catalog."C")'
 
 

@@ -77,7 +77,10 @@ def rules_and_source(
 
 
 def measures_to_recommend(relation: Relation) -> Sequence[str]:
-    """Return the measures that recommending reads. Equal scores of fitted rules go by count."""
+    """Return the names of the measure columns that are read to make recommendations from rules.
+
+    Fitted rules include `count` if they have it, because it breaks ties between equal scores.
+    """
     has_count = any(column.name == "count" for column in relation.columns)
     return ("count", *RANKING) if has_count and has_fitted_columns(relation) else RANKING
 

@@ -54,7 +54,10 @@ def rules_relation(given: str | int, measures: Sequence[str], session: Session) 
 def with_rule_columns(
     given: str | int, measures: Sequence[str], argument: str, session: Session
 ) -> Relation:
-    """Find and lock a table or view that has an id, two sides and these `measures`, of any type."""
+    """Find and lock a table or view with the columns ruleid, pre, post and these `measures`.
+
+    The columns may have any type.
+    """
     needed = ("ruleid", "pre", "post", *measures)
     relation = names.relation(given, argument, session)
     columns = {column.name for column in relation.columns}
@@ -68,9 +71,10 @@ def with_rule_columns(
 
 
 def has_lost_its_shape(relation: Relation, summaries: Sequence[Summary]) -> bool:
-    """Return whether rules seem to be fitted, but lack the columns that would make them so.
+    """Return whether rules seem to come from assoc_fit, but lack the column layout that it writes.
 
-    Nothing then tells the customers' own rules from the others.
+    That layout has `weight` and `customer` directly after `conviction`. Without it, nothing tells
+    one customer's own rules from the rules for everyone.
     """
     names = {column.name for column in relation.columns}
     seems_fitted = names >= {WEIGHT, CUSTOMER} or any(each.is_of_a_fit for each in summaries)
@@ -90,7 +94,8 @@ class RulesRelation:
     """This class describes a relation of rules: its record, taxonomy, groups and item type.
 
     The facts come from the relation's summaries, but an argument in `options` overrides them.
-    `with_item_values` also reads the recorded item values, which only a test of the rules needs.
+    `with_item_values` also reads the recorded item values, which are needed only to evaluate or
+    backtest the rules.
     """
 
     def __init__(
@@ -161,9 +166,10 @@ class RulesRelation:
         return None
 
     def _agreed(self, facts: Iterable[Fact | None], what: str) -> Fact | None:
-        """Return the one value that the summaries give for a fact, or None if they give none.
+        """Return the one value, such as an item type, on which the rules' summary tables agree.
 
-        Raise if they disagree.
+        `facts` has each summary's value, or None. Return None if no summary gives a value, and
+        raise if they disagree.
         """
         distinct = set(filter(None, facts))
         if len(distinct) > 1:

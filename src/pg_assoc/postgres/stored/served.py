@@ -1,8 +1,9 @@
 """This module lets a connection remember what it has learned about a table of rules.
 
 Describing a table and its summary takes some thirty small queries, which is most of the work for
-one basket. So a description is kept, with a stamp of every catalog row and right that it rests on.
-Each call checks the stamp and the summary's row again. No rule is ever kept.
+one basket. So a description is kept, with a *stamp*: the state of every catalog row and access
+right that the description depends on. Each call checks the stamp and the summary's row again. No
+rule is ever kept.
 """
 
 from collections.abc import Callable
@@ -41,7 +42,8 @@ _OIDS = """SELECT pg_catalog.to_regclass($1)::pg_catalog.int8 AS given,
 class Served:
     """This record holds all that recommending needs to know of a relation of rules.
 
-    `witness` is an edge to one of the rules' categories, from when the taxonomy last had them all.
+    `witness` is an (item, parent) pair of the taxonomy whose parent is one of the rules'
+    categories. It was saved when the taxonomy was last found to have all those categories.
     """
 
     relation: Relation
@@ -66,9 +68,9 @@ _remembered: dict[Any, _Remembered] = {}
 
 
 def with_served(options: Options, session: Session, action: Callable[[Served], Answer]) -> Answer:
-    """Return what `action` makes of the rules in rules_table, which it must read.
+    """Call `action` with a description of rules_table, which may be cached, and return its result.
 
-    The action is run again if the rules were replaced meanwhile.
+    The action must itself read the rules. It is run again if they were replaced meanwhile.
     """
     key = options["rules_table"], options["taxonomy"], repr(options["group_cols"])
     # An older snapshot would show the catalogs as they were, and not as a query now finds them.
@@ -105,7 +107,10 @@ def with_served(options: Options, session: Session, action: Callable[[Served], A
 def _if_unchanged(
     known: _Remembered, given: str | int, session: Session, action: Callable[[Served], Answer]
 ) -> list[Answer]:
-    """Return a list of the action's one answer, or an empty list if the description is outdated."""
+    """Call `action` with a cached description of a rules table, and return its result in a list.
+
+    Return an empty list if the description is outdated, or if the action raises an AssocError.
+    """
     relation = known.served.relation = replace(known.served.relation, session=session)
     try:
         # The remembered name is queried only while it means the very table that the caller named.
@@ -142,9 +147,11 @@ def _stamp(relation: Relation) -> tuple[Any, ...]:
 
 
 def _rests_only_on_stamp(served: Served) -> bool:
-    """Return whether nothing but the stamped rows can outdate a description.
+    """Return whether a description of a rules table is safe to cache.
 
-    A user's own type can be renamed. Rules about categories can be added to a table that has none.
+    It is safe if it stays true while the catalog rows of the table and its summary, and the
+    summary's own row, are unchanged. That fails for a user's own type, which can be renamed. It
+    also fails for a table with no taxonomy, if rules about categories can be added to it.
     """
     columns = served.relation.columns
     types = [served.item_type, served.customer_type, *(column.type for column in columns)]

@@ -197,7 +197,10 @@ class Summary(NamedTuple):
 
     @property
     def may_hide_a_taxonomy(self) -> bool:
-        """This is true if the summary is unreadable and its comment leaves a taxonomy possible."""
+        """This is true if the rules may need a taxonomy that their unreadable summary table names.
+
+        It is false if that table's comment says that the rules can be applied without the summary.
+        """
         return not (self.is_open or _COMMENT.match(self.comment))
 
     @property
@@ -207,12 +210,12 @@ class Summary(NamedTuple):
 
     @property
     def is_of_a_fit(self) -> bool:
-        """This is true if the row or the comment says that assoc_fit wrote the rules."""
+        """This is true if the summary's row or comment says that assoc_fit wrote the rules."""
         return self.record.is_fitted if self.record else self._in_comment("method") == "assoc_fit"
 
     @property
     def row_stamp(self) -> list[str]:
-        """The value of `row_stamp_of` at the moment when the row was read."""
+        """The version (xmin and ctid) that the summary table's row had when it was read."""
         return [self.row["stamp"]] if self.row else []
 
     def argument(self, name: str) -> Any:
@@ -235,7 +238,7 @@ class Summary(NamedTuple):
         return found[fact] if found else None
 
     def _type(self, whose: str, name: str | None, collation: str | None) -> Type | None:
-        """Look up a recorded type and collation.
+        """Return the type and collation that a summary records for the rules' items or customers.
 
         The recorded names are untrusted, so they are only parsed and looked up. Any name that goes
         into a query is quoted afresh.

@@ -46,7 +46,7 @@ class SqlScale:
     canonical: str = "{}"
 
     def value(self, column: Column) -> str:
-        """Return an SQL expression for a column's value on this scale."""
+        """Return SQL for a column's value as it is cut into bins. A number is cast to numeric."""
         return numbers.as_numeric(column) if self is _NUMBERS else column.sql
 
     def bins(self, values: str, most: int, session: Session) -> str:
@@ -127,5 +127,8 @@ _BY_TYPE = {
 
 
 def scale_of(column: Column) -> SqlScale | None:
-    """Return the scale on which a column is cut into bins, or None if its type cannot be cut."""
+    """Return the kind of value, such as numbers or dates, as which a column is cut into bins.
+
+    Return None if the column's type cannot be cut.
+    """
     return _NUMBERS if numbers.is_number(column) else _BY_TYPE.get(column.type.name)

@@ -81,9 +81,10 @@ class Dimension:
         self._codes.append(self._coder.encode(values, present).astype(np.int32).tobytes())
 
     def finish(self, first_code: int) -> Ints:
-        """Return each row's final code, and set `span` to the codes' range from `first_code` on.
+        """Return an integer code for each row's value in this column of the cube.
 
-        Values that GROUP BY finds equal share a code.
+        The codes start at `first_code`, and `span` is set to their range. Values that GROUP BY
+        finds equal share a code.
         """
         spellings = self._coder.spellings()
         self._spellings = self._coder.texts(spellings)
@@ -100,7 +101,7 @@ class Dimension:
         return codes
 
     def members(self, wanted: Ints) -> Iterator[str]:
-        """Yield the JSON text `"name":value` for each wanted code of this dimension."""
+        """Yield the JSON text `"column":value` for each `wanted` code of this cube column."""
         key = json.dumps(self._column.name, ensure_ascii=False)
         # The text of a char(n) has lost its padding, which only the declared type puts back.
         is_padded = self._column.type.name == "pg_catalog.bpchar"

@@ -100,7 +100,7 @@ class ItemsQuery:
             WHERE {item_col} IS NOT NULL"""
 
     def _row_by_row(self, keys: list[str]) -> str:
-        """Return a query for the items of the plain columns and the binned columns."""
+        """Return a query for the items that are made from a value's own text or its bin's label."""
         texts = {place: f"c{place}::pg_catalog.text" for place in self._plain}
         for scale, places in self._binned.items():
             texts |= {p: scale.bin_label(f"c{p}", p, self._session) for p in places}
@@ -113,8 +113,8 @@ class ItemsQuery:
     def _by_least_spelling(self, keys: list[str], type: Type, places: list[int]) -> str:
         """Return a query for the items of columns in which equal values may print differently.
 
-        Equal values all take their least spelling. If the reference has the value, they take the
-        reference's least spelling instead.
+        Equal values all take whichever of their texts is first in byte order. If the bins_from
+        relation has the value, they take the first of that relation's texts instead.
         """
         listed, nulls = ", ".join(keys), ", ".join(["NULL"] * len(keys))
         rows = f"SELECT {listed}, place, value, false AS is_known FROM {_stacked('input', places)}"
@@ -144,7 +144,7 @@ class ItemsQuery:
 
 
 def _is_plain(type: Type) -> bool:
-    """Return whether a simple cast to text gives each value of this type its label."""
+    """Return whether a simple cast to text gives each value of this type its text in results."""
     return type.has_one_spelling and type.has_steady_text and not type.has_own_cast
 
 
@@ -177,6 +177,9 @@ def _values(columns: dict[int, Column]) -> str:
 
 
 def _stacked(step: str, places: list[int]) -> str:
-    """Return a FROM clause that turns the numbered columns of `step` into rows (place, value)."""
+    """Return a FROM clause that turns the columns c0, c1 and so on into rows (place, value).
+
+    `step` names the relation, and `places` lists the numbers of the columns to take.
+    """
     rows = ", ".join(f"({place}, c{place})" for place in places)
     return f"{step}, LATERAL (VALUES {rows}) AS stacked (place, value)"

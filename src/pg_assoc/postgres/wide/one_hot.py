@@ -32,7 +32,7 @@ def items_array(
 ) -> str:
     """Return an SQL expression for the array of the names of the columns that are true in a row.
 
-    `words` are the host's own words for an error's hint, as `not_one_hot` takes them.
+    `words` are the terms for an error's hint, such as the names of the id and columns arguments.
     """
     listed = ", ".join(f"CASE {_branches(column, raising, words)} END" for column in columns)
     return f"pg_catalog.array_remove(ARRAY[{listed}]::{TEXT}[], NULL)"
