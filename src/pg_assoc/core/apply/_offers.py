@@ -67,9 +67,10 @@ class Offerer:
         self.knows = Buffer(meter, size).filled(0).array(np.uint64).reshape(-1, 8)
 
     def left_sides(self, best_first: cy.const[cy.int][::1]) -> Any:
-        """Return the rules' left sides in one array, each as its length followed by its slots.
+        """Return the rules' left sides in one array, each as its length and then its item numbers.
 
-        The sides are in the order of `best_first`, so that a block reads them sequentially.
+        An item's number is its slot, which equal items share. The sides are in the order of
+        `best_first`, so that they are read sequentially for each block of baskets.
         """
         listed = Buffer(self.meter)
         for number in range(best_first.shape[0]):
@@ -165,7 +166,7 @@ class Offerer:
     @cy.nogil
     @cy.exceptval(check=False)
     def hold(self, code: cy.int, bits: cy.p_ulonglong) -> cy.void:
-        """Record that the trials marked in `bits` hold the item with this code."""
+        """Record that the backtest trials marked in `bits` hold the item with this code."""
         slot = self.slot_of_code[code]
         for word in range(8):
             self.holds[slot, word] |= bits[word]
@@ -239,13 +240,16 @@ class Offerer:
     @cy.nogil
     @cy.exceptval(check=False)
     def forget(self, slot: cy.int) -> cy.void:
-        """Clear the bits of an item's slot, ready for the next block."""
+        """Clear the bits that mark which baskets hold an item or were offered it.
+
+        This readies the item for the next block of baskets. `slot` is the item's row of bits.
+        """
         memset(cy.address(self.holds[slot, 0]), 0, 64)
         memset(cy.address(self.knows[slot, 0]), 0, 64)
 
     @cy.cfunc
     def by_basket(self, size: cy.int) -> Any:
-        """Return the offers found, sorted by basket, and clear the offered items' bits."""
+        """Return the offers found, sorted by basket, and reset the offered items' bitmaps."""
         places = cy.declare(cy.longlong[513])
         places[0] = 0
         for basket in range(size):
@@ -267,6 +271,6 @@ class Offerer:
 @cy.nogil
 @cy.exceptval(check=False)
 def _flip(bits: cy.p_ulonglong, bit: cy.int) -> cy.void:
-    """Flip one bit of a block's bitmap. Do nothing if the bit lies outside the block."""
+    """Flip one bit of a 512-bit bitmap. Do nothing if the bit lies outside the bitmap."""
     if 0 <= bit < 512:
         bits[bit >> 6] ^= cy.cast(cy.ulonglong, 1) << (bit & 63)

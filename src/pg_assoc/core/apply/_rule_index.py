@@ -1,4 +1,7 @@
-"""This kernel builds the index that scoring reads. core/apply/scores.py describes that index."""
+"""This kernel builds the index of rules from which the items to recommend are scored.
+
+core/apply/scores.py describes that index.
+"""
 
 from typing import Any
 
@@ -9,10 +12,11 @@ from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 
 def runs_of(ranked: Any, slot_of_label: cy.const[cy.int][::1], meter: Meter) -> tuple[Any, ...]:
-    """Cut some `RankedRules` into runs, in their order.
+    """Cut ordered rules into runs of neighbours that share a left side, a customer and a group.
 
-    Return each rule's run, the starts and slots of the runs' left sides, and the starts, slots and
-    rules of the runs' entries.
+    A run has an entry for each item that each of its rules offers. Items and customers are given as
+    slots, which are numbers that equal values share. Return each rule's run, the starts and slots
+    of the runs' left sides, and the starts, slots and rules of the runs' entries.
     """
     side_starts: cy.const[cy.int][::1] = ranked.sides.sides.starts
     labels: cy.const[cy.int][::1] = ranked.sides.sides.items
@@ -62,7 +66,10 @@ def runs_of(ranked: Any, slot_of_label: cy.const[cy.int][::1], meter: Meter) -> 
 
 
 def rarest_slots(left_sides: Any, slots: cy.int, meter: Meter) -> Any:
-    """Return each left side's slot that the fewest sides have, or `slots` for an empty side."""
+    """Return, for each left side, its item or customer that occurs in the fewest left sides.
+
+    Items and customers are numbers below `slots`. An empty side gets the number `slots`.
+    """
     starts: cy.const[cy.int][::1] = left_sides.starts
     held: cy.const[cy.int][::1] = left_sides.items
     uses: cy.int[::1] = Buffer(meter, 4 * slots).filled(0).array(np.int32)

@@ -42,7 +42,10 @@ UNSETTLED = cy.declare(cy.int, 2)
 @cy.final
 @cy.cclass
 class Scorer(Sorter):
-    """One thread's means of scoring baskets, whose items it finds through `slot_of_code`."""
+    """A scorer lets one thread score the items that indexed rules offer to baskets.
+
+    `slot_of_code` maps each code in the baskets to its slot, which is its number in the index.
+    """
 
     left_starts: cy.const[cy.int][::1]
     left_slots: cy.const[cy.int][::1]
@@ -95,7 +98,10 @@ class Scorer(Sorter):
         k: cy.int,
         excluded: cy.const[cy.int][::1],
     ) -> Any:
-        """Return a row of basket, rule and slot for each offer, by basket and then best first."""
+        """Return each basket's best `k` offers, by basket and then best first.
+
+        Each offer is a row that holds the basket, the rule, and the item's number in the index.
+        """
         starts: cy.const[cy.int][::1] = baskets.starts
         codes: cy.const[cy.int][::1] = baskets.items
         found = Buffer(self.meter)
@@ -121,10 +127,11 @@ class Scorer(Sorter):
     def trials(
         self, baskets: Any, ancestors: Any, first_run: cy.int, end_run: cy.int, k: cy.int
     ) -> tuple[int, int]:
-        """Hide each item in turn. Return how often it was offered, and how often any item was.
+        """Backtest the rules by hiding each item of each basket in turn, and return two counts.
 
+        The first is how often the hidden item was offered. The second is how often any item was.
         `ancestors` has a list for each item's code. A higher code is a customer, who is never
-        hidden. A basket of fewer than two items has no trial.
+        hidden. A basket of fewer than two items is skipped.
         """
         starts: cy.const[cy.int][::1] = baskets.starts
         codes: cy.const[cy.int][::1] = baskets.items
@@ -174,9 +181,10 @@ class Scorer(Sorter):
         above_starts: cy.const[cy.int][::1],
         above: cy.const[cy.int][::1],
     ) -> cy.int:
-        """Count the trials that the scores of the whole basket settle, which is most of them.
+        """Count the outcome of each backtest trial that the whole basket's scores already decide.
 
-        Move the codes of the other trials to the front of `hidden`, and return their number.
+        A trial hides one of the items in `hidden`, and most trials are decided in this way. Move
+        the codes of the other trials' items to the front of `hidden`, and return their number.
         """
         unsettled: cy.int = 0
         self.score()
@@ -207,7 +215,10 @@ class Scorer(Sorter):
         above_starts: cy.const[cy.int][::1],
         above: cy.const[cy.int][::1],
     ) -> cy.int:
-        """Count these trials by scoring the basket anew without each item."""
+        """Score the basket anew without each item in `hidden`, and add to the backtest's counts.
+
+        The counts are how often the hidden item was offered, and how often any item was.
+        """
         for number in range(count):
             code = hidden[number]
             self.hold(code, -1, above_starts, above)
@@ -222,7 +233,10 @@ class Scorer(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def keep_fitting_runs(self) -> cy.void:
-        """Drop the runs that do not fit the whole basket, since hiding an item makes none fit."""
+        """Drop the candidate rules whose left side the whole basket does not hold.
+
+        Hiding one of the basket's items cannot make such a rule match.
+        """
         kept: cy.int = 0
         for number in range(self.run_count):
             if self.fits(self.runs[number]):
@@ -234,9 +248,10 @@ class Scorer(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def outcome_of(self, hidden: cy.int) -> cy.int:
-        """Return HIT or MISS if the whole basket's scores settle a trial, and otherwise UNSETTLED.
+        """Tell from the whole basket's scores whether the item `hidden` is offered once hidden.
 
-        Either of the first two also means that the basket gets an offer.
+        Return HIT if it is, MISS if it is not, and UNSETTLED if those scores cannot tell. HIT and
+        MISS both also mean that the basket gets an offer.
         """
         own = self.standings + hidden
         if own.drift != NO_DRIFT:
@@ -261,9 +276,10 @@ class Scorer(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def note_drifts(self) -> cy.void:
-        """Set the drift of every item whose score includes a run that no longer fits.
+        """Mark each item whose score includes a rule that no longer matches the basket.
 
-        Losing a weight that is not negative never raises a sum, however the sum is rounded.
+        The mark, `drift`, says whether the score can only fall or may move either way. Losing a
+        weight that is not negative never raises a sum, however the sum is rounded.
         """
         for number in range(self.run_count):
             run = self.runs[number]
@@ -305,7 +321,11 @@ class Scorer(Sorter):
     @cy.nogil
     @cy.exceptval(-1)
     def look_up(self, key: cy.int, first_run: cy.int, end_run: cy.int) -> cy.int:
-        """Note the runs that are filed under this key, from `first_run` up to `end_run`."""
+        """Add the runs of rules that the index files under `key` to the basket's candidates.
+
+        A run is a stretch of rules with the same left side. Only the runs from `first_run` up to
+        `end_run` are added.
+        """
         low, high = self.key_starts[key], self.key_starts[key + 1]
         while low < high:
             middle = low + (high - low) // 2
@@ -323,7 +343,7 @@ class Scorer(Sorter):
     @cy.nogil
     @cy.exceptval(-1)
     def score(self) -> cy.int:
-        """Go through the runs that fit what is held, and score each item that they offer."""
+        """Score each item that is offered by a candidate rule whose left side the basket holds."""
         standings, scored = self.standings, self.scored
         count: cy.int = 0
         for number in range(self.run_count):
@@ -355,7 +375,10 @@ class Scorer(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def wins_tie(self, entry: cy.int, rival: cy.int) -> cy.bint:
-        """Return whether an entry leads another of the same weight."""
+        """Return whether the rule behind `entry` beats the equally weighted rule behind `rival`.
+
+        The rule with the larger tiebreak wins, and then the one whose id comes first.
+        """
         one, other = self.entry_rules[entry], self.entry_rules[rival]
         if self.tiebreaks[one] != self.tiebreaks[other]:
             return self.tiebreaks[one] > self.tiebreaks[other]
@@ -392,9 +415,10 @@ class Scorer(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def before(self, a: cy.int, b: cy.int) -> cy.bint:
-        """Order slots by falling score, then by their leading rules, and last by their labels.
+        """Return whether the item `a` is offered before the item `b`.
 
-        The rules' ids count only where scores are not summed.
+        Items go by falling score, then by the tiebreak and the id of their heaviest rule, and last
+        by their labels. The rules' ids count only where scores are not summed.
         """
         one, other = self.standings + a, self.standings + b
         if one.score != other.score:

@@ -76,7 +76,10 @@ class Recommender:
     def _by_block(
         self, firsts: range, of_block: Callable[[Offerer, int, Ints], Value], best_first: Ints
     ) -> Iterator[Value]:
-        """Yield the result of `of_block` for each block in order, using several threads."""
+        """Yield the result of calling `of_block` on each block of baskets or backtest trials.
+
+        `firsts` has the start of each block. Several threads work, but the results are in order.
+        """
         blocks = range(len(firsts))
         threads = min(self._budget.threads_for(len(blocks) * len(best_first)), len(blocks))
         self._offerers += (self._new_offerer() for _ in range(len(self._offerers), threads))

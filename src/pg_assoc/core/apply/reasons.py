@@ -110,7 +110,7 @@ class RuleCheck:
                 yield f"size limit: {what} has {size} items, and {option} is {most}"
 
     def _items(self) -> Iterator[str]:
-        """Yield an objection for each list of allowed, excluded or included items that is unmet."""
+        """Yield an objection for each way the rule has a barred item or lacks a required one."""
         named = {option: mask[self._codes] for option, mask in self._question.named.items()}
         everything = range(len(self._names))
         for option, places, is_barred, verb in (
@@ -169,7 +169,11 @@ class RuleCheck:
                 return
 
     def _tests(self) -> Iterator[tuple[str, list[int]]]:
-        """Yield the words for each test of significance, with its two margins and its total."""
+        """Yield a description of each significance test of the rule, and three basket counts.
+
+        They count the baskets with each of the two things that the test compares, and all the
+        baskets that it covers.
+        """
         yield "the left side against the right", [self.pre_count, self.post_count, self.baskets]
         for side, opposite, name in (
             (self._left, self._right, "right"),

@@ -38,12 +38,13 @@ Value = TypeVar("Value")
 
 
 class RankedRules(NamedTuple):
-    """This record holds some rules with all that decides their offers. The arrays go by rule.
+    """This record holds some rules, with the weights and tiebreaks that rank the items they offer.
 
-    If `is_summed` is true, an item's score is the sum of its rules' `weights`, added in `order`.
-    Otherwise the score is the largest of those weights. Of two rules with equal weights, the one
-    with the larger tiebreak leads, and then the one with the lower of `id_places`. `order` keeps
-    each of the `groups` together. `customers` numbers each rule's customer, or is -1.
+    The arrays have an entry for each rule. If `is_summed` is true, an item's score is the sum of
+    its rules' `weights`, added in `order`. Otherwise the score is the largest of those weights. Of
+    two rules with equal weights, the one with the larger tiebreak leads, and then the one with the
+    lower of `id_places`. `order` keeps each of the `groups` together. `customers` numbers each
+    rule's customer, or is -1.
     """
 
     sides: RuleSides
@@ -57,10 +58,12 @@ class RankedRules(NamedTuple):
 
 
 class RuleIndex(NamedTuple):
-    """This index finds the rules that may fit a basket. The module's docstring explains its words.
+    """This index finds the rules whose left side a basket may hold.
 
-    The last slot stands for whatever no rule names. `runs_by_key` has a list for each slot, and
-    then one of the runs whose left side is empty.
+    Each item or customer has a number, called its slot. The last slot is shared by all those that
+    no rule names. A run is a stretch of rules with the same left side, and its entries are the
+    items that they offer. `runs_by_key` lists each run under the rarest slot on its left, and ends
+    with a list of the runs whose left side is empty.
     """
 
     rules: RankedRules
@@ -74,7 +77,11 @@ class RuleIndex(NamedTuple):
 
     @classmethod
     def of(cls, rules: RankedRules, slot_of_label: Ints, budget: Budget) -> "RuleIndex":
-        """Index the rules. `slot_of_label` covers their items, and after those their customers."""
+        """Build the index that finds the rules whose left side a basket may hold.
+
+        `slot_of_label` gives the index's number for each of the rules' items, and then for each of
+        their customers.
+        """
         slots = len(slot_of_label) + 1
         run_of_rule, left_starts, left_slots, entry_starts, entry_slots, entry_rules = (
             _rule_index.runs_of(rules, slot_of_label, budget)
@@ -93,7 +100,10 @@ class RuleIndex(NamedTuple):
         )
 
     def runs_of(self, rules: Ints) -> tuple[int, int]:
-        """Return where the runs of one group's rules start and end. The rules are in order."""
+        """Return the start and the end of the range of runs that holds one group's rules.
+
+        A run is a stretch of rules with the same left side. `rules` must be in the index's order.
+        """
         if not len(rules):
             return 0, 0
         return int(self.run_of_rule[rules[0]]), int(self.run_of_rule[rules[-1]]) + 1
@@ -102,7 +112,8 @@ class RuleIndex(NamedTuple):
 class ScoringRecommender:
     """This recommender offers each basket the `k` items with the best scores, but none `excluded`.
 
-    It has the methods of `Recommender`. `slot_of_code` gives the slot of each code in the baskets.
+    It has the methods of `Recommender`. `slot_of_label` and `slot_of_code` map the rules' labels
+    and the baskets' codes to one set of numbers, in which equal items have the same number.
     """
 
     def __init__(
@@ -134,7 +145,10 @@ class ScoringRecommender:
             yield Offers(*np.ascontiguousarray(np.concatenate(found).T))
 
     def trials(self, baskets: Lists, ancestors: Lists, rules: Ints) -> Longs:
-        """Hide each item in turn. Return how often it was offered, and how often any item was."""
+        """Backtest the rules by hiding each item of each basket in turn, and return two counts.
+
+        The first is how often the hidden item was offered. The second is how often any item was.
+        """
         runs = self._index.runs_of(rules)
 
         def of_some(scorer: Scorer, first: int, end: int) -> Longs:
@@ -146,7 +160,10 @@ class ScoringRecommender:
     def _by_round(
         self, baskets: Lists, size: int, work: Callable[[Scorer, int, int], Value]
     ) -> Iterator[list[Value]]:
-        """Share out `size` baskets at a time among the threads, and yield each round's results."""
+        """Run `work` on the baskets in rounds of `size`, and yield each round's list of results.
+
+        The baskets of a round are shared out among the threads.
+        """
         threads = self._budget.threads_for(len(baskets.entries))
         while len(self._scorers) < threads:
             self._scorers.append(Scorer(self._index, self._slot_of_code, self._budget))

@@ -20,10 +20,10 @@ MOST_ROWS = cy.declare(cy.longlong, 2**30 - 1)
 def recode(
     baskets: Any, codes: Any, items: cy.int, meter: Meter, customers: cy.const[cy.int][::1] = None
 ) -> tuple[Any, Any]:
-    """Replace each item of the baskets with its list in `codes`. Return the starts and the items.
+    """Replace each item of the baskets with its list in `codes`, and return the new baskets.
 
-    Negative items are dropped, and so are repeats within a basket. `items` is the number of
-    distinct new codes.
+    They come as two arrays: each basket's start, and the items. Negative items are dropped, and so
+    are repeats within a basket. `items` is the number of distinct new codes.
 
     An entry below -1 marks a customer. It is replaced by its code in `customers`, if that is given.
     """

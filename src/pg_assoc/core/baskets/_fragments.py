@@ -67,7 +67,10 @@ class Fragments:
         self.groups, self.basket_of = Buffer(self.meter), Buffer(self.meter)
 
     def shared(self, meter: Meter) -> Any:
-        """Return a view of these fragments that uses another meter. Never add rows to the view."""
+        """Return a view of these packed rows that uses `meter` in place of their own meter.
+
+        Never add rows to the view.
+        """
         other: Fragments = Fragments(meter)
         other.words, other.rows, other.count = self.words, self.rows, self.count
         return other
@@ -77,10 +80,11 @@ class Fragments:
         return self.words.size
 
     def add_rows(self, batch: Any, numbers_baskets: cy.bint = False) -> None:
-        """Append a batch of rows as fragments, after coding any items that are still pending.
+        """Append a batch of rows, packing consecutive rows of one basket into one fragment.
 
-        If `numbers_baskets` is true, the new fragments also get their basket numbers. The GIL is
-        released only once, for all of this work.
+        Items that have no codes yet are coded first. If `numbers_baskets` is true, the new
+        fragments also get their basket numbers. The GIL is released only once, for all of this
+        work.
         """
         keys = batch.keys
         pending: PendingCodes = batch.pending
@@ -135,7 +139,7 @@ class Fragments:
         self.rows += items.shape[0] + marks
 
     def add_stored(self, pieces: Iterable[bytes]) -> None:
-        """Append fragments that were stored as bytes.
+        """Append fragments, which are packed runs of one basket's rows, from their stored bytes.
 
         The pieces may be cut anywhere, as long as together they form whole fragments.
         """
@@ -151,11 +155,11 @@ class Fragments:
             fragment = _after(fragment)
 
     def deal(self, first: cy.longlong, most: cy.longlong, totals: cy.longlong[:, ::1]) -> Any:
-        """Sort a stretch of the fragments into buckets by a hash of the basket key.
+        """Sort a stretch of the packed rows into buckets by a hash of the basket key.
 
-        The stretch starts at byte `first` and is about `most` bytes long. Return the sorted bytes
-        and the bounds of each bucket. Each bucket's bytes, rows and fragments are added to its row
-        of `totals`.
+        The rows are packed as fragments, which are runs of one basket's rows. The stretch starts at
+        byte `first` and is about `most` bytes long. Return the sorted bytes and the bounds of each
+        bucket. Each bucket's bytes, rows and fragments are added to its row of `totals`.
         """
         buckets = totals.shape[0]
         start = cy.cast(cy.p_int, self.words.block.data + first)
@@ -179,11 +183,12 @@ class Fragments:
         return out.array(np.uint8), bounds[: buckets + 1]
 
     def number_baskets(self, group_of: Any, with_keys: cy.bint) -> tuple[Any, Any, Any]:
-        """Number the baskets. Return each fragment's basket, each basket's group, and the keys.
+        """Give a number to each basket, whose rows are packed in runs called fragments.
 
-        The keys are a pair of bytes and bounds, or None unless `with_keys` is true. `group_of`
-        renumbers the groups. The basket numbers that `add_rows` gave are kept, unless `group_of`
-        merges some groups.
+        Return each fragment's basket, each basket's group, and the baskets' keys. The keys are a
+        pair of bytes and bounds, or None unless `with_keys` is true. `group_of` renumbers the
+        groups. The basket numbers that `add_rows` gave are kept, unless `group_of` merges some
+        groups.
         """
         joins_groups = group_of.max(initial=-1) + 1 < len(group_of)
         renumbered = first_int(group_of) if joins_groups else cy.NULL
@@ -202,7 +207,7 @@ class Fragments:
     @cy.nogil
     @cy.exceptval(-1)
     def number_the_rest(self, group_of: cy.p_const_int) -> cy.int:
-        """Give a basket number to each fragment that has none yet."""
+        """Give a basket number to each stored run of one basket's rows that has none yet."""
         fragment = cy.cast(cy.p_int, self.words.block.data + self.numbered_bytes)
         count: cy.longlong = self.count - self.basket_of.size // 4
         basket_of = cy.cast(cy.p_int, extend(self.basket_of, 4 * count))
@@ -226,7 +231,7 @@ class Fragments:
     def foresee(
         self, fragment: cy.p_int, count: cy.int, group_of: cy.p_const_int, keys: Dictionary
     ) -> cy.void:
-        """Prefetch the memory that looking up the keys of the next `count` fragments will read.
+        """Prefetch the memory needed to look up the basket keys of the next `count` runs of rows.
 
         One lookup may miss the cache three times in a row. Prefetching for many keys at once lets
         those misses overlap.
@@ -251,7 +256,7 @@ class Fragments:
                 prefetch(keys.data.block.data + bounds[codes[index]] + 31)
 
     def collect(self, basket_of: cy.int[::1], position: cy.const[cy.int][::1]) -> tuple[Any, Any]:
-        """Copy each fragment's items into its basket, and return the baskets' starts and items.
+        """Gather each basket's items from its runs of rows. Return the baskets' starts and items.
 
         Basket b is placed at index `position[b]`. An item may repeat within a basket. `basket_of`
         is overwritten.

@@ -36,13 +36,13 @@ class Pass(Protocol[Value]):
     """A job that runs on all parts of the baskets. It holds only data, so it can be pickled."""
 
     def over(self, parts: Sequence[Lists], budget: Budget) -> Value:
-        """Do the work on the given parts of the baskets, and return the result.
+        """Run this job on the given parts of the baskets, and return its result.
 
         `parts` holds either all the parts or just one. Each access to a part may read it from disk.
         """
 
     def combine(self, some: Value, others: Value, budget: Budget) -> Value:
-        """Merge the results of two calls of `over`. The results may arrive in any order."""
+        """Merge this job's results on two sets of baskets. They may arrive in any order."""
 
 
 class JoinParts:

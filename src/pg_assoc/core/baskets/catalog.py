@@ -36,7 +36,7 @@ class Items:
     def merged(self, aliases: Mapping[str, str], budget: Budget) -> "Items":
         """Return these items with each label replaced by its alias, and equal labels merged.
 
-        `aliases` expresses a wider equality than the one that the items were read under, so it may
+        `aliases` may treat labels as equal that were distinct when the items were read, so it may
         map some of the labels to others.
         """
         coder = Coder(budget)

@@ -29,7 +29,7 @@ class CustomerSequences(NamedTuple):
     def of(
         cls, details: Details, customers: Customers, group_of: Ints, budget: Budget
     ) -> "CustomerSequences":
-        """Regroup rows that were read with a customer column. Raise if a basket has two."""
+        """Regroup rows by their basket's customer. Raise if a basket has two customers."""
         baskets = _basket_numbers(details, group_of, budget)
         customer_of = _customer_of_each(baskets, details, customers, budget)
         owners = taken(customer_of, baskets, budget)

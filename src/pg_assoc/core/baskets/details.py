@@ -106,7 +106,10 @@ class Details:
 
 
 def _are_few(rows: int, distinct: int) -> bool:
-    """Return whether sorting the rows costs less than an array over all the distinct values."""
+    """Return whether the rows are so few that they should be renumbered by sorting.
+
+    Sorting them then costs less than an array with an entry for each of `distinct` values.
+    """
     return rows * _WORTH_RENUMBERING < distinct
 
 

@@ -302,7 +302,7 @@ def scattered_weight(rows: int, key_bytes: int, catalog: Catalog) -> int:
 def _weight(size: int, rows: int, fragments: int, codes_per_row: int) -> int:
     """Estimate the peak bytes needed to assemble rows into baskets and to mine them.
 
-    `size` is the number of bytes that the rows take as fragments.
+    `size` is the number of bytes that the rows take when they are packed.
     """
     # Numbering the baskets copies their keys.
     key_bytes = size - 4 * rows - _HEADER_BYTES * fragments

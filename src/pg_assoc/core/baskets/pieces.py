@@ -60,7 +60,7 @@ class Piece(NamedTuple):
 
 
 class _Numbers(NamedTuple):
-    """A section of numbers, in which number i is `base + offsets[i]`."""
+    """This tuple holds a stored list of numbers, in which number i is `base + offsets[i]`."""
 
     base: int
     offsets: NDArray[Any]
@@ -109,13 +109,16 @@ def unpacked(data: bytes | memoryview, budget: Budget) -> Piece:
 
 
 def _of_texts(texts: Strings, budget: Budget) -> bytes:
-    """Encode texts as a section."""
+    """Encode texts as bytes: a header, and then each text in UTF-8, ended by a zero byte."""
     ended = Strings.joined([(texts, None), (_ZERO, np.zeros(len(texts), np.int32))], budget)
     return _SECTION.pack(0, 0, len(ended.data)) + ended.data.tobytes()
 
 
 def _of_numbers(numbers: NDArray[Any]) -> bytes:
-    """Encode numbers as a section, in the narrowest width that holds their range."""
+    """Encode numbers as bytes: a header, and then their offsets from their minimum.
+
+    The offsets have the narrowest width that holds their range.
+    """
     base, highest = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
     width = next(each for each in _WIDTHS if highest - base < 256**each)
     data: bytes = (numbers - base).astype(f"<u{width}").tobytes()
@@ -148,7 +151,7 @@ def _texts(data: memoryview) -> Strings:
 
 
 def _within(numbers: _Numbers, end: int, what: str) -> NDArray[np.int32]:
-    """Decode a section's numbers, after checking that each is at least 0 and below `end`."""
+    """Decode a stored list of numbers, after checking that each is at least 0 and below `end`."""
     base, offsets = numbers
     _require(0 <= base <= end, f"{what} is out of range")
     _require(not len(offsets) or base + int(offsets.max()) < end, f"{what} is out of range")

@@ -27,7 +27,7 @@ class Summands(NamedTuple):
 
     @classmethod
     def of(cls, amounts: Amounts, codes: Ints, budget: Budget) -> "Summands":
-        """Convert amounts to summands, with as many decimal places as their sums have room for.
+        """Convert amounts to 128-bit integers, with as many decimal places as their sums allow.
 
         `codes` has each row's index into the amounts. Any sum of those rows must fit in 128 bits.
         """

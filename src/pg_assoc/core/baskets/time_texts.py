@@ -209,7 +209,10 @@ def _week_date(found: re.Match[str]) -> _Reading:
 
 
 def _numbered_word(found: re.Match[str]) -> _Reading:
-    """Read a word followed by a number, such as "week 9". Each word is a form of its own."""
+    """Read a time that is written as a word followed by a number, such as "week 9".
+
+    Two such times can be compared only if they have the same word, ignoring case.
+    """
     return _Reading(f'a number after "{found["word"].casefold()}"', int(found["number"]), _ONE)
 
 

@@ -71,7 +71,10 @@ class Timeline(NamedTuple):
         return cls.of_ticks(ticks, tick, is_numbers, budget, is_padded)
 
     def with_ends(self, label: Callable[[int], str]) -> "Timeline":
-        """Return this timeline with `first` and `last` set. `label` gives the text of a code."""
+        """Return this timeline with the texts of its earliest and its latest time filled in.
+
+        `label` gives the text of a time's code.
+        """
         if not len(self.rank_of):
             return self
         first, last = int(self.rank_of.argmin()), int(self.rank_of.argmax())
@@ -181,9 +184,10 @@ def _sort_keys(ticks: NDArray[Any], budget: Budget) -> list[Longs]:
 
 
 def _whole_numbers(ticks: NDArray[Any], tick: Fraction, budget: Budget) -> Longs | None:
-    """Return the numbers that sorted ticks stand for, or None if they could not be dates.
+    """Return the plain numbers that sorted times stand for, or None if they could not be dates.
 
-    To be dates, the numbers must all be whole, and in a plausible range.
+    The times are given as counts of ticks. To be dates, the numbers must all be whole, and in a
+    plausible range.
     """
     if (
         not len(ticks)

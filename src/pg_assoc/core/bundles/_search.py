@@ -91,11 +91,11 @@ class ValuedBaskets:
 @cy.final
 @cy.cclass
 class BundleMiner:
-    """A bundle miner is one thread's search for the itemsets whose value reaches a floor.
+    """A bundle miner is one thread's search for the itemsets of highest value.
 
-    A set is wanted only if it holds an item whose rank is below `required`. The miner calls `trim`
-    when `out` holds `full` records, unless `full` is 0. That function may drop some records and
-    call `raise_floor`.
+    A set is wanted only if it is no worse than a cutoff, the floor, and holds an item whose rank is
+    below `required`. The miner calls `trim` when `out` holds `full` records, unless `full` is 0.
+    That function may drop some records and call `raise_floor`.
     """
 
     out: Records
@@ -133,21 +133,27 @@ class BundleMiner:
         open_set(cy.address(self.touched), items, self.stack)
 
     def raise_floor(self, value: cy.const[cy.ulonglong][::1], count: cy.int, places: Any) -> None:
-        """Make the given set the floor, so that the search skips every set that sorts after it."""
+        """Make the given itemset the cutoff, so that the search skips every worse itemset."""
         memcpy(cy.address(self.floor), cy.address(value[0]), 16)
         self.floor_count, self.floor_size = count, len(places)
         for index in range(self.floor_size):
             self.floor_places[index] = places[index]
 
     def start(self, baskets: ValuedBaskets) -> int:
-        """Record the single items that reach the floor, and return the number of top branches."""
+        """Record the single items that could be in the answer, and prepare the search.
+
+        Return the number of top branches, each of which starts from one item.
+        """
         branches = cy.address(self.branches)
         with cy.nogil:
             self.branch_count = self.children(baskets.hits, baskets.count, 0, branches)
         return self.branch_count
 
     def mine(self, root: Any, first: cy.int, end: cy.int) -> None:
-        """Search a range of the top branches of `root`, the miner on which `start` was called."""
+        """Search the itemsets in a range of the top branches of the search tree.
+
+        `root` is the miner on which `start` was called, which holds those branches.
+        """
         started: BundleMiner = root
         with cy.nogil:
             self.explore(started.branches, started.branch_count, first, end, 0)
@@ -158,10 +164,11 @@ class BundleMiner:
     def explore(
         self, children: cy.pointer[Child], count: cy.int, first: cy.int, end: cy.int, size: cy.int
     ) -> cy.int:
-        """Search below children[first:end], of the `count` children of a set of `size` items.
+        """Search the itemsets that extend each of children[first:end].
 
-        The last children are searched first, since they have the most value and the fewest sets.
-        A child that can at best tie with the floor is postponed until the others are done.
+        Each of the `count` children adds one item to the current itemset, which has `size` items.
+        The last children are searched first, since they have the most value and the fewest sets. A
+        child that can at best tie with the worst set that could be in the answer is searched last.
         """
         has_ties: cy.bint = False
         for number in range(end - 1, first - 1, -1):
@@ -179,11 +186,15 @@ class BundleMiner:
     def explore_ties(
         self, children: cy.pointer[Child], count: cy.int, first: cy.int, end: cy.int, size: cy.int
     ) -> cy.int:
-        """Search below the children that tie with the floor, where a set could sort before it.
+        """Search the branches that can at best tie with the cutoff itemset in value and count.
 
-        The earliest possible set takes the children that come first in byte order. That set lies
-        below whichever of those children has the lowest rank. So those children are searched
-        first, in order of rank, which brings the floor close to its final position at once.
+        The cutoff is the worst set that could be in the answer. Ties go by byte order, so a branch
+        is searched only if a set in it could sort before the cutoff.
+
+        Each branch is a child, which adds one item to the current set. The earliest possible set
+        takes the children that come first in byte order. That set lies below whichever of those
+        children has the lowest rank. So those children are searched first, in order of rank, which
+        brings the cutoff close to its final position at once.
         """
         depth = self.stack.depth
         for number in range(count):
@@ -214,7 +225,10 @@ class BundleMiner:
     def try_tie(
         self, child: cy.pointer[Child], size: cy.int, siblings: cy.p_int, count: cy.int
     ) -> cy.int:
-        """Search below a tied child, if some set there could sort no later than the floor."""
+        """Search a branch that can at best tie with the worst itemset that could be in the answer.
+
+        Skip the branch if all of its sets would sort after that itemset in byte order.
+        """
         if not (child.is_tied and self.ties(child.bound, child.count)):
             return 0
         self.add_item(child.rank, size)
@@ -226,11 +240,12 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def may_lead(self, size: cy.int, last: cy.int, others: cy.p_int, count: cy.int) -> cy.bint:
-        """Return whether the current set, plus any of `others`, can sort no later than the floor.
+        """Return whether the current set, plus any of `others`, can sort at or before the cutoff.
 
-        Only the items are compared. `others` are ranks, listed in byte order. Only those above
-        `last`, the current set's highest rank, can be added. The earliest such set takes as many
-        of the first of them as it has room for.
+        The cutoff is the worst set that could be in the answer. Only the items are compared.
+        `others` are item ranks, listed in byte order. Only those above `last`, the current set's
+        highest rank, can be added. The earliest such set takes as many of the first of them as it
+        has room for.
         """
         room = self.max_size - size
         own: cy.int = 0
@@ -254,7 +269,7 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def descend(self, child: cy.pointer[Child], size: cy.int) -> cy.int:
-        """Add a child's item to the current set, search all the sets below, and remove the item."""
+        """Add the item of `child` to the current itemset, search its extensions, and remove it."""
         below = cy.declare(cy.pointer[Child], cy.NULL)
         depth = self.stack.depth
         self.out.require_short(size + 2)
@@ -292,10 +307,10 @@ class BundleMiner:
     def children(
         self, hits: cy.pointer[Hit], count: cy.int, size: cy.int, out: cy.pointer[cy.pointer[Child]]
     ) -> cy.int:
-        """Record each set that adds one item to the current set and reaches the floor.
+        """Record each itemset that adds one item to the current one and could be in the answer.
 
-        Then point `out` to the children, and return their number. A child adds an item that could
-        be part of a longer set that reaches the floor.
+        Then point `out` to the branches to search next, and return their number. Each branch adds
+        an item that could be part of a longer set in the answer.
         """
         room = self.max_size - size - 1
         self.tally(hits, count, room)
@@ -341,8 +356,9 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def tally(self, hits: cy.pointer[Hit], count: cy.int, room: cy.int) -> cy.int:
-        """Sum the count, value and bound of each item that could be added to the current set.
+        """Tally each itemset that adds one item to the current one, over the baskets in `hits`.
 
+        A tally has the set's count, its value, and an upper bound on the value of its supersets.
         `room` is how many more items may be added after that item. A longer set may be absent from
         a basket, so no basket contributes less than 0 to a bound.
         """
@@ -382,7 +398,11 @@ class BundleMiner:
         copy: cy.pointer[Entry],
         children: cy.pointer[Child],
     ) -> cy.int:
-        """Copy the baskets' entries of the children, and give each child its hits and bound."""
+        """Copy the baskets in `hits`, keeping only the items that are still worth adding.
+
+        Each of `children` adds one such item to the current itemset. Give each child the baskets
+        that hold it, and an upper bound on the value of the sets that extend it.
+        """
         best, tallies = cy.declare(Best), self.tallies
         for number in range(count):
             prefetch(hits[min(number + AHEAD, count - 1)].rest)
@@ -416,7 +436,10 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def passes(self, value: int128, count: cy.int) -> cy.bint:
-        """Return whether a set with this value and count is frequent and reaches the floor."""
+        """Return whether an itemset with this value and count could still be in the answer.
+
+        It must be frequent, and no worse than the cutoff set by value and then by count.
+        """
         return count >= self.least and (
             value > self.floor or (value == self.floor and count >= self.floor_count)
         )
@@ -426,14 +449,14 @@ class BundleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def ties(self, value: int128, count: cy.int) -> cy.bint:
-        """Return whether a value and a count both equal those of the floor."""
+        """Return whether a value and a count tie with the worst set that could be in the answer."""
         return value == self.floor and count == self.floor_count
 
     @cy.cfunc
     @cy.nogil
     @cy.exceptval(-1)
     def offer(self, value: int128, count: cy.int, size: cy.int) -> cy.int:
-        """Add the current set to the records, and trim the records if they are full."""
+        """Add the current itemset to the results, and call `trim` if the results are full."""
         record = self.out.add(5 + size)
         # Records sort as signed words, so each unsigned lower word has its top bit flipped.
         for word in range(4):
@@ -454,7 +477,10 @@ class BundleMiner:
 @cy.nogil
 @cy.exceptval(check=False)
 def _open(best: cy.pointer[Best], room: cy.int) -> cy.void:
-    """Reset `best` to track the `room` largest values, or only a sum and a maximum beyond FEW."""
+    """Reset `best` to track the `room` largest positive values that it is given, and their sum.
+
+    If `room` exceeds FEW, it tracks only the largest value and the sum of all the positive ones.
+    """
     best.total, best.room, best.values[0] = 0, room if room <= FEW else 0, 0
     for place in range(best.room):
         best.values[place] = 0

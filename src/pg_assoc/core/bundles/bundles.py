@@ -50,8 +50,9 @@ _EFFORT_PER_ROW = 2000
 class _Search(NamedTuple):
     """This tuple holds the order of the items and the limits of one search for bundles.
 
-    A bundle must hold at least one of the first `required` ranks. Those ranks are in order of
-    ascending weight, and so are the rest. `place_of` gives each rank's position in byte order.
+    An item's rank is its position in that order. A bundle must hold at least one of the first
+    `required` items. Those items ascend by the total absolute value of the baskets that hold them,
+    and so do the rest. `place_of` gives each rank's position in byte order.
     """
 
     place_of: Ints
@@ -73,7 +74,7 @@ class _Floor(NamedTuple):
 
     @classmethod
     def of_last(cls, found: Lists, spans: Spans) -> "_Floor":
-        """Return the floor that is set by the last of the records in `spans`."""
+        """Return the last itemset in `spans` as the cutoff that other itemsets must reach."""
         record = found.items[spans.firsts[-1] : spans.ends[-1]].tolist()
         (value,) = _values(found, spans.firsts[-1:])
         return cls(value, -record[VALUE_WORDS], record[VALUE_WORDS + 1 :])
@@ -114,7 +115,10 @@ def bundles(
 def _prepared(
     details: Details, question: Question, min_size: int, budget: Budget
 ) -> tuple[_Search, ValuedBaskets, Ints]:
-    """Return the search's settings, its valued baskets, and its items' codes in byte order."""
+    """Prepare a search for the itemsets of highest value.
+
+    Return its settings, the baskets with their items' values, and the items' codes in byte order.
+    """
     assert details.amounts
     budget.charge(_WORKING_BYTES_PER_ROW * len(details.items))
     items, code_of = details.numbered_items(question.catalog, budget)
@@ -170,13 +174,13 @@ def _mined(
     rows: int,
     budget: Budget,
 ) -> Lists:
-    """Run one search, and return the records of the sets that reach the floor.
+    """Search for the itemsets that are no worse than the cutoff `floor`, and return their records.
 
     If `k` is given, records may be dropped, but the best `k` are always kept.
     """
 
     def trim(miner: BundleMiner, out: Records) -> None:
-        """Keep only a miner's best k records, and raise its floor to the last of them."""
+        """Keep only a miner's best k itemsets, and make the worst of them its new cutoff."""
         found = gathered([out], budget)
         best = in_order(found, budget, k)
         for firsts, ends in budget.each(best):

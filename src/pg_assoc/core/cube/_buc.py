@@ -142,7 +142,10 @@ class Cube:
     @cy.nogil
     @cy.exceptval(-1)
     def visit(self, rows: cy.p_int, length: cy.int, dimension: cy.int, depth: cy.int) -> cy.int:
-        """Keep a cell if it reaches the threshold, and split it further if a part of it could."""
+        """Keep a cube's cell if its total reaches the threshold.
+
+        Then split its rows by each later dimension, if some subset of them could reach it.
+        """
         self.meter.tick()
         self.add_up(rows, length)
         # No subset of the rows sums to more than their positive values do. If no value is positive,

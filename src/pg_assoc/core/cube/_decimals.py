@@ -76,7 +76,7 @@ def reaches(number: cy.p_const_longlong, bound: cy.p_const_longlong, width: cy.i
 def write(number: cy.p_longlong, width: cy.int, point: cy.int, out: Buffer) -> cy.int:
     """Append a number's text to `out`, with leading zeros and a comma after it.
 
-    The call overwrites the limbs of `number`.
+    The call overwrites the digits that `number` holds.
     """
     room = 9 * width + 32
     text = cy.cast(cy.p_char, extend(out, room))
@@ -105,7 +105,10 @@ def write(number: cy.p_longlong, width: cy.int, point: cy.int, out: Buffer) -> c
 @cy.nogil
 @cy.exceptval(check=False)
 def _settle(number: cy.p_longlong, width: cy.int, sign: cy.int) -> cy.void:
-    """Multiply a number by `sign`, and carry until only its top limb can be negative or large."""
+    """Multiply a number by `sign`, and carry between its limbs, which are groups of nine digits.
+
+    Afterwards only the top limb can be negative or have more than nine digits.
+    """
     carry: cy.longlong = 0
     for limb in range(LIMBS, width):
         number[limb] = sign * number[limb] + carry
@@ -119,7 +122,10 @@ def _settle(number: cy.p_longlong, width: cy.int, sign: cy.int) -> cy.void:
 @cy.nogil
 @cy.exceptval(check=False)
 def _carry(limb: cy.longlong) -> cy.longlong:
-    """Return the carry out of a limb, rounded down although compiled division rounds to zero."""
+    """Return the carry out of a group of nine digits, which is its value divided by 10**9.
+
+    The carry is rounded down, although compiled division rounds to zero.
+    """
     return limb // 1_000_000_000 - (limb % 1_000_000_000 < 0)
 
 

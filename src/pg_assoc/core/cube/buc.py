@@ -50,9 +50,10 @@ class DecimalColumn:
         self._batches.append((rows, _HEADER + fraction))
 
     def aligned(self) -> tuple[Ints, int]:
-        """Return all the numbers in one array with their points aligned, and the units' column.
+        """Return all the numbers in one array, with their decimal points aligned.
 
-        The call consumes the batches, so it can be made only once.
+        Also return the index of the column that holds the units digit. The call consumes the
+        batches that were added, so it can be made only once.
         """
         point = max((own for _, own in self._batches), default=_HEADER)
         whole = max((rows.shape[1] - own for rows, own in self._batches), default=1)
@@ -117,9 +118,9 @@ def find_cells(
 
 
 def _limbs(threshold: Decimal, point: int, width: int) -> Longs:
-    """Return the threshold as limbs, rounded up to the last digit that the measures can hold.
+    """Return the threshold as groups of nine digits, in the layout of the numbers to be summed.
 
-    Only the top limb may be negative.
+    It is rounded up to the last digit that they can hold. Only the top group may be negative.
     """
     rest = math.ceil(Fraction(threshold) * 10 ** (_DIGITS * (point - _HEADER)))
     limbs = np.zeros(width, np.int64)

@@ -1,8 +1,9 @@
-"""These kernels set up and solve one small system of equations for each item.
+"""These kernels set up and solve one small system of regression equations for each item.
 
-An item's system has a row and a column for each of its partners, in rising rank. A cell is the
-count of two partners together. The matrix is symmetric, so only the cells below its diagonal are
-kept, row after row. All the systems' cells lie end to end in one array.
+An item's partners are the items that predict it. Its system has a row and a column for each
+partner, in rising rank. A cell counts the baskets that hold two partners together. The matrix is
+symmetric, so only the cells below its diagonal are kept, row after row. All the systems' cells lie
+end to end in one array.
 """
 
 from typing import Any
@@ -17,7 +18,10 @@ from cython.cimports.pg_assoc.core.runtime.pacing import paced
 @cy.final
 @cy.cclass
 class CellCounter:
-    """One thread's means of adding the pair counts of some baskets to the systems' cells."""
+    """A cell counter lets one thread fill the matrices of the items' regression equations.
+
+    It counts the given baskets that hold each pair of items, and adds that to the pair's cells.
+    """
 
     meter: Meter
     projector: Projector
@@ -29,7 +33,10 @@ class CellCounter:
         self.together = Buffer(meter, 4 * self.projector.ranks).filled(0).array(np.int32)
 
     def add_rows(self, systems: Any, first_rank: cy.int, end_rank: cy.int) -> None:
-        """Add to every row that belongs to one of these ranks. No other thread has those rows."""
+        """Add the baskets' pair counts to the regression matrices, in the rows of a range of items.
+
+        The items' ranks run from `first_rank` up to `end_rank`. No other thread writes those rows.
+        """
         starts: cy.const[cy.int][::1] = systems.partners.starts
         partners: cy.const[cy.int][::1] = systems.partners.items
         row_starts: cy.const[cy.int][::1] = systems.rows_of_rank.starts
@@ -68,9 +75,10 @@ def solve(
     first_system: cy.int,
     end_system: cy.int,
 ) -> None:
-    """Replace these systems' right-hand sides, which are in `values`, with their solutions.
+    """Solve the systems of linear equations from `first_system` up to `end_system`.
 
-    `diagonal` has each rank's entry on the diagonal.
+    `values` holds their right-hand sides, which are replaced with the solutions. `diagonal` has
+    each item's entry on the matrices' diagonals, indexed by the item's rank.
     """
     starts: cy.const[cy.int][::1] = systems.partners.starts
     partners: cy.const[cy.int][::1] = systems.partners.items
@@ -99,9 +107,10 @@ def solve(
 @cy.nogil
 @cy.exceptval(check=False)
 def _eliminate(matrix: cy.p_double, values: cy.p_double, size: cy.int) -> cy.void:
-    """Solve one system by Gaussian elimination. It is positive definite, so it needs no pivoting.
+    """Solve one system of linear equations in place, by Gaussian elimination.
 
-    The last rows go first. They are those of the rarest partners, whose many zeros save work.
+    The matrix is positive definite, so it needs no pivoting. The last rows go first. They are those
+    of the rarest items, whose many zeros save work.
     """
     for last in range(size - 1, 0, -1):
         pivot_row = _row(matrix, last)
@@ -124,5 +133,5 @@ def _eliminate(matrix: cy.p_double, values: cy.p_double, size: cy.int) -> cy.voi
 @cy.nogil
 @cy.exceptval(check=False)
 def _row(matrix: cy.p_double, row: cy.int) -> cy.p_double:
-    """Return a row of a lower triangle that includes its diagonal."""
+    """Return the address of a row in a lower triangular matrix that is stored with its diagonal."""
     return matrix + row * (row + 1) // 2

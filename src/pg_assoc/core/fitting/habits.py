@@ -1,8 +1,9 @@
 """This module finds what each customer usually buys.
 
-A habit's weight is the share of the customer's baskets that hold the item, as if they had some more
-baskets without it. Those are few in a shop whose customers buy the same things again, and many in
-one whose customers do not. So naming the customers does little harm where they have no habits.
+A habit's weight is the share of the customer's baskets that hold the item, after adding some
+imaginary baskets without it. Few are added in a shop whose customers buy the same things again, and
+many in one whose customers do not. So naming the customers does little harm where they have no
+habits.
 """
 
 from bisect import bisect_right
@@ -29,9 +30,9 @@ _LEAST_DOUBT, _DOUBT_TIMES_LOYALTY, _LEAST_LOYALTY = 5.0, 0.3, 0.001
 
 
 def usually_buys(baskets: CodedBaskets, search: Search, budget: Budget) -> WeightedRules:
-    """Return a rule for each of the items that a customer has in the most baskets.
+    """Return rules that offer each customer the items that they buy most often.
 
-    The search must rank the customers after the items, as its `branches`.
+    `search` must rank the customers after the items, and `search.branches` must be their ranks.
     """
     with budget.step("counting habits"):
         distinct, repeats = _purchases(baskets, search, budget)
@@ -77,10 +78,11 @@ def _purchases(baskets: CodedBaskets, search: Search, budget: Budget) -> tuple[L
 
 
 def _doubt(repeats: int, search: Search) -> float:
-    """Return the number of baskets without an item that each habit is counted against.
+    """Return how many imaginary baskets without an item to add to each customer's baskets.
 
-    It falls as the customers' loyalty rises. Loyalty is 0 if two baskets of one customer share no
-    more items than any two baskets, and 1 if they share all their items.
+    They lower the share of a customer's baskets that hold the item. Their number falls as the
+    customers' loyalty rises. Loyalty is 0 if two baskets of one customer share no more items than
+    any two baskets, and 1 if they share all their items.
     """
     sold, visits = np.split(search.counts, [search.first_required])
     pairs = int(_ordered_pairs(visits).sum())

@@ -49,7 +49,10 @@ def fit(baskets: CodedBaskets, is_wanted: Mask, budget: Budget) -> WeightedRules
 
 
 def _goes_with(baskets: CodedBaskets, search: Search, budget: Budget) -> WeightedRules:
-    """Return each item's rules of the largest weights, positive or negative."""
+    """Return rules from one item to another, which are weighted by ridge regression.
+
+    Each item on the left keeps only its rules of the largest weights, positive or negative.
+    """
     partners, weights = regress(baskets, search, budget)
     budget.charge(BYTES_PER_RULE * len(weights))
     left, right = partners.ranks.items, partners.ranks.owners()

@@ -38,9 +38,10 @@ _RIDGE = 20
 
 
 class Systems(NamedTuple):
-    """This record holds the systems of equations of some items, as _equations.py lays them out.
+    """This record holds the regression equations of some items, as _equations.py lays them out.
 
-    A row is an entry of `partners`. `rows_of_rank` lists the rows that each rank has.
+    `partners` lists the items that predict each item, and each of its entries is one row of a
+    system. `rows_of_rank` lists the rows of each predicting item, by that item's rank.
     """
 
     partners: Lists
@@ -51,7 +52,10 @@ class Systems(NamedTuple):
 
 
 def regress(baskets: CodedBaskets, search: Search, budget: Budget) -> tuple[Partners, Floats]:
-    """Return the partners of each rank that is common enough, and the weight of each partner."""
+    """Choose the items that best predict each item, and return them with their regression weights.
+
+    An item in fewer than _LEAST_COUNT baskets is not predicted.
+    """
     counts = search.counts[search.counts >= _LEAST_COUNT]
     wanted = _PARTNERS_PER_ROOT * np.sqrt(counts)
     quotas = wanted.clip(_FEWEST_PARTNERS, _MOST_PARTNERS).astype(np.int32)
@@ -68,7 +72,10 @@ def regress(baskets: CodedBaskets, search: Search, budget: Budget) -> tuple[Part
 
 
 class _Solve(NamedTuple):
-    """This pass counts the cells of every item's system, solves it, and returns all the weights."""
+    """This pass over the baskets builds and solves each item's system of regression equations.
+
+    It returns the weights of all the items that predict each item.
+    """
 
     search: Search
     partners: Partners
@@ -96,7 +103,10 @@ class _Solve(NamedTuple):
         raise TypeError("weights are fitted to all the parts at once")
 
     def _portions(self, budget: Budget) -> Iterator[Lists]:
-        """Yield the partners of as many items at a time as have room for their cells."""
+        """Yield the lists of items that predict each item, in portions.
+
+        A portion covers as many items as there is memory for their regression matrices.
+        """
         partners = self.partners.ranks
         cell_starts = _cell_starts(partners)
         # A cell takes 4 bytes, and the cells may have a quarter of what is free.

@@ -1,4 +1,7 @@
-"""This module picks the strongest few partners of each item or customer, from their pair counts."""
+"""This module picks the few items that go most strongly with each item or customer.
+
+It judges them by the number of baskets that hold both.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,7 +21,11 @@ Strength = Callable[[Ints, Ints], Floats]
 
 
 class Partners(NamedTuple):
-    """`ranks` lists the partners of each owner, rising. `counts` has each pair's count."""
+    """This tuple holds the items that were picked to go with each item or customer.
+
+    `ranks` lists those items' ranks for each, in rising order. `counts` has the number of baskets
+    that hold each such pair.
+    """
 
     ranks: Lists
     counts: Ints
@@ -32,9 +39,10 @@ def strongest_partners(
     strength: Strength,
     budget: Budget,
 ) -> Partners:
-    """Return the strongest partners of each rank in `owners`, at most its quota of them.
+    """Return the items that go most strongly with each item or customer whose rank is in `owners`.
 
-    Of equally strong partners, the one with the lower rank is kept.
+    `strength` scores an item from the number of baskets that hold the pair. `quotas` limits how
+    many items each owner gets. Of equally strong items, the one with the lower rank is kept.
     """
 
     def choose(rows: PairRows, out: Buffer) -> None:

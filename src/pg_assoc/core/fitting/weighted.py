@@ -24,7 +24,7 @@ class WeightedRules(NamedTuple):
 
 
 def count_rules(rules: int, budget: Budget) -> None:
-    """Count so many more rules against max_rules, or raise if they are too many."""
+    """Count `rules` more rules against max_rules, or raise if that would exceed the limit."""
     if rules > budget.rules_left:
         raise budget.too_many("rules")
     budget.rules.spend(rules)
