@@ -1,4 +1,4 @@
-"""This module renders the page of `analyze`, which holds the report's explorer as one part."""
+"""This module renders the HTML page of `analyze`, one part of which is the explorer of rules."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from pg_assoc.report.wording import counted, percent
 
 
 def render_analysis(answers: Answers) -> str:
-    """Return the whole page of answers as HTML."""
+    """Return the whole HTML page that shows what `analyze` found in the baskets."""
     return filled(
         "analysis.html",
         ["analysis.css"],
@@ -41,14 +41,14 @@ def extent(overview: Overview) -> str:
 
 
 def findings(answers: Answers) -> str:
-    """Return two sentences that sum the page up, for the caller who wrote it."""
+    """Return two sentences on what `analyze` read, and how many families of products it found."""
     total = len(answers.families)
     families = f"{total:,} {'family' if total == 1 else 'families'}"
     return f"{extent(answers.overview)} Found {families} of products that sell together."
 
 
 def _day(time: str) -> str:
-    """Return the day of a time in words. A time that is no date stays as it is."""
+    """Return an ISO time's date in words, such as "3 May 2024". Other text stays as it is."""
     if not (found := re.match(r"\d{4}-\d\d-\d\d", time)):
         return time
     day = date.fromisoformat(found[0])
@@ -56,12 +56,12 @@ def _day(time: str) -> str:
 
 
 def _rounded(number: float | Decimal, decimals: int = 1, below: int = 10) -> str:
-    """Return a number as a whole one, unless it is small enough for its decimals to matter."""
+    """Format a number with `decimals` decimal places if it is under `below`, or else with none."""
     return f"{number:,.{decimals if number < below else 0}f}"
 
 
 def _times(lift: float) -> str:
-    """Return a lift above 1, with enough decimals that a small one does not read as 1.0."""
+    """Format a lift above 1, with enough decimals that a small one does not read as 1.0."""
     return _rounded(lift, max(1, math.ceil(-math.log10(lift - 1))))
 
 

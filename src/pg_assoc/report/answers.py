@@ -1,4 +1,4 @@
-"""This module defines what the page of `analyze` shows. Every item is given by its shown name."""
+"""This module defines what the page of `analyze` shows. Items are given by their display names."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,11 +9,11 @@ from pg_assoc.report.content import Content
 
 
 class Overview(NamedTuple):
-    """An overview says what was read. A figure is None if its column was not given.
+    """An overview describes the input of `analyze`. A figure is None if its column was not given.
 
-    `source` names the file or the table. `anonymous_baskets` counts the baskets that a column of
-    customers says nothing of. `left_out` counts each kind of row that was left out, and `excluded`
-    lists the products that the caller left out.
+    `source` names the file or the table. `anonymous_baskets` counts the baskets that have no
+    customer, if customers were read. `left_out` counts each kind of row that was left out, and
+    `excluded` lists the products that the caller left out.
     """
 
     source: str | None
@@ -30,10 +30,11 @@ class Overview(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    """These are the thresholds that were chosen from the data.
+    """These are the thresholds that `analyze` chose from the data for its searches.
 
-    Each `_count` is a least number of baskets, but `follower_count` is one of customers.
-    `within_days` is None if a later purchase counts however late it is.
+    Each field that ends in `_count` is a minimum number of baskets, except that `follower_count` is
+    a minimum number of customers. `within_days` is None if a later purchase counts however late it
+    is.
     """
 
     significance: float
@@ -52,7 +53,10 @@ class Thresholds(NamedTuple):
 
 
 class ShownFamily(NamedTuple):
-    """A shown family is a row of assoc_families. Its figures are those of its first two items."""
+    """This is a group of products that sell together, from a row of assoc_families.
+
+    Its counts and lift are those of its first two items.
+    """
 
     items: Sequence[str]
     baskets: int
@@ -62,7 +66,7 @@ class ShownFamily(NamedTuple):
 
 
 class ShownBundle(NamedTuple):
-    """A shown bundle is a row of assoc_bundles."""
+    """This is a set of products and what they earn together, from a row of assoc_bundles."""
 
     items: Sequence[str]
     baskets: int
@@ -70,7 +74,10 @@ class ShownBundle(NamedTuple):
 
 
 class ShownPartner(NamedTuple):
-    """A shown partner is a row of assoc_related, with whether the pair is more than chance."""
+    """This is a product that is bought with a given product, from a row of assoc_related.
+
+    `is_linked` says whether the two share more baskets than chance would explain.
+    """
 
     name: str
     baskets: int
@@ -78,7 +85,7 @@ class ShownPartner(NamedTuple):
 
 
 class ShownSubstitute(NamedTuple):
-    """A shown substitute is a row of assoc_substitutes."""
+    """This is a product that is bought instead of a given one, from a row of assoc_substitutes."""
 
     name: str
     baskets: int
@@ -86,7 +93,10 @@ class ShownSubstitute(NamedTuple):
 
 
 class ShownFollower(NamedTuple):
-    """A shown follower is a row of assoc_next. `reverse` counts the opposite order, if known."""
+    """This is a product that customers buy after a given product, from a row of assoc_next.
+
+    `reverse` counts the customers who bought the two in the opposite order, if that is known.
+    """
 
     name: str
     customers: int
@@ -96,9 +106,10 @@ class ShownFollower(NamedTuple):
 
 @dataclass
 class ShownProduct:
-    """This class holds all that the page says of one product.
+    """This class holds all that the page of `analyze` says of one product.
 
-    `seasonal_followers` are the followers that the calendar can explain. `followers` are the rest.
+    `seasonal_followers` are the products bought after it only because they sell later in the
+    calendar, as far as the data shows. `followers` are the other products bought after it.
     """
 
     label: str
@@ -111,7 +122,7 @@ class ShownProduct:
 
 @dataclass(frozen=True)
 class Answers:
-    """This class holds all the answers on the page.
+    """This class holds everything that the page of `analyze` shows about a set of baskets.
 
     `products` has the products that can be looked up, by name, the most common first.
     `basket_counts` has the number of baskets of every product. `missing` has the options that were

@@ -89,14 +89,20 @@ def rules_data(content: Content) -> dict[str, object]:
 
 
 def _opening_order(content: Content) -> str:
-    """Return the column by which the page is sorted when it opens. A rule list keeps its order."""
+    """Return the column by which the report's rules are sorted when the page opens.
+
+    If every group's rules form a list to be tried in order, they are sorted by id.
+    """
     if all(map(_is_a_list, content.groups)):
         return "ruleid"
     return "count" if content.order_by == "support" else content.order_by
 
 
 def _is_a_list(group: Shortlist) -> bool:
-    """Return whether a group is a rule list, in which just the last rule has an empty left side."""
+    """Return whether a group's rules form a list to be tried in order, ending in a default.
+
+    In such a list, just the last rule has an empty left side.
+    """
     last = max((rule.ruleid for rule in group.rules), default=None)
     return [rule.ruleid for rule in group.rules if not rule.pre] == [last]
 

@@ -74,7 +74,7 @@ def how_mined(record: Record) -> str:
 
 
 def table_name(record: Record) -> str:
-    """Return the input table's name as a reader knows it, or the empty text if there is none."""
+    """Return the input table's name without quotes or "public.", or "" if there is no table."""
     name: str = record.arguments.get("input_table") or ""
     return name.replace('"', "").removeprefix("public.")
 
@@ -85,7 +85,7 @@ def percent(share: float) -> str:
 
 
 def warning(content: Content) -> str | None:
-    """Return a warning if the rules of some group disagree on its number of baskets."""
+    """Return a warning if some group's rules imply different totals of baskets, or else None."""
     if all(group.baskets for group in content.groups):
         return None
     return (

@@ -1,8 +1,8 @@
-"""This module provides each group's baskets from the parts that are on Spark's executors.
+"""This module provides each group's baskets, which are stored in parts on Spark's executors.
 
-Each pass costs a Spark job, and a job takes about a second. So groups that fit in the driver's
-memory are fetched, many at a time, and mined on the driver. Only larger groups are mined on the
-executors.
+Each pass over the baskets costs a Spark job, and a job takes about a second. So groups that fit in
+the driver's memory are fetched, many at a time, and mined on the driver. Only larger groups are
+mined on the executors.
 """
 
 from collections.abc import Callable, Iterator
@@ -79,7 +79,7 @@ class SpreadRows:
         budget: Budget,
         only: int | None = None,
     ) -> Value:
-        """Run `work` on every part, or on the part numbered `only`, and combine the results.
+        """Run `work` on every part of the baskets, or just part `only`, and combine the results.
 
         Raise InputChanged if a part is missing, or differs from when it was first built.
         """
@@ -104,7 +104,10 @@ class SpreadRows:
         return result[1]
 
     def _fetched(self, first: int, end: int, items: int) -> Iterator[tuple[int, CodedBaskets]]:
-        """Fetch the groups from `first` up to `end` in one job. Yield each number and baskets."""
+        """Fetch the baskets of the groups from `first` up to `end` to the driver, in one Spark job.
+
+        Yield each group's number and its baskets.
+        """
 
         def taken(part: Part, budget: Budget) -> list[tuple[Lists, Ints]]:
             starts = part.group_starts[first : end + 1]
@@ -169,10 +172,10 @@ def _run(
     combine: Callable[[Value, Value, Budget], Value],
     budget: Budget,
 ) -> Value | None:
-    """Run `work` on each part in Spark, and return the combined result, or None with no parts.
+    """Run `work` on each part of the baskets in Spark, and return the combined result.
 
-    An AssocError travels back as a result, and is raised on the driver. If a task raised it, Spark
-    would retry the task and lose the error's type.
+    Return None if there are no parts. An AssocError travels back as a result, and is raised on the
+    driver. If a task raised it, Spark would retry the task and lose the error's type.
     """
     new_budget = task_budget(budget)
 

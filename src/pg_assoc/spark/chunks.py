@@ -1,6 +1,6 @@
 """This module reads a Spark input once, into packed chunks that stay on the executors.
 
-It also summarizes those chunks in a census for the driver.
+It also summarizes the chunks' rows and items for the driver.
 """
 
 from collections.abc import Iterable, Iterator
@@ -23,12 +23,12 @@ _SKETCH = 256
 
 @dataclass(frozen=True)
 class Census:
-    """A summary of an input's rows, which is used to size the parts and to notice changed input.
+    """A summary of an input's rows, used to choose how to divide them and to notice changed input.
 
-    `items` lists each item's label, with the sum of the key hashes of that item's rows. The sum
-    does not depend on the order of the rows. `empty_sum` is the same sum for the rows that stand
-    for an empty basket. `least_hashes` holds the smallest distinct key hashes, whose spacing gives
-    an estimate of the number of baskets.
+    `items` lists each item's label, with the sum of the hashes of the basket keys in that item's
+    rows. The sum does not depend on the order of the rows. `empty_sum` is the same sum for the rows
+    that stand for an empty basket. `least_hashes` holds the smallest distinct key hashes, whose
+    spacing gives an estimate of the number of baskets.
     """
 
     rows: int
@@ -40,7 +40,7 @@ class Census:
 
     @staticmethod
     def of(stored: bytes) -> "Census":
-        """Return the census of one packed chunk."""
+        """Summarize one serialized chunk of input rows: its size, items, groups and key hashes."""
         chunk = arrow.unpacked(stored)
         labels = chunk["item"].dictionary
         sums = np.zeros(len(labels) + 1, np.uint64)

@@ -33,7 +33,7 @@ class GroupColumns:
         self.text = sf.to_json(sf.array(*(_as_text(*each) for each in columns))) if names else None
 
     def in_order(self, texts: Collection[str]) -> list[str]:
-        """Sort group texts by the values of their columns, with NULL last as in SQL."""
+        """Sort groups, each given as a JSON array, by their columns' values, with NULL last."""
         if not texts:
             return []
         frame = self._spark.createDataFrame(pa.table({"group": list(texts)}))
@@ -42,7 +42,7 @@ class GroupColumns:
         return ordered
 
     def values(self, text: Column) -> list[Column]:
-        """Return one expression for each group column, which reads its value from a group text."""
+        """Return a Spark expression for each group column, which reads it from the JSON `text`."""
         listed = sf.from_json(text, "array<string>")
         return [_from_text(listed[place], kind) for place, kind in enumerate(self._kinds)]
 

@@ -64,7 +64,10 @@ def into_parts(
 
 
 def require_same_rows(checksums: Iterable[int], census: Census) -> None:
-    """Raise InputChanged unless the parts' checksums add up to the total from the census."""
+    """Raise InputChanged unless the rows in the parts of the baskets are those first read.
+
+    The parts' `checksums` must add up to the total from `census`, the summary of the first read.
+    """
     sums = np.append(census.items["sum"].to_numpy(), np.uint64(census.empty_sum % _MODULUS))
     if sum(checksums) % _MODULUS != int(sums @ _weights(len(sums) - 1)):
         raise changed()
@@ -77,10 +80,10 @@ def _deal(
     new_budget: Callable[[], Budget],
     chunks: Iterable[tuple[int, bytes]],
 ) -> Iterator[tuple[int, bytes]]:
-    """Split each chunk of rows by part, and yield each part's number with its piece of the chunk.
+    """Split chunks of rows among `count` parts by the hash of each row's basket key.
 
-    Item labels are replaced by their indexes in `seen`, and group texts by their indexes in
-    `groups`.
+    Yield each part's number with its piece of each chunk. Item labels are replaced by their indexes
+    in `seen`, and group texts by their indexes in `groups`.
     """
     # These labels fit in a task's budget, because the driver has held them under the same limit.
     item_coder, group_coder = Coder(new_budget()), Coder(new_budget())
@@ -109,7 +112,10 @@ def _assemble(
     new_budget: Callable[[], Budget],
     pieces: Iterator[tuple[int, bytes]],
 ) -> Iterator[tuple[int, Part | AssocError]]:
-    """Assemble one part from its pieces. Yield its number with the part, or with its error."""
+    """Assemble the rows that were shuffled to one Spark partition into a part of whole baskets.
+
+    Yield the part's number with the part, or with the error that assembling it raised.
+    """
     if (first := next(pieces, None)) is None:
         return
     number = first[0]
@@ -139,7 +145,10 @@ def _assemble(
 
 
 class _NoStorage:
-    """A temporary storage that refuses to create files, because a part must fit in memory."""
+    """A stand-in for temporary storage that refuses to create files.
+
+    Each part of the baskets must fit in its executor's memory.
+    """
 
     def create(self) -> NoReturn:
         raise LimitExceeded(

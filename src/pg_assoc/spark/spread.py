@@ -36,7 +36,10 @@ class Spread(Generic[Value]):
     def of(
         frame: DataFrame, make: Callable[[Iterable[pa.RecordBatch]], Iterable[tuple[int, Other]]]
     ) -> "Spread[Other]":
-        """Build a collection by running `make` on the batches of each partition of `frame`."""
+        """Turn each partition of `frame` into numbered Python values that stay on the executors.
+
+        `make` takes one partition's Arrow batches, and yields pairs of a number and a value.
+        """
         return Spread(frame.mapInArrow(partial(_pickled, make), _COLUMNS))
 
     def map_partitions(
@@ -46,7 +49,7 @@ class Spread(Generic[Value]):
         return Spread(made.frame, self.partitions)
 
     def by_number(self, count: int) -> "Spread[Value]":
-        """Shuffle the rows into `count` Spark partitions, by their column `number` modulo that."""
+        """Shuffle the numbered values into `count` Spark partitions, by number modulo `count`."""
         if count == 1:
             return Spread(self.frame.coalesce(1), 1)
         # Spark places a row by its key's hash, so each remainder gets a key that hashes to it.
@@ -57,9 +60,9 @@ class Spread(Generic[Value]):
         return Spread(self.frame.repartition(count, key), count)
 
     def counted(self) -> "Spread[Value]":
-        """Run a Spark job to count the partitions, and return the collection with that count.
+        """Return these values with a count of the Spark partitions that hold them.
 
-        Each value must be numbered by the partition that holds it.
+        Counting runs a Spark job. Each value must be numbered by the partition that holds it.
         """
         return Spread(self.frame, len(self.frame.select("number").toArrow()["number"].unique()))
 
@@ -77,9 +80,10 @@ class Spread(Generic[Value]):
     def reduced(
         self, work: Callable[[Value], Other], combine: Callable[[Other, Other], Other]
     ) -> Other | None:
-        """Apply `work` to every value, and combine the results. Return None if there is no value.
+        """Apply `work` to every value on Spark's executors, and return the combined result.
 
-        When there are many results, the executors combine them in a tree.
+        Return None if there is no value. When there are many results, the executors combine them in
+        a tree.
         """
         results = self.map_partitions(partial(_combined, work, combine))
         while results.partitions > _FAN_IN:

@@ -1,4 +1,4 @@
-"""This kernel holds the filters that a rule may have to pass on its way to a sink."""
+"""This kernel holds the filters that a mined rule may have to pass to be kept or counted."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ Margins = cy.struct(one=cy.int, other=cy.int, total=cy.int)
 
 @cy.cclass
 class _Filter(Sink):
-    """A filter is a sink that tests each rule, and hands those that pass to the sink `onward`."""
+    """A filter tests each mined rule, and hands those that pass to the next receiver, `onward`."""
 
     subsets: Subsets
     trie: Trie
@@ -69,8 +69,8 @@ class MinLift(_Filter):
 class SumAtMost(_Filter):
     """This filter passes a rule if the item values on one side sum to no more than a bound.
 
-    `values` has a row for each rank, and a last row for the bound. Each row is a 128-bit number,
-    stored as a low word and a high word.
+    `values` has a row for each item, by its rank in the itemset tree, and a last row for the bound.
+    Each row is a 128-bit number, stored as a low word and a high word.
     """
 
     values: cy.const[cy.ulonglong][:, ::1]
@@ -121,8 +121,8 @@ class NonRedundant(_Filter):
     def is_beaten(self, split: Split, below: cy.int) -> cy.bint:
         """Return whether a shorter left side gives at least the confidence of the rule under test.
 
-        Only the items at places below `below` are left out. Every way to leave out one item is
-        tried before the ways to leave out more.
+        The left side is shortened only by items at positions before `below` in the rule's itemset.
+        Every way to leave out one item is tried before the ways to leave out more.
         """
         pre_size = split.size - bit_count(split.right)
         if pre_size == 1:
@@ -160,11 +160,11 @@ class NonRedundant(_Filter):
 @cy.final
 @cy.cclass
 class Significant(_Filter):
-    """This filter passes a rule if Fisher's test shows that each of its items earns its place.
+    """This filter passes a rule if Fisher's test ties each of its items to the other side.
 
-    The two sides are tested against each other. Then each item that shares its side is tested
-    against the other side, in the baskets that hold the rest of its own. `levels` has the logarithm
-    of the p-value that every test must reach, for each size of rule.
+    The two sides are tested against each other. Then each item that is not alone on its side is
+    tested against the other side, in the baskets that hold the rest of its own side. `levels` has
+    the logarithm of the p-value that every test must reach, for each size of rule.
     """
 
     levels: cy.const[cy.double][::1]
@@ -214,9 +214,9 @@ class Significant(_Filter):
     @cy.nogil
     @cy.exceptval(check=False)
     def is_hopeless(self, count: cy.longlong, test: Margins, level: cy.double) -> cy.bint:
-        """Return whether a bound that needs no logarithm shows that a test must fail.
+        """Return whether a quick bound, with no logarithm, shows that Fisher's test must fail.
 
-        A table's probability is at least exp(-chi squared) over its number of baskets.
+        A 2x2 table's probability is at least exp(-chi squared) over its number of baskets.
         """
         one: cy.longlong = test.one
         other: cy.longlong = test.other

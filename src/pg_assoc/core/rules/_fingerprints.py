@@ -51,7 +51,7 @@ def of_sets(lists: Any, members: cy.const[cy.ulonglong][::1], meter: Meter) -> A
 
 
 def of_all(sets: cy.const[cy.ulonglong][::1], salt: cy.ulonglong, meter: Meter) -> int:
-    """Return one hash for a collection, by mixing each hash in `sets` with `salt` and summing."""
+    """Mix each hash in `sets` with `salt`, and return the sum as one hash for them all."""
     total: cy.ulonglong = 0
     for number in range(sets.shape[0]):
         if number & 65535 == 65535:

@@ -24,7 +24,10 @@ INCLUDED = cy.declare(cy.int, 2)
 @cy.final
 @cy.cclass
 class Splitter:
-    """A splitter makes the confident rules of itemsets on one thread, and sends them to a sink."""
+    """A splitter splits itemsets into the rules that reach the minimum confidence.
+
+    It works on one thread, and sends each rule to a sink, which filters, keeps or counts it.
+    """
 
     meter: Meter
     trie: Trie
@@ -50,7 +53,10 @@ class Splitter:
         self.max_left, self.max_right = shape.max_left, shape.max_right
 
     def split(self, first: cy.int, end: cy.int) -> None:
-        """Send the rules of the itemsets at the nodes in range(first, end) to the sink."""
+        """Make the rules of the itemsets at the tree nodes in range(first, end), and pass them on.
+
+        The rules go to the sink, which filters, keeps or counts them.
+        """
         self.size, next_level = 0, 1
         with cy.nogil:
             for node in range(first, end):
@@ -85,10 +91,10 @@ class Splitter:
     @cy.nogil
     @cy.exceptval(check=False)
     def most_pre_count(self, count: cy.int) -> cy.int:
-        """Return the highest count that the left side may have in a wanted rule with this `count`.
+        """Return the most baskets that may hold the left side of a rule that `count` baskets hold.
 
-        The rule's confidence, as a float8 division, must reach the minimum. The sink may set a
-        lower limit.
+        The rule's confidence, as a float8 division, must reach the minimum. The sink that receives
+        the rules may set a lower limit.
         """
         reach: cy.double = count / self.confidence + 1  # A confidence of 0 makes this infinite.
         bound = min(reach, self.sink.pre_limit(count), self.trie.count[0])
@@ -105,9 +111,9 @@ class Splitter:
     ) -> cy.int:
         """Make rules by moving each `movable` item in turn to the right side, and recurse.
 
-        `pre` and `post` are the nodes of the two sides so far. `right` is a mask of the places of
-        the `moved` items that are on the right already. Every place in the mask `movable` comes
-        after those.
+        `pre` and `post` are the tree nodes of the two sides so far. `right` is a mask of the
+        positions in the itemset of the `moved` items that are on the right already. Every position
+        in the mask `movable` comes after those.
         """
         shorter = subsets_of(self.subsets, pre, self.size - moved) - moved
         confident: cy.uint = 0

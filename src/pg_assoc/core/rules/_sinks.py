@@ -21,9 +21,9 @@ class Sink:
     """A sink receives each rule that is made from the itemsets. This base class discards them."""
 
     def pre_limit(self, count: cy.int) -> cy.double:
-        """Return a bound on the left side's count, for a rule whose own count is `count`.
+        """Return the most baskets that may hold the left side of a rule that `count` baskets hold.
 
-        The sink wants no such rule whose left side is in more baskets than the bound.
+        This receiver of rules has no use for such a rule if its left side is in more baskets.
         """
         return INFINITY
 
@@ -33,7 +33,7 @@ class Sink:
 
 @cy.cclass
 class Count(Sink):
-    """This sink counts rules by charging them to a quota, and keeps none of them."""
+    """This receiver of mined rules counts them against a quota, and keeps none of them."""
 
     quota: Quota
     unspent: cy.int
@@ -61,7 +61,7 @@ class Count(Sink):
 @cy.final
 @cy.cclass
 class Keep(Count):
-    """This sink keeps every rule, and charges each one to a quota."""
+    """This receiver of mined rules keeps every one, and counts each against a quota."""
 
     rules: Buffer
 
@@ -77,7 +77,10 @@ class Keep(Count):
         return Count.take(self, split)
 
     def flush(self) -> Any:
-        """Return the rules received since the last flush, as three nodes for each rule."""
+        """Return the rules received since the last call, as one flat array of itemset tree nodes.
+
+        Each rule has three nodes: those of its whole itemset, its left side and its right side.
+        """
         Count.flush(self)
         rules, self.rules = self.rules, Buffer(self.meter)
         return rules.array(np.int32)
@@ -86,7 +89,7 @@ class Keep(Count):
 @cy.final
 @cy.cclass
 class Best(Sink):
-    """This sink keeps the `k` best rules by the measure `order_by`.
+    """This receiver of mined rules keeps the `k` best by the measure `order_by`.
 
     It gathers rules, and from time to time sorts them and keeps the first `k`. The last of those
     sets a floor, and any later rule below the floor is dropped at once.
@@ -109,7 +112,7 @@ class Best(Sink):
         self.rules, self.scores = Buffer(meter), Buffer(meter)
 
     def raise_floor(self, count: cy.int, pre_count: cy.int, post_count: cy.int) -> None:
-        """Set the score that new rules must reach, from the counts of a known rule.
+        """Make new rules score at least as well as a known rule, whose basket counts are given.
 
         At least `k` rules must be known to equal or beat that rule.
         """
@@ -117,7 +120,10 @@ class Best(Sink):
         self.floor = self.score(count, pre_count, post_count)
 
     def add(self, nodes: cy.const[cy.int][:, ::1]) -> None:
-        """Offer this sink some more rules, given as a row of three nodes for each rule."""
+        """Add some more rules to the candidates for the best `k`.
+
+        Each row holds the tree nodes of a rule's whole itemset, left side and right side.
+        """
         split = cy.declare(Split)
         for row in range(nodes.shape[0]):
             split.rule = Rule(nodes[row, 0], nodes[row, 1], nodes[row, 2])
@@ -127,7 +133,10 @@ class Best(Sink):
         """Do nothing, because the best rules are known only at the end."""
 
     def finish(self) -> Any:
-        """Return the best rules, best first, as three nodes for each rule."""
+        """Return the best rules, best first, as one flat array of itemset tree nodes.
+
+        Each rule has three nodes: those of its whole itemset, its left side and its right side.
+        """
         self.cut()
         return self.rules.array(np.int32)
 

@@ -18,9 +18,10 @@ NEGLIGIBLE = cy.declare(cy.double, 1e-17)
 def passes_fisher_test(
     a: cy.longlong, x: cy.longlong, y: cy.longlong, n: cy.longlong, log_level: cy.double
 ) -> cy.bint:
-    """Return whether the chance of a count of `a` or more is at most a level below 1/2.
+    """Return whether a rule passes Fisher's exact test, at a significance level below 1/2.
 
-    The tail is summed only if the bounds on it leave the answer open.
+    It passes if the chance that `a` or more baskets hold both its sides is at most that level. The
+    tail is summed only if the bounds on it leave the answer open.
     """
     b, c, d = x - a, y - a, n - x - y + a
     if a * d <= b * c:
@@ -34,7 +35,10 @@ def passes_fisher_test(
 
 
 def passes_sign_test(wins: cy.longlong, losses: cy.longlong, log_level: cy.double) -> cy.bint:
-    """Return whether a fair coin's chance of so many wins is at most a level below 1/2."""
+    """Return whether `wins` against `losses` passes the sign test, at a level below 1/2.
+
+    It passes if a fair coin's chance of at least so many wins is at most that significance level.
+    """
     if wins <= losses:
         return False
     term: cy.double = 1
@@ -51,9 +55,10 @@ def passes_sign_test(wins: cy.longlong, losses: cy.longlong, log_level: cy.doubl
 
 
 def log_tail(a: cy.longlong, b: cy.longlong, c: cy.longlong, d: cy.longlong) -> cy.double:
-    """Return the log probability of a count of `a` or more, where `a` is above its mean.
+    """Return the log probability that `a` or more baskets hold both sides of a rule by chance.
 
-    At most about 100,000 terms of the sum are large enough to matter.
+    The arguments are the cells of the rule's 2x2 table, and `a` must be above its mean. At most
+    about 100,000 terms of the sum are large enough to matter.
     """
     term: cy.double = 1
     total: cy.double = 1

@@ -135,7 +135,11 @@ class _Uncovered:
         return self._best_of(np.array(leaders, np.int32), to_come, confidence, is_by_gain)
 
     def _best_of(self, live: Ints, to_come: int, confidence: float, is_by_gain: bool) -> int | None:
-        """Return the qualifying rule among `live` with the best m-estimate or gain, or None."""
+        """Return the rule in `live` that best predicts its target in the baskets not yet covered.
+
+        Rules rank by their m-estimate of confidence, or with `is_by_gain` by how far that is above
+        the target's share. Return None if no rule both reaches `confidence` and beats that share.
+        """
         nodes = self._rules.nodes
         total = int(self.of_target.sum())
         right = self._counts[nodes[live, 0]].astype(np.int64)
@@ -176,7 +180,10 @@ class _Uncovered:
         return right
 
     def _first_of(self, tied: Ints) -> int:
-        """Return the tied rule with the shortest left side. Byte order breaks any further tie."""
+        """Return the rule in `tied` with the shortest left side.
+
+        Any further tie goes to the rule whose items' labels come first in byte order.
+        """
         sides = self._rules.sides(self._rules.nodes[tied, 1], self._budget)
         shortest = np.flatnonzero(sides.lengths == sides.lengths.min()).astype(np.int32)
         items = sides.take(shortest).items.reshape(len(shortest), -1)
@@ -185,9 +192,10 @@ class _Uncovered:
 
 
 class _Cover(NamedTuple):
-    """This task finds the uncovered baskets of one part that hold a rule's left side, `pre`.
+    """This task finds the baskets that hold a rule's left side, `pre`, and fit no earlier rule.
 
-    It returns a mask of those baskets, each itemset's count among them, and all their items.
+    It reads one part of the baskets. It returns a mask of the baskets found, each itemset's count
+    among them, and all their items.
     """
 
     is_left: Mask
@@ -206,7 +214,10 @@ class _Cover(NamedTuple):
 
 
 class _CountTargets(NamedTuple):
-    """This task counts the baskets of one part that hold no target, and those that hold several."""
+    """This task counts the baskets that hold none of the `targets`, and those that hold several.
+
+    It reads one part of the baskets.
+    """
 
     targets: Ints
 

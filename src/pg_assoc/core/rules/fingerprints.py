@@ -22,7 +22,7 @@ def as_hex(total: int) -> str:
 
 
 class HashBaskets(NamedTuple):
-    """This pass returns the sum of the baskets' hashes, and the number of baskets hashed.
+    """This pass over the baskets returns the sum of their hashes, and how many it hashed.
 
     `items` has a hash for each item number.
     """

@@ -100,7 +100,10 @@ class RuleSpace:
         return int(quota.used - before)
 
     def rules(self, nodes: Ints) -> RuleNodes:
-        """Return the rules that a sink gave as a flat array, with three nodes for each rule."""
+        """Return the rules in the flat array `nodes`, together with their itemset tree.
+
+        Each rule has three nodes: those of its whole itemset, its left side and its right side.
+        """
         itemsets = self.itemsets
         if len(itemsets) + len(nodes) < _WORTH_PACKING:
             tree = itemsets.parent, itemsets.item, itemsets.count, itemsets.first_child
@@ -111,10 +114,11 @@ class RuleSpace:
     def split(
         self, make_sink: Callable[[], SinkType], effort: Quota | None = None
     ) -> tuple[list[SinkType], list[Any]]:
-        """Split the itemsets into rules, and send the rules that pass the filters to sinks.
+        """Split the itemsets into rules, and keep or count the rules that pass the filters.
 
-        Return each thread's sink, and what the sinks flushed, in the order of the itemsets.
-        `effort` limits the number of rules that may be tried.
+        Each thread sends its rules to its own sink from `make_sink`. Return those sinks, and the
+        results of their `flush` calls in the order of the itemsets. `effort` limits the number of
+        rules that may be tried.
         """
         budget = self._budget
         with budget.step("making rules"):
@@ -136,7 +140,10 @@ class RuleSpace:
             return sinks, budget.share(workers, nodes)
 
     def _too_many_rules(self, chain: Chain) -> LimitExceeded | None:
-        """Return a refusal if a chain of itemsets alone gives more than max_rules, else None."""
+        """Return an error if the nested itemsets of `chain` alone give over max_rules rules.
+
+        Otherwise, return None.
+        """
         least = rules_at_least(chain, self._shape, self.search.max_size)
         return self._budget.too_many_rules() if least > self._budget.rules.limit else None
 
@@ -153,7 +160,7 @@ class RuleSpace:
             RuleSpace(baskets, question, least, lent).count_rules(quota)
 
     def _filtered(self, sink: Sink, subsets: Subsets) -> Sink:
-        """Return `sink` wrapped in the filters that the question asks for.
+        """Return the rule receiver `sink`, wrapped in the filters that the caller asked for.
 
         The filter that is added last runs first, so the most expensive one is added first.
         """

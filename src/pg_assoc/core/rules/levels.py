@@ -26,9 +26,9 @@ def distinct_items(baskets: CodedBaskets) -> int:
 
 
 def log_levels(significance: float, items: int, longest: int) -> Floats:
-    """Return the logarithm of the level for each size of rule, from 0 to `longest`.
+    """Return the log p-value that a rule must reach, for each rule size from 0 to `longest`.
 
-    The level for k items is the significance over 2^(k-1) * C(items, k) * (2^k - 2). A size that
+    The p-value for k items is the significance over 2^(k-1) * C(items, k) * (2^k - 2). A size that
     no rule can have gets minus infinity.
     """
     sizes = np.arange(2, min(longest, items) + 1)
@@ -41,9 +41,10 @@ def log_levels(significance: float, items: int, longest: int) -> Floats:
 
 
 def least_count_for_fisher_test(levels: Floats, baskets: int) -> int:
-    """Return a count below which no rule reaches any of these log levels by Fisher's test.
+    """Return a basket count below which no rule can pass Fisher's test.
 
-    At best a rule's sides are in just the same baskets. Its p-value is then 1 / C(baskets, count).
+    `levels` has the log p-value that a rule of each size must reach. At best a rule's sides are in
+    just the same baskets. Its p-value is then 1 / C(baskets, count).
     """
     needed, log_ways = -levels.max(), 0.0
     if math.isinf(needed):
@@ -56,9 +57,10 @@ def least_count_for_fisher_test(levels: Floats, baskets: int) -> int:
 
 
 def least_count_for_sign_test(levels: Floats, sequences: int) -> int:
-    """Return a count below which no rule reaches any of these log levels by the sign test.
+    """Return a count of sequences below which no sequential rule can pass the sign test.
 
-    At best a rule's reverse never happens. Its p-value is then 1 / 2 ** count.
+    `levels` has the log p-value that a rule of each size must reach. At best a rule's sides never
+    occur in the reverse order. Its p-value is then 1 / 2 ** count.
     """
     needed = -levels.max() / math.log(2) - _ROUNDING
     return max(bisect_left(range(sequences + 1), needed), 1)

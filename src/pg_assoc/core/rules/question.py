@@ -42,7 +42,8 @@ class RuleShape:
     """A rule shape holds the conditions that a split of an itemset must meet to be a rule.
 
     `max_left` and `max_right` limit the sizes of the sides. `roles` has a row of three flags for
-    each rank: the item may be on the left, may be on the right, and satisfies `include_items`.
+    each item, by its rank in the search: the item may be on the left, may be on the right, and
+    satisfies `include_items`.
     """
 
     confidence: float
@@ -84,7 +85,7 @@ class Question:
         budget: Budget,
         item_values: Sequence[tuple[str, Number | None]] | None = None,
     ) -> Self:
-        """Build a question from a caller's `options`, which must already be validated.
+        """Build a request for itemsets or rules from a caller's already validated `options`.
 
         The caller is told of any named item that is not in the data.
         """
@@ -115,7 +116,10 @@ class Question:
         return max(min_count(self.support or 0, baskets), self.min_count or 1)
 
     def rule_levels(self, baskets: CodedBaskets, longest: int = _LONGEST_RULE) -> Floats | None:
-        """Return the log p-value that a rule of each size must reach, or None if any will do."""
+        """Return the log p-value that a rule of each size must reach to be significant.
+
+        Return None if the caller gave no `significance`.
+        """
         if self.significance is None:
             return None
         return log_levels(self.significance, distinct_items(baskets), longest)
@@ -132,7 +136,7 @@ class Question:
         return names
 
     def without(self, filters: Sequence[str]) -> Self:
-        """Return a copy of this question with the named filters turned off."""
+        """Return a copy of these mining options with the named rule filters turned off."""
         return replace(
             self,
             named={option: mask for option, mask in self.named.items() if option not in filters},
@@ -149,7 +153,7 @@ class Question:
         return numbers
 
     def for_itemsets(self, baskets: CodedBaskets, least: int) -> Search:
-        """Return the search for this question's itemsets, at the minimum count `least`."""
+        """Plan the search for the itemsets that the caller wants, at the minimum count `least`."""
         numbers = self.candidates(baskets, least)
         required = self._among("include_items", baskets.codes_of(numbers))
         return Search.of(
@@ -162,11 +166,11 @@ class Question:
         )
 
     def for_rules(self, baskets: CodedBaskets, least: int) -> tuple[Search, RuleShape]:
-        """Return the search for the itemsets behind this question's rules, and the rules' shape.
+        """Plan the itemset search for the requested rules, and return it with their shape.
 
-        Every rule has an item that may be on the left, one that may be on the right, and one that
-        satisfies `include_items`. So the search requires an item from the rarest of these three
-        roles.
+        The shape says which splits of an itemset are rules. Every rule has an item that may be on
+        the left, one that may be on the right, and one that satisfies `include_items`. So the
+        search requires an item from the rarest of these three roles.
         """
         numbers = self.candidates(baskets, least)
         codes = baskets.codes_of(numbers)

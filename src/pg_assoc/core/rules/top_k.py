@@ -103,7 +103,7 @@ def _best_at(
 
 
 def _count_to_enter(rules: RuleNodes, question: Question) -> int:
-    """Return the lowest count with which a rule could still tie the last of the k best rules."""
+    """Return the fewest baskets that a rule needs to tie the last of the k best rules so far."""
     if len(rules) != question.top_k:
         return 1
     count, pre_count, post_count = _last_counts(rules)

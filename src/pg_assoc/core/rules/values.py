@@ -49,9 +49,9 @@ class SumBounds:
     def possible_sides(self, codes: Ints, max_left: int, max_right: int) -> Mask:
         """Return two masks over `codes`: the items that could be on the left, and on the right.
 
-        An item could be on a side if the side's bound holds when the other items have the most
-        favourable values. Here `max_left` and `max_right` are the most items that each side may
-        have.
+        An item could be on a side if the bound on that side's sum of item values holds when the
+        other items have the most favourable values. Here `max_left` and `max_right` are the most
+        items that each side may have.
         """
         possible = np.ones((2, len(codes)), np.bool_)
         for on_right, (*values, bound) in self._as_upper_bounds(codes):
@@ -62,18 +62,20 @@ class SumBounds:
         return possible
 
     def tables(self, codes: Ints) -> Iterator[tuple[NDArray[np.uint64], bool]]:
-        """Yield a table for the sum filter of each bounded side, and whether it is the right side.
+        """Yield a table of item values for each side of a rule whose sum of values is bounded.
 
-        A table holds the value of each of `codes` and then the bound, as 128-bit integers.
+        A table holds the value of each item in `codes` and then the bound, as 128-bit integers for
+        the sum filter. It comes with a flag that is true for the right side.
         """
         for on_right, numbers in self._as_upper_bounds(codes):
             yield in_128_bits(numbers), on_right
 
     def _as_upper_bounds(self, codes: Ints) -> Iterator[tuple[bool, list[int]]]:
-        """Yield, for each bounded side, whether it is the right side and a list of integers.
+        """Yield the item values and an upper bound on their sum, for each bounded side of a rule.
 
-        The list holds the value of each of `codes` and then the bound. The right side's numbers are
-        negated, which turns its lower bound into an upper bound.
+        Each result is a flag that is true for the right side, and a list of integers: the value of
+        each item in `codes` and then the bound. The right side's numbers are negated, which turns
+        its lower bound into an upper bound.
         """
         values = [self._value(code) for code in self._budget.each(codes.tolist())]
         for on_right, bound in ((False, self.max_left), (True, self.min_right)):
@@ -82,7 +84,7 @@ class SumBounds:
                 yield on_right, [-each for each in whole] if on_right else whole
 
     def _in_one_unit(self, numbers: list[Decimal]) -> list[int]:
-        """Scale decimal numbers to integers of one unit, keeping as many decimal places as fit.
+        """Multiply decimals by one power of ten to make integers, keeping as many places as fit.
 
         A float's rounding error can have too many places for exact sums. The numbers are then
         rounded, and the caller is told.

@@ -29,7 +29,7 @@ class Dictionary:
         self.data, self.bounds = Buffer(meter), Buffer(meter, 8).filled(0)
 
     def code(self, key: cy.p_const_uchar, length: cy.longlong, salt: cy.int) -> cy.int:
-        """Return the code of a key, after adding the key if it is new."""
+        """Return the integer code of a byte string, after adding it to the table if it is new."""
         entry = entry_of(self, key, length, salt)
         slots = cy.cast(cy.pointer[Slot], self.slots.block.data)
         place = home_of(self, entry) - slots

@@ -14,9 +14,10 @@ def largest_in_each(
     quotas: cy.const[cy.int][::1],
     meter: Meter,
 ) -> Any:
-    """Return the rising places of the largest keys in each list. Of equal keys, the first wins.
+    """Return the indexes in `keys` of the largest keys of each list, in rising order.
 
-    List i is keys[starts[i] : starts[i + 1]], and keeps at most quotas[i] of its keys.
+    List i is keys[starts[i] : starts[i + 1]], and keeps at most quotas[i] of its keys. Of equal
+    keys, the first wins.
     """
     kept: cy.longlong = np.minimum(np.diff(starts), quotas).sum()
     places = Buffer(meter, 4 * kept).array(np.int32)
@@ -64,7 +65,7 @@ def kth_largest(
 @cy.nogil
 @cy.exceptval(check=False)
 def _sift_down(heap: cy.p_double, size: cy.longlong, place: cy.longlong, key: cy.double) -> cy.void:
-    """Put the key at this place or below it, so that no parent is larger than its children."""
+    """Put `key` in the heap at `place` or below, so that no parent is larger than its children."""
     child: cy.longlong = 2 * place + 1
     while child < size:
         child += child + 1 < size and heap[child + 1] < heap[child]

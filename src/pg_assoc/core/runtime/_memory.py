@@ -1,4 +1,4 @@
-"""This is the compiled half of the budget: its counters, its stop check and its memory."""
+"""This kernel lets compiled loops keep to a call's limits, allocate memory and be cancelled."""
 
 from collections.abc import Callable
 from typing import Any, Self
@@ -68,7 +68,7 @@ class Meter:
         self.vector_path = native.best_vector_path()
 
     def check_in(self) -> None:
-        """Raise if the work must end. A subclass decides when that is."""
+        """Raise an exception if the running computation must stop. A subclass decides when."""
 
     def check(self) -> cy.int:
         return self.tick()
@@ -102,7 +102,10 @@ class Meter:
 @cy.no_gc_clear
 @cy.cclass
 class Buffer:
-    """A buffer holds bytes that count against the memory limit. It can grow until NumPy gets it."""
+    """A buffer holds bytes that count against the memory limit.
+
+    It can grow until it is turned into a NumPy array.
+    """
 
     def __init__(self, meter: Meter, size: cy.longlong = 0) -> None:
         self.meter = meter

@@ -87,10 +87,10 @@ def _sorted_indexes(sorter: Sorter, length: cy.longlong) -> Any:
 def order_by_group(
     groups: cy.const[cy.int][::1], starts: cy.int[::1], position: cy.int[::1], meter: Meter
 ) -> None:
-    """Sort entries by group with a stable counting sort, and write their places to `position`.
+    """Sort entries by group, and write each entry's index in the sorted order to `position`.
 
-    `starts` must be zeroed, and have two more entries than there are groups. Afterwards,
-    `starts[g]` is the place at which group g begins.
+    The sort is a stable counting sort. `starts` must be zeroed, and have two more entries than
+    there are groups. Afterwards, `starts[g]` is the index at which group g begins.
     """
     for index in range(groups.shape[0]):
         if index & 65535 == 65535:

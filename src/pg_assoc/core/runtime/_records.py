@@ -22,10 +22,10 @@ STEPS_PER_POLL = cy.declare(cy.int, 1 << 17)
 
 
 class Records:
-    """A store for the records that one thread's search finds, which also enforces its limits.
+    """A store for the results that one thread's search finds, which also enforces its limits.
 
-    `kept` limits the number of records, and `effort` limits the steps of work. `too_long` makes the
-    error for a result that has too many items.
+    Each result is a record, which is a list of integers. `kept` limits the number of records, and
+    `effort` limits the steps of work. `too_long` makes the error for a result with too many items.
     """
 
     def __init__(self, kept: Quota, effort: Quota, too_long: Any, meter: Meter) -> None:
@@ -36,9 +36,9 @@ class Records:
         return self.lengths.size // 4
 
     def add(self, length: cy.int) -> cy.p_int:
-        """Add a record of `length` words, and return a pointer for the caller to fill it.
+        """Add a search result of `length` 32-bit integers, and return a pointer for filling it in.
 
-        The pointer is valid only until the next record is added.
+        The pointer is valid only until the next result is added.
         """
         self.kept.spend(1)
         self.likely_records += self.weight
@@ -46,13 +46,16 @@ class Records:
         return cy.cast(cy.p_int, extend(self.words, 4 * length))
 
     def worked(self, steps: cy.longlong) -> cy.int:
-        """Count steps of work. Once enough have built up, charge them and check for a cancel."""
+        """Count steps of a search's work.
+
+        Once enough have built up, charge them to the limit on work and check for a cancel.
+        """
         self.unspent += steps
         self.likely_steps += self.weight * steps
         return self.spend() if self.unspent > STEPS_PER_POLL else 0
 
     def spend(self) -> cy.int:
-        """Charge the steps that have built up to the `effort` quota, and check for a cancel."""
+        """Charge a search's latest steps of work to its `effort` quota, and check for a cancel."""
         self.effort.spend(self.unspent)
         self.unspent = 0
         return self.meter.tick()
@@ -71,21 +74,26 @@ class Records:
     def start_probe(self, weight: float, enough: float, seed: cy.ulonglong) -> None:
         """Make the next search a probe, which estimates the search's size from one random path.
 
-        The probe's root stands for `weight` roots. The probe ends at a node that stands for
-        `enough` nodes.
+        The probe's root stands for `weight` roots of the whole search, and each node on its path
+        stands for all those that might have been chosen instead. It ends at a node that stands for
+        `enough`.
         """
         self.weight, self.enough, self.chance = weight, enough, seed
         self.likely_records, self.likely_steps = 0.0, 0.0
 
     def estimates(self) -> tuple[float, float]:
-        """Return the last probe's estimates of the number of records and the number of steps."""
+        """Return how many results and steps of work the whole search is estimated to have.
+
+        The estimates come from the last probe, which followed one random path of the search.
+        """
         return self.likely_records, self.likely_steps
 
     def branches(self, count: cy.int, are_shrinking: cy.bint) -> Branches:
-        """Return the range of a node's branches to follow: all of them, or one in a probe.
+        """Return the range of a search node's branches to follow: all, or a random one in a probe.
 
-        A probe that has gone deep enough follows none. `are_shrinking` says that each branch is
-        about half the size of the one before, so a probe favours the early branches.
+        A probe estimates the search's size from one path, and follows no branch once it is deep
+        enough. `are_shrinking` says that each branch is about half the size of the one before, so a
+        probe favours the early branches.
         """
         if not self.weight or not count:
             return Branches(0, count)
@@ -111,12 +119,12 @@ class Records:
         return (self.chance >> 32) * cy.cast(cy.ulonglong, count) >> 32
 
     def taken(self) -> tuple[Any, Any]:
-        """Return the lengths and the words of all the records, and leave the store empty."""
+        """Remove all the stored search results, and return their lengths and their integers."""
         found = self.lengths.array(np.int32), self.words.array(np.int32)
         self.words, self.lengths = Buffer(self.meter), Buffer(self.meter)
         return found
 
     def put_back(self, lists: Any) -> None:
-        """Append records that were taken out earlier, without counting them a second time."""
+        """Append search results that were taken out earlier, without counting them again."""
         self.lengths.append(lists.lengths.tobytes())
         self.words.append(lists.entries.tobytes())

@@ -74,7 +74,7 @@ class ByteOrder(Sorter):
 
 
 def put(strings: Any, indexes: Any, out: cy.uchar[::1], places: cy.longlong[::1]) -> None:
-    """Copy one string for each row into `out` at `places[row]`, and move that place past it.
+    """Copy a string for each row into `out` at `places[row]`, and advance that offset past it.
 
     `indexes` chooses the string of each row. If it is None, row i gets string i.
     """

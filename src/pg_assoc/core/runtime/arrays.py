@@ -194,7 +194,7 @@ class Lists:
         KeyOrder(budget).arrange(keys.reshape(-1, 1), self)
 
     def owners(self) -> Ints:
-        """Return, for each entry, the index of the list that holds it."""
+        """Return, for each item of each list in turn, the index of the list that holds it."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     @classmethod
@@ -298,7 +298,10 @@ class Strings:
         return cls.joined([(each, None) for each in chain.from_iterable(pairs)], budget)
 
     def unzipped(self, columns: int, budget: Budget) -> list["Strings"]:
-        """Split keys that `zipped` made back into their columns of strings."""
+        """Split keys that each combine several strings back into one column for each string.
+
+        The keys must have been made by `zipped`.
+        """
         if columns == 1:
             return [self]
         cuts, place = [], self.bounds[:-1]

@@ -1,4 +1,7 @@
-"""This module defines the budget, which every long loop and large allocation goes through."""
+"""This module defines the budget, which enforces a call's limits and lets it be cancelled.
+
+Every long loop and large allocation goes through it.
+"""
 
 import math
 import signal
@@ -33,8 +36,9 @@ _VALUES_PER_COPY = 2**20
 class Budget(Meter):
     """An object that enforces one call's limits, runs its threads and lets it be cancelled.
 
-    A host subclasses it. The host overrides `poll` to cancel work, `log`, `tell` and `warn` to
-    deliver messages, and `option`, `term` and `how_to_split` to word them.
+    Each host, meaning a program that runs the mining, subclasses it. The host overrides `poll` to
+    cancel work, `log`, `tell` and `warn` to deliver messages, and `option`, `term` and
+    `how_to_split` to word them.
     """
 
     remedies = "Raise support, lower max_itemset_size"
@@ -94,11 +98,14 @@ class Budget(Meter):
         return word
 
     def how_to_split(self, separator: str) -> str:
-        """Return advice, in the host's terms, on splitting items that each hold a whole basket."""
+        """Return advice on splitting input items that each hold a whole basket, at `separator`.
+
+        A subclass words the advice for its own kind of caller.
+        """
         return f"split it at {separator!r}: a column of lists holds baskets"
 
     def check_in(self) -> None:
-        """Poll the host, check the deadline, and run any action from `after` that is now due."""
+        """Check for a cancel and a passed deadline, and run any timed action that is now due."""
         self.poll()
         self.check_deadline()
         for action in [each for each, due in self._pending.items() if time.perf_counter() > due]:
@@ -190,7 +197,10 @@ class Budget(Meter):
 
     @property
     def rules_left(self) -> int:
-        """Return how many more results the call may return, after those of its earlier groups."""
+        """Return how many more results the call may return before it exceeds `max_rules`.
+
+        The results of its earlier groups of baskets are already counted.
+        """
         return int(self.rules.limit - self.rules.used)
 
     def array(self, length: int, dtype: type[Scalar], zeroed: bool = False) -> NDArray[Scalar]:
@@ -325,14 +335,18 @@ class Budget(Meter):
 
 
 class _Lent(Budget):
-    """A temporary budget that stops when its lender is cancelled or runs out of time."""
+    """A temporary set of limits for a side task, which borrows memory from the main call.
+
+    The task stops when that call is cancelled or runs out of time.
+    """
 
     lender: Budget
 
     def check_in(self) -> None:
-        """Poll the lender's host and check the lender's deadline, but run none of its actions.
+        """Check whether the call that lent this budget is cancelled or past its deadline.
 
-        Work that is too much for this borrowed budget may not be too much for the lender.
+        The lender's timed actions are not run. Work that is too much for this borrowed budget may
+        not be too much for the lender.
         """
         self.lender.poll()
         self.lender.check_deadline()

@@ -21,7 +21,7 @@ _WORDS_PER_RUN = 2**18
 
 
 class Spans(NamedTuple):
-    """The start and end offsets of some records, within the array that holds all records' words."""
+    """The start and end offsets of some search results, in the array that holds them all."""
 
     firsts: Ints
     ends: Ints
@@ -30,9 +30,9 @@ class Spans(NamedTuple):
 def records_for_threads(
     noun: str, threads: int, budget: Budget, most: int = UNLIMITED, steps: int = UNLIMITED
 ) -> list[Records]:
-    """Return one record store for each thread of a search, all under the same limits.
+    """Return one store of results for each thread of a search, all under the same limits.
 
-    Together the stores may keep `most` records, and the search may take `steps` steps. `noun` names
+    Together the stores may keep `most` results, and the search may take `steps` steps. `noun` names
     the results in error messages.
     """
     kept = Quota(most, partial(budget.too_many, noun))
@@ -48,7 +48,7 @@ def records_for_threads(
 
 
 def gathered(records: Sequence[Records], budget: Budget) -> Lists:
-    """Move the records of all the threads' stores into one `Lists`, and leave the stores empty."""
+    """Move the search results of all the threads into one `Lists`, and leave their stores empty."""
     lengths, words = map(list, zip(*(each.taken() for each in records), strict=True))
     if sum(map(len, words)) > _MOST_WORDS:
         raise LimitExceeded("the result takes more than 8 GB", f"{budget.remedies}.")
@@ -56,9 +56,10 @@ def gathered(records: Sequence[Records], budget: Budget) -> Lists:
 
 
 def in_order(records: Lists, budget: Budget, most: int | None = None) -> list[Spans]:
-    """Sort records as Python sorts lists, and return their spans in batches of a modest size.
+    """Sort search results as Python sorts lists, and return their start and end offsets.
 
-    If `most` is given, only the first `most` records are returned.
+    The offsets come in batches of a modest size. If `most` is given, only the first `most` results
+    are returned.
     """
     order = ListOrder(budget).of(records)[:most]
     firsts, ends = (budget.array(len(order), np.int32) for _ in range(2))

@@ -1,4 +1,4 @@
-"""This module provides a thread that works on one batch while the host reads the next."""
+"""This module provides a thread that works on one batch of rows while another reads the next."""
 
 import threading
 from collections.abc import Callable
