@@ -28,7 +28,11 @@ class Collector:
         self.bytes_per_item = search.bytes_per_item
 
     def settle(self) -> cy.int:
-        """Charge the quota for the itemsets found so far. In a trial, also discard their nodes."""
+        """Charge the memory quota for the itemsets that were found since the last charge.
+
+        A trial search only measures the size of its answer, so it also discards the itemsets'
+        nodes.
+        """
         self.answer.spend(self.owed)
         self.owed = 0
         if not self.keeps_nodes:

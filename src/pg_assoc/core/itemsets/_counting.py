@@ -84,10 +84,10 @@ class Counter:
     @cy.nogil
     @cy.exceptval(-1)
     def count_children(self, parent: cy.int, holding_parent: cy.p_ulonglong) -> cy.int:
-        """Count the marked itemsets below `parent` in the current block of baskets.
+        """Count the marked itemsets below the tree node `parent`, in the current block of baskets.
 
-        `holding_parent` is the bitmap of the baskets that hold the parent, or NULL if all of them
-        do.
+        `holding_parent` is the bitmap of the baskets that hold the parent's itemset, or NULL if all
+        of the block's baskets do.
         """
         self.meter.tick()
         both = cy.cast(cy.p_ulonglong, self.projector.stack.push(8 * self.words))

@@ -44,7 +44,7 @@ class _PairCounter:
     @cy.nogil
     @cy.exceptval(-1)
     def count(self, item: cy.int, lower: cy.p_const_int, length: cy.int) -> cy.int:
-        """Count the pair of `item` with each of the `lower` ranks in its basket."""
+        """Count each pair that `item` forms with `lower`, the lower-ranked items of its basket."""
         return 0
 
 

@@ -25,9 +25,10 @@ class Subsets:
         self.nodes = Buffer(meter, 4 * total).array(np.int32)
 
     def fill(self, size: cy.int, first: cy.int, end: cy.int) -> None:
-        """Fill in the subsets of the nodes in range(first, end), which each have `size` items.
+        """Record in the lookup table each itemset's subsets that have one item fewer.
 
-        The table must already be filled for the itemsets that have one item fewer.
+        The itemsets are the tree's nodes in range(first, end), which each have `size` items. The
+        table must already be filled for the itemsets that have one item fewer.
         """
         with cy.nogil:
             for node in range(first, end):

@@ -44,7 +44,10 @@ class Trie:
         return starts, out.array(np.int32)
 
     def mark_paths(self, marked: cy.uchar[::1], ranks: cy.uchar[::1], meter: Meter) -> None:
-        """Mark the ancestors of each marked node, and mark in `ranks` every item on those paths."""
+        """Mark the ancestors of each marked node of the itemset tree.
+
+        Every item on the paths from the root to those nodes is also marked, in the mask `ranks`.
+        """
         for node in range(marked.shape[0] - 1, 0, -1):
             if node & 0xFFFFF == 0:
                 meter.tick()

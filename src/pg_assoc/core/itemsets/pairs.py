@@ -40,9 +40,10 @@ class CountPairs(NamedTuple):
     part_count: int
 
     def over(self, parts: Sequence[Lists], budget: Budget) -> Itemsets:
-        """Return the pairs that are frequent in `parts`, as an itemset tree.
+        """Return the pairs of items that are frequent in `parts`, as an itemset tree.
 
-        If the counters do not fit in memory, the range of branches is halved until they do.
+        If the counters do not fit in memory, the pairs are split by the rank of their higher-ranked
+        item. Each range of ranks is halved until its counters fit.
         """
         is_whole = len(parts) == self.part_count
         search = self.search if is_whole else self.search.in_part_of(len(parts[0]))

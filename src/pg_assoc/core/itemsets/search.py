@@ -114,7 +114,10 @@ class Search:
 
     @property
     def branches(self) -> range:
-        """Return the ranks that a wanted itemset can have as its highest rank."""
+        """Return the ranks of the required items, or of all the items if none is required.
+
+        The highest-ranked item of every itemset that the search looks for has one of these ranks.
+        """
         return range(self.first_required, self.ranks)
 
     @property
@@ -124,7 +127,7 @@ class Search:
 
 
 def _conflicts(ancestors_by_rank: Lists) -> Lists:
-    """Return, for each rank, the lower ranks that are its ancestors or its descendants."""
+    """Return, for each item's rank, the lower ranks of its taxonomy ancestors and descendants."""
     ranks = len(ancestors_by_rank)
     above = ancestors_by_rank.items
     items = np.repeat(np.arange(ranks, dtype=np.int32), ancestors_by_rank.lengths)

@@ -48,9 +48,9 @@ class Itemsets:
     ) -> "Itemsets":
         """Run a miner on each thread, and return the tree of all the itemsets that they find.
 
-        Each miner takes the branches of some items. `entries` is the total length of the baskets,
-        which decides whether threads are worth starting. A trial search returns only the single
-        items.
+        The miners divide the itemsets among them by highest-ranked item. `entries` is the total
+        length of the baskets, which decides whether threads are worth starting. A trial search,
+        which only measures the size of its answer, returns only the single items.
         """
         miners = [make_miner() for _ in range(budget.threads_for(entries))]
         answer = search.trial

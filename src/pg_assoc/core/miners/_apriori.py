@@ -29,10 +29,11 @@ class Candidates(Collector):
         self.add_trie(trie, None, search.ranks, True)
 
     def join_step(self, first: cy.int, end: cy.int, enough: cy.longlong) -> int:
-        """Add candidates by joining each large node in range(first, end) with its large siblings.
+        """Add candidate itemsets by joining each large (frequent) node with its large siblings.
 
-        Siblings are itemsets that differ only in their last item. The join stops early once it has
-        `enough` candidates. Return the node to resume from, or `end` if none is left.
+        Only the nodes in range(first, end) are joined. Siblings are itemsets that differ only in
+        their last item. The join stops early once it has `enough` candidates. Return the node to
+        resume from, or `end` if none is left.
         """
         items = cy.declare(cy.int[33])
         with cy.nogil:

@@ -81,7 +81,10 @@ class ClosedMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def start_dense(self, rank: cy.int) -> cy.int:
-        """Mine the branch of `rank`, using the bitmaps over all baskets."""
+        """Mine the closed or maximal itemsets whose highest-ranked item is `rank`.
+
+        This method uses the bitmaps over all baskets.
+        """
         ranks = self.counts.shape[0]
         columns = cy.cast(cy.pointer[Column], self.stack.push(cy.sizeof(Column) * ranks))
         for other in range(ranks):
@@ -95,7 +98,10 @@ class ClosedMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def start_sparse(self, rank: cy.int) -> cy.int:
-        """Mine the branch of `rank`, using bitmaps over only the baskets that hold that item."""
+        """Mine the closed or maximal itemsets whose highest-ranked item is `rank`.
+
+        This method makes bitmaps over only the baskets that hold that item.
+        """
         baskets, ranks = self.projector.holding(rank), self.projector.ranks
         tally = cy.declare(Tally)
         self.projector.tally(baskets, ranks, self.min_count, cy.address(tally))
@@ -116,10 +122,10 @@ class ClosedMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def extend(self, columns: cy.pointer[Column], own: cy.int, end: cy.int, size: cy.int) -> cy.int:
-        """Add the item of columns[own] to the current itemset, and mine the branch that results.
+        """Add the item of columns[own] to the current itemset, and mine the result's supersets.
 
-        The columns before `own` are open, so their items may still join. Those after it are done,
-        which means that other branches cover them.
+        A column is an item with a bitmap of its baskets. The items before `own` may still join the
+        itemset. Those after it may not, because other branches of the search cover them.
         """
         self.meter.tick()
         bitmap, count, words = columns[own].bitmap, columns[own].count, self.words
@@ -161,7 +167,7 @@ class ClosedMiner:
     def branch(
         self, columns: cy.pointer[Column], opened: cy.int, done: cy.int, size: cy.int
     ) -> cy.int:
-        """Extend the current itemset by each open column in turn, starting with the rarest."""
+        """Extend the current itemset by each item that may still join it, the rarest first."""
         self.nesting += 1
         if self.nesting > MOST_NESTING:
             _refuse()
@@ -182,10 +188,10 @@ class ClosedMiner:
         size: cy.int,
         scratch: cy.p_ulonglong,
     ) -> cy.bint:
-        """Return whether the current itemset is still frequent with all the open items added.
+        """Return whether the current itemset stays frequent with every item that may still join it.
 
-        If so, no other itemset in this branch can be maximal. The combined itemset is then
-        recorded, unless it is too long or a done item can extend it.
+        If so, no other itemset in this branch of the search can be maximal. The combined itemset is
+        then recorded, unless it is too long or an item that another branch covers can extend it.
         """
         path, words = self.meter.vector_path, self.words
         for own in range(opened - 1, -1, -1):
@@ -232,10 +238,10 @@ def _covers(wide: cy.p_ulonglong, narrow: cy.p_ulonglong, words: cy.longlong) ->
 @cy.nogil
 @cy.exceptval(check=False)
 def _insert_by_count(columns: cy.pointer[Column], length: cy.int, column: Column) -> cy.void:
-    """Insert a column into `columns`, keeping them in order of falling count.
+    """Insert an item and its bitmap into `columns`, which stay in order of falling basket count.
 
-    The rarest column is last, and is extended first. So the column with the fewest baskets is the
-    one that has the most open items.
+    The rarest item is last, and is the first to extend the current itemset. Only the items before
+    it may join after that, so the item with the fewest baskets has the most items left to try.
     """
     while length and columns[length - 1].count < column.count:
         columns[length] = columns[length - 1]

@@ -34,7 +34,10 @@ class _Eclat(Collector):
     @cy.nogil
     @cy.exceptval(-1)
     def intersect(self, siblings: cy.pointer[Siblings], which: cy.int, stack: Stack) -> cy.int:
-        """Extend the itemset `which` of `siblings` by each sibling before it, and recurse."""
+        """Extend one itemset by the last item of each sibling before it, and recurse.
+
+        The itemset is number `which` of `siblings`, which differ only in their last item.
+        """
         item, words = siblings.items[which], siblings.words
         room = room_after(self, siblings.room, item)
         if room <= 0:
@@ -178,9 +181,9 @@ class SparseEclat(_Eclat):
 @cy.nogil
 @cy.exceptval(check=False)
 def _bitmaps_are_cheaper(baskets: IdList, tally: Tally) -> cy.bint:
-    """Return whether intersecting bitmaps of the tallied items costs less than more scans.
+    """Return whether intersecting bitmaps of an itemset's extensions beats rescanning its baskets.
 
-    Both costs are rough estimates in nanoseconds.
+    The extensions are the items of `tally`. Both costs are rough estimates in nanoseconds.
     """
     deliveries: cy.double = 0
     for index in range(tally.length):

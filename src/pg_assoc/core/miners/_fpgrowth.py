@@ -186,7 +186,10 @@ class FpGrowth(Collector):
     @cy.nogil
     @cy.exceptval(-1)
     def add_entries(self, node: cy.int, header: cy.pointer[HeaderEntry], length: cy.int) -> cy.int:
-        """Add a child of `node` for each header entry, and return the first child's number."""
+        """Record each itemset that adds one item of an FP-tree's header to the itemset at `node`.
+
+        The new itemsets become children of `node`. Return the number of the first child.
+        """
         first_node: cy.int = 0
         for entry in range(length):
             first_node = add_node(self, node, header[entry].item, header[entry].count) - entry
@@ -220,9 +223,9 @@ def _plant(tree: cy.pointer[Tree], most_nodes: cy.longlong, stack: Stack) -> cy.
 @cy.nogil
 @cy.exceptval(check=False)
 def _descend(tree: cy.pointer[Tree], parent: cy.int, entry: cy.int, count: cy.int) -> cy.int:
-    """Add `count` to the child of `parent` for `entry`, and return that child.
+    """Add `count` to the FP-tree node below `parent` that has the item `entry`, and return it.
 
-    The child is created if it does not exist.
+    `entry` is the item's position in the header table. The node is created if it does not exist.
     """
     slot = scramble(cy.cast(cy.ulonglong, parent) << 32 | entry) >> tree.shift
     node = tree.children[slot]

@@ -17,7 +17,10 @@ Node = cy.struct(buckets=cy.int, first=cy.int, length=cy.int, basket=cy.int)
 @cy.final
 @cy.cclass
 class HashTree:
-    """A hash tree holds candidates of one size, each as a row of rising ranks, and counts them."""
+    """A hash tree holds candidate itemsets of one size, and counts the baskets that hold each.
+
+    Each candidate is a row of item ranks in rising order.
+    """
 
     meter: Meter
     candidates: cy.const[cy.int][:, ::1]
@@ -64,7 +67,10 @@ class HashTree:
     def subset(
         self, number: cy.int, depth: cy.int, basket: cy.int, items: cy.p_const_int, length: cy.int
     ) -> cy.int:
-        """Count the candidates under a node that the basket holds. `items` are not yet hashed."""
+        """Add 1 to the count of each candidate itemset below a hash tree node, if a basket has it.
+
+        `items` are the basket's items that come after those hashed on the way to this node.
+        """
         node = self.node(number)
         # The first visit had the most items left, so a later one could find nothing new.
         if node.basket == basket:
@@ -89,7 +95,10 @@ class HashTree:
     @cy.cfunc
     @cy.exceptval(-1)
     def split(self, number: cy.int, depth: cy.int) -> cy.int:
-        """Deal a full leaf's candidates to new leaves by their item at `depth`, and so on down."""
+        """Split an overfull leaf of the hash tree, and then any new leaf that is overfull too.
+
+        Each candidate itemset moves to a new leaf by the hash of its item at position `depth`.
+        """
         leaf = self.node(number)[0]
         if leaf.length <= self.leaf_size or depth == self.size:
             return 0
@@ -110,7 +119,7 @@ class HashTree:
     @cy.cfunc
     @cy.exceptval(-1)
     def put(self, candidate: cy.int, number: cy.int) -> cy.int:
-        """Add a candidate to a leaf."""
+        """Add a candidate itemset to a leaf of the hash tree."""
         leaf = self.node(number)
         self.next_in_leaf[candidate], leaf.first = leaf.first, candidate
         leaf.length += 1
@@ -120,7 +129,10 @@ class HashTree:
     @cy.cfunc
     @cy.exceptval(-1)
     def add_leaves(self, count: cy.int) -> cy.int:
-        """Add empty leaves, and return the number of the first. The other nodes may move."""
+        """Add `count` empty leaves to the hash tree, and return the node number of the first.
+
+        The existing nodes may move in memory.
+        """
         first: cy.int = self.nodes.size // cy.sizeof(Node)
         leaves = cy.cast(cy.pointer[Node], extend(self.nodes, count * cy.sizeof(Node)))
         for number in range(count):

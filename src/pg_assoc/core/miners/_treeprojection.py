@@ -43,7 +43,7 @@ class TreeProjection(Collector):
     def extend(
         self, node: cy.int, item: cy.int, baskets: IdList, row: Tally, size: cy.int, room: cy.int
     ) -> cy.int:
-        """Add the frequent extensions of the itemset at `node`, and recurse.
+        """Add the frequent extensions of the itemset at `node` to the itemset tree, and recurse.
 
         The itemset ends in `item`. `row` is its row of the parent's matrix of pairs, which holds
         the count of each extension.

@@ -81,10 +81,10 @@ def _refuse_if_hopeless(
 def _too_many_itemsets(
     search: Search, memory: int, budget: Budget, chain: Chain
 ) -> LimitExceeded | None:
-    """Return a refusal if the subsets of the chain's longest itemset exceed `memory`, else None.
+    """Return an out-of-memory error if the subsets of a frequent itemset exceed `memory`, or None.
 
-    If the search has required items, the chain starts with one. Only the subsets that keep that
-    item are counted.
+    The itemset is the longest one in `chain`. If the search has required items, the itemset starts
+    with one, and only the subsets that keep that item are counted.
     """
     fixed = 1 if search.first_required > 0 else 0
     largest = min(search.max_size, search.max_free + 1, LARGEST_COUNTED) - fixed
@@ -147,7 +147,7 @@ class FindChains(NamedTuple):
 
 
 class CountChain(NamedTuple):
-    """This pass counts the baskets that hold each itemset of a chain."""
+    """This pass counts the baskets that hold each itemset of `chain`, a nested series of them."""
 
     search: Search
     chain: Chain

@@ -58,10 +58,11 @@ def in_customer_order(
 @cy.final
 @cy.cclass
 class CustomerRowCounter:
-    """This counter does the job of a RowCounter, and also counts each pair's distinct customers.
+    """This class counts the baskets and the distinct customers that each pair of items shares.
 
     The baskets must be in customer order, within a part and from one part to the next. A basket
-    with no customer counts as one more. The ranks below `customers` are those of customers.
+    with no customer counts as one more customer. The ranks below `customers` are those of
+    customers. In other respects, the class works like a RowCounter.
     """
 
     meter: Meter
@@ -89,8 +90,9 @@ class CustomerRowCounter:
         open_set(cy.address(self.seen), self.ranks, self.stack)
 
     def added_to(self, earlier: Any, least: cy.int, most_cells: cy.longlong) -> tuple[Any, Any]:
-        """Add this part's counts to the PairRows `earlier`, and return new starts and cells.
+        """Add the pair counts of this part of the baskets to `earlier`, which has a row per item.
 
+        Return the summed rows as the `starts` and `cells` of a PairRows, with a cell for each pair.
         A pair whose count is below `least` is dropped. The result ends early, with the first row
         that takes the number of cells above `most_cells`.
         """
@@ -117,7 +119,7 @@ class CustomerRowCounter:
     @cy.nogil
     @cy.exceptval(-1)
     def tally(self, item: cy.int) -> cy.int:
-        """Add the baskets that hold the item to the row."""
+        """Count the baskets and customers that `item` shares with each item, into `self.row`."""
         below = item if self.lower_only else self.ranks
         row, end = self.row, self.id_starts[item + 1]
         steps: cy.longlong = 0
@@ -144,7 +146,7 @@ class CustomerRowCounter:
     @cy.nogil
     @cy.exceptval(-1)
     def move_row(self, least: cy.int, cells: Buffer) -> cy.int:
-        """Append the row's cells whose count reaches `least` to `cells`, and clear the row."""
+        """Append to `cells` the current item's pair counts that reach `least`, and reset all."""
         for number in range(drain(cy.address(self.seen), self.partners)):
             cell = self.row + self.partners[number]
             if cell.count >= least:

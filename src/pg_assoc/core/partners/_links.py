@@ -20,7 +20,10 @@ def choose_links(
     rows: Any,
     chosen: Buffer,
 ) -> None:
-    """Append a Link to `chosen` for each cell of the rows whose surprise is high enough."""
+    """Append a Link to `chosen` for each pair of items in `rows` that sells together beyond chance.
+
+    The pair needs at least `least_count` customers, and a surprise score of `least_surprise`.
+    """
     items: cy.const[cy.int][::1] = rows.items
     starts: cy.const[cy.int][::1] = rows.starts
     cells: cy.const[cy.int][:, ::1] = rows.cells

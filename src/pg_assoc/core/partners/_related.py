@@ -1,4 +1,4 @@
-"""This kernel picks each item's best few partners from that item's row of pair counts."""
+"""This kernel picks, for each item, the few items that are most strongly related to it."""
 
 from typing import Any
 
@@ -15,10 +15,11 @@ MEASURES = ("confidence", "lift", "leverage", "cosine", "surprise")
 @cy.final
 @cy.cclass
 class BestPartners(Sorter):
-    """This class picks each item's best `k` partners by a measure such as confidence or lift.
+    """This class picks each item's `k` most related items, by a measure such as confidence or lift.
 
-    Its arrays of items are indexed by rank. `roles` has the three rows of `Question.roles`. Only
-    the measure "surprise" has a `chance`.
+    Its arrays of items are indexed by rank. `roles` has the three masks of `Question.roles`, which
+    apply the constraints on items. `chance` gives the pairs' expected counts, and is passed only
+    for the measure "surprise".
     """
 
     counts: cy.const[cy.int][::1]
@@ -43,9 +44,10 @@ class BestPartners(Sorter):
         self.k, self.measure = min(k, search.ranks), MEASURES.index(measure)
 
     def choose(self, rows: Any, chosen: Buffer) -> None:
-        """Append four numbers to `chosen` for each of the best partners in each row.
+        """Append four numbers to `chosen` for each of the best k partners of each item in `rows`.
 
-        The numbers are the item, the partner's position from 1, the partner and the pair's count.
+        A partner is an item that shares baskets with the item. The numbers are the item, the
+        partner's position from 1, the partner and the pair's count.
         """
         items: cy.const[cy.int][::1] = rows.items
         starts: cy.const[cy.int][::1] = rows.starts
@@ -67,10 +69,11 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(-1)
     def fill(self, best: cy.p_int, first: cy.int, end: cy.int) -> cy.int:
-        """Put the best k cells of a row into `best`, in order, and return how many there are.
+        """Put the indexes of one item's best k pairs into `best`, in order, and return how many.
 
-        Whenever 2k cells have been gathered, the better half is kept. The worst cell of that half
-        then sets a bar that rejects most later cells with one comparison.
+        The item's pairs are self.cells[first:end]. Whenever 2k pairs have been gathered, the better
+        half is kept. The worst pair of that half then sets a bar that rejects most later pairs with
+        one comparison.
         """
         length: cy.int = 0
         bar: cy.int = -1
@@ -96,7 +99,7 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def is_allowed(self, cell: cy.int) -> cy.bint:
-        """Return whether a cell's pair is frequent and meets the constraints on items."""
+        """Return whether the pair of items at `cell` is frequent and meets the item constraints."""
         partner = self.cells[cell, 0]
         return (
             self.cells[cell, 1] >= self.least
@@ -109,7 +112,10 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def before(self, a: cy.int, b: cy.int) -> cy.bint:
-        """Return whether cell `a` beats cell `b`: by the measure, then by count, then by label."""
+        """Return whether the pair of items at index `a` ranks before the pair at index `b`.
+
+        Pairs are compared by the chosen measure, then by count, and then by the other item's label.
+        """
         if self.surprises:
             if self.surprises[a] != self.surprises[b]:
                 return self.surprises[a] > self.surprises[b]
@@ -126,10 +132,11 @@ class BestPartners(Sorter):
     @cy.nogil
     @cy.exceptval(check=False)
     def weight(self, cell: cy.int, rival: cy.int) -> int128:
-        """Return a cell's measure as an integer, for an exact comparison with the rival cell's.
+        """Return a pair's measure, such as lift, as an integer to compare exactly with a rival's.
 
-        The integer is the numerator over a denominator that the two cells share. Factors that are
-        equal for both cells are left out, and the cosine is squared.
+        `cell` and `rival` are the indexes of two pairs that share an item. The integer is the
+        numerator over a denominator that the two pairs share. Factors that are equal for both pairs
+        are left out, and the cosine is squared.
         """
         both: cy.longlong = self.cells[cell, 1]
         if self.measure == 0:

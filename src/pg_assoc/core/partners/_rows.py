@@ -11,9 +11,10 @@ from cython.cimports.pg_assoc.core.runtime._memory import Buffer, Meter, extend,
 @cy.final
 @cy.cclass
 class RowCounter:
-    """A row counter counts the partners of given items in one part of the baskets.
+    """A row counter counts how often given items share a basket with each other item.
 
-    If `lower_only` is true, it counts only the partners of a lower rank than the item's own.
+    It reads one part of the baskets. If `lower_only` is true, it pairs an item only with the items
+    of a lower rank.
     """
 
     meter: Meter
@@ -24,8 +25,9 @@ class RowCounter:
         self.meter, self.projector, self.lower_only = meter, Projector(id_lists, meter), lower_only
 
     def added_to(self, earlier: Any, least: cy.int, most_cells: cy.longlong) -> tuple[Any, Any]:
-        """Add this part's pair counts to the PairRows `earlier`, and return new starts and cells.
+        """Add the pair counts of this part of the baskets to `earlier`, which has a row per item.
 
+        Return the summed rows as the `starts` and `cells` of a PairRows, with a cell for each pair.
         A pair whose count in this part is below `least` is not added. The result ends early, with
         the first row that takes the number of cells above `most_cells`.
         """
@@ -55,9 +57,10 @@ class RowCounter:
 def _merge(
     old: cy.const[cy.int][:, ::1], place: cy.int, end: cy.int, tally: Tally, cells: Buffer
 ) -> cy.int:
-    """Merge the row old[place:end] with a tally, and append the merged row to `cells`.
+    """Merge an item's earlier pair counts, old[place:end], with its new ones in `tally`.
 
-    Both inputs are sorted by partner. A partner that is in both gets the sum of its two counts.
+    The result is appended to `cells`. Both inputs are sorted by the pair's other item. A pair that
+    is in both gets the sum of its two counts.
     """
     out = cy.cast(cy.p_int, extend(cells, 8 * cy.cast(cy.longlong, end - place + tally.length)))
     new: cy.int = 0

@@ -11,7 +11,7 @@ from cython.cimports.pg_assoc.core.runtime._sorting import NumberSet, add_number
 @cy.final
 @cy.cclass
 class Shortfalls:
-    """This class finds the pairs of siblings whose count is below its expected value.
+    """This class finds items with a common parent that share fewer baskets than chance predicts.
 
     The arrays of items are indexed by rank. `parents` lists each item's parents, and `children`
     lists each parent's ranks in ascending order. A pair is tested only if its expected count
@@ -71,10 +71,11 @@ class Shortfalls:
     @cy.nogil
     @cy.exceptval(check=False)
     def add_rivals(self, item: cy.int, rivals: cy.pointer[NumberSet]) -> cy.void:
-        """Add to `rivals` each later item that shares a parent with `item` and is worth testing.
+        """Add to `rivals` each item that shares a parent with `item` and follows it in byte order.
 
-        Items are compared and added by their positions in byte order. Counts fall along a parent's
-        children, so the first one whose expected pair count is too low ends the scan of them.
+        Items are added as their positions in that order. An item is left out if the pair's expected
+        count is below `least_expected`. A parent's children come in order of falling count, so the
+        first one that fails this test ends the scan of them.
         """
         for edge in range(self.parent_starts[item], self.parent_starts[item + 1]):
             parent = self.parents[edge]

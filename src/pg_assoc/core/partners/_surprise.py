@@ -10,9 +10,10 @@ from cython.cimports.pg_assoc.core.runtime.pacing import paced
 
 
 def size_classes(baskets: Any, items: cy.int, meter: Meter) -> Any:
-    """Return each basket's size class, which is 0 for a basket that cannot hold a pair.
+    """Return a class number for each basket, which groups it with the baskets of a similar size.
 
-    An entry of `items` or more is the basket's customer, and does not count towards its size.
+    The class is 0 for a basket that cannot hold a pair. A number in a basket that is `items` or
+    more stands for the basket's customer, and does not count towards its size.
     """
     starts: cy.const[cy.int][::1] = baskets.starts
     entries: cy.const[cy.int][::1] = baskets.items
@@ -40,9 +41,10 @@ def add_class_counts(
     counts: cy.int[:, ::1],
     meter: Meter,
 ) -> None:
-    """Add each basket's items to `counts`, in the item's row and in the column of the size class.
+    """Add the baskets' items to `counts`, which has a row per item and a column per size class.
 
-    An item whose row is negative is not counted, and neither is a basket of class 0.
+    `classes` gives each basket's class, which groups the baskets of a similar size. An item whose
+    row is negative is not counted, and neither is a basket of class 0.
     """
     starts: cy.const[cy.int][::1] = baskets.starts
     entries: cy.const[cy.int][::1] = baskets.items
@@ -59,10 +61,11 @@ def add_class_counts(
 
 
 class Chance:
-    """This class knows how often two items would meet if only the baskets' sizes tied them.
+    """This class computes how many baskets two items would share by chance, given basket sizes.
 
-    `sizes` has the number of baskets in each size class. `counts` has a column for each of those
-    classes, and a row for each rank from `first_item` on.
+    Baskets of a similar size form a class, and `sizes` has the number of baskets in each class.
+    `counts` has the items' counts, with a column for each class and a row for each rank from
+    `first_item` on.
     """
 
     def __init__(self, counts: Any, sizes: Any, first_item: int) -> None:
@@ -77,7 +80,11 @@ class Chance:
         return total
 
     def surprise(self, item: cy.int, other: cy.int, count: cy.int, customers: cy.int) -> cy.double:
-        """Return the surprise of two items that share `count` baskets of so many `customers`."""
+        """Return a score of how far `count`, the baskets that two items share, exceeds chance.
+
+        The score is a Poisson log likelihood ratio, multiplied by the distinct `customers` per
+        shared basket. It is 0 if the count is no more than chance predicts.
+        """
         expected = self.expected(item, other)
         if count <= expected:
             return 0

@@ -63,10 +63,11 @@ def parts_by_customer(
 
 
 def _first_customers(search: Search, share_read: float, buckets: int) -> Longs:
-    """Return the rank of each bucket's first customer, and then the number of customers.
+    """Divide the customers among buckets, and return the rank of each bucket's first customer.
 
-    Each customer has a stretch of the buckets in proportion to their baskets, and moves along it as
-    the parts are read. So a customer with very many baskets is spread over neighbouring buckets.
+    The number of customers comes last. Each customer gets a stretch of the buckets in proportion to
+    their baskets, and moves along it as `share_read`, the share of the parts read so far, grows. So
+    a customer with very many baskets is spread over neighbouring buckets.
     """
     visits = search.counts[: search.first_required]
     visits = np.append(visits, search.baskets - visits.sum())
@@ -76,7 +77,10 @@ def _first_customers(search: Search, share_read: float, buckets: int) -> Longs:
 
 
 def _runs(sizes: Longs, most: int) -> Iterator[range]:
-    """Yield runs of buckets whose sizes add up to no more than `most`, or else single buckets."""
+    """Yield ranges of consecutive indexes whose `sizes` add up to no more than `most`.
+
+    A size that exceeds `most` shares its range with no other size above zero.
+    """
     first, total = 0, 0
     for bucket, size in enumerate(sizes.tolist()):
         if total and total + size > most:

@@ -28,7 +28,11 @@ _BYTES_PER_MEMBER = 200
 
 
 class Family(NamedTuple):
-    """A family has its items' codes in the order of joining, and its founding pair's figures."""
+    """A family is a group of items that sell together beyond chance.
+
+    `items` has their codes in the order in which they joined. The other fields describe the pair of
+    items that founded the family.
+    """
 
     items: list[int]
     both: int
@@ -40,7 +44,10 @@ class Family(NamedTuple):
 def links_of(
     baskets: CodedBaskets, question: Question, budget: Budget
 ) -> tuple[NDArray[Any], SurprisingPairs]:
-    """Return the links at the question's significance, and the pairs whose ranks they go by."""
+    """Return the pairs of items that sell together beyond chance, at the question's significance.
+
+    The pairs name their items by rank. The second result holds the search that defines those ranks.
+    """
     assert question.significance
     items = np.count_nonzero(item_counts(baskets, question))
     least_surprise = math.log(max(math.comb(items, 2), 1)) - math.log(question.significance)
@@ -55,7 +62,10 @@ def links_of(
 
 
 def families(baskets: CodedBaskets, question: Question, k: int, budget: Budget) -> list[Family]:
-    """Return the `k` strongest families at the question's significance, strongest first."""
+    """Return the `k` strongest groups of items that sell together beyond chance, strongest first.
+
+    The question's significance decides what is beyond chance.
+    """
     if np.count_nonzero(item_counts(baskets, question)) < 2:
         return []
     links, pairs = links_of(baskets, question, budget)
@@ -75,7 +85,10 @@ def families(baskets: CodedBaskets, question: Question, k: int, budget: Budget) 
 
 
 class _Grouping:
-    """This class groups linked items into families. `code_of` gives the ranks their byte order."""
+    """This class builds groups of items from `links`, the pairs that sell together beyond chance.
+
+    `code_of` gives each item's code by its rank, and the codes follow the labels' byte order.
+    """
 
     def __init__(self, links: NDArray[Any], code_of: Ints, budget: Budget) -> None:
         self._links, self._code_of, self._budget = links, code_of, budget
@@ -90,7 +103,7 @@ class _Grouping:
         self._counts = budget.array(len(code_of), np.int64, zeroed=True)
 
     def families(self) -> Iterator[tuple[Any, list[int]]]:
-        """Yield each family's founding link, and the ranks of its members."""
+        """Yield each group of items as the pair that founded it and the ranks of its members."""
         for band in self._bands():
             order = self._strongest_first(band)
             for first in self._budget.each(range(0, len(order), _LINKS_PER_LOOK)):
@@ -100,9 +113,11 @@ class _Grouping:
                     yield link, self._grown(link)
 
     def _bands(self) -> Iterator[Ints]:
-        """Yield the links between free items in bands, each half as strong as the one before.
+        """Yield the indexes of the linked pairs whose items are in no family yet, in batches.
 
-        The first families come from the first few bands, so most links never need sorting.
+        The pairs with the highest surprise scores come first, and each batch's lowest allowed score
+        is half that of the batch before. The first families come from the first few batches, so
+        most pairs never need sorting.
         """
         surprises = self._links["surprise"]
         ceiling, floor = math.inf, float(surprises.max(initial=0))
@@ -117,12 +132,12 @@ class _Grouping:
             ceiling = floor
 
     def _with_both_free(self, numbers: Ints) -> Ints:
-        """Return those of the numbered links whose items are both in no family yet."""
+        """Return the indexes in `numbers` of the pairs whose two items are in no family yet."""
         free: Ints = numbers[self._is_free[self._ends[numbers]].all(axis=1)]
         return free
 
     def _strongest_first(self, numbers: Ints) -> Ints:
-        """Sort the numbered links by falling surprise, by falling count, and by their items."""
+        """Sort indexes of item pairs by falling surprise score, falling count, and item codes."""
         keys = self._budget.array(3 * len(numbers), np.int64).reshape(3, -1)
         for step in steps_of(len(numbers), self._budget):
             links = self._links[numbers[step]]
@@ -133,7 +148,10 @@ class _Grouping:
         return taken(numbers, order_of(list(keys), self._budget), self._budget)
 
     def _grown(self, link: Any) -> list[int]:
-        """Return the members of the family that a link founds, and mark them as taken."""
+        """Grow a family of items from the pair `link`, and return its members' ranks.
+
+        The members are marked as taken, so that no later family can have them.
+        """
         members = sorted(link["ends"].tolist(), key=self._code_of.__getitem__)
         self._is_free[members] = False
         candidates = np.concatenate([self._add_links_of(member) for member in members])
@@ -149,7 +167,11 @@ class _Grouping:
         return members
 
     def _add_links_of(self, member: int) -> Ints:
-        """Add a member's links to the sums, and return the items that had no link to the family."""
+        """Add the surprise score and count of each pair with `member` to the other item's totals.
+
+        An item's totals measure how strongly it is linked to the family that is being built. Return
+        the items that had no link to that family before.
+        """
         places = self._places[member]
         links, others = self._links[places // 2], self._ends.reshape(-1)[places ^ 1]
         new: Ints = others[self._counts[others] == 0]
@@ -158,7 +180,10 @@ class _Grouping:
         return new
 
     def _best_of(self, candidates: Ints) -> int:
-        """Return the candidate with the most surprise. Ties go by count, and then by byte order."""
+        """Return the candidate item whose pairs with a family's members have the most surprise.
+
+        The pairs' surprise scores are summed. Ties go by summed count, and then by byte order.
+        """
         for sums in (self._surprises, self._counts):
             candidates = candidates[sums[candidates] == sums[candidates].max()]
         return int(candidates[self._code_of[candidates].argmin()])

@@ -17,8 +17,9 @@ from pg_assoc.core.runtime.budget import Budget
 
 
 class Related(NamedTuple):
-    """These arrays give each item's best partners, their places from 1, and each pair's count.
+    """These arrays list each item's partners, which are the items most strongly related to it.
 
+    `place` is a partner's position from 1, and `both` is the number of baskets with both items.
     Items and partners are ranks of `search`. The items come in the byte order of their labels, and
     each item's best partner comes first.
     """
@@ -31,9 +32,9 @@ class Related(NamedTuple):
 
 
 def related(baskets: CodedBaskets, question: Question, k: int, budget: Budget) -> Related:
-    """Return each item's best `k` partners, by the measure that the question orders by.
+    """Return each item's `k` most related items, by the measure that the question orders by.
 
-    The baskets may hold their customers only if that measure is surprise.
+    The baskets may include their customers as extra entries only if that measure is "surprise".
     """
     least = question.least_count(baskets.total)
     if question.order_by == "surprise":

@@ -33,7 +33,7 @@ Counter = RowCounter | CustomerRowCounter
 
 
 class PairRows(NamedTuple):
-    """These rows hold, for each of some items, the item's count together with each of its partners.
+    """These rows hold how many baskets each of some items shares with other items, its partners.
 
     Row i belongs to the rank items[i], and is cells[starts[i] : starts[i + 1]]. A cell holds a
     partner's rank and the number of baskets with both items. If customers are counted, their number
@@ -49,7 +49,10 @@ class PairRows(NamedTuple):
         return cls(items, np.zeros(len(items) + 1, np.int32), np.zeros((0, 2), np.int32))
 
     def plus(self, counter: Counter, least: int, most_cells: int) -> "PairRows":
-        """Return these rows with one part's counts added, dropping the last rows if not all fit."""
+        """Return these rows of pair counts with the counts from one part of the baskets added.
+
+        The last rows are dropped once the number of pairs has passed `most_cells`.
+        """
         starts, cells = counter.added_to(self, least, most_cells)
         return PairRows(self.items[: len(starts) - 1], starts, cells)
 
@@ -69,12 +72,13 @@ def chosen_pairs(
     lower_only: bool = False,
     by_customer: bool = False,
 ) -> Ints:
-    """Count the partners of `items`, and return all the numbers that `choose` picks from the rows.
+    """Count the pairs that `items` form with other items, and return what `choose` picks of them.
 
-    `items` are ranks of the search. The picks are joined into one array, in the order of `items`.
-    A row may lack the partners whose count is below the search's minimum.
+    `items` are ranks of the search. `choose` gets a row of pair counts for each item, and appends
+    numbers to a buffer. Those numbers are joined into one array, in the order of `items`. A row may
+    lack the pairs whose count is below the search's minimum.
 
-    With `lower_only`, a row has only the partners of a lower rank, so that each pair comes once.
+    With `lower_only`, an item is paired only with those of a lower rank, so each pair comes once.
     With `by_customer`, each pair's distinct customers are counted too. The search must then rank
     the customers before the items, which are its `branches`.
     """
@@ -82,7 +86,10 @@ def chosen_pairs(
 
 
 class _ChoosePairs(NamedTuple):
-    """This pass over the baskets counts the partners of `items` and hands the rows to `choose`."""
+    """This pass counts the baskets that each of `items` shares with every other item.
+
+    It hands the counts to `choose`, and returns the numbers that `choose` picks.
+    """
 
     search: Search
     items: Ints
@@ -114,7 +121,7 @@ class _ChoosePairs(NamedTuple):
         return nullcontext([partial(read, number) for number in range(len(parts))])
 
     def _counters(self, part: RankedPart, most: int, budget: Budget) -> list[Counter]:
-        """Index one part, and return a counter on it for each of at most `most` threads."""
+        """Index one part of the baskets, and return up to `most` pair counters, one per thread."""
         id_lists = IdLists.of(part(), self.search, budget)
         threads = range(min(budget.threads_for(len(id_lists.ranked)), most))
         if not self.by_customer:
@@ -133,7 +140,10 @@ class _ChoosePairs(NamedTuple):
     def _of_slice(
         self, counter: Counter, out: Buffer, first: int, end: int
     ) -> tuple[Buffer, slice]:
-        """Count and choose from a range of rows. Return `out` and its newly added slice."""
+        """Count the pairs of the items in items[first:end], and let `choose` write picks to `out`.
+
+        Return `out`, and the slice of its numbers that this call added.
+        """
         size_before = out.size
         while first < end:
             rows = PairRows.empty(self.items[first : min(end, first + _ROWS_AT_ONCE)])
@@ -143,9 +153,10 @@ class _ChoosePairs(NamedTuple):
         return out, slice(size_before // 4, out.size // 4)
 
     def _in_passes(self, parts: Sequence[RankedPart], budget: Budget) -> Iterator[PairRows]:
-        """Yield the rows in order, reading all the parts once for as many as fit in memory.
+        """Yield each item's row of pair counts, in the order of the items and in batches.
 
-        The items are dealt out in turn to lanes. Each has a thread and a share of the room.
+        Each pass over the parts of the baskets counts as many rows as fit in memory. The items are
+        dealt out in turn to lanes, and each lane has a thread and a share of the memory.
         """
         pending = self.items
         bytes_per_cell = _BYTES_PER_NUMBER * (4 if self.by_customer else 2)
@@ -162,7 +173,7 @@ class _ChoosePairs(NamedTuple):
             pending = pending[done:]
 
     def _add_part(self, lanes: list[PairRows], part: RankedPart, room: int, budget: Budget) -> None:
-        """Replace each lane's rows with ones that also count this part."""
+        """Add the pair counts from one part of the baskets to each set of rows in `lanes`."""
 
         def add(counter: Counter, first: int, end: int) -> None:
             for lane in range(first, end):
@@ -173,7 +184,10 @@ class _ChoosePairs(NamedTuple):
 
 
 def _in_turn(lanes: Sequence[PairRows], places: range, items: Ints) -> PairRows:
-    """Return the rows of the `items` at these places, which were dealt out to the lanes in turn."""
+    """Gather the rows of pair counts of the `items` at `places`, in order, from several `lanes`.
+
+    The items were dealt out in turn, so the row of item i is in lane i % len(lanes).
+    """
     cells = []
     for place in places:
         row, lane = divmod(place, len(lanes))

@@ -25,9 +25,10 @@ _CLASSES = 64
 
 @dataclass(frozen=True, eq=False)
 class SurprisingPairs:
-    """This class is ready to count the pairs of some baskets, which may hold their customers.
+    """This class counts pairs of items in some baskets, and holds the counts that chance predicts.
 
-    The search ranks any customers first. The items are its `branches`.
+    The baskets may include their customers as extra entries. The search ranks any customers first,
+    and the ranks of the items are its `branches`.
     """
 
     baskets: CodedBaskets
@@ -36,7 +37,10 @@ class SurprisingPairs:
 
     @classmethod
     def of(cls, baskets: CodedBaskets, question: Question, least: int, budget: Budget) -> Self:
-        """Prepare to count the pairs of the question's items that are in `least` baskets."""
+        """Prepare to count the pairs of the items that the question allows.
+
+        An item is left out if it is in fewer than `least` baskets.
+        """
         items = len(item_counts(baskets, question))
         numbers = question.candidates(replace(baskets, counts=baskets.counts[:items]), least)
         # A customer with one basket counts as a basket with no customer does.
@@ -51,7 +55,10 @@ class SurprisingPairs:
     def chosen(
         self, items: Ints, choose: Chooser, budget: Budget, lower_only: bool = False
     ) -> Ints:
-        """Count the partners of `items`, and return what `choose` picks, as `chosen_pairs` does."""
+        """Count the pairs that `items` form, and return the numbers that `choose` picks from them.
+
+        The arguments and the result are those of `chosen_pairs`.
+        """
         by_customer = self.search.first_required > 0
         return chosen_pairs(
             self.baskets, self.search, items, choose, budget, lower_only, by_customer
@@ -59,7 +66,10 @@ class SurprisingPairs:
 
 
 def item_counts(baskets: CodedBaskets, question: Question) -> Longs:
-    """Return the baskets' count of each item, without those of the customers that follow them."""
+    """Return the number of baskets that hold each item.
+
+    The baskets may also count customers, which are numbered after the items. Those are left out.
+    """
     items = len(question.catalog)
     if baskets.codes is not None:
         items = int(np.searchsorted(baskets.codes, items))
@@ -67,7 +77,10 @@ def item_counts(baskets: CodedBaskets, question: Question) -> Longs:
 
 
 class _CountClasses(NamedTuple):
-    """This pass counts the baskets of each size class. Numbers from `items` on are customers."""
+    """This pass groups the baskets into classes by size, and counts the baskets of each class.
+
+    In a basket, the numbers from `items` on stand for customers and do not add to its size.
+    """
 
     items: int
 
@@ -85,7 +98,10 @@ class _CountClasses(NamedTuple):
 
 
 class _CountItemsInClasses(NamedTuple):
-    """This pass counts each item of the search in each size class that has any baskets."""
+    """This pass counts the baskets that hold each item of the search, by class of basket size.
+
+    The classes that have no baskets are left out.
+    """
 
     items: int
     search: Search

@@ -33,11 +33,13 @@ Holders = cy.struct(sequences=cy.p_const_int, length=cy.int)
 class RuleMiner:
     """A rule miner is one thread's search for sequential rules, which it writes as records.
 
-    A record starts with the rule's negated count. The codes of the left side and then those of
-    the right side follow, each ended by -1. Last come the left side's size, its count, and the
-    count of the rule's reverse. The reverse is counted only if `counts_reverses` is true.
+    A record starts with the rule's negated count. The codes of the left side and then those of the
+    right side follow, each ended by -1. Last come the left side's size, its count, and the count of
+    the rule's reverse, which has the sides swapped. The reverse is counted only if
+    `counts_reverses` is true.
 
-    If there are `levels`, a rule must beat its reverse by the sign test, at its size's log level.
+    `levels`, if given, has the logarithm of the significance level for each size of rule. A rule
+    must then hold significantly more often than its reverse, by the sign test.
 
     `run_starts` and `partner_starts` list every item twice: first for the left side, and then for
     the right side.
@@ -109,9 +111,9 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def gather(self, pair: Member, side: cy.int, members: cy.pointer[Member]) -> cy.int:
-        """Fill `members` with the frequent rules that add a later item to one side of a pair.
+        """Fill `members` with the frequent rules that add one item to a `side` of a two-item rule.
 
-        Return the number of those rules.
+        Only the items numbered above that side's own item are tried. Return the number of rules.
         """
         length: cy.int = 0
         if self.most[side] == 1:
@@ -130,9 +132,10 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def may_extend(self, rule: Member, item: cy.int) -> cy.bint:
-        """Return False if the item's bitmap shows that too few of the rule's sequences hold it.
+        """Return False if too few of a rule's sequences hold `item` for a frequent longer rule.
 
-        Most joins with a common item fail, and each would walk through all of that item's runs.
+        Only a common item has a bitmap to test, and any other item passes. Most attempts to add a
+        common item fail, and each would otherwise walk through all of that item's occurrences.
         """
         bitmap = self.bitmap_of(item)
         if not bitmap:
@@ -157,9 +160,10 @@ class RuleMiner:
         members: cy.pointer[Member],
         length: cy.int,
     ) -> cy.int:
-        """Record the current rule if it qualifies, and search the rules that `members` make of it.
+        """Record the current sequential rule if it qualifies, and search the rules that extend it.
 
-        The current rule is in `self.sides`. The members that extend its left side must come first.
+        The current rule is in `self.sides`. `members` are the frequent rules that add one item to
+        it. Those that extend its left side must come first.
         """
         self.out.visited(self.sizes[0] + self.sizes[1])
         if is_wanted and self.is_confident(rule.count, holders) and self.beats(rule, reverse):
@@ -200,7 +204,7 @@ class RuleMiner:
     def join(
         self, rule: Member, other: Member, least: cy.int, joined: cy.pointer[Member]
     ) -> cy.int:
-        """Extend `rule` with the item of `other`, by intersecting the runs of the two.
+        """Extend `rule` with the item of `other`, by intersecting the time windows of the two.
 
         If the longer rule's count reaches `least`, store it in `joined` and return 1. Otherwise
         return 0.
@@ -262,9 +266,10 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def beats(self, rule: Member, reverse: Member) -> cy.bint:
-        """Return whether the current rule beats its reverse by the sign test.
+        """Return whether a sequential rule holds significantly more often than its reverse.
 
-        The test leaves out the sequences that hold both. With no `levels`, every rule passes.
+        The reverse has the sides swapped. The test is the sign test, which leaves out the sequences
+        that hold both rules. If no significance `levels` were given, every rule passes.
         """
         if not self.is_tested:
             return True
@@ -308,7 +313,7 @@ class RuleMiner:
     @cy.nogil
     @cy.exceptval(check=False)
     def alone(self, item: cy.int, side: cy.int) -> Member:
-        """Return the member that consists of just one item on one side."""
+        """Return a partial rule that has only `item`, on the left (`side` 0) or the right (1)."""
         first, end = (
             self.run_starts[side * self.items + item],
             self.run_starts[side * self.items + item + 1],

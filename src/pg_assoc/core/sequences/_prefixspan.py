@@ -89,9 +89,10 @@ class PatternMiner:
     def visit(
         self, own: Matches, token: cy.int, count: cy.int, length: cy.int, is_wanted: cy.bint
     ) -> cy.int:
-        """Append a token to the current pattern of `length` items, and search on from there.
+        """Add an item to the current sequential pattern of `length` items, and keep searching.
 
-        The longer pattern is recorded if it holds an included item.
+        `token` is twice the item's number, plus 1 if the item joins the pattern's last event. The
+        longer pattern is recorded if it holds an item that is marked in `is_included`.
         """
         self.out.visited(length + 1)
         self.pattern[length] = token // 2 + token % 2 * self.same_event
@@ -106,7 +107,7 @@ class PatternMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def extend(self, own: Matches, length: cy.int, is_wanted: cy.bint) -> cy.int:
-        """Find the tokens that frequently extend the current pattern, and visit each of them."""
+        """Find each frequent way to add an item to the current pattern, and search on from each."""
         depth, touched = self.stack.depth, self.scan(own, cy.NULL)
         frequent: cy.int = 0
         scanned: cy.longlong = 0
@@ -147,10 +148,12 @@ class PatternMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def scan(self, own: Matches, places: cy.p_int) -> cy.int:
-        """Scan the entries that can extend the pattern, once for each token that an entry can be.
+        """Scan the items that follow the current pattern's matches, for ways to extend the pattern.
 
-        If `places` is NULL, tally the tokens and return the number of distinct ones. Otherwise,
-        write the position of each entry whose token has a slot into `places`.
+        An item can extend it by joining its last event or by opening a new one, and each of those
+        extensions has a number called a token. If `places` is NULL, tally the tokens and return the
+        number of distinct ones. Otherwise, write into `places` the position of each occurrence of a
+        token that `self.slots` marks as frequent.
         """
         entries, tallies, touched, slots = own.entries, self.tallies, self.touched, self.slots
         tokens: cy.int = 0
@@ -188,9 +191,10 @@ class PatternMiner:
     @cy.nogil
     @cy.exceptval(-1)
     def project(self, matches: cy.pointer[Matches], scanned: cy.longlong) -> cy.int:
-        """Copy the entries that follow the matches, and point `matches` to the copy.
+        """Copy the parts of the sequences that follow a pattern's `matches`, for shorter scans.
 
-        Apart from the matches themselves, the copy keeps only the items that have a slot.
+        Apart from the matches themselves, the copy keeps only the items that frequently extend the
+        pattern. `matches` is changed to point into the copy.
         """
         own = matches[0]
         room = scanned + own.length + 1

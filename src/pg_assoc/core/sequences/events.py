@@ -117,7 +117,10 @@ class Sequences:
 
 
 def _spans(owners: Ints, times: Ints, reach: Ints | None, budget: Budget) -> Ints:
-    """Return a row for each event, with its sequence and the last event within its reach."""
+    """Return a row for each event, with its sequence and the last event that may follow it.
+
+    `reach` gives, for each time, the latest time that may follow it. None means no limit.
+    """
     spans = np.empty((len(owners), 2), np.int32)
     for step in steps_of(len(owners), budget):
         spans[step, 0] = owners[step]

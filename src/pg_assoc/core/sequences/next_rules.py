@@ -46,8 +46,9 @@ def next_rules(
 ) -> Iterator[NextRules]:
     """Yield the sequential rules in sorted batches.
 
-    With a `reach`, a rule's lift compares it with its reverse. A rate within a window cannot be
-    compared with the right side's rate over all time.
+    If `reach` limits the rules to a time window, a rule's lift compares it with its reverse, which
+    has the sides swapped. The reason is that a rate within a window cannot be compared with the
+    right side's rate over all time.
     """
     total = sequences.baskets.total
     levels = question.rule_levels(sequences.baskets, MOST_ITEMS)

@@ -39,10 +39,11 @@ _MOST_PROBES = 2000
 
 
 def searched(noun: str, make_miner: MakeMiner, roots: int, entries: int, budget: Budget) -> Lists:
-    """Run a search from each of its roots within the budget, and return its records unsorted.
+    """Search for sequential patterns or rules within the budget, and return the records unsorted.
 
-    `entries` is the size of the input, and `noun` names the results in error messages. The records
-    count against the budget's `rules`, which all the groups of a call share.
+    `roots` is the number of starting points, which the threads share out. `entries` is the size of
+    the input, and `noun` names the results in error messages. The records count against the
+    budget's `rules`, which all the groups of a call share.
     """
     results = max(budget.rules.limit, DEFAULT_MAX_RULES)
     steps = STEPS_PER_NODE * (_NODES_PER_RESULT * results + _NODES_PER_ENTRY * entries)
@@ -61,9 +62,10 @@ def searched(noun: str, make_miner: MakeMiner, roots: int, entries: int, budget:
 
 
 class _Probes:
-    """This class probes a running search, to estimate whether the search will exceed a limit.
+    """This class samples random paths of a running search, to tell if it will exceed a limit.
 
-    It keeps one capital for the limit on results, and one for the limit on steps.
+    Each path gives an estimate of the search's size. The evidence from those estimates is kept as
+    two betting capitals: one for the limit on results, and one for the limit on steps.
     """
 
     def __init__(self, make_miner: MakeMiner, roots: int, out: Records, budget: Budget) -> None:
@@ -74,7 +76,7 @@ class _Probes:
         self._count = 0
 
     def run_some(self) -> None:
-        """Run more probes, and refuse the search if they show that it will exceed a limit."""
+        """Sample more paths of the search, and refuse it if they show it will exceed a limit."""
         if self._is_open():
             # A probe that runs out of its own steps or memory says nothing about the search.
             with suppress(LimitExceeded), self._budget.lending(self._memory()) as lent:
@@ -87,12 +89,19 @@ class _Probes:
         return self._budget.free_memory // _SHARE
 
     def _is_open(self) -> bool:
-        """Return whether the outcome is still undecided and another probe is allowed."""
+        """Return whether to sample another random path of the search.
+
+        That is so while it is unclear whether the search will exceed a limit, up to a fixed number
+        of paths.
+        """
         is_unsettled = _NOT_WORTH_PROBING < max(self._capitals) < _CERTAIN
         return is_unsettled and self._count < _MOST_PROBES and self._roots > 0
 
     def _probe_within(self, lent: Budget) -> None:
-        """Run probes and settle their bets, until the outcome is clear or `lent` runs out."""
+        """Sample random paths of the search, and update the evidence that it will exceed a limit.
+
+        Sampling goes on until the evidence is clear either way, or the budget `lent` runs out.
+        """
         kept, effort = self._quotas
         (out,) = records_for_threads("probes", 1, lent, steps=effort.used // _SHARE)
         mine = self._make_miner(out)

@@ -37,13 +37,14 @@ _SEQUENCES_PER_HOLDER = 256
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """This class holds the frequent pairs and the items' runs, from which sequential rules grow.
+    """This class holds the frequent pairs and item positions from which sequential rules grow.
 
-    Only the items of the frequent `pairs` are kept, and they are numbered by ascending count.
-    `run_starts` and `partners` list every item twice: first for the left side, and then for the
-    right side. `run_starts` locates the item's runs on that side. `partners` lists the items that
-    can be on that side when the item is on the other. `holders` lists each item's sequences.
-    The last items, which are the most common, also have those as the rows of `bitmaps`.
+    Only the items of the frequent `pairs` are kept, and they are numbered by ascending count. A run
+    is a range of time windows in which an item has the same first event, or the same last event.
+    `run_starts` and `partners` list every item twice: first for a rule's left side, and then for
+    its right side. `run_starts` locates the item's runs on that side. `partners` lists the items
+    that can be on that side when the item is on the other. `holders` lists each item's sequences.
+    The last items, which are the most common, also have their sequences as the rows of `bitmaps`.
     """
 
     code_of: Ints
@@ -105,7 +106,10 @@ def _frequent_pairs(events: Events, budget: Budget) -> Ints:
 
 
 def _partners(pairs: Ints, items: int, budget: Budget) -> Lists:
-    """Return sorted lists of each item's left partners, followed by each item's right partners."""
+    """Return, for each item, a sorted list of the items that precede it in one of the `pairs`.
+
+    A second list for each item comes after those, with the items that follow it in a pair.
+    """
     keys = np.empty_like(pairs)
     for step in steps_of(len(pairs), budget):
         keys[step, 0], keys[step, 1] = pairs[step, 1], pairs[step, 0] + items
@@ -155,10 +159,11 @@ def _lists_of(lists: Lists, chosen: Ints, budget: Budget) -> Lists:
 
 
 def _runs(places: Lists, events: Events, budget: Budget) -> tuple[Ints, Ints]:
-    """Return the start offsets and the runs of every single item, on the left and on the right.
+    """Return where each item's runs start, and the runs, for a rule's left side and then its right.
 
-    `places` lists each item's entries. On the left side, an item is represented by its first event
-    in a window. On the right side, it is represented by its last event.
+    A run is a range of time windows in which the item has the same first event (for the left side)
+    or the same last event (for the right side). `places` lists each item's rows in
+    `events.entries`.
     """
     sequence_of, reached = events.spans.T
     opens_a_window = starts_a_run(reached)
