@@ -61,9 +61,10 @@ class ColumnType(ItemType):
         return self.type.has_one_spelling
 
     def aliases(self, seen: Strings, names: Iterable[str], budget: Budget) -> Mapping[str, str]:
-        """Map each item name that is not among the labels `seen` to a label of equal value.
+        """Map each item name that is not among the labels `seen` to another spelling of its value.
 
-        The database compares the values when their text alone cannot decide.
+        The spelling is a label, or else an earlier one of `names`. The database compares the values
+        when their text alone cannot decide.
         """
         if self.type.is_plain_text or (self.type.is_enum and not self.type.has_own_cast):
             return {}

@@ -511,7 +511,7 @@ def _meet(best: cy.pointer[Best], value: int128) -> cy.void:
 def _most(best: cy.pointer[Best], room: cy.int) -> int128:
     """Return an upper bound on the sum of any `room` of the values that `best` has seen.
 
-    The bound is exact if the values are all equal.
+    The bound is exact if the values are all equal, not negative, and within SAFE_BITS bits.
     """
     if best.room or best.values[0] >> SAFE_BITS:
         return best.total
